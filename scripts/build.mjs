@@ -1,0 +1,53 @@
+import { rmSync } from "node:fs";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const root = fileURLToPath(new URL("..", import.meta.url));
+
+/** Replaces the modules that `filter` matches with generated CommonJS. */
+function virtualModules(name, filter, source) {
+  return {
+    name,
+    setup(bundler) {
+      bundler.onResolve({ filter }, ({ path }) => ({ path, namespace: name }));
+      bundler.onLoad({ filter: /./, namespace: name }, ({ path }) => ({ contents: source(path) }));
+    },
+  };
+}
+
+// A chunk that imported Pi itself would get a second copy of Pi's classes, so src/extension.ts hands them over.
+const piPackages = virtualModules(
+  "pi",
+  /^(@earendil-works\/|typebox($|\/))/,
+  (path) => `module.exports = globalThis[Symbol.for("pi-tbox-ink.packages")][${JSON.stringify(path)}];`,
+);
+
+// signal-exit would keep Pi from exiting on SIGINT.
+const noSignalHandlers = virtualModules(
+  "no-signal-exit",
+  /^signal-exit$/,
+  () => "const onExit = () => () => {}; module.exports = Object.assign(onExit, { onExit });",
+);
+
+rmSync(new URL("../dist", import.meta.url), { recursive: true, force: true });
+
+await build({
+  absWorkingDir: root,
+  entryPoints: ["src/index.ts"],
+  outdir: "dist",
+  outExtension: { ".js": ".mjs" },
+  bundle: true,
+  splitting: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node22",
+  jsx: "automatic",
+  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
+  external: ["react-devtools-core", "ws"],
+  banner: {
+    js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
+  },
+  plugins: [piPackages, noSignalHandlers],
+  logLevel: "warning",
+});

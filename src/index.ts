@@ -1,0 +1,3 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+
+export function install(_pi: ExtensionAPI): void {}
