@@ -1,0 +1,87 @@
+import { once } from "node:events";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
+import type { AddressInfo } from "node:net";
+import { text as readText } from "node:stream/consumers";
+import { type ModelRequest, parseRequest } from "./request.ts";
+import { anthropicStream, openAiStream } from "./streams.ts";
+
+interface ToolCall {
+  readonly tool: string;
+  readonly args?: unknown;
+}
+
+/** One model turn: text, a tool call, parallel calls, text with calls, an HTTP error, or a function that picks one. */
+export type Reply =
+  | string
+  | ToolCall
+  | ToolCall[]
+  | { readonly text: string; readonly calls: ToolCall[] }
+  | { readonly status: number; readonly message?: string }
+  | ((request: ModelRequest) => Reply | Promise<Reply>);
+
+/** A model on loopback that records what it is sent and answers from a script. */
+export class ModelServer {
+  readonly requests: ModelRequest[] = [];
+  /** The reply once the queue is empty. */
+  fallback: Reply = "ok";
+  readonly #queue: Reply[] = [];
+  // Idle connections stay open: closing one just as a busy client reuses it would fail that request.
+  readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
+    this.#answer(request, response).catch((error) => fail(response, 400, `The scripted reply threw: ${error}`));
+  });
+
+  static async start(): Promise<ModelServer> {
+    const model = new ModelServer();
+    await once(model.#server.listen(0, "127.0.0.1"), "listening");
+    return model;
+  }
+
+  get url(): string {
+    return `http://127.0.0.1:${(this.#server.address() as AddressInfo).port}`;
+  }
+
+  /** The newest request. Throws if there is none, so that a check on it cannot pass by accident. */
+  get last(): ModelRequest {
+    const request = this.requests.at(-1);
+    if (!request) throw new Error("The model has received no request");
+    return request;
+  }
+
+  /** Queues one reply for each of the next requests. */
+  reply(...replies: Reply[]): void {
+    this.#queue.push(...replies);
+  }
+
+  close(): void {
+    this.#server.close();
+    this.#server.closeAllConnections();
+  }
+
+  async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
+    const request = parseRequest(await readText(incoming));
+    const turn = this.requests.push(request);
+    let reply = this.#queue.shift() ?? this.fallback;
+    while (typeof reply === "function") reply = await reply(request);
+    if (typeof reply === "string") reply = { text: reply, calls: [] };
+    if ("status" in reply) return fail(response, reply.status, reply.message ?? "Scripted failure");
+    const { text, calls } = "calls" in reply ? reply : { text: "", calls: [reply].flat() };
+    const stream = incoming.url?.includes("/messages") ? anthropicStream : openAiStream;
+    const events = stream({
+      id: `reply_${turn}`,
+      text,
+      calls: calls.map(({ tool, args = {} }, at) => ({
+        id: `call_${turn}_${at}`,
+        name: tool,
+        json: JSON.stringify(args),
+      })),
+      inputTokens: Math.ceil(request.raw.length / 4),
+      outputTokens: Math.ceil(text.length / 4),
+    });
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
+  }
+}
+
+function fail(response: ServerResponse, status: number, message: string): void {
+  const body = { type: "error", error: { type: "api_error", message } };
+  response.writeHead(status, { "content-type": "application/json" }).end(JSON.stringify(body));
+}

@@ -1,0 +1,51 @@
+/** What the model says in one turn. */
+export interface Answer {
+  readonly id: string;
+  readonly text: string;
+  readonly calls: readonly { readonly id: string; readonly name: string; readonly json: string }[];
+  readonly inputTokens: number;
+  readonly outputTokens: number;
+}
+
+/** An answer as the server-sent events of OpenAI chat completions. */
+export function openAiStream({ id, text, calls, inputTokens, outputTokens }: Answer): string {
+  const toolCalls = calls.map((call, index) => ({
+    index,
+    id: call.id,
+    type: "function",
+    function: { name: call.name, arguments: call.json },
+  }));
+  const delta = { role: "assistant", content: text, ...(calls.length > 0 && { tool_calls: toolCalls }) };
+  const chunks = [
+    { choices: [{ index: 0, delta, finish_reason: null }] },
+    {
+      choices: [{ index: 0, delta: {}, finish_reason: calls.length > 0 ? "tool_calls" : "stop" }],
+      usage: { prompt_tokens: inputTokens, completion_tokens: outputTokens },
+    },
+  ];
+  const lines = chunks.map((chunk) => JSON.stringify({ id, object: "chat.completion.chunk", ...chunk }));
+  return [...lines, "[DONE]"].map((line) => `data: ${line}\n\n`).join("");
+}
+
+/** An answer as the server-sent events of Anthropic messages. */
+export function anthropicStream({ id, text, calls, inputTokens, outputTokens }: Answer): string {
+  const blocks = [
+    ...(text ? [{ start: { type: "text", text: "" }, delta: { type: "text_delta", text } }] : []),
+    ...calls.map((call) => ({
+      start: { type: "tool_use", id: call.id, name: call.name, input: {} },
+      delta: { type: "input_json_delta", partial_json: call.json },
+    })),
+  ];
+  const usage = { input_tokens: inputTokens, output_tokens: outputTokens };
+  const events = [
+    { type: "message_start", message: { id, type: "message", role: "assistant", content: [], usage } },
+    ...blocks.flatMap(({ start, delta }, index) => [
+      { type: "content_block_start", index, content_block: start },
+      { type: "content_block_delta", index, delta },
+      { type: "content_block_stop", index },
+    ]),
+    { type: "message_delta", delta: { stop_reason: calls.length > 0 ? "tool_use" : "end_turn" }, usage },
+    { type: "message_stop" },
+  ];
+  return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
+}
