@@ -1,0 +1,51 @@
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdirSync } from "node:fs";
+import { constants } from "node:os";
+import { join } from "node:path";
+import { fromFile } from "../../test/support/fixtures/extensions.ts";
+import { filesystemServer, memoryServer } from "../../test/support/fixtures/mcp.ts";
+import type { Launch } from "../../test/support/launch.ts";
+import { PACKAGE_DIR, Sandbox, type SandboxOptions } from "../../test/support/sandbox.ts";
+import { describeRequest, STAND_IN } from "./stand-in.ts";
+
+/** The only variables of the user's that reach Pi: those that describe the terminal and the locale. */
+const TERMINAL_VARIABLE =
+  /^(TERM|TERM_PROGRAM(_VERSION)?|TERMINFO(_DIRS)?|COLORTERM|COLORFGBG|NO_COLOR|FORCE_COLOR|TMUX|KITTY_WINDOW_ID|WT_SESSION|SSH_TTY|LANG|LC_[A-Z]+|SystemRoot)$/;
+
+const DEMO: SandboxOptions = {
+  model: STAND_IN,
+  // Installed as a package and not given with `-e`, so that Pi's arguments are the user's alone.
+  bare: true,
+  settings: { packages: [PACKAGE_DIR], theme: undefined, quietStartup: false },
+  extensions: {
+    "portal/index.ts": fromFile(new URL("portal/index.ts", import.meta.url)),
+    "lens/index.ts": fromFile(new URL("lens/index.ts", import.meta.url)),
+  },
+  mcp: { filesystem: filesystemServer(), memory: memoryServer() },
+  files: { "README.md": "A scratch project for trying pi-tbox-ink. It is removed when Pi exits.\n" },
+};
+
+/** Runs Pi on this terminal and gives its exit code, as a shell would report it. */
+async function runAttached({ args, cwd, env }: Launch): Promise<number> {
+  const pi = spawn(process.execPath, args, { cwd, env, stdio: "inherit" });
+  // This process has to outlive Pi to remove the scratch directory.
+  for (const signal of ["SIGINT", "SIGTERM", "SIGHUP"] as const) process.on(signal, () => pi.kill(signal));
+  const [code, signal] = await once(pi, "exit");
+  return code ?? 128 + constants.signals[signal as NodeJS.Signals];
+}
+
+/** Opens the real Pi with this package and sample tools in a scratch directory. Gives Pi's exit code. */
+export async function runDemo(args: string[]): Promise<number> {
+  const sandbox = await Sandbox.open(DEMO);
+  try {
+    sandbox.model.fallback = describeRequest;
+    const temporary = join(sandbox.root, "tmp");
+    mkdirSync(temporary);
+    const terminal = Object.entries(process.env).filter(([name]) => TERMINAL_VARIABLE.test(name));
+    const TZ = Intl.DateTimeFormat().resolvedOptions().timeZone;
+    return await runAttached(sandbox.launch(args, { env: { ...Object.fromEntries(terminal), TZ, TMPDIR: temporary } }));
+  } finally {
+    await sandbox.dispose();
+  }
+}
