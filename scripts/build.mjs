@@ -22,10 +22,10 @@ const piPackages = virtualModules(
   (path) => `module.exports = globalThis[Symbol.for("pi-tbox-ink.packages")][${JSON.stringify(path)}];`,
 );
 
-// signal-exit would keep Pi from exiting on SIGINT.
+// These install signal handlers of their own, which would change how Pi exits on SIGINT.
 const noSignalHandlers = virtualModules(
   "no-signal-exit",
-  /^signal-exit$/,
+  /^(signal-exit|when-exit)$/,
   () => "const onExit = () => () => {}; module.exports = Object.assign(onExit, { onExit });",
 );
 
@@ -42,6 +42,7 @@ await build({
   format: "esm",
   platform: "node",
   target: "node22",
+  mainFields: ["module", "main"],
   jsx: "automatic",
   define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
   external: ["react-devtools-core", "ws"],

@@ -1,0 +1,33 @@
+import { Box } from "ink";
+import type { ReactElement } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import type { CursorWindow } from "../../hooks/use-window.ts";
+import { type Line, toned } from "./line.ts";
+import { Lines } from "./lines.tsx";
+import { type Column, tabulated } from "./table.ts";
+
+interface RowWindowProps<Row> {
+  readonly rows: readonly Row[];
+  readonly window: CursorWindow;
+  readonly columns: readonly Column[];
+  /** Called for the rows on screen alone. */
+  readonly cells: (row: Row, selected: boolean) => readonly Line[];
+  /** Keeps it this tall, however few rows a search leaves. */
+  readonly height?: number;
+  readonly whenEmpty: string;
+}
+
+/** The visible part of a list, with its cursor. In one-shot text, the whole list. */
+export function RowWindow<Row>({ rows, window, columns, cells, height, whenEmpty }: RowWindowProps<Row>): ReactElement {
+  const { live, width } = useEnvironment();
+  const selected = live && rows.length > 0 ? window.cursor - window.start : undefined;
+  const visible = rows.slice(window.start, window.end).map((row, index) => cells(row, index === selected));
+  const lines = tabulated(columns, visible, width - 3).map((line, index) =>
+    live ? [index === selected ? toned("accent", "→ ") : "  ", ...line] : line,
+  );
+  return (
+    <Box flexDirection="column" flexShrink={0} minHeight={live ? height : undefined}>
+      <Lines lines={rows.length > 0 ? lines : [[live ? "  " : "", toned("muted", whenEmpty)]]} selected={selected} />
+    </Box>
+  );
+}

@@ -1,0 +1,33 @@
+import type { ReactElement } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { KEYS } from "../../hooks/keys.ts";
+import { type KeyAction, useKeymap } from "../../hooks/use-keymap.ts";
+import { useScroll } from "../../hooks/use-window.ts";
+import type { Line } from "./line.ts";
+import { Lines } from "./lines.tsx";
+import { Panel, useBodyHeight } from "./panel.tsx";
+
+interface ScrollPanelProps {
+  readonly title: string;
+  readonly summary?: Line;
+  readonly lines: readonly Line[];
+  readonly actions?: readonly KeyAction[];
+}
+
+/** A report to read: it scrolls in the terminal, and is printed whole elsewhere. */
+export function ScrollPanel({ title, summary, lines, actions = [] }: ScrollPanelProps): ReactElement {
+  const { close } = useEnvironment();
+  const { start, end, ...scroll } = useScroll(lines.length, useBodyHeight());
+  const hints = useKeymap([...scroll.actions, ...actions, { binding: KEYS.cancel, run: close, label: "close" }]);
+  const position = end - start < lines.length ? `${start + 1}–${end}/${lines.length}` : undefined;
+  return (
+    <Panel title={title} summary={summary} position={position} hints={hints}>
+      <Lines lines={lines.slice(start, end).map((line) => [" ", ...line])} />
+    </Panel>
+  );
+}
+
+/** The columns that a `ScrollPanel` has for each line. */
+export function useReportWidth(): number {
+  return useEnvironment().width - 2;
+}

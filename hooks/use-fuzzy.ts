@@ -1,0 +1,42 @@
+import Fuse, { type IFuseOptions } from "fuse.js";
+import { useMemo } from "react";
+import type { Span, Style } from "../components/common/line.ts";
+
+const OPTIONS: IFuseOptions<string> = {
+  threshold: 0.34,
+  ignoreLocation: true,
+  ignoreDiacritics: true,
+  ignoreFieldNorm: true,
+};
+/** Fuse searches a longer query in pieces of 32 characters, each at full cost. No name needs more than two. */
+const LONGEST_FUZZY_QUERY = 64;
+
+/** The indexes of the texts that match, best first. Undefined for a blank query. `texts` must be memoised. */
+export function useFuzzy(texts: readonly string[], query: string): readonly number[] | undefined {
+  const wanted = query.trim().slice(0, LONGEST_FUZZY_QUERY);
+  const searching = wanted !== "";
+  const fuse = useMemo(() => (searching ? new Fuse(texts, OPTIONS) : undefined), [texts, searching]);
+  return useMemo(() => fuse?.search(wanted).map(({ refIndex }) => refIndex), [fuse, wanted]);
+}
+
+/** The text with its matched letters marked. For rows on screen only: finding the letters is the costly part. */
+export function highlighted(text: string, query: string, style: Style = {}): Span[] {
+  const spans: Span[] = [];
+  let at = 0;
+  for (const [first, last] of matchedRanges(text, query.trim().slice(0, LONGEST_FUZZY_QUERY))) {
+    if (first < at) continue;
+    spans.push({ ...style, text: text.slice(at, first) });
+    spans.push({ text: text.slice(first, last + 1), tone: "accent", bold: true, underline: true });
+    at = last + 1;
+  }
+  return [...spans, { ...style, text: text.slice(at) }];
+}
+
+function matchedRanges(text: string, query: string): readonly (readonly [number, number])[] {
+  if (query === "") return [];
+  // Fuse also marks stray letters far from the match, so an exact occurrence goes first.
+  const exact = text.toLowerCase().indexOf(query.toLowerCase());
+  if (exact >= 0) return [[exact, exact + query.length - 1]];
+  const [result] = new Fuse([text], { ...OPTIONS, includeMatches: true, minMatchCharLength: 2 }).search(query);
+  return result?.matches?.[0]?.indices ?? [];
+}

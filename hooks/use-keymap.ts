@@ -1,0 +1,33 @@
+import { matchesKey } from "@earendil-works/pi-tui";
+import { useEnvironment } from "./environment.ts";
+import { type Binding, keyLabel } from "./keys.ts";
+import { useInput } from "./use-input.ts";
+
+export interface KeyAction {
+  readonly binding: Binding;
+  readonly run: () => void;
+  /** Puts it in the help line. Actions with the same label share a hint. */
+  readonly label?: string;
+}
+
+export interface Hint {
+  readonly keys: string;
+  readonly label: string;
+}
+
+/** One keymap drives both the input and the help line. The first match wins; other keys go to `onText`. */
+export function useKeymap(actions: readonly KeyAction[], onText?: (data: string) => void): Hint[] {
+  const { keysOf } = useEnvironment();
+  useInput((input) => {
+    if (input.type !== "key") return;
+    const action = actions.find(({ binding }) => keysOf(binding).some((key) => matchesKey(input.data, key)));
+    if (action) action.run();
+    else onText?.(input.data);
+  });
+
+  return [...Map.groupBy(actions, ({ label }) => label)].flatMap(([label, shared]) => {
+    const keys = shared.flatMap(({ binding }) => keysOf(binding).slice(0, 1).map(keyLabel));
+    if (label === undefined || keys.length === 0) return [];
+    return { label, keys: keys.join(keys.every((key) => "↑↓←→".includes(key)) ? "" : "/") };
+  });
+}

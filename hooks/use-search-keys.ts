@@ -1,0 +1,23 @@
+import { useEnvironment } from "./environment.ts";
+import { KEYS } from "./keys.ts";
+import { type Hint, type KeyAction, useKeymap } from "./use-keymap.ts";
+import type { Search } from "./use-search.ts";
+import type { Window } from "./use-window.ts";
+
+/** The keys of a searchable list: movement, the view's own, typing searches, and Esc clears and then closes. */
+export function useSearchKeys(
+  search: Search,
+  window: Window,
+  actions: readonly KeyAction[],
+  closeLabel = "close",
+): Hint[] {
+  const { close } = useEnvironment();
+  const clear = (): void => {
+    search.set("");
+    window.moveTo(0);
+  };
+  const cancel = search.query === "" ? { run: close, label: closeLabel } : { run: clear, label: "clear" };
+  return useKeymap([...window.actions, ...actions, { binding: KEYS.cancel, ...cancel }], (data) => {
+    if (search.type(data)) window.moveTo(0);
+  });
+}

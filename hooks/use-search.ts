@@ -1,0 +1,43 @@
+import { Input } from "@earendil-works/pi-tui";
+import { useReducer, useState } from "react";
+import { LIMITS } from "../src/core/limits.ts";
+import { grouped, safeText } from "../src/core/text.ts";
+
+export interface Search {
+  readonly query: string;
+  /** Why the last input was turned down. */
+  readonly refusal: string | undefined;
+  readonly input: Input;
+  /** Feeds it a key or a paste, and tells whether the query changed. */
+  readonly type: (data: string) => boolean;
+  readonly set: (query: string) => void;
+}
+
+/** A one-line query, edited by Pi's own input: its keys, paste, wide characters and input-method cursor. */
+export function useSearch(initial = ""): Search {
+  const [input] = useState(() => {
+    const created = new Input({ prompt: "" });
+    created.setValue(safeText(initial));
+    return created;
+  });
+  // The input is mutable, so React must be told of every key, cursor moves included.
+  const [{ refusal }, edited] = useReducer((_last, refusal?: string) => ({ refusal }), { refusal: undefined } as Pick<
+    Search,
+    "refusal"
+  >);
+  const set = (query: string, refusal?: string): void => {
+    input.setValue(query);
+    edited(refusal);
+  };
+  const type = (data: string): boolean => {
+    const before = input.getValue();
+    input.handleInput(data);
+    const after = input.getValue();
+    if (after.length > LIMITS.queryChars)
+      set(before, `A search holds at most ${grouped(LIMITS.queryChars)} characters.`);
+    else if (safeText(after) !== after) set(safeText(after));
+    else edited(undefined);
+    return input.getValue() !== before;
+  };
+  return { query: input.getValue(), refusal, input, type, set };
+}

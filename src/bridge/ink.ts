@@ -1,0 +1,3 @@
+// The door to the lazy chunk that holds Ink and React.
+export { openPanel } from "./open-panel.ts";
+export { renderText } from "./render-text.tsx";

@@ -1,0 +1,64 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { ENTRY, ownEntry } from "../core/entries.ts";
+import { safeJson, safeText } from "../core/text.ts";
+import type { SnapshotStore } from "../store/snapshot.ts";
+import { paletteOf } from "./palette.ts";
+import { writeWhole } from "./stdout.ts";
+import type { View } from "./view.ts";
+
+type Level = "info" | "warning" | "error";
+
+export interface PanelOptions {
+  /** Cover the whole viewport, transcript and footer included, instead of taking the editor's place. */
+  readonly fullscreen?: boolean;
+}
+
+/** A command's answer, delivered in the way that Pi's current mode allows. */
+export class Reply {
+  readonly #pi: ExtensionAPI;
+  readonly #ctx: ExtensionContext;
+  readonly #store: SnapshotStore;
+  readonly #command: string;
+
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, store: SnapshotStore, command: string) {
+    this.#pi = pi;
+    this.#ctx = ctx;
+    this.#store = store;
+    this.#command = command;
+  }
+
+  /** A few sentences. Needs no Ink. */
+  say(text: string, level: Exclude<Level, "error"> = "info"): Promise<void> {
+    return this.#send(safeText(text), level);
+  }
+
+  fail(text: string): Promise<void> {
+    return this.#send(safeText(text), "error");
+  }
+
+  json(data: unknown): Promise<void> {
+    return this.#send(safeJson(data), "info", data);
+  }
+
+  /** A view as one-shot text, in every mode. */
+  async print<Props extends object>(view: View<Props>, props: Props): Promise<void> {
+    const [component, { renderText }] = await Promise.all([view(), import("./ink.ts")]);
+    await this.#send(renderText(component, props, { store: this.#store, palette: paletteOf(this.#ctx) }), "info");
+  }
+
+  /** A view as a live panel in the terminal, until it closes; as text elsewhere. */
+  async open<Props extends object>(view: View<Props>, props: Props, options: PanelOptions = {}): Promise<void> {
+    if (this.#ctx.mode !== "tui") return this.print(view, props);
+    const [component, { openPanel }] = await Promise.all([view(), import("./ink.ts")]);
+    await openPanel(this.#ctx, this.#store, component, props, options);
+  }
+
+  async #send(text: string, level: Level, data?: unknown): Promise<void> {
+    const { mode, ui } = this.#ctx;
+    if (mode === "tui" || mode === "rpc") return ui.notify(text, level);
+    if (level === "error") process.exitCode = 1;
+    if (mode === "print") return writeWhole(level === "error" ? process.stderr : process.stdout, `${text}\n`);
+    const entry = ownEntry(ENTRY.output, { command: this.#command, level, text, data });
+    this.#pi.appendEntry(entry.customType, entry.data);
+  }
+}

@@ -1,0 +1,78 @@
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { Reply } from "../bridge/reply.ts";
+
+export interface Suggestion {
+  readonly value: string;
+  readonly description?: string;
+}
+
+/** A place in a command's syntax that takes the user's own word. */
+export interface Parameter<Value extends string = string> {
+  /** As help shows it, such as `+<toolset>`. */
+  readonly label: string;
+  /** The value of a word that fits here. Only its shape is judged: whether it exists is the command's business. */
+  readonly read: (word: string) => Value | undefined;
+  /** Candidates for Tab. `typed` is the word so far; for free text it is all the text so far. */
+  readonly suggest?: (typed: string) => readonly Suggestion[];
+  /** `many` takes one or more words. `text` comes last and takes the rest as typed, quotes and all, or nothing. */
+  readonly takes?: "many" | "text";
+}
+
+/** A switch such as `--json`, named without its dashes. */
+export interface Flag {
+  readonly name: string;
+  readonly summary: string;
+}
+
+export interface Invocation {
+  readonly ctx: ExtensionCommandContext;
+  readonly reply: Reply;
+  /** The whole command as typed, with its slash. */
+  readonly line: string;
+  readonly arg: <Value extends string>(parameter: Parameter<Value>) => Value;
+  readonly args: <Value extends string>(parameter: Parameter<Value>) => Value[];
+  readonly has: (flag: Flag) => boolean;
+}
+
+/** One row of a command table, which drives parsing, help, completion and reserved words alike. */
+export interface Command {
+  /** Literal words and parameters. Empty for the bare command. */
+  readonly syntax: readonly (string | Parameter)[];
+  readonly flags?: readonly Flag[];
+  readonly summary: string;
+  /** Throw a `Refusal` to decline: the user sees its message as an error. */
+  readonly run: (invocation: Invocation) => Promise<void>;
+}
+
+export interface CommandTable {
+  /** Without the slash. */
+  readonly name: string;
+  readonly description: string;
+  /** The first row that fits wins. `help` and `--help` need no row. */
+  readonly commands: readonly Command[];
+  /** Lines that help shows below the rows. */
+  readonly notes?: readonly string[];
+  /** Runs before each row, and may refuse. */
+  readonly prepare?: () => void;
+}
+
+export const JSON_FLAG: Flag = { name: "json", summary: "Print the data as JSON" };
+
+export function oneOf<const Value extends string>(...values: Value[]): Parameter<Value> {
+  return {
+    label: values.join("|"),
+    read: (word) => values.find((value) => value === word.toLowerCase()),
+    suggest: () => values.map((value) => ({ value })),
+  };
+}
+
+export function freeText(label: string, suggest?: Parameter["suggest"]): Parameter {
+  return { label, read: (text) => text, suggest, takes: "text" };
+}
+
+export function usageOf(table: string, { syntax, flags = [] }: Command): string {
+  const words = syntax.map((part) =>
+    typeof part === "string" ? part : part.label + (part.takes === "many" ? "…" : ""),
+  );
+  return [`/${table}`, ...words, ...flags.map(({ name }) => `[--${name}]`)].join(" ");
+}

@@ -1,0 +1,69 @@
+import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import { oneLine } from "../core/text.ts";
+import type { Command, CommandTable, Parameter, Suggestion } from "./command.ts";
+import { isText, matchWords } from "./match.ts";
+import { splitArguments } from "./parse.ts";
+
+const MOST_SUGGESTIONS = 200;
+
+/** Pi replaces all of the arguments with the chosen value, so each value repeats what stands before the word. */
+export function completeArguments(table: CommandTable, typed: string): AutocompleteItem[] {
+  const head = typed.slice(0, typed.lastIndexOf(" ") + 1);
+  const word = typed.slice(head.length).toLowerCase();
+  const { words, flags } = splitArguments(head);
+  const asksHelp = words[0] === "help";
+
+  const found = new Map<string, Suggestion>();
+  if (words.length === 0) found.set("help", { value: "help", description: "Show every command" });
+  for (const command of table.commands) {
+    if (asksHelp && typeof command.syntax[0] !== "string") continue;
+    for (const suggestion of nextWords(command, asksHelp ? words.slice(1) : words, flags, typed)) {
+      if (!found.has(suggestion.value)) found.set(suggestion.value, suggestion);
+    }
+  }
+  // Enter accepts the highlighted suggestion, so a finished word must offer none.
+  if (found.has(typed.slice(head.length))) return [];
+
+  const all = [...found.values()];
+  const starting = all.filter(({ value }) => value.toLowerCase().startsWith(word));
+  const inside = word.replace(/^\+/, "");
+  const containing = (): Suggestion[] =>
+    all.filter(
+      ({ value, description }) =>
+        value.startsWith("+") === word.startsWith("+") &&
+        (value.toLowerCase().includes(inside) ||
+          (value.startsWith("+") && `+${description}`.toLowerCase().startsWith(word))),
+    );
+  return (starting.length > 0 ? starting : containing()).slice(0, MOST_SUGGESTIONS).map(({ value, description }) => ({
+    value: head + (/\s/.test(value) ? `"${oneLine(value)}"` : oneLine(value)),
+    label: oneLine(value),
+    description: description && oneLine(description),
+  }));
+}
+
+function nextWords(
+  command: Command,
+  words: readonly string[],
+  given: ReadonlySet<string>,
+  typed: string,
+): Suggestion[] {
+  const { used, remaining } = matchWords(command, words);
+  const [next] = remaining;
+  if (used < words.length && !isText(next)) return [];
+
+  const suggest = (part: string | Parameter | undefined): readonly Suggestion[] => {
+    if (typeof part === "string") return [{ value: part, description: command.summary }];
+    const sofar = isText(part) ? typed.trimStart().split(" ").slice(used).join(" ") : (typed.split(" ").at(-1) ?? "");
+    return part?.suggest?.(sofar) ?? [];
+  };
+  const previous = command.syntax[command.syntax.length - remaining.length - 1];
+  const repeats = typeof previous === "object" && previous.takes === "many";
+  const flags = next === undefined || isText(next) ? (command.flags ?? []) : [];
+  return [
+    ...suggest(next),
+    ...(repeats ? suggest(previous).filter(({ value }) => !words.includes(value)) : []),
+    ...flags
+      .filter(({ name }) => !given.has(name))
+      .map(({ name, summary }) => ({ value: `--${name}`, description: summary })),
+  ];
+}

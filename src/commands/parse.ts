@@ -1,0 +1,101 @@
+import { parseArgs } from "node:util";
+import { parseArgsStringToArgv } from "string-argv";
+import { LIMITS } from "../core/limits.ts";
+import { Refusal } from "../core/refusal.ts";
+import { grouped, nearest, quoted } from "../core/text.ts";
+import { type Command, type CommandTable, type Parameter, usageOf } from "./command.ts";
+import { isText, type Match, matchWords } from "./match.ts";
+
+export type Parsed =
+  | { readonly kind: "help"; readonly commands: readonly Command[] }
+  | (Pick<Match, "command" | "values"> & { readonly kind: "run"; readonly flags: ReadonlySet<string> });
+
+/** Throws a refusal for an unknown flag, a spare word or a missing one. */
+export function parseCommand(table: CommandTable, typed: string): Parsed {
+  if (typed.length > LIMITS.commandChars) {
+    throw new Refusal(`That command is over the limit of ${grouped(LIMITS.commandChars)} characters. Shorten it.`);
+  }
+  const { words, flags } = splitArguments(typed);
+  if (words[0]?.toLowerCase() === "help" && (words.length === 1 || !table.commands.some(startsWithText))) {
+    return helpOn(table, words.slice(1), flags);
+  }
+  const matches = table.commands.map((command) => matchWords(command, words));
+  const furthest = matches.reduce((most, { used }) => Math.max(most, used), 0);
+  if (flags.has("help") || flags.has("h")) {
+    return { kind: "help", commands: matches.filter(({ used }) => used === furthest).map(({ command }) => command) };
+  }
+
+  const match = matches.find(
+    ({ remaining, used }) => isText(remaining[0]) || (remaining.length === 0 && used === words.length),
+  );
+  if (!match)
+    throw mismatch(
+      table,
+      words,
+      matches.filter(({ used }) => used === furthest),
+    );
+  const [rest] = match.remaining;
+  if (isText(rest)) return withText(match, rest, typed);
+  refuseUnknownFlags(flags, match.command.flags?.map(({ name }) => name) ?? [], usageOf(table.name, match.command));
+  return { kind: "run", command: match.command, values: match.values, flags };
+}
+
+export function splitArguments(typed: string): { words: string[]; flags: Set<string> } {
+  const args = parseArgsStringToArgv(typed);
+  const { tokens } = parseArgs({ args, strict: false, tokens: true });
+  const words = tokens.flatMap((token) => (token.kind === "positional" ? token.value : []));
+  // No flag of ours takes a value, so `--json=x` stays whole and is unknown.
+  const flags = tokens.flatMap((token) =>
+    token.kind === "option" ? (args[token.index] ?? "").replace(/^--?/, "") : [],
+  );
+  return { words, flags: new Set(flags.map((flag) => flag.toLowerCase())) };
+}
+
+/** Free text keeps its quotes and spacing. Only the row's own flags are taken out of it. */
+function withText({ command, values, used }: Match, parameter: Parameter, typed: string): Parsed {
+  const flags = new Set<string>();
+  let text = typed.replace(new RegExp(`^\\s*(?:\\S+\\s*){${used}}`), "");
+  for (const { name } of command.flags ?? []) {
+    const without = text.replace(new RegExp(`(^|\\s)--${name}(?=\\s|$)`, "gi"), "");
+    if (without !== text) flags.add(name);
+    text = without;
+  }
+  return { kind: "run", command, values: new Map([...values, [parameter, [text.trim()]]]), flags };
+}
+
+function startsWithText({ syntax }: Command): boolean {
+  return isText(syntax[0]);
+}
+
+function helpOn(table: CommandTable, topic: readonly string[], flags: ReadonlySet<string>): Parsed {
+  refuseUnknownFlags(flags, ["help", "h"], `/${table.name} help`);
+  const commands = table.commands.filter((command) => {
+    return (
+      topic.length === 0 || (typeof command.syntax[0] === "string" && matchWords(command, topic).used === topic.length)
+    );
+  });
+  if (commands.length > 0) return { kind: "help", commands };
+  throw new Refusal(`There is no command ${quoted(topic.join(" "))}. /${table.name} help lists them all.`);
+}
+
+function refuseUnknownFlags(given: ReadonlySet<string>, known: readonly string[], usage: string): void {
+  const unknown = [...given].find((flag) => !known.includes(flag));
+  if (unknown === undefined) return;
+  throw new Refusal(`Unknown flag ${quoted(`${unknown.length > 1 ? "--" : "-"}${unknown}`)}. Usage: ${usage}`);
+}
+
+function mismatch(table: CommandTable, words: readonly string[], closest: readonly Match[]): Refusal {
+  const used = closest[0]?.used ?? 0;
+  const named = closest.some(({ command }) => typeof command.syntax[0] === "string" || words[0]?.startsWith("+"));
+  if (used === 0 || (!named && used === 1)) {
+    const starts = table.commands.flatMap(({ syntax: [first] }) => (typeof first === "string" ? first : []));
+    const near = nearest(words[0]?.toLowerCase() ?? "", ["help", ...starts]);
+    const others = used === 0 ? "" : `, or ${closest.map(({ command }) => usageOf(table.name, command)).join(", ")}`;
+    return new Refusal(
+      `Unknown command ${quoted(words.join(" "))}. Did you mean /${table.name} ${near}${others}? /${table.name} help lists them all.`,
+    );
+  }
+  const spare = words[used];
+  const cause = spare === undefined ? "Something is missing." : `Unexpected ${quoted(spare)}.`;
+  return new Refusal(`${cause} Usage: ${closest.map(({ command }) => usageOf(table.name, command)).join("\n       ")}`);
+}

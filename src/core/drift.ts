@@ -1,0 +1,64 @@
+import { decisionOf, type Policy } from "./resolve.ts";
+import { isDeclarable } from "./tool.ts";
+import type { Toolset, ToolsetState } from "./toolset.ts";
+
+/** The policy, beside what Pi really has active. */
+export interface LiveState extends Policy {
+  readonly active: ReadonlySet<string>;
+  /** Tools that should be active unless masked. Other inactive ones are dormant. */
+  readonly expected: ReadonlySet<string>;
+  /** Whether Pi's `--tools` or `--exclude-tools` keeps a name from ever being active. */
+  readonly isExcluded: (tool: string) => boolean;
+}
+
+export type ToolState =
+  | "active"
+  | "borrowed"
+  /** Masked by its toolset or by a tool rule. */
+  | "off"
+  | "on-demand"
+  /** Undeclared, but within reach of scripts and `tool_search`. */
+  | "scripts"
+  | "dormant"
+  /** Another extension took it away. */
+  | "missing"
+  | "excluded";
+
+export function toolState(
+  { catalog, ledger, masked, active, expected, isExcluded }: LiveState,
+  name: string,
+): ToolState {
+  const mask = masked.get(name);
+  if (mask === "toolset" || mask === "rule") return "off";
+  if (!mask && active.has(name)) return ledger.loans.has(name) ? "borrowed" : "active";
+  const tool = catalog.tools.get(name);
+  if (tool && !isDeclarable(tool)) return "scripts";
+  if (isExcluded(name)) return "excluded";
+  if (!expected.has(name) || !catalog.ownerOf.has(name)) return "dormant";
+  return mask ? "on-demand" : "missing";
+}
+
+export interface Drift {
+  readonly id: string;
+  readonly intent: ToolsetState;
+  /** Should be active and are not. */
+  readonly missing: readonly string[];
+  /** Should not be active and are. */
+  readonly leaked: readonly string[];
+}
+
+export function driftOf(live: LiveState, toolset: Toolset): Drift | undefined {
+  const { state: intent, tier } = decisionOf(live, toolset);
+  // What `--tools` keeps out contradicts only a choice that the user made.
+  const chosenOn = intent === "on" && tier !== "default";
+  const missing = toolset.tools.filter((name) => {
+    const state = toolState(live, name);
+    return state === "missing" || (state === "excluded" && chosenOn);
+  });
+  const leaked = toolset.tools.filter((name) => live.masked.has(name) && live.active.has(name));
+  return missing.length + leaked.length > 0 ? { id: toolset.id, intent, missing, leaked } : undefined;
+}
+
+export function findDrift(live: LiveState): Drift[] {
+  return [...live.catalog.toolsets.values()].flatMap((toolset) => driftOf(live, toolset) ?? []);
+}

@@ -1,0 +1,54 @@
+import { closest } from "fastest-levenshtein";
+
+const ESC = String.raw`\x1b`;
+// Every branch stops at the next escape or line, so a hostile text costs linear time.
+const ESCAPE_SEQUENCES = new RegExp(
+  [
+    String.raw`(?:${ESC}\[|\x9b)[0-?]*[ -/]*[@-~]`,
+    String.raw`${ESC}[\]PX^_][^\x07${ESC}\n]*(?:\x07|${ESC}\\)`,
+    `${ESC}[ -/]*[0-~]`,
+  ].join("|"),
+  "g",
+);
+const CONTROLS = /[^\P{Cc}\n\t]|\p{Bidi_Control}|[\u2028\u2029]/gu;
+
+/** Text that cannot act on a terminal: no escapes, controls or bidi overrides. Keeps newlines and tabs. */
+export function safeText(text: string): string {
+  return text.replace(ESCAPE_SEQUENCES, "").replace(CONTROLS, "");
+}
+
+export function oneLine(text: string): string {
+  return safeText(text).replace(/\s+/g, " ").trim();
+}
+
+/** JSON whose strings are whole, yet harmless on a terminal. */
+export function safeJson(data: unknown): string {
+  return JSON.stringify(data, null, 2).replace(
+    CONTROLS,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, "0")}`,
+  );
+}
+
+/** `125,000`. Not `toLocaleString`, whose first call loads ICU data and costs tens of milliseconds. */
+export function grouped(count: number): string {
+  return String(Math.round(count)).replace(/\B(?=(\d{3})+$)/g, ",");
+}
+
+export function plural(count: number, noun: string): string {
+  return `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
+}
+
+/** `a, b, c and 12 more`: a reply stays short however much moved. */
+export function listed(names: readonly string[], most = 8): string {
+  const shown = names.slice(0, most).join(", ");
+  return names.length > most ? `${shown} and ${grouped(names.length - most)} more` : shown;
+}
+
+/** What the user typed, quoted for a message and cut to a readable length. */
+export function quoted(text: string): string {
+  return `"${text.length > 120 ? `${text.slice(0, 120)}…` : text}"`;
+}
+
+export function nearest(word: string, candidates: readonly string[]): string | undefined {
+  return candidates.length === 0 ? undefined : closest(word.slice(0, 200), candidates);
+}

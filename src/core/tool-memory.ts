@@ -1,0 +1,118 @@
+import type { Plan } from "./plan.ts";
+import { decisionOf, type Policy } from "./resolve.ts";
+import { BROKER_TOOL, isDeclarable } from "./tool.ts";
+import { mayHaveDormantTools, type Toolset } from "./toolset.ts";
+
+/** How what we hold differs from what the branch records. */
+export interface HoldChanges {
+  readonly removed: string[];
+  readonly dormant: string[];
+  readonly released: string[];
+}
+
+/**
+ * Pi only knows that a tool is inactive. This remembers why: we parked it, so "on" wakes it; another
+ * extension took an expected tool away, which is drift; or neither, and then it is dormant and left alone.
+ */
+export class ToolMemory {
+  /** In the order in which they were active. */
+  readonly #parked = new Set<string>();
+  readonly #expected = new Set<string>();
+
+  get expected(): ReadonlySet<string> {
+    return this.#expected;
+  }
+
+  sawActive(names: Iterable<string>): void {
+    for (const name of names) this.#expected.add(name);
+  }
+
+  ownerDeactivated(name: string): void {
+    this.#expected.delete(name);
+  }
+
+  /** Takes every inactive tool for dormant, but those of declared toolsets, which masking copies keep active. */
+  forgetInactive({ catalog }: Policy, active: ReadonlySet<string>): void {
+    for (const name of this.#expected) {
+      if (!active.has(name) && catalog.ownerOf.get(name)?.kind !== "declared") this.#expected.delete(name);
+    }
+  }
+
+  /** At a session's start and after `/tree`, where Pi has just replayed the branch's last request. */
+  restore(policy: Policy, active: ReadonlySet<string>): void {
+    this.forgetInactive(policy, active);
+    this.#parked.add(BROKER_TOOL);
+    for (const [name, hold] of policy.ledger.held) if (hold === "parked") this.#parked.add(name);
+    for (const toolset of policy.catalog.toolsets.values()) {
+      if (!switchedOffUnrecorded(policy, toolset)) continue;
+      for (const name of toolset.tools) this.#parked.add(name);
+    }
+  }
+
+  /** Whether the tool's owner may still put it to sleep, as far as we know. */
+  isUndecided({ catalog, ledger }: Policy, name: string): boolean {
+    const owner = catalog.ownerOf.get(name);
+    return owner !== undefined && mayHaveDormantTools(owner) && !this.#parked.has(name) && !ledger.held.has(name);
+  }
+
+  /** The inactive tools that the policy wants back. On is not forced, so drift counts only if asked for. */
+  toWake(policy: Policy, active: ReadonlySet<string>, repair: Plan["repair"]): string[] {
+    const { catalog, masked } = policy;
+    const repaired =
+      repair === "all" ? [...this.#expected] : (repair ?? []).flatMap((id) => this.#expectedOf(policy, id));
+    const wanted = repaired.filter((name) => catalog.ownerOf.has(name) || name === BROKER_TOOL);
+    return [...new Set([...this.#parked, ...wanted.filter((name) => isDeclarableHere(policy, name))])].filter(
+      (name) => !active.has(name) && !masked.has(name) && (catalog.tools.has(name) || catalog.internalTools.has(name)),
+    );
+  }
+
+  /** Notes a write. `byUser` marks a commit, as opposed to undoing what another extension re-added. */
+  wrote(policy: Policy, removed: readonly string[], byUser: boolean): void {
+    const { catalog, ledger, masked } = policy;
+    for (const name of removed) {
+      const wasAwake = byUser || (ledger.held.get(name) !== "dormant" && isDeclarableHere(policy, name));
+      if (wasAwake) this.#parked.add(name);
+      else if (!this.#parked.has(name)) this.#expected.delete(name);
+    }
+    for (const [name, mask] of masked) {
+      const wakesWhole = mask !== "rule" && catalog.ownerOf.get(name)?.kind === "declared";
+      if (name === BROKER_TOOL || (wakesWhole && isDeclarableHere(policy, name))) this.#parked.add(name);
+    }
+    for (const name of this.#parked) {
+      if (!catalog.tools.has(name) && !catalog.internalTools.has(name)) continue;
+      this.#expected.add(name);
+      if (!masked.has(name)) this.#parked.delete(name);
+    }
+  }
+
+  unrecorded({ catalog, ledger, masked }: Policy): HoldChanges {
+    const removed = [...this.#parked].filter((name) => {
+      const kind = catalog.ownerOf.get(name)?.kind;
+      return kind !== undefined && kind !== "declared" && ledger.held.get(name) !== "parked";
+    });
+    const dormant = [...masked.keys()].filter((name) => {
+      const owner = catalog.ownerOf.get(name);
+      return owner && mayHaveDormantTools(owner) && !this.#expected.has(name) && ledger.held.get(name) !== "dormant";
+    });
+    const released = [...ledger.held.keys()].filter((name) => catalog.tools.has(name) && !masked.has(name));
+    return { removed, dormant, released };
+  }
+
+  #expectedOf({ catalog }: Policy, id: string): string[] {
+    return catalog.toolsets.get(id)?.tools.filter((name) => this.#expected.has(name)) ?? [];
+  }
+}
+
+function isDeclarableHere({ catalog }: Policy, name: string): boolean {
+  const tool = catalog.tools.get(name) ?? catalog.internalTools.get(name);
+  return tool !== undefined && isDeclarable(tool);
+}
+
+/** pi-tbox notes no tool names, so turning on what it switched off wakes every member. */
+function switchedOffUnrecorded(policy: Policy, toolset: Toolset): boolean {
+  const { ledger } = policy;
+  const { state, tier } = decisionOf(policy, toolset);
+  const byEntry = tier === "session" || (tier === "focus" && !ledger.focus?.recorded);
+  const automatic = toolset.kind === "mcp" || mayHaveDormantTools(toolset);
+  return automatic && state === "off" && byEntry && !toolset.tools.some((name) => ledger.held.has(name));
+}

@@ -1,0 +1,72 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { type Change, ENTRY, type Move, ownEntry } from "../core/entries.ts";
+import { type Plan, policyAfter } from "../core/plan.ts";
+import { Refusal } from "../core/refusal.ts";
+import { decisionOf, type Policy } from "../core/resolve.ts";
+import { listed } from "../core/text.ts";
+import { subagentRefusal } from "../masking/child-policy.ts";
+import { emitChanged } from "../masking/events.ts";
+import { mirrorFocus } from "../masking/mirror.ts";
+import type { Alignment, Governor } from "./governor.ts";
+
+export interface CommitOptions {
+  /** What the history shows as the cause. */
+  readonly command: string;
+  /** Roll back and refuse unless Pi applies all of it. Otherwise the choice stands and the receipt names the rest. */
+  readonly allOrNothing?: boolean;
+}
+
+export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
+  readonly refused: readonly string[];
+}
+
+/** One `setActiveTools`, a read-back, the entries, the events and one repaint, however many toolsets move. */
+export function commit(pi: ExtensionAPI, governor: Governor, plan: Plan, options: CommitOptions): Receipt {
+  if (governor.reader.parentPid) throw subagentRefusal(governor.reader.parentPid);
+  const before = governor.policy();
+  const after = policyAfter(before, plan.entries);
+  const alignment = governor.write(after, after.ledger.focus ? "all" : plan.repair);
+  if (options.allOrNothing && alignment.refused.length > 0) throw rollBack(pi, governor, alignment);
+  governor.remember(after, alignment, true);
+
+  const moves = movesBetween(before, after);
+  const moved = moves.filter(({ id }) => after.catalog.toolsets.has(id));
+  const shown = (names: readonly string[]): string[] => names.filter((name) => after.catalog.tools.has(name));
+  const [added, removed] = [shown(alignment.added), shown(alignment.removed)];
+  if (plan.entries.length + added.length + removed.length > 0) {
+    const change: Change = {
+      command: options.command,
+      moved,
+      added,
+      removed,
+      dormant: governor.memory.unrecorded(after).dormant,
+    };
+    for (const { customType, data } of [...plan.entries, ownEntry(ENTRY.change, change)])
+      pi.appendEntry(customType, data);
+  }
+
+  mirrorFocus(after.ledger.focus);
+  for (const { id, from, to } of moves) {
+    const toolset = after.catalog.known.get(id);
+    // To the protocol, on demand is on.
+    if (toolset && (from === "off" || to === "off")) emitChanged(pi.events, toolset, to !== "off");
+  }
+  // A listener may have toggled something from inside the event.
+  governor.reconcile();
+  return { moved, added, removed, refused: alignment.refused };
+}
+
+function movesBetween(before: Policy, after: Policy): Move[] {
+  return [...after.catalog.known.values()].flatMap((toolset) => {
+    const [from, to] = [decisionOf(before, toolset).chosen, decisionOf(after, toolset).chosen];
+    return from === to ? [] : { id: toolset.id, from, to };
+  });
+}
+
+function rollBack(pi: ExtensionAPI, governor: Governor, { before, refused }: Alignment): Refusal {
+  governor.setActive(governor.policy(), before);
+  const now = new Set(pi.getActiveTools());
+  const restored = now.size === before.length && before.every((name) => now.has(name));
+  const outcome = restored ? "Nothing was changed." : "The earlier tools could not be restored either: run /tbox sync.";
+  return new Refusal(`Pi did not apply the change to ${listed(refused)}. ${outcome}`);
+}

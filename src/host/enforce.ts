@@ -1,0 +1,42 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { Mask } from "../core/resolve.ts";
+import type { Governor } from "./governor.ts";
+import { createRequestScrubber } from "./scrub-request.ts";
+
+const BLOCK_REASONS: Readonly<Record<Mask, string>> = {
+  toolset: "is switched off. Only the user can switch it on, with /tbox.",
+  rule: "is switched off. Only the user can switch it on, with /tbox tool.",
+  "on-demand": "is on demand. Borrow it with the toolbox tool first.",
+};
+
+/** The layers behind the anchor: reconcile before Pi fixes a request's tools, scrub the request, block the call. */
+export function enforce(pi: ExtensionAPI, current: () => Governor | undefined): void {
+  const scrub = createRequestScrubber();
+  const reconcile = (afterRequest: boolean): void => {
+    current()?.finishStarting();
+    current()?.reconcile();
+    current()?.recordHolds(afterRequest);
+  };
+
+  // The first event after every extension's session_start.
+  pi.on("resources_discover", () => current()?.finishStarting());
+  pi.on("session_tree", () => {
+    current()?.reader.rereadPins();
+    current()?.restore();
+  });
+  pi.on("before_agent_start", () => reconcile(false));
+  pi.on("turn_end", () => reconcile(true));
+  pi.on("agent_end", () => current()?.reconcile());
+
+  pi.on("context_with_system", ({ messages }) => {
+    const policy = current()?.policy();
+    const scrubbed = policy && scrub(messages, policy);
+    return scrubbed && { messages: scrubbed };
+  });
+
+  // A hidden declaration still executes, and scripts call deferred tools whether or not they are active.
+  pi.on("tool_call", ({ toolName }) => {
+    const mask = current()?.policy().masked.get(toolName);
+    return mask && { block: true, reason: `The tool ${toolName} ${BLOCK_REASONS[mask]}` };
+  });
+}

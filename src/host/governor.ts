@@ -1,0 +1,152 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { ENTRY, ownEntry } from "../core/entries.ts";
+import type { Plan } from "../core/plan.ts";
+import type { Policy } from "../core/resolve.ts";
+import { ANCHOR_TOOL } from "../core/tool.ts";
+import type { ToolMemory } from "../core/tool-memory.ts";
+import { mirrorFocus } from "../masking/mirror.ts";
+import { isCalledBy } from "./caller.ts";
+import type { PolicyReader } from "./policy-reader.ts";
+
+/** One write to Pi's active set, as read back. */
+export interface Alignment {
+  readonly before: readonly string[];
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+  /** Names that Pi would not activate, or would not let go of. */
+  readonly refused: readonly string[];
+}
+
+/** Keeps Pi's active set in line with one session's policy. */
+export class Governor {
+  readonly reader: PolicyReader;
+  readonly memory: ToolMemory;
+  readonly #pi: ExtensionAPI;
+  readonly #publish: (policy: Policy) => void;
+  #lastActive: readonly string[] = [];
+  /** The policy of the write in progress, whose entries are not on the branch yet. */
+  #writing: Policy | undefined;
+  #starting = true;
+
+  constructor(pi: ExtensionAPI, reader: PolicyReader, memory: ToolMemory, publish: (policy: Policy) => void) {
+    this.#pi = pi;
+    this.reader = reader;
+    this.memory = memory;
+    this.#publish = publish;
+  }
+
+  get isWriting(): boolean {
+    return this.#writing !== undefined;
+  }
+
+  policy(): Policy {
+    return this.#writing ?? this.reader.read();
+  }
+
+  /** At the session's start and after `/tree`. */
+  restore(): void {
+    const policy = this.policy();
+    const active = this.#pi.getActiveTools();
+    // With no anchor we saw nothing of the loadout before now, so no member can be known to be dormant.
+    if (!policy.catalog.internalTools.has(ANCHOR_TOOL)) {
+      for (const { kind, tools } of policy.catalog.toolsets.values())
+        if (kind === "declared") this.memory.sawActive(tools);
+    }
+    this.memory.restore(policy, new Set(active));
+    this.reconcile();
+  }
+
+  /** Every extension has had its `session_start`, so whatever an owner meant to put to sleep now is. */
+  finishStarting(): void {
+    if (!this.#starting) return;
+    this.#starting = false;
+    const policy = this.policy();
+    const anchored = policy.catalog.internalTools.has(ANCHOR_TOOL);
+    if (!anchored) this.memory.forgetInactive(policy, new Set(this.#pi.getActiveTools()));
+    this.reconcile();
+  }
+
+  reconcile(): void {
+    if (this.#writing) return;
+    const policy = this.policy();
+    if (!this.reader.parentPid) {
+      mirrorFocus(policy.ledger.focus);
+      this.remember(policy, this.write(policy, policy.ledger.focus && "all"), false);
+    }
+    this.#publish(policy);
+  }
+
+  /** At most one `setActiveTools`. If Pi throws, the set is put back as it was. */
+  write(policy: Policy, repair: Plan["repair"]): Alignment {
+    const before = this.#pi.getActiveTools();
+    this.memory.sawActive(before);
+    const stays = (name: string): boolean =>
+      !policy.masked.has(name) || (this.#starting && this.memory.isUndecided(policy, name));
+    const kept = before.filter(stays);
+    const waking = this.memory.toWake(policy, new Set(before), repair);
+    const lostAnchor = policy.catalog.internalTools.has(ANCHOR_TOOL) && !before.includes(ANCHOR_TOOL);
+    if (kept.length === before.length && waking.length === 0 && !lostAnchor) {
+      this.#lastActive = before;
+      return { before, added: [], removed: [], refused: [] };
+    }
+    try {
+      this.setActive(policy, [...kept, ...waking, ...(lostAnchor ? [ANCHOR_TOOL] : [])]);
+    } catch (error) {
+      this.setActive(this.policy(), before);
+      throw error;
+    }
+    const after = new Set(this.#lastActive);
+    const leaving = before.filter((name) => !stays(name));
+    return {
+      before,
+      added: waking.filter((name) => after.has(name)),
+      removed: leaving.filter((name) => !after.has(name)),
+      refused: [
+        ...[...kept, ...waking].filter((name) => !after.has(name)),
+        ...leaving.filter((name) => after.has(name)),
+      ],
+    };
+  }
+
+  setActive(policy: Policy, names: readonly string[]): void {
+    this.#writing = policy;
+    try {
+      this.#pi.setActiveTools([...names]);
+    } finally {
+      this.#writing = undefined;
+      this.#lastActive = this.#pi.getActiveTools();
+    }
+  }
+
+  remember(policy: Policy, { removed }: Alignment, byUser: boolean): void {
+    this.memory.wrote(policy, removed, byUser);
+  }
+
+  /** Called inside someone else's change of the active set, while the stack still shows who is making it. */
+  noticeForeignWrite(active: readonly string[]): void {
+    const remaining = new Set(active);
+    const gone = this.#lastActive.filter((name) => !remaining.has(name));
+    this.#lastActive = active;
+    if (gone.length === 0) return;
+    const { catalog } = this.policy();
+    const isCaller = isCalledBy();
+    for (const name of gone) {
+      const tool = catalog.tools.get(name);
+      const declared = catalog.ownerOf.get(name)?.kind === "declared";
+      if (tool && !declared && isCaller(tool.sourceInfo)) this.memory.ownerDeactivated(name);
+    }
+  }
+
+  /**
+   * Notes on the branch which tools we hold back, before a request makes them look dormant to a resume.
+   * A hold is released only once a request has carried the tool again.
+   */
+  recordHolds(afterRequest: boolean): void {
+    if (this.reader.parentPid) return;
+    const { removed, dormant, released } = this.memory.unrecorded(this.policy());
+    const data = { removed, dormant, released: afterRequest ? released : [] };
+    if (Object.values(data).every((names) => names.length === 0)) return;
+    const { customType, data: versioned } = ownEntry(ENTRY.held, data);
+    this.#pi.appendEntry(customType, versioned);
+  }
+}

@@ -1,0 +1,127 @@
+import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { TSchema } from "typebox";
+import { createStore } from "zustand/vanilla";
+import type { OwnToolRole } from "../core/catalog.ts";
+import type { JsonObject } from "../core/json.ts";
+import type { Scope } from "../core/pins.ts";
+import type { Plan } from "../core/plan.ts";
+import { Refusal } from "../core/refusal.ts";
+import { ToolMemory } from "../core/tool-memory.ts";
+import { subagentRefusal } from "../masking/child-policy.ts";
+import { onToolsetEvents } from "../masking/events.ts";
+import { blankSnapshot } from "../store/blank-snapshot.ts";
+import type { Snapshot, SnapshotStore } from "../store/snapshot.ts";
+import { anchorTool } from "./anchor.ts";
+import { awaitServers, SERVER_WAIT_MS } from "./await-servers.ts";
+import { CatalogReader } from "./catalog-reader.ts";
+import { coalesced } from "./coalesce.ts";
+import { type CommitOptions, commit, type Receipt } from "./commit.ts";
+import { enforce } from "./enforce.ts";
+import { Governor } from "./governor.ts";
+import { PolicyReader } from "./policy-reader.ts";
+import { createPublisher } from "./publisher.ts";
+import { configPath } from "./settings.ts";
+import { updateJsonFile } from "./update-json-file.ts";
+
+/** What features use to read and change the session. Its handlers run before any feature's. */
+export class Host {
+  readonly pi: ExtensionAPI;
+  readonly store: SnapshotStore;
+  /** Asks for a refresh soon. Safe from anywhere, also from inside Pi's rendering. */
+  readonly refreshSoon = coalesced(() => this.#governor?.reconcile());
+  readonly #catalogs: CatalogReader;
+  readonly #memory = new ToolMemory();
+  #governor: Governor | undefined;
+  #serversDeadline = 0;
+
+  constructor(pi: ExtensionAPI) {
+    const store = createStore<Snapshot>(blankSnapshot);
+    this.pi = pi;
+    this.store = store;
+    this.#catalogs = new CatalogReader(pi);
+    this.registerTool(
+      anchorTool((active) => this.#onLoadout(active)),
+      "internal",
+    );
+
+    let stopListening: (() => void) | undefined;
+    pi.on("session_start", (_event, ctx) => {
+      const reader = new PolicyReader(pi, ctx, this.#catalogs);
+      this.#governor = new Governor(pi, reader, this.#memory, createPublisher(pi, store, reader, this.#memory));
+      this.#serversDeadline = Date.now() + SERVER_WAIT_MS;
+      stopListening ??= onToolsetEvents(pi.events, this.refreshSoon);
+      this.#governor.restore();
+    });
+    // From here on the captured context throws.
+    pi.on("session_shutdown", () => {
+      this.#governor = undefined;
+      stopListening?.();
+      stopListening = undefined;
+    });
+    enforce(pi, () => this.#governor);
+  }
+
+  /** Registers or replaces a tool of ours. */
+  registerTool<Schema extends TSchema, Details>(tool: ToolDefinition<Schema, Details>, role: OwnToolRole): void {
+    this.#catalogs.registerOwnTool(tool, role);
+  }
+
+  /** Looks at Pi again, enforces, and returns the result. */
+  refresh(): Snapshot {
+    this.#governor?.reconcile();
+    return this.store.getState();
+  }
+
+  /** Like `refresh`, and also finds MCP servers that were configured since the session started. */
+  rescan(): Snapshot {
+    this.#governor?.reader.rereadServers();
+    return this.refresh();
+  }
+
+  /** Makes the pins that are on disk now the ones in force, from the next refresh or commit. */
+  rereadPins(): void {
+    this.#running().reader.rereadPins();
+  }
+
+  /** The only way to change what the model sees. Throws the planner's refusal, having written nothing. */
+  commit(plan: Plan | Refusal, options: CommitOptions): Receipt {
+    this.refuseInSubagent();
+    if (plan instanceof Refusal) throw plan;
+    return commit(this.pi, this.#running(), plan, options);
+  }
+
+  refuseInSubagent(): void {
+    const { parentPid } = this.#running().reader;
+    if (parentPid) throw subagentRefusal(parentPid);
+  }
+
+  /** Edits one of Pi's settings files safely. The snapshot's `options` follow; pins wait for `rereadPins`. */
+  async updateSettings(scope: Scope, edit: (settings: JsonObject) => JsonObject): Promise<void> {
+    this.refuseInSubagent();
+    await updateJsonFile(configPath(this.#running().reader.ctx, scope), edit);
+    this.#governor?.reader.rereadSettings();
+    this.refresh();
+  }
+
+  /** A one-shot report would otherwise be written before the MCP servers have connected. */
+  async awaitServers({ mode }: ExtensionContext): Promise<void> {
+    if (mode === "print" || mode === "json") await awaitServers(this.pi, () => this.refresh(), this.#serversDeadline);
+  }
+
+  #running(): Governor {
+    if (!this.#governor) throw new Refusal("The session has ended or is reloading. Run the command again.");
+    return this.#governor;
+  }
+
+  #onLoadout(active: readonly string[]): string[] {
+    this.#memory.sawActive(active);
+    const governor = this.#governor;
+    if (!governor) return [];
+    if (!governor.isWriting) {
+      governor.noticeForeignWrite(active);
+      this.refreshSoon();
+    }
+    const { masked } = governor.policy();
+    return active.filter((name) => masked.has(name));
+  }
+}

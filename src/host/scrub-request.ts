@@ -1,0 +1,57 @@
+import { getCurrentTools, type SystemMessage } from "@earendil-works/pi-ai";
+import type { ContextWithSystemEvent } from "@earendil-works/pi-coding-agent";
+import type { Policy } from "../core/resolve.ts";
+import { ANCHOR_TOOL } from "../core/tool.ts";
+
+type Messages = ContextWithSystemEvent["messages"];
+
+/**
+ * The backstop for a masked tool that reached the transcript while the anchor was away.
+ * A tool that was rightly sent before it was masked stays in the history, which the provider has cached.
+ */
+export function createRequestScrubber(): (messages: Messages, policy: Policy) => Messages | undefined {
+  const leaked = new Set<string>();
+  return (messages, policy) => {
+    const system = messages.filter((message) => message.role === "system");
+    for (const name of leaked) if (!policy.masked.has(name)) leaked.delete(name);
+    const current = getCurrentTools(system).map(({ name }) => name);
+    for (const name of current) if (policy.masked.has(name)) leaked.add(name);
+
+    const unwanted = new Set([ANCHOR_TOOL, ...leaked]);
+    if (!system.some(({ toolsAdded }) => toolsAdded?.some(({ name }) => unwanted.has(name)))) return undefined;
+    const guidelines = guidelinesOf(policy, leaked).difference(
+      leaked.size > 0 ? guidelinesOf(policy, new Set(current).difference(leaked)) : new Set(),
+    );
+    return messages.map((message) => (message.role === "system" ? scrubbed(message, unwanted, guidelines) : message));
+  };
+}
+
+function guidelinesOf({ catalog }: Policy, names: ReadonlySet<string>): Set<string> {
+  const tools = [...names].map((name) => catalog.tools.get(name) ?? catalog.internalTools.get(name));
+  return new Set(tools.flatMap((tool) => tool?.promptGuidelines ?? []).map((guideline) => guideline.trim()));
+}
+
+function scrubbed(
+  message: SystemMessage,
+  unwanted: ReadonlySet<string>,
+  guidelines: ReadonlySet<string>,
+): SystemMessage {
+  const { toolsAdded, toolsRemoved, ...rest } = message;
+  const added = toolsAdded?.filter(({ name }) => !unwanted.has(name)) ?? [];
+  const removed = toolsRemoved?.filter(({ name }) => !unwanted.has(name)) ?? [];
+  const result: SystemMessage = rest;
+  if (added.length > 0) result.toolsAdded = added;
+  if (removed.length > 0) result.toolsRemoved = removed;
+  if (!message.sections) return result;
+
+  const sections = { ...message.sections };
+  if (sections.tools) {
+    sections.tools = sections.tools.replace(/^- ([^:\n]+): .*\n/gm, (line, name: string) =>
+      unwanted.has(name) ? "" : line,
+    );
+  }
+  for (const guideline of guidelines) {
+    if (sections.rules) sections.rules = sections.rules.replace(`\n- ${guideline}\n`, "\n");
+  }
+  return { ...result, sections };
+}

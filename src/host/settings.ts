@@ -1,0 +1,36 @@
+import { join } from "node:path";
+import { CONFIG_DIR_NAME, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { JsonObject } from "../core/json.ts";
+import { type Pins, pinsIn, type Scope } from "../core/pins.ts";
+import { messageOf } from "../core/refusal.ts";
+import { readJsonFile } from "./json-file.ts";
+
+/** One of Pi's configuration files, in both scopes. An untrusted project's, or an unreadable one, is empty. */
+export interface ConfigFiles extends Readonly<Record<Scope, JsonObject>> {
+  readonly problems: readonly string[];
+}
+
+export function configPath(ctx: ExtensionContext, scope: Scope, file = "settings.json"): string {
+  return scope === "global" ? join(getAgentDir(), file) : join(ctx.cwd, CONFIG_DIR_NAME, file);
+}
+
+/** Not `pi.getSettings()`, which merges the scopes and goes stale after our own write. */
+export function readConfig(ctx: ExtensionContext, file = "settings.json"): ConfigFiles {
+  const problems: string[] = [];
+  const read = (scope: Scope): JsonObject => {
+    try {
+      return readJsonFile(configPath(ctx, scope, file));
+    } catch (error) {
+      problems.push(messageOf(error));
+      return {};
+    }
+  };
+  return { global: read("global"), project: ctx.isProjectTrusted() ? read("project") : {}, problems };
+}
+
+export function pinsOf(ctx: ExtensionContext, settings: Readonly<Record<Scope, JsonObject>>): Pins {
+  return {
+    global: pinsIn(settings.global, configPath(ctx, "global")),
+    project: pinsIn(settings.project, configPath(ctx, "project")),
+  };
+}

@@ -1,0 +1,14 @@
+import { parseArgs } from "@earendil-works/pi-coding-agent";
+import { matchesPattern } from "../core/pattern.ts";
+
+/** Whether Pi's command line keeps a tool from ever being active. Pi tells extensions nothing of it. */
+export function readToolExclusions(): (tool: string) => boolean {
+  const { tools = [], excludeTools = [], noTools } = parseArgs(process.argv.slice(2));
+  // A list of only +name and -name entries edits the default selection, and excludes nothing.
+  const allowed = tools.filter((entry) => !/^[+-]/.test(entry));
+  const restricted = allowed.length > 0 || noTools === true;
+  return (tool) => {
+    const matches = (pattern: string): boolean => matchesPattern(pattern, tool);
+    return excludeTools.some(matches) || (restricted && !allowed.some(matches));
+  };
+}
