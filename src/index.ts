@@ -1,3 +1,8 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { Host } from "./host/host.ts";
+import { installToolsets } from "./toolsets/install.ts";
 
-export function install(_pi: ExtensionAPI): void {}
+export function install(pi: ExtensionAPI): void {
+  const host = new Host(pi);
+  installToolsets(host);
+}

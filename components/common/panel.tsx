@@ -34,8 +34,9 @@ export function Panel({ title, summary, position, hints, bodyHeight, children }:
   );
 }
 
-/** The rows that a panel has for its body. The help line gets one row from 80 columns up, two from 50, else three. */
-export function useBodyHeight(): number {
+/** The rows that a panel has for its body, given about how many columns its help line takes unbroken. */
+export function useBodyHeight(helpColumns = 40): number {
   const { height, width } = useEnvironment();
-  return Math.max(1, height - 2 - (width >= 80 ? 1 : width >= 50 ? 2 : 3));
+  const helpRows = helpColumns <= width ? 1 : Math.ceil(helpColumns / Math.max(12, width - 10));
+  return Math.max(1, height - 2 - helpRows);
 }

@@ -17,7 +17,7 @@ interface ScrollPanelProps {
 /** A report to read: it scrolls in the terminal, and is printed whole elsewhere. */
 export function ScrollPanel({ title, summary, lines, actions = [] }: ScrollPanelProps): ReactElement {
   const { close } = useEnvironment();
-  const { start, end, ...scroll } = useScroll(lines.length, useBodyHeight());
+  const { start, end, ...scroll } = useScroll(lines.length, useBodyHeight(24 + 18 * actions.length));
   const hints = useKeymap([...scroll.actions, ...actions, { binding: KEYS.cancel, run: close, label: "close" }]);
   const position = end - start < lines.length ? `${start + 1}–${end}/${lines.length}` : undefined;
   return (

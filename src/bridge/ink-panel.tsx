@@ -61,7 +61,7 @@ export class InkPanel implements Component, Focusable {
     }
     // Ink and Pi disagree on the width of some scripts, and a line that is too wide ends Pi.
     this.#lines ??= this.#screen.frame
-      .split("\n", height)
+      .split("\n")
       .map(restoreCursorMarkers)
       .map((line) => (visibleWidth(line) > width ? truncateToWidth(line, width, "") : line));
     return this.#lines;

@@ -1,0 +1,31 @@
+import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { ToolState } from "../../src/core/drift.ts";
+import type { ToolsetSummary } from "../../src/store/summaries.ts";
+
+/** Glyph and word differ as well as the colour, so a state reads the same with no colour. */
+export interface StateLook {
+  readonly glyph: string;
+  readonly word: string;
+  readonly tone: ThemeColor;
+}
+
+const ON: StateLook = { glyph: "●", word: "on", tone: "success" };
+const OFF: StateLook = { glyph: "○", word: "off", tone: "dim" };
+const ON_DEMAND: StateLook = { glyph: "◇", word: "on demand", tone: "accent" };
+
+export const TOOL_LOOKS: Readonly<Record<ToolState, StateLook>> = {
+  active: ON,
+  off: OFF,
+  "on-demand": ON_DEMAND,
+  borrowed: { glyph: "◆", word: "borrowed", tone: "accent" },
+  scripts: { glyph: "·", word: "scripts", tone: "muted" },
+  dormant: { glyph: "·", word: "dormant", tone: "dim" },
+  missing: { glyph: "!", word: "missing", tone: "warning" },
+  excluded: { glyph: "×", word: "excluded", tone: "dim" },
+};
+
+export function toolsetLook({ state, partial }: Pick<ToolsetSummary, "state" | "partial">): StateLook {
+  if (state === "off") return OFF;
+  if (state === "auto") return ON_DEMAND;
+  return partial ? { glyph: "◐", word: "partly on", tone: "warning" } : ON;
+}

@@ -1,0 +1,57 @@
+import { type ToolState, toolState } from "../core/drift.ts";
+import { decisionOf } from "../core/resolve.ts";
+import type { Tier } from "../core/tiers.ts";
+import type { Toolset, ToolsetKind, ToolsetState } from "../core/toolset.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+// `--json` prints these, so their fields are a promise.
+
+export interface ToolSummary {
+  readonly name: string;
+  readonly state: ToolState;
+  readonly active: boolean;
+  /** What it costs while it is declared. */
+  readonly chars: number;
+}
+
+export interface ToolsetSummary {
+  readonly id: string;
+  readonly label: string;
+  readonly kind: ToolsetKind;
+  readonly state: ToolsetState;
+  readonly decidedBy: Tier;
+  /** On, but with some of its tools switched off one by one. */
+  readonly partial: boolean;
+  readonly requires: readonly string[];
+  /** How many of its tools are active, and what those cost. */
+  readonly active: number;
+  readonly chars: number;
+  /** What it costs when all of it is on. */
+  readonly fullChars: number;
+  readonly tools: readonly ToolSummary[];
+}
+
+export function summarizeTool(snapshot: Snapshot, name: string): ToolSummary {
+  return { name, state: toolState(snapshot, name), active: snapshot.active.has(name), chars: snapshot.costOf(name) };
+}
+
+export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetSummary {
+  const { id, label, kind, requires } = toolset;
+  const { state, tier } = decisionOf(snapshot, toolset);
+  const tools = toolset.tools.map((name) => summarizeTool(snapshot, name));
+  const active = tools.filter((tool) => tool.active);
+  const wakeable = tools.filter((tool) => tool.active || snapshot.expected.has(tool.name));
+  const partial = state !== "off" && tools.some((tool) => tool.state === "off");
+  const counts = { active: active.length, chars: totalChars(active), fullChars: totalChars(wakeable) };
+  return { id, label, kind, state, decidedBy: tier, partial, requires, ...counts, tools };
+}
+
+/** Every toolset, by id: Pi's own order changes with the order in which MCP servers connect. */
+export function selectToolsets(snapshot: Snapshot): ToolsetSummary[] {
+  const toolsets = [...snapshot.catalog.toolsets.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+  return toolsets.map((toolset) => summarizeToolset(snapshot, toolset));
+}
+
+export function totalChars(items: readonly { readonly chars: number }[]): number {
+  return items.reduce((sum, { chars }) => sum + chars, 0);
+}

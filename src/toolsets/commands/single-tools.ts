@@ -1,0 +1,42 @@
+import type { Command } from "../../commands/command.ts";
+import { listed } from "../../core/text.ts";
+import { isBuiltIn } from "../../core/tool.ts";
+import type { Host } from "../../host/host.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { SWITCH, toolParameter } from "../parameters.ts";
+import { planToolRules, toolsMatching } from "../plans/tool-rule.ts";
+import { replyWithEffect } from "../receipt.ts";
+
+export function singleToolCommands(host: Host): Command[] {
+  const patterns = { ...toolParameter(host, "<name|glob>"), takes: "many" } as const;
+  return [
+    {
+      syntax: ["tool", patterns, SWITCH],
+      summary: "Switch single tools, also ones that appear later",
+      run: (invocation) => {
+        const [typed, word] = [invocation.args(patterns), invocation.arg(SWITCH)];
+        const receipt = host.commit(planToolRules(host.store.getState(), typed, word === "on"), {
+          command: invocation.line,
+        });
+        return replyWithEffect(host, invocation, receipt, describeRules(host.store.getState(), typed, word));
+      },
+    },
+  ];
+}
+
+function describeRules({ catalog, masked }: Snapshot, patterns: readonly string[], word: "on" | "off"): string[] {
+  const matches = patterns.map((pattern) => ({ pattern, tools: toolsMatching(catalog, pattern) }));
+  const matched = Object.groupBy(new Set(matches.flatMap(({ tools }) => tools)), (tool) => {
+    if (isBuiltIn(tool)) return "builtIn";
+    return word === "on" && masked.get(tool.name) === "toolset" ? "heldOff" : "switched";
+  });
+  const unmatched = matches.filter(({ tools }) => tools.length === 0).map(({ pattern }) => pattern);
+  const sentence = (lead: string, tools: readonly { name: string }[] | undefined): string =>
+    tools ? `${lead}: ${listed(tools.map(({ name }) => name))}` : "";
+  return [
+    sentence(`Turned ${word}`, matched.switched),
+    sentence("Still off, because their toolset is off", matched.heldOff),
+    sentence("Built into Pi, and left as they are", matched.builtIn),
+    unmatched.length > 0 ? `No tool matches ${listed(unmatched)} now. The rule covers any that appear later.` : "",
+  ];
+}

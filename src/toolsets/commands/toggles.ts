@@ -1,0 +1,90 @@
+import type { Command, Invocation } from "../../commands/command.ts";
+import { findDrift } from "../../core/drift.ts";
+import { findToolsets, scriptServerNote } from "../../core/names.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { listed } from "../../core/text.ts";
+import { STATE_WORDS, type Toolset, type ToolsetState } from "../../core/toolset.ts";
+import type { Host } from "../../host/host.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { STATE, toolsetParameter } from "../parameters.ts";
+import { planAll, planToggle } from "../plans/toggle.ts";
+import { describeRefused, describeToggle, excludedTools, replyWithEffect } from "../receipt.ts";
+
+export function toggleCommands(host: Host): Command[] {
+  const toolset = toolsetParameter(host);
+  return [
+    {
+      syntax: [toolset, STATE],
+      summary: "Switch a toolset on, off, or on demand",
+      run: (invocation) => {
+        const named = findToolsets(host.store.getState().catalog, invocation.arg(toolset));
+        if (invocation.arg(STATE) === "auto" && named[0].kind === "command") {
+          throw new Refusal(
+            `${named[0].id} is a command tool, which costs nothing until a script calls it. Use on or off.`,
+          );
+        }
+        return toggle(host, invocation, named, invocation.arg(STATE));
+      },
+    },
+    { syntax: ["all", STATE], summary: "Switch every toolset", run: (invocation) => toggleAll(host, invocation) },
+    {
+      syntax: ["sync"],
+      summary: "Bring back tools that another extension took away",
+      run: (invocation) => sync(host, invocation),
+    },
+  ];
+}
+
+export function toggle(
+  host: Host,
+  invocation: Invocation,
+  named: readonly Toolset[],
+  state: ToolsetState,
+  notes: readonly string[] = [],
+): Promise<void> {
+  const receipt = host.commit(planToggle(host.store.getState(), named, state), { command: invocation.line });
+  return replyWithEffect(host, invocation, receipt, [
+    ...describeToggle(host.store.getState(), receipt, named, state),
+    ...notes,
+  ]);
+}
+
+/** Says so when MCP servers with no toolset are still within the model's reach. */
+export function reachableServersNote({ catalog, masked }: Snapshot): string {
+  const reachable = [...catalog.scriptServers].filter(
+    ([, tools]) => tools.length === 0 || tools.some((name) => !masked.has(name)),
+  );
+  return reachable.length > 0 ? scriptServerNote(reachable.map(([server]) => server)) : "";
+}
+
+function toggleAll(host: Host, invocation: Invocation): Promise<void> {
+  const state = invocation.arg(STATE);
+  const receipt = host.commit(planAll(host.store.getState(), state), { command: invocation.line });
+  const snapshot = host.store.getState();
+  const named = [...snapshot.catalog.toolsets.values()].filter(({ kind }) => state !== "auto" || kind !== "command");
+  const [moved, ...caveats] = describeToggle(snapshot, receipt, named, state);
+  const unmoved =
+    named.length === 0 ? "There are no toolsets to switch." : `Every toolset is already ${STATE_WORDS[state]}.`;
+  return replyWithEffect(host, invocation, receipt, [
+    receipt.moved.length > 0 ? moved : unmoved,
+    ...caveats,
+    state === "off" ? reachableServersNote(snapshot) : "",
+  ]);
+}
+
+function sync(host: Host, invocation: Invocation): Promise<void> {
+  host.refuseInSubagent();
+  host.rereadPins();
+  const receipt = host.commit({ entries: [], repair: "all" }, { command: invocation.line });
+  const snapshot = host.store.getState();
+  const stillOff = findDrift(snapshot).flatMap(({ missing, leaked }) => [...missing, ...leaked]);
+  const refused = [...new Set([...stillOff, ...excludedTools(snapshot, snapshot.catalog.known.values())])];
+  const changed = receipt.added.length + receipt.removed.length > 0;
+  const lines = [
+    receipt.added.length > 0 ? `Restored: ${listed(receipt.added)}` : "",
+    receipt.removed.length > 0 ? `Removed: ${listed(receipt.removed)}` : "",
+    refused.length === 0 && !changed ? "Already in sync: the live tools match your choices." : "",
+  ];
+  if (refused.length === 0) return replyWithEffect(host, invocation, receipt, lines);
+  return invocation.reply.say([...lines, describeRefused(refused)].filter(Boolean).join("\n"), "warning");
+}

@@ -1,0 +1,9 @@
+import { registerCommandTable } from "../commands/register.ts";
+import type { Host } from "../host/host.ts";
+import { installFocusFlag } from "./focus-flag.ts";
+import { tboxTable } from "./table.ts";
+
+export function installToolsets(host: Host): void {
+  registerCommandTable(host, tboxTable(host));
+  installFocusFlag(host);
+}

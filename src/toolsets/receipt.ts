@@ -1,0 +1,83 @@
+import type { Invocation } from "../commands/command.ts";
+import { toolState } from "../core/drift.ts";
+import type { Move } from "../core/entries.ts";
+import { decisionOf } from "../core/resolve.ts";
+import { grouped, listed, plural } from "../core/text.ts";
+import { BROKER_TOOL } from "../core/tool.ts";
+import { STATE_WORDS, type Toolset, type ToolsetState } from "../core/toolset.ts";
+import type { Receipt } from "../host/commit.ts";
+import type { Host } from "../host/host.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+
+/** Answers a command that committed: its own sentences, then what that did to the request. */
+export function replyWithEffect(
+  host: Host,
+  { reply }: Invocation,
+  receipt: Receipt,
+  sentences: readonly (string | undefined)[],
+): Promise<void> {
+  const lines = [...sentences, describeEffect(host.store.getState(), receipt)];
+  return reply.say(lines.filter(Boolean).join("\n"), receipt.refused.length > 0 ? "warning" : "info");
+}
+
+/** What a toggle moved: what the user named, then what the cascade took along. */
+export function describeToggle(
+  snapshot: Snapshot,
+  { moved, added }: Receipt,
+  named: readonly Toolset[],
+  state: ToolsetState,
+): string[] {
+  const ids = new Set(named.map(({ id }) => id));
+  const { direct = [], cascaded = [] } = Object.groupBy(moved, ({ id }) => (ids.has(id) ? "direct" : "cascaded"));
+  const word = STATE_WORDS[state];
+  const already = `${listed([...ids])} ${ids.size === 1 ? "is" : "are"} already ${word}.`;
+  const why = state === "off" ? "they require it" : "required";
+  return [
+    direct.length > 0 ? describeMoves(direct) : added.length > 0 ? `${already} Missing tools are back.` : already,
+    cascaded.length > 0 ? `Also ${word} (${why}): ${listed(cascaded.map(({ id }) => id))}` : "",
+    ...caveats(snapshot, named, state),
+  ];
+}
+
+export function describeMoves(moved: readonly Move[]): string {
+  return [...Map.groupBy(moved, ({ to }) => to)]
+    .map(([to, moves]) => `${to === "auto" ? "Now on demand" : `Turned ${to}`}: ${listed(moves.map(({ id }) => id))}`)
+    .join("\n");
+}
+
+/** Members that Pi's command line keeps out, whatever we ask for. */
+export function excludedTools(snapshot: Snapshot, toolsets: Iterable<Toolset>): string[] {
+  return [...toolsets]
+    .filter((toolset) => decisionOf(snapshot, toolset).state === "on")
+    .flatMap(({ tools, unregistered }) => [
+      ...tools.filter((name) => toolState(snapshot, name) === "excluded"),
+      ...unregistered.filter(snapshot.isExcluded),
+    ]);
+}
+
+export function describeRefused(names: readonly string[]): string {
+  if (names.length === 0) return "";
+  return `Pi refused to activate ${listed(names, 20)}. Check the --tools and --exclude-tools that this Pi started with.`;
+}
+
+function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetState): string[] {
+  const late = named.filter(({ kind, tools }) => kind === "mcp" && tools.length === 0).map(({ id }) => id);
+  const ruledOut = named.flatMap(({ tools }) => tools.filter((name) => snapshot.masked.get(name) === "rule"));
+  const cannotLend = state === "auto" && !snapshot.catalog.internalTools.has(BROKER_TOOL);
+  return [
+    late.length > 0 ? `Not connected yet, and covered when it does: ${listed(late)}` : "",
+    ruledOut.length > 0 ? `Still off by a tool rule (see /tbox why): ${listed(ruledOut)}` : "",
+    cannotLend ? "The toolbox tool is not available (is it in --tools?), so on demand reads as on." : "",
+    describeRefused(excludedTools(snapshot, named)),
+  ];
+}
+
+function describeEffect({ costOf, isExcluded }: Snapshot, { added, removed, refused }: Receipt): string {
+  const chars = (names: readonly string[]): string => grouped(names.reduce((sum, name) => sum + costOf(name), 0));
+  const parts = [
+    removed.length > 0 ? `${plural(removed.length, "tool")} removed (−${chars(removed)} chars)` : "",
+    added.length > 0 ? `${plural(added.length, "tool")} added (+${chars(added)} chars)` : "",
+  ].filter(Boolean);
+  const unexplained = refused.filter((name) => !isExcluded(name));
+  return [parts.length > 0 ? `${parts.join(", ")}.` : "", describeRefused(unexplained)].filter(Boolean).join("\n");
+}

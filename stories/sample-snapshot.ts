@@ -1,0 +1,66 @@
+import { buildCatalog, type CatalogInput } from "../src/core/catalog.ts";
+import { ENTRY, type Entry, ownEntry } from "../src/core/entries.ts";
+import type { JsonObject } from "../src/core/json.ts";
+import { emptyLedger, extendLedger } from "../src/core/ledger.ts";
+import { pinsIn } from "../src/core/pins.ts";
+import { resolve } from "../src/core/resolve.ts";
+import { BROKER_TOOL, isDeclarable } from "../src/core/tool.ts";
+import { KEY_PREFIX, type ToolsetState } from "../src/core/toolset.ts";
+import { createCostMeter } from "../src/host/cost-meter.ts";
+import { choiceEntry } from "../src/masking/entries.ts";
+import { blankSnapshot } from "../src/store/blank-snapshot.ts";
+import type { Snapshot } from "../src/store/snapshot.ts";
+import { SAMPLE_SPECS, SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
+
+export interface Sample extends Partial<CatalogInput> {
+  readonly entries?: readonly Entry[];
+  readonly globalSettings?: JsonObject;
+  readonly projectSettings?: JsonObject;
+  /** Tools that were never active. */
+  readonly dormant?: readonly string[];
+  /** Tools that another extension took away. */
+  readonly missing?: readonly string[];
+}
+
+/** A snapshot built by the real catalog, ledger and rule, with no Pi. */
+export function sampleSnapshot(sample: Sample = {}): Snapshot {
+  const { tools = SAMPLE_TOOLS, specs = SAMPLE_SPECS, servers = [], dormant = ["grep"], missing = [] } = sample;
+  const ownRoles = new Map([[BROKER_TOOL, "internal"] as const, ...(sample.ownRoles ?? [])]);
+  const registered = [...tools, sampleTool(BROKER_TOOL, {}, 12)];
+  const catalog = buildCatalog({ tools: registered, specs, servers, ownRoles });
+  const written = (sample.entries ?? []).map((entry) => ({
+    type: "custom",
+    timestamp: "2026-03-02T14:05:00Z",
+    ...entry,
+  }));
+  const policy = resolve({
+    catalog,
+    ledger: extendLedger(emptyLedger(), written),
+    pins: {
+      global: pinsIn(sample.globalSettings ?? {}, "/agent/settings.json"),
+      project: pinsIn(sample.projectSettings ?? {}, "/project/.pi/settings.json"),
+    },
+  });
+  const expected = registered
+    .filter((tool) => isDeclarable(tool) && !dormant.includes(tool.name))
+    .map(({ name }) => name);
+  const active = expected.filter((name) => !policy.masked.has(name) && !missing.includes(name));
+  return {
+    ...blankSnapshot(),
+    ...policy,
+    expected: new Set(expected),
+    active: new Set(active),
+    costOf: createCostMeter(catalog),
+  };
+}
+
+/** The entries that put toolsets in a state, with no cascade. */
+export function chose(state: ToolsetState, ...ids: string[]): Entry[] {
+  const keys = ids.map((id) => KEY_PREFIX + id);
+  const marker = state === "auto" ? [ownEntry(ENTRY.onDemand, { keys })] : [];
+  return [...keys.map((key) => choiceEntry(key, state !== "off")), ...marker];
+}
+
+export function ruled(enabled: boolean, ...patterns: string[]): Entry {
+  return ownEntry(ENTRY.toolRules, { rules: patterns.map((pattern) => ({ pattern, enabled })) });
+}

@@ -1,0 +1,63 @@
+import type { ToolsetSpec } from "../src/core/catalog.ts";
+import type { Tool } from "../src/core/tool.ts";
+
+/** A tool of the loose extension `sample`, with `size` string parameters. */
+export function sampleTool(name: string, overrides: Partial<Tool> = {}, size = 2): Tool {
+  const properties = Array.from({ length: size }, (_, index) => [
+    `option_${index}`,
+    { type: "string", description: "Narrows what the call applies to." },
+  ]);
+  return {
+    name,
+    description: `Runs ${name.replaceAll("_", " ")}.`,
+    parameters: { type: "object", properties: Object.fromEntries(properties) },
+    exposure: "direct",
+    sourceInfo: { source: "auto", path: "/agent/extensions/sample.ts", origin: "top-level" },
+    ...overrides,
+  };
+}
+
+const BUILT_IN = { source: "builtin", path: "builtin:mcp", origin: "top-level" } as const;
+
+export function mcpTool(server: string, name: string, overrides: Partial<Tool> = {}, size = 2): Tool {
+  const own = {
+    namespace: { name: `mcp__${server}` },
+    sourceInfo: BUILT_IN,
+    description: `Runs ${name.replaceAll("_", " ")}.`,
+  };
+  const annotations = { readOnlyHint: /^(get|list|read|search)_/.test(name) };
+  return sampleTool(`mcp__${server}__${name}`, { ...own, annotations, ...overrides }, size);
+}
+
+export function sampleSpec(id: string, names: readonly string[], rest: Partial<ToolsetSpec> = {}): ToolsetSpec {
+  return { id, persistKey: `toolset-state:${id}`, names, ...rest };
+}
+
+const PORTAL = { source: "npm:pi-portal@2.1.0", path: "/agent/npm/pi-portal/index.ts", origin: "package" } as const;
+const LENS = { source: "auto", path: "/agent/extensions/lens/index.ts", origin: "top-level" } as const;
+const TASKS = { source: "npm:pi-tasks@0.4.2", path: "/agent/npm/pi-tasks/index.ts", origin: "package" } as const;
+
+export const SAMPLE_TOOLS: readonly Tool[] = [
+  ...["read", "bash", "edit", "write", "grep"].map((name) => sampleTool(name, { sourceInfo: BUILT_IN }, 6)),
+  sampleTool(
+    "web_search",
+    { sourceInfo: PORTAL, description: "Search the web and return the best pages with excerpts." },
+    8,
+  ),
+  sampleTool("web_fetch", { sourceInfo: PORTAL, description: "Fetch a page and return its main text as Markdown." }, 5),
+  sampleTool("learn_site", { sourceInfo: PORTAL, description: "Record how a site is laid out, for later visits." }, 7),
+  sampleTool("lens_symbols", { sourceInfo: LENS, description: "List the symbols that a file defines." }, 3),
+  sampleTool("lens_references", { sourceInfo: LENS, description: "Find every use of a symbol." }, 4),
+  sampleTool("task_add", { sourceInfo: TASKS }, 4),
+  sampleTool("task_list", { sourceInfo: TASKS }),
+  ...["create_issue", "create_pull_request", "get_issue", "list_commits", "search_code", "merge_pull_request"].map(
+    (name) => mcpTool("github", name, {}, 30),
+  ),
+  ...["read_graph", "create_entities", "search_nodes"].map((name) => mcpTool("memory", name, {}, 12)),
+  ...["search_pages", "get_page"].map((name) => mcpTool("docs", name, { exposure: "deferred" })),
+];
+
+export const SAMPLE_SPECS: readonly ToolsetSpec[] = [
+  sampleSpec("portal.web", ["web_search", "web_fetch"], { label: "Web", description: "Search and read the web." }),
+  sampleSpec("portal.learn", ["learn_site"], { label: "Site memory", requires: ["portal.web"] }),
+];

@@ -1,0 +1,29 @@
+import { basename } from "node:path";
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { describe, expect, test } from "vitest";
+import { mount } from "../support/view.tsx";
+
+const files = import.meta.glob("../../stories/*.stories.tsx", { eager: true });
+
+describe.each(Object.entries(files).map(([path, { stories }]) => [basename(path, ".stories.tsx"), stories]))(
+  "%s",
+  (file, stories) => {
+    test("looks as recorded at 80 columns", async () => {
+      const frames = stories.map((story) => `# ${story.name}\n${mount(story).frame()}\n`);
+      await expect(frames.join("\n")).toMatchFileSnapshot(`./frames/${file}.txt`);
+    });
+
+    test.each([
+      [40, 14],
+      [57, 18],
+      [80, 18],
+      [100, 40],
+    ])("fits %i columns and %i rows", (width, height) => {
+      for (const story of stories.filter(({ text }) => !text)) {
+        const lines = mount(story, { width, height }).frame().split("\n");
+        expect(lines.length, story.name).toBeLessThanOrEqual(height);
+        expect(Math.max(...lines.map(visibleWidth)), story.name).toBeLessThanOrEqual(width);
+      }
+    });
+  },
+);
