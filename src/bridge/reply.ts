@@ -41,13 +41,17 @@ export class Reply {
   }
 
   /** A view as one-shot text, in every mode. */
-  async print<Props extends object>(view: View<Props>, props: Props): Promise<void> {
+  async print<Props extends object>(view: View<Props>, props: NoInfer<Props>): Promise<void> {
     const [component, { renderText }] = await Promise.all([view(), import("./ink.ts")]);
     await this.#send(renderText(component, props, { store: this.#store, palette: paletteOf(this.#ctx) }), "info");
   }
 
   /** A view as a live panel in the terminal, until it closes; as text elsewhere. */
-  async open<Props extends object>(view: View<Props>, props: Props, options: PanelOptions = {}): Promise<void> {
+  async open<Props extends object>(
+    view: View<Props>,
+    props: NoInfer<Props>,
+    options: PanelOptions = {},
+  ): Promise<void> {
     if (this.#ctx.mode !== "tui") return this.print(view, props);
     const [component, { openPanel }] = await Promise.all([view(), import("./ink.ts")]);
     await openPanel(this.#ctx, this.#store, component, props, options);

@@ -3,7 +3,7 @@ import type { Ledger } from "./ledger.ts";
 import type { Pins } from "./pins.ts";
 import { type Verdict, verdictReader } from "./tiers.ts";
 import { BROKER_TOOL, isBuiltIn, isDeclarable, type Tool } from "./tool.ts";
-import { decidingRule, type TieredRule } from "./tool-rules.ts";
+import { ruledOut, type TieredRule } from "./tool-rules.ts";
 import type { Toolset, ToolsetState } from "./toolset.ts";
 
 export interface PolicyInput {
@@ -44,11 +44,12 @@ export function resolve({ catalog, ledger, pins }: PolicyInput): Policy {
     ...ledger.rules.map((rule) => ({ ...rule, tier: "session" as const })),
   ];
 
+  const isRuledOut = ruledOut(rules);
   const maskOf = (tool: Tool): Mask | undefined => {
     const owner = catalog.ownerOf.get(tool.name);
     const state = owner && decisions.get(owner.id)?.state;
     if (state === "off") return "toolset";
-    if (decidingRule(rules, tool.name)?.enabled === false && !isBuiltIn(tool)) return "rule";
+    if (isRuledOut(tool.name) && !isBuiltIn(tool)) return "rule";
     return state === "auto" && isDeclarable(tool) && !ledger.loans.has(tool.name) ? "on-demand" : undefined;
   };
   const masked = new Map<string, Mask>();

@@ -1,5 +1,5 @@
 import { itemsIn, objectIn } from "./json.ts";
-import { matchesPattern } from "./pattern.ts";
+import { isPattern, matchesPattern } from "./pattern.ts";
 
 export interface ToolRule {
   readonly pattern: string;
@@ -23,9 +23,17 @@ export function ruleMatches(pattern: string, tool: string): boolean {
   return matchesPattern(pattern.toLowerCase(), tool.toLowerCase());
 }
 
-/** The last match wins. */
-export function decidingRule<Rule extends ToolRule>(rules: readonly Rule[], tool: string): Rule | undefined {
-  return rules.findLast((rule) => ruleMatches(rule.pattern, tool));
+/** Whether the rules switch a tool off: the last match wins. Plain names are looked up, however many there are. */
+export function ruledOut(rules: readonly ToolRule[]): (tool: string) => boolean {
+  const ranked = rules.map(({ pattern, enabled }, rank) => ({ pattern: pattern.toLowerCase(), enabled, rank }));
+  const names = new Map(ranked.map((rule) => [rule.pattern, rule]));
+  const patterns = ranked.filter(({ pattern }) => isPattern(pattern));
+  return (tool) => {
+    const name = tool.toLowerCase();
+    const named = names.get(name);
+    const later = patterns.findLast(({ pattern, rank }) => rank > (named?.rank ?? -1) && matchesPattern(pattern, name));
+    return (later ?? named)?.enabled === false;
+  };
 }
 
 /** Appends rules, dropping the earlier ones that a rule with the same pattern makes dead. */

@@ -1,3 +1,4 @@
+import { installStatusSlot } from "../bridge/status-slot.ts";
 import { registerCommandTable } from "../commands/register.ts";
 import type { Host } from "../host/host.ts";
 import { installFocusFlag } from "./focus-flag.ts";
@@ -6,4 +7,5 @@ import { tboxTable } from "./table.ts";
 export function installToolsets(host: Host): void {
   registerCommandTable(host, tboxTable(host));
   installFocusFlag(host);
+  installStatusSlot(host);
 }

@@ -4,11 +4,19 @@ import { Refusal } from "../core/refusal.ts";
 import { grouped } from "../core/text.ts";
 import type { Host } from "../host/host.ts";
 import { focusCommands } from "./commands/focus.ts";
+import { reportCommands } from "./commands/reports.ts";
 import { singleToolCommands } from "./commands/single-tools.ts";
 import { toggleCommands } from "./commands/toggles.ts";
+import { whyCommands } from "./commands/why.ts";
 
 export function tboxTable(host: Host): CommandTable {
-  const commands: Command[] = [...toggleCommands(host), ...singleToolCommands(host), ...focusCommands(host)];
+  const commands: Command[] = [
+    ...reportCommands(host),
+    ...toggleCommands(host),
+    ...singleToolCommands(host),
+    ...whyCommands(host),
+    ...focusCommands(host),
+  ];
   return {
     name: "tbox",
     description: "See, switch, group and focus tools",

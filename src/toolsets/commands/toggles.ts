@@ -1,13 +1,12 @@
 import type { Command, Invocation } from "../../commands/command.ts";
 import { findDrift } from "../../core/drift.ts";
 import { findToolsets, scriptServerNote } from "../../core/names.ts";
-import { Refusal } from "../../core/refusal.ts";
 import { listed } from "../../core/text.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../../core/toolset.ts";
 import type { Host } from "../../host/host.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { STATE, toolsetParameter } from "../parameters.ts";
-import { planAll, planToggle } from "../plans/toggle.ts";
+import { planAll, planToggle, refuseOnDemandCommand } from "../plans/toggle.ts";
 import { describeRefused, describeToggle, excludedTools, replyWithEffect } from "../receipt.ts";
 
 export function toggleCommands(host: Host): Command[] {
@@ -18,11 +17,8 @@ export function toggleCommands(host: Host): Command[] {
       summary: "Switch a toolset on, off, or on demand",
       run: (invocation) => {
         const named = findToolsets(host.store.getState().catalog, invocation.arg(toolset));
-        if (invocation.arg(STATE) === "auto" && named[0].kind === "command") {
-          throw new Refusal(
-            `${named[0].id} is a command tool, which costs nothing until a script calls it. Use on or off.`,
-          );
-        }
+        const refusal = refuseOnDemandCommand(named[0], invocation.arg(STATE));
+        if (refusal) throw refusal;
         return toggle(host, invocation, named, invocation.arg(STATE));
       },
     },

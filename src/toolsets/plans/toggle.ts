@@ -73,3 +73,8 @@ export function refuseCycle({ catalog }: Policy, ids: ReadonlySet<string>): Refu
       "Their extension has to break it; until then /tbox tool <name> off switches their tools.",
   );
 }
+
+export function refuseOnDemandCommand({ id, kind }: Toolset, state: ToolsetState): Refusal | undefined {
+  if (state !== "auto" || kind !== "command") return undefined;
+  return new Refusal(`${id} is a command tool, which is never declared and needs no borrowing. Use on or off.`);
+}

@@ -1,0 +1,23 @@
+import { Overview } from "../components/status-slot/overview.tsx";
+import { StatusSlot } from "../components/status-slot/status-slot.tsx";
+import { enterFocusEntries } from "../src/masking/entries.ts";
+import { chose, type Sample, sampleSnapshot } from "./sample-snapshot.ts";
+import type { Story } from "./story.ts";
+
+const STATES: Record<string, Sample> = {
+  pristine: {},
+  masked: { entries: chose("off", "tbox.mcp@github") },
+  "masked and on demand": { entries: [...chose("off", "tbox.ext@lens"), ...chose("auto", "tbox.mcp@github")] },
+  focused: { entries: enterFocusEntries("group:research", ["portal.web", "portal.learn"]) },
+  "focused on nothing": { entries: enterFocusEntries("group:gone", ["uninstalled"]) },
+  drifted: { missing: ["web_fetch"] },
+};
+
+export const stories: Story[] = [
+  ...Object.entries(STATES).map(([state, sample]) => ({
+    name: `slot ${state}`,
+    element: <StatusSlot />,
+    snapshot: sampleSnapshot(sample),
+  })),
+  { name: "overview", element: <Overview />, snapshot: sampleSnapshot({ missing: ["web_fetch"] }), text: true },
+];

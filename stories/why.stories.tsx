@@ -1,0 +1,29 @@
+import { Description } from "../components/why/description.tsx";
+import { Why } from "../components/why/why.tsx";
+import { findToolsets } from "../src/core/names.ts";
+import { explainTool, explainToolset } from "../src/store/explanation.ts";
+import { chose, ruled, sampleSnapshot } from "./sample-snapshot.ts";
+import type { Story } from "./story.ts";
+
+const snapshot = sampleSnapshot({
+  entries: [...chose("on", "tbox.mcp@github"), ruled(false, "mcp__github__create_*")],
+  globalSettings: { toolsetDefaults: { "toolset-state:tbox.mcp@github": { enabled: false } } },
+  dormant: ["grep", "task_list"],
+  missing: ["web_fetch"],
+});
+const sent = new Set(["read", "mcp__github__get_issue", "mcp__github__create_issue"]);
+const [github] = findToolsets(snapshot.catalog, "github");
+const [web] = findToolsets(snapshot.catalog, "portal.web");
+const ASKED = ["mcp__github__create_issue", "task_list", "web_fetch", "mcp__docs__get_page", "read"];
+
+export const stories: Story[] = [
+  { name: "why a toolset", element: <Why explanation={explainToolset(snapshot, github, sent)} />, text: true },
+  ...[...snapshot.catalog.tools.values()]
+    .filter(({ name }) => ASKED.includes(name))
+    .map((tool) => ({
+      name: `why ${tool.name}`,
+      element: <Why explanation={explainTool(snapshot, tool, sent)} />,
+      text: true,
+    })),
+  { name: "describe a toolset", element: <Description toolset={web} />, text: true },
+];
