@@ -8,6 +8,7 @@ export interface Column {
   readonly grows?: boolean;
   /** Left out when the table is narrower than this. */
   readonly needs?: number;
+  readonly hidden?: boolean;
 }
 
 const GAP = "  ";
@@ -19,7 +20,7 @@ export function tabulated(columns: readonly Column[], rows: readonly (readonly L
   const natural = (index: number): number => rows.reduce((most, row) => Math.max(most, widthOf(row[index] ?? [])), 0);
   const shown = columns
     .map((column, index) => ({ ...column, index }))
-    .filter(({ needs = 0 }) => width >= needs)
+    .filter(({ needs = 0, hidden }) => !hidden && width >= needs)
     .map((column) => ({ ...column, width: column.width ?? natural(column.index) }));
   const taken = shown.reduce((sum, column) => sum + (column.grows ? 0 : column.width) + GAP.length, -GAP.length);
 

@@ -7,4 +7,8 @@ export const LIMITS = {
   queryChars: 2_000,
   commandChars: 100_000,
   schemaDepth: 200,
+  /** How many of a project's newest sessions `suggest` goes by. */
+  suggestSessions: 200,
+  /** Bytes in one session entry, not counting long texts, images, schemas, arguments and details. */
+  sessionOutlineBytes: 4 * 1024 * 1024,
 } as const;

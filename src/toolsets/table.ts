@@ -8,6 +8,7 @@ import { reportCommands } from "./commands/reports.ts";
 import { singleToolCommands } from "./commands/single-tools.ts";
 import { toggleCommands } from "./commands/toggles.ts";
 import { whyCommands } from "./commands/why.ts";
+import { suggestCommand } from "./suggest/command.ts";
 
 export function tboxTable(host: Host): CommandTable {
   const commands: Command[] = [
@@ -15,6 +16,7 @@ export function tboxTable(host: Host): CommandTable {
     ...toggleCommands(host),
     ...singleToolCommands(host),
     ...whyCommands(host),
+    suggestCommand(host),
     ...focusCommands(host),
   ];
   return {

@@ -1,0 +1,89 @@
+import { type ReactElement, useMemo } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { useFuzzy } from "../../hooks/use-fuzzy.ts";
+import { useSearch } from "../../hooks/use-search.ts";
+import { useSearchKeys } from "../../hooks/use-search-keys.ts";
+import { useSnapshot } from "../../hooks/use-snapshot.ts";
+import { useWindow } from "../../hooks/use-window.ts";
+import { grouped } from "../../src/core/text.ts";
+import { totalChars } from "../../src/store/summaries.ts";
+import type { Advice } from "../../src/toolsets/suggest/advice.ts";
+import { keyOf, savingOf, type Ticked } from "../../src/toolsets/suggest/cuts.ts";
+import { type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
+import { Panel, useBodyHeight } from "../common/panel.tsx";
+import { RowWindow } from "../common/row-window.tsx";
+import { Rule } from "../common/rule.tsx";
+import { SearchField } from "../common/search-field.tsx";
+import { warningLines } from "../common/warnings.ts";
+import { damageWarnings, sessionsRead, TITLE } from "./notes.ts";
+import { cellsOf, columnsFor, detailOf, isSuggestion, keptIn, markOf, type Row } from "./rows.ts";
+import { useTicks } from "./use-ticks.ts";
+
+interface ChecklistProps {
+  readonly advice: Advice;
+  readonly onApply: (ticked: readonly Ticked[]) => void;
+}
+
+const HELP_COLUMNS = 88;
+const MARK_WIDTH = 6;
+
+export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
+  const { width } = useEnvironment();
+  const all = useMemo((): Row[] => [...advice.suggestions, ...keptIn(advice)], [advice]);
+  const ids = useMemo(() => all.map(({ id }) => id), [all]);
+  const search = useSearch();
+  const rows = useFuzzy(ids, search.query)?.flatMap((index) => all[index] ?? []) ?? all;
+  const { ticks, ticked, notice, actionsFor } = useTicks(advice.suggestions, onApply);
+
+  const snapshot = useSnapshot();
+  const focus = snapshot.ledger.focus ? ["Leave focus before you apply cuts."] : [];
+  const warnings = warningLines([...focus, ...damageWarnings(advice, false)], width - 1).map((line) => [" ", ...line]);
+  const room = useBodyHeight(HELP_COLUMNS) - warnings.length - 2;
+  const detailHeight = Math.max(1, Math.min(width < 76 ? 5 : 3, room - 3));
+  const height = Math.max(1, Math.min(all.length, room - detailHeight));
+  const window = useWindow(rows.length, height);
+  const row = rows[window.cursor];
+  const hints = useSearchKeys(search, window, actionsFor(rows, row));
+
+  const saving = savingOf(snapshot, ticked);
+  const total: Line =
+    ticked.length === 0
+      ? [toned("muted", `up to ${grouped(totalChars(advice.suggestions))} chars per request`)]
+      : [
+          toned("muted", `${grouped(ticked.length)} ticked: `),
+          strong(`${saving < 0 ? "+" : "−"}${grouped(Math.abs(saving))}`, saving < 0 ? "warning" : "success"),
+          toned("muted", " chars per request"),
+        ];
+  const detail =
+    notice && notice.row === row ? wrapped(notice.text, width - 2, { tone: "warning" }) : detailLines(row, width - 2);
+  const columns = useMemo(() => [{ width: MARK_WIDTH }, ...columnsFor(all, width - MARK_WIDTH - 5)], [all, width]);
+  return (
+    <Panel title={TITLE} summary={sessionsRead(advice)} position={window.position} hints={hints}>
+      <Lines lines={warnings} />
+      <SearchField search={search} />
+      <RowWindow
+        rows={rows}
+        window={window}
+        height={height}
+        whenEmpty="Nothing matches."
+        columns={columns}
+        cells={(each) => [
+          markOf(each, isSuggestion(each) ? ticks.get(keyOf(each)) : undefined),
+          ...cellsOf(each, search.query),
+        ]}
+      />
+      <Rule left={total} />
+      <Lines lines={Array.from({ length: detailHeight }, (_, index) => [" ", ...(detail[index] ?? [])])} />
+    </Panel>
+  );
+}
+
+function detailLines(row: Row | undefined, width: number): Line[] {
+  if (!row) return [];
+  const heading = [strong(row.id), `  ${row.evidence}`];
+  return [
+    ...(widthOf(heading) <= width ? [heading] : [[strong(row.id)], ...wrapped(row.evidence, width)]),
+    ...wrapped(detailOf(row), width, { tone: "muted" }),
+  ];
+}

@@ -1,0 +1,49 @@
+import { type ReactElement, useEffect, useSyncExternalStore } from "react";
+import type { StoreApi } from "zustand/vanilla";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { KEYS } from "../../hooks/keys.ts";
+import { useKeymap } from "../../hooks/use-keymap.ts";
+import { grouped, plural } from "../../src/core/text.ts";
+import { type Progress, shareDone } from "../../src/toolsets/suggest/usage.ts";
+import { toned } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
+import { Panel } from "../common/panel.tsx";
+
+export interface ReadingProps {
+  readonly progress: Pick<StoreApi<Progress>, "getState" | "subscribe">;
+  /** The panel closes by itself when this resolves. */
+  readonly finished: Promise<unknown>;
+}
+
+const WIDEST_BAR = 60;
+
+export function Reading({ progress, finished }: ReadingProps): ReactElement {
+  const { width, close } = useEnvironment();
+  const state = useSyncExternalStore(progress.subscribe, progress.getState);
+  const hints = useKeymap([{ binding: KEYS.cancel, run: close, label: "cancel" }]);
+  useEffect(() => {
+    let open = true;
+    finished.then(() => open && close());
+    return () => {
+      open = false;
+    };
+  }, [finished, close]);
+
+  const share = shareDone(state);
+  const room = Math.max(1, Math.min(WIDEST_BAR, width - 7));
+  const filled = Math.round(share * room);
+  const bar = [toned("accent", "━".repeat(filled)), toned("borderMuted", "─".repeat(room - filled))];
+  const megabytes = (bytes: number): string => grouped(Math.ceil(bytes / 2 ** 20));
+  const counts = `${grouped(state.filesDone)} of ${plural(state.files, "file")} · ${megabytes(state.bytesDone)} of ${megabytes(state.bytes)} MB`;
+  return (
+    <Panel title="What to cut" hints={hints}>
+      <Lines
+        lines={[
+          [" Reading this project's sessions…"],
+          [" ", ...bar, ` ${Math.floor(share * 100)}%`],
+          [" ", toned("muted", state.files > 0 ? counts : "Looking for files")],
+        ]}
+      />
+    </Panel>
+  );
+}

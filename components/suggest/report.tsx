@@ -1,0 +1,50 @@
+import type { ReactElement } from "react";
+import { useSelector } from "../../hooks/use-selector.ts";
+import { grouped, plural } from "../../src/core/text.ts";
+import { totalChars } from "../../src/store/summaries.ts";
+import { selectWarnings } from "../../src/store/warnings.ts";
+import { type Advice, FEWEST_SESSIONS } from "../../src/toolsets/suggest/advice.ts";
+import { type Line, strong, wrapped } from "../common/line.ts";
+import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
+import { tabulated } from "../common/table.ts";
+import { warningLines } from "../common/warnings.ts";
+import { damageWarnings, sessionsRead, TITLE } from "./notes.ts";
+import { cellsOf, columnsFor, keptIn, type Row } from "./rows.ts";
+
+/** The advice to read: outside the terminal, and wherever there is nothing to tick. */
+export function Report({ advice }: { readonly advice: Advice }): ReactElement {
+  const width = useReportWidth();
+  const warnings = [...useSelector(selectWarnings), ...damageWarnings(advice, true)];
+  const table = (heading: string, rows: readonly Row[]): Line[] => {
+    const cells = rows.map((row) => cellsOf(row));
+    const lines = tabulated(columnsFor(rows, width), cells, width);
+    return rows.length > 0 ? [[], [strong(heading)], ...lines] : [];
+  };
+  const lines = [
+    ...warningLines(warnings, width),
+    ...wrapped(verdictOf(advice), width),
+    ...table("Cut (chars per request)", advice.suggestions),
+    ...table("Keep (chars per request)", advice.enough ? keptIn(advice) : []),
+    ...stepsFor(advice).flatMap((step) => wrapped(step, width, { tone: "muted" })),
+  ];
+  return <ScrollPanel title={TITLE} summary={sessionsRead(advice)} lines={lines} />;
+}
+
+function verdictOf({ enough, sessions, suggestions }: Advice): string {
+  if (!enough) {
+    return `Cannot tell yet: this project has ${plural(sessions, "session")} to go by, and it takes ${FEWEST_SESSIONS}.`;
+  }
+  if (suggestions.length > 0) return `These cuts would save ${grouped(totalChars(suggestions))} chars per request.`;
+  return `Nothing to cut: what is on was called, is required, or was sent in fewer than ${FEWEST_SESSIONS} sessions.`;
+}
+
+function stepsFor({ suggestions }: Advice): string[] {
+  if (suggestions.length === 0) return [];
+  const gentler = "Gentler: /tbox +<toolset> auto puts a toolset on demand, where the model can still borrow it.";
+  return [
+    "",
+    "Nothing was changed. Cut with /tbox +<toolset> off or /tbox tool <name> off.",
+    ...(suggestions.some(({ onDemand }) => onDemand) ? [gentler] : []),
+    "A cut lasts for the session, and /tbox defaults save keeps it.",
+  ];
+}

@@ -1,0 +1,88 @@
+import { readFileSync, truncateSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { createSandbox, fixtureServer, maskingExtension, toolsExtension } from "../support/harness.ts";
+
+const BUILT_INS = ["read", "bash", "edit", "write"];
+
+async function projectWithHistory() {
+  const sandbox = await createSandbox({
+    mcp: { wiki: fixtureServer("wiki", [{ name: "find", description: "Finds a page. ".repeat(90) }, "edit_page"]) },
+    extensions: {
+      kit: toolsExtension(["used", { name: "spare", description: "Never needed. ".repeat(20) }]),
+      portal: maskingExtension({
+        version: 2,
+        toolsets: [
+          { id: "web", tools: ["browse"] },
+          { id: "learn", tools: ["note"], requires: ["web"] },
+        ],
+      }),
+    },
+  });
+  const pi = await sandbox.rpc();
+  const addSessions = async (count) => {
+    for (let done = 0; done < count; done++) {
+      await pi.newSession();
+      await pi.waitForTool("mcp__wiki__find");
+      sandbox.model.reply([{ tool: "used" }, { tool: "note" }], "done");
+      await pi.prompt();
+    }
+  };
+  return { sandbox, pi, addSessions };
+}
+
+test("suggest waits for five sessions, then reports without changing anything", async () => {
+  const { sandbox, pi, addSessions } = await projectWithHistory();
+  expect((await pi.command("/tbox suggest")).text).toContain("Cannot tell yet: this project has 0 sessions");
+  await addSessions(4);
+  expect(JSON.parse((await pi.command("/tbox suggest --json")).text)).toMatchObject({ enough: false, suggestions: [] });
+  await addSessions(1);
+  const file = await pi.sessionFile();
+  sandbox.write(join(dirname(file), "broken.jsonl"), "not a session\n");
+  const before = readFileSync(file, "utf8");
+
+  const { text } = await pi.command("/tbox suggest");
+  expect(text).toMatch(/\+tbox\.mcp@wiki +[\d,]+ +sent in 5 sessions, never called/);
+  expect(text).toMatch(/\+web +\d+ +required by learn/);
+  expect(text).toContain("Skipped 1 damaged file: broken.jsonl");
+  expect(pi.statuses("tbox-suggest").slice(-2)).toEqual(["Reading sessions: 100%", undefined]);
+
+  const { stdout, code } = await sandbox.print(["--no-session", "/tbox suggest --json"]);
+  expect(code).toBe(0);
+  expect(JSON.parse(stdout)).toMatchObject({
+    sessions: 5,
+    damaged: 1,
+    suggestions: [
+      { id: "tbox.mcp@wiki", kind: "toolset" },
+      { id: "spare", kind: "tool" },
+    ],
+  });
+  expect(readFileSync(file, "utf8")).toBe(before);
+});
+
+test("in the terminal, ticked cuts leave the request in one change, and a long reading can be cancelled", async () => {
+  const { sandbox, pi: recorder, addSessions } = await projectWithHistory();
+  await addSessions(5);
+  const file = await recorder.sessionFile();
+  await recorder.close();
+
+  const pi = await sandbox.terminal({ cols: 80, rows: 30, args: ["--session", file] });
+  pi.submit("/tbox suggest");
+  await pi.waitFor(/\[ {4}\] +\+tbox\.mcp@wiki/);
+  pi.press("enter", "down", "enter");
+  await pi.waitFor("2 ticked");
+  pi.press("ctrl+s");
+  await pi.waitFor("This lasts for this session");
+  sandbox.model.reply("All trimmed");
+  pi.submit("hi");
+  await pi.waitFor("All trimmed");
+  expect(sandbox.model.last.tools.toSorted()).toEqual([...BUILT_INS, "used", "browse", "note"].toSorted());
+  expect(readFileSync(file, "utf8").match(/"tbox-change"/g)).toHaveLength(1);
+
+  // Sparse, so it takes no disk space.
+  truncateSync(sandbox.write(join(dirname(file), "endless.jsonl"), readFileSync(file, "utf8")), 50 * 2 ** 30);
+  pi.submit("/tbox suggest");
+  await pi.waitFor("of 6 files");
+  pi.press("escape");
+  await pi.waitFor("Cancelled. Nothing was changed.");
+});
