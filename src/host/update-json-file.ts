@@ -1,4 +1,13 @@
-import { accessSync, constants, existsSync, lstatSync, mkdirSync, readlinkSync } from "node:fs";
+import {
+  accessSync,
+  constants,
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  readlinkSync,
+  realpathSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { type JsonObject, objectIn } from "../core/json.ts";
@@ -13,7 +22,7 @@ const LOCK_WAIT_MS = 15_000;
  * A corrupt file, or an `edit` that throws or changes nothing, leaves it untouched.
  */
 export async function updateJsonFile(path: string, edit: (current: JsonObject) => JsonObject): Promise<void> {
-  const [{ default: lockfile }, { writeFileSync }] = await Promise.all([
+  const [{ default: lockfile }, { writeFileSync: replaceAtomically }] = await Promise.all([
     import("proper-lockfile"),
     import("atomically"),
   ]);
@@ -26,16 +35,25 @@ export async function updateJsonFile(path: string, edit: (current: JsonObject) =
       const current = readJsonFile(path);
       const before = JSON.stringify(current, null, 2);
       const after = JSON.stringify(edit(current), null, 2);
-      if (after !== before) writeFileSync(writableTarget(path), `${after}\n`);
+      // The library's own write takes a short one, as on a full disk, for a success. Node's throws.
+      const tmpCreated = (temporary: string): void => writeFileSync(temporary, `${after}\n`);
+      if (after !== before) replaceAtomically(writableTarget(path), undefined, { tmpCreated });
     } finally {
       unlock();
     }
   } catch (error) {
     if (error instanceof Refusal) throw error;
-    throw new Refusal(
-      `Cannot write ${path}: ${messageOf(error)}. Nothing was saved. Check that it and its folder are writable, then try again.`,
-    );
+    throw new Refusal(`Cannot write ${path}: ${describeFailure(error)}, then try again. Nothing was saved.`);
   }
+}
+
+function describeFailure(error: unknown): string {
+  const { code } = objectIn(error);
+  if (code === "ELOCKED") return "another process keeps it locked. Wait for that to finish";
+  // Node's message names the lock or the temporary file, which mean nothing to the user.
+  const cause = messageOf(error).replace(/^(E[A-Z]+): (.*?), \w+( '.*)?$/s, "$2 ($1)");
+  const isReadOnly = code === "EACCES" || code === "EPERM" || code === "EROFS";
+  return `${cause}. ${isReadOnly ? "Make the file and its folder writable" : "Fix that"}`;
 }
 
 /** Retries only while another process has the lock: a read-only folder must fail at once. */
@@ -58,5 +76,5 @@ function writableTarget(path: string): string {
     return path;
   }
   const dangling = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return dangling ? resolve(dirname(path), readlinkSync(path)) : path;
+  return dangling ? resolve(realpathSync(dirname(path)), readlinkSync(path)) : path;
 }
