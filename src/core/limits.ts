@@ -6,6 +6,7 @@ export const LIMITS = {
   /** Characters in a search query or a tool pattern. */
   queryChars: 2_000,
   commandChars: 100_000,
+  groupNameChars: 100,
   schemaDepth: 200,
   /** How many of a project's newest sessions `suggest` goes by. */
   suggestSessions: 200,

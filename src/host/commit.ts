@@ -14,6 +14,8 @@ export interface CommitOptions {
   readonly command: string;
   /** Roll back and refuse unless Pi applies all of it. Otherwise the choice stands and the receipt names the rest. */
   readonly allOrNothing?: boolean;
+  /** Also puts the pins that are on disk now in force, so that what they move is reported and announced. */
+  readonly rereadPins?: boolean;
 }
 
 export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
@@ -24,7 +26,8 @@ export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
 export function commit(pi: ExtensionAPI, governor: Governor, plan: Plan, options: CommitOptions): Receipt {
   if (governor.reader.parentPid) throw subagentRefusal(governor.reader.parentPid);
   const before = governor.policy();
-  const after = policyAfter(before, plan.entries);
+  if (options.rereadPins) governor.reader.rereadPins();
+  const after = policyAfter(governor.policy(), plan.entries);
   const alignment = governor.write(after, after.ledger.focus ? "all" : plan.repair);
   if (options.allOrNothing && alignment.refused.length > 0) throw rollBack(pi, governor, alignment);
   governor.remember(after, alignment, true);

@@ -1,9 +1,8 @@
 import { oneOf, type Parameter, type Suggestion } from "../commands/command.ts";
-import { findGroup } from "../core/groups.ts";
 import { findToolsets, shortNames } from "../core/names.ts";
 import { plural } from "../core/text.ts";
 import { isBuiltIn } from "../core/tool.ts";
-import { readGroups } from "../host/groups-file.ts";
+import { readGroup, readGroups } from "../host/groups-file.ts";
 import type { Host } from "../host/host.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import type { Unit } from "./plans/focus.ts";
@@ -50,7 +49,7 @@ export function toolParameter(host: Host, label: string): Parameter {
 }
 
 export function findUnit({ catalog }: Snapshot, word: string): Unit {
-  if (!word.startsWith("+")) return { label: `group:${word}`, ids: findGroup(readGroups(), word) };
+  if (!word.startsWith("+")) return { label: `group:${word}`, ids: readGroup(word) };
   const toolsets = findToolsets(catalog, word);
   return { label: toolsets.length === 1 ? toolsets[0].id : word.slice(1), ids: toolsets.map(({ id }) => id) };
 }

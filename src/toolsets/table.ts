@@ -3,7 +3,9 @@ import { LIMITS } from "../core/limits.ts";
 import { Refusal } from "../core/refusal.ts";
 import { grouped } from "../core/text.ts";
 import type { Host } from "../host/host.ts";
+import { defaultsCommands } from "./commands/defaults.ts";
 import { focusCommands } from "./commands/focus.ts";
+import { groupCommands } from "./commands/groups.ts";
 import { reportCommands } from "./commands/reports.ts";
 import { singleToolCommands } from "./commands/single-tools.ts";
 import { toggleCommands } from "./commands/toggles.ts";
@@ -18,11 +20,12 @@ export function tboxTable(host: Host): CommandTable {
     ...whyCommands(host),
     suggestCommand(host),
     ...focusCommands(host),
+    ...defaultsCommands(host),
   ];
   return {
     name: "tbox",
     description: "See, switch, group and focus tools",
-    commands,
+    commands: [...commands, ...groupCommands(host, commands)],
     notes: ["A plus marks a toolset and a bare word a group. Any unambiguous short name works, as in +github."],
     prepare: () => {
       const { size } = host.rescan().catalog.tools;

@@ -20,11 +20,11 @@ export function focusCommands(host: Host): Command[] {
       summary: "Leave focus and go back to your defaults",
       run: (invocation) => {
         if (!host.store.getState().ledger.focus) return invocation.reply.say(NO_FOCUS);
-        host.rereadPins();
-        const receipt = host.commit(planRestore(host.store.getState()), { command: invocation.line });
+        const receipt = host.commit(planRestore(host.store.getState()), { command: invocation.line, rereadPins: true });
         return replyWithEffect(host, invocation, receipt, [
           "Focus is off: back to your defaults.",
           describeMoves(receipt.moved),
+          ...host.store.getState().problems,
         ]);
       },
     },

@@ -1,5 +1,5 @@
 import { ENTRY, ownEntry } from "../../core/entries.ts";
-import { membersOf } from "../../core/groups.ts";
+import { emptyGroupRefusal, membersOf } from "../../core/groups.ts";
 import type { Plan } from "../../core/plan.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { withRequirements } from "../../core/requires.ts";
@@ -17,10 +17,7 @@ export interface Unit {
 }
 
 export function planFocus({ catalog }: Policy, { label, ids }: Unit): Plan | Refusal {
-  if (ids.length === 0) {
-    const name = label.replace(/^group:/, "");
-    return new Refusal(`The group ${name} is empty. Fill it with /tbox group ${name} add +<toolset>.`);
-  }
+  if (ids.length === 0) return emptyGroupRefusal(label.replace(/^group:/, ""));
   const installed = membersOf(catalog, ids).installed.map(({ id }) => id);
   return { entries: enterFocusEntries(label, [...withRequirements(catalog.known, [...ids, ...installed])]) };
 }

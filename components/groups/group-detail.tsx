@@ -1,0 +1,32 @@
+import type { ReactElement } from "react";
+import { emptyGroupRefusal } from "../../src/core/groups.ts";
+import type { GroupSummary } from "../../src/store/groups.ts";
+import { type Line, toned, wrapped } from "../common/line.ts";
+import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
+import { toolsetLook } from "../common/states.ts";
+import { type Column, tabulated } from "../common/table.ts";
+import { groupTotals } from "./group-look.ts";
+import { costText, toolsText } from "./totals.ts";
+
+export interface GroupDetailProps {
+  readonly group: GroupSummary;
+}
+
+const COLUMNS: Column[] = [{ grows: true }, {}, { align: "right", needs: 50 }, { align: "right", needs: 60 }];
+
+export function GroupDetail({ group }: GroupDetailProps): ReactElement {
+  const width = useReportWidth();
+  const rows: Line[][] = [
+    ...group.toolsets.map((toolset) => {
+      const { glyph, word, tone } = toolsetLook(toolset);
+      const figures = [toolsText([toolset]), costText([toolset])].map((text) => [toned("muted", text)]);
+      return [[toned(tone, `${glyph} `), toolset.id], [toned(tone, word)], ...figures];
+    }),
+    ...group.missing.map((id) => [[toned("warning", "! "), id], [toned("warning", "missing")]]),
+  ];
+  const lines =
+    rows.length > 0
+      ? tabulated(COLUMNS, rows, width)
+      : wrapped(emptyGroupRefusal(group.name).message, width, { tone: "muted" });
+  return <ScrollPanel title={`Group ${group.name}`} summary={groupTotals(group)} lines={lines} />;
+}

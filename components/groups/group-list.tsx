@@ -1,0 +1,34 @@
+import type { ReactElement } from "react";
+import { plural } from "../../src/core/text.ts";
+import type { GroupSummary } from "../../src/store/groups.ts";
+import { type Line, strong, toned, wrapped } from "../common/line.ts";
+import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
+import { warningLines } from "../common/warnings.ts";
+import { groupLook, groupTotals } from "./group-look.ts";
+
+export interface GroupListProps {
+  readonly groups: readonly GroupSummary[];
+  readonly problems: readonly string[];
+}
+
+const NO_GROUPS = "No groups yet. Make one with /tbox group <name> edit, or /tbox group <name> add +<toolset>.";
+
+export function GroupList({ groups, problems }: GroupListProps): ReactElement {
+  const width = useReportWidth();
+  const lines = [
+    ...warningLines(problems, width),
+    ...groups.flatMap((group) => groupLines(group, width)),
+    ...(groups.length + problems.length === 0 ? wrapped(NO_GROUPS, width, { tone: "muted" }) : []),
+  ];
+  const summary = groups.length > 0 ? [toned("muted", plural(groups.length, "group"))] : [];
+  return <ScrollPanel title="Groups" summary={summary} lines={lines} />;
+}
+
+function groupLines(group: GroupSummary, width: number): Line[] {
+  const { glyph, tone } = groupLook(group);
+  const members = [...group.toolsets.map(({ id }) => id), ...group.missing.map((id) => `${id} (missing)`)];
+  return [
+    [toned(tone, `${glyph} `), strong(group.name), "  ", ...groupTotals(group)],
+    ...(members.length > 0 ? wrapped(members.join(", "), width, { tone: "muted" }, "    ") : []),
+  ];
+}

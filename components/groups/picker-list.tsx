@@ -1,0 +1,88 @@
+import { type ReactElement, useMemo } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { highlighted } from "../../hooks/use-fuzzy.ts";
+import type { CursorWindow } from "../../hooks/use-window.ts";
+import { type Line, type Span, strong, toned, widthOf } from "../common/line.ts";
+import { RowWindow } from "../common/row-window.tsx";
+import type { Column } from "../common/table.ts";
+import { meter } from "./meter.ts";
+import { type PickerRow, toolsetsOf } from "./picker-rows.ts";
+import { costText, toolsText } from "./totals.ts";
+import type { PickerModel } from "./use-picker.ts";
+
+interface PickerListProps {
+  readonly picker: PickerModel;
+  /** The rows that the search leaves. */
+  readonly shown: readonly PickerRow[];
+  readonly query: string;
+  readonly window: CursorWindow;
+  readonly height: number;
+}
+
+const METER_WIDTH = 8;
+/** Wider than this, the figures would drift away from their names. */
+const WIDEST_NAME = 60;
+const WIDEST_PADDED_NAME = 24;
+
+export function PickerList({ picker, shown, query, window, height }: PickerListProps): ReactElement {
+  const { width } = useEnvironment();
+  const { rows, checked, state } = picker;
+  const roomy = width >= 60;
+  // Measured over every row, so that the columns hold still while the list scrolls.
+  const { most, ...widths } = useMemo(() => measure(rows, roomy), [rows, roomy]);
+  const figures: Column[] = [
+    { align: "right", width: widths.tools },
+    { align: "right", width: widths.cost },
+    { width: METER_WIDTH, needs: 70 },
+  ];
+  const spacious = width >= WIDEST_NAME + widths.tools + widths.cost + METER_WIDTH + 9;
+
+  const cells = (row: PickerRow, selected: boolean): Line[] => {
+    const isChecked = checked.has(row.id);
+    const cascaded = state.pulled.includes(row.id) || state.pushed.includes(row.id);
+    const tone = isChecked ? "text" : "muted";
+    const name = highlighted(row.name, query, { tone: row.toolset ? tone : "warning", bold: selected });
+    const gap = " ".repeat(Math.max(0, widths.name - widthOf(name)) + 2);
+    const alias = roomy && row.alias !== "" ? [gap, ...highlighted(row.alias, query, { tone: "dim" })] : [];
+    const [tools, cost] = figuresOf(row, roomy);
+    return [
+      [...checkbox(isChecked, cascaded), " ", ...name, ...alias],
+      [toned(isChecked ? "muted" : "dim", tools)],
+      [toned(row.toolset ? tone : "warning", cost)],
+      meter((row.toolset?.fullChars ?? 0) / most, METER_WIDTH, isChecked ? "accent" : "dim").slice(0, 1),
+    ];
+  };
+  return (
+    <RowWindow
+      rows={shown}
+      window={window}
+      columns={[spacious ? { width: WIDEST_NAME } : { grows: true }, ...figures]}
+      cells={cells}
+      height={height}
+      whenEmpty={rows.length > 0 ? "No toolset matches." : "No extension or MCP server has brought tools."}
+    />
+  );
+}
+
+function checkbox(isChecked: boolean, cascaded: boolean): Span[] {
+  const frame = cascaded ? "warning" : "dim";
+  return [toned(frame, "["), isChecked ? strong("✓", cascaded ? "warning" : "success") : " ", toned(frame, "]")];
+}
+
+function figuresOf({ toolset }: PickerRow, roomy: boolean): [tools: string, cost: string] {
+  if (!toolset) return ["", "missing"];
+  if (toolset.tools.length === 0) return ["", roomy ? "not connected" : "offline"];
+  const cost = costText([toolset]);
+  return [toolsText([toolset]).replace(/l$/, "l "), roomy ? cost : cost.replace(" chars", "")];
+}
+
+function measure(rows: readonly PickerRow[], roomy: boolean): Record<"name" | "tools" | "cost" | "most", number> {
+  const largest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 1);
+  const figures = rows.map((row) => figuresOf(row, roomy));
+  return {
+    name: Math.min(WIDEST_PADDED_NAME, largest(rows.map(({ name, alias }) => (alias ? widthOf([name]) : 0)))),
+    tools: largest(figures.map(([tools]) => tools.length)),
+    cost: largest(figures.map(([, cost]) => cost.length)),
+    most: largest(toolsetsOf(rows).map(({ fullChars }) => fullChars)),
+  };
+}

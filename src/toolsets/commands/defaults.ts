@@ -1,0 +1,112 @@
+import { existsSync } from "node:fs";
+import { defaultsView } from "../../bridge/views/groups.ts";
+import { type Command, type Flag, type Invocation, JSON_FLAG } from "../../commands/command.ts";
+import type { JsonObject } from "../../core/json.ts";
+import { pinsIn, type Scope } from "../../core/pins.ts";
+import { Refusal } from "../../core/refusal.ts";
+import { withPinsCleared, withPinsSaved } from "../../core/saved-pins.ts";
+import { plural } from "../../core/text.ts";
+import type { Host } from "../../host/host.ts";
+import { readJsonFile } from "../../host/json-file.ts";
+import { configPath, pinsOf, readConfig } from "../../host/settings.ts";
+import { summarizeDefaults } from "../../store/defaults.ts";
+import { planRestore } from "../plans/focus.ts";
+import { describeMoves, replyWithEffect } from "../receipt.ts";
+import { trustNote } from "../trust-note.ts";
+
+const GLOBAL_FLAG: Flag = { name: "global", summary: "Write your own settings, not the project's" };
+
+export function defaultsCommands(host: Host): Command[] {
+  const showing = { flags: [JSON_FLAG], run: (invocation: Invocation) => show(host, invocation) };
+  const scopeOf = ({ has }: Invocation): Scope => (has(GLOBAL_FLAG) ? "global" : "project");
+  return [
+    { syntax: ["defaults"], summary: "List the pins that new sessions start from", ...showing },
+    { syntax: ["defaults", "show"], summary: "The same", ...showing },
+    {
+      syntax: ["defaults", "save"],
+      flags: [GLOBAL_FLAG],
+      summary: "Pin the current state",
+      run: (invocation) => save(host, invocation, scopeOf(invocation)),
+    },
+    {
+      syntax: ["defaults", "clear"],
+      flags: [GLOBAL_FLAG],
+      summary: "Remove the pins",
+      run: (invocation) => clear(host, invocation, scopeOf(invocation)),
+    },
+    {
+      syntax: ["defaults", "restore"],
+      summary: "Go back to the pins now, and leave focus",
+      run: (invocation) => restore(host, invocation),
+    },
+  ];
+}
+
+/** Shows the files as they are now, which is what `restore` would apply. */
+function show(host: Host, { ctx, reply, has }: Invocation): Promise<void> {
+  const settings = readConfig(ctx);
+  const projectFile = configPath(ctx, "project");
+  const ignored = !ctx.isProjectTrusted() && existsSync(projectFile);
+  const problems = [
+    ...settings.problems,
+    ...(ignored ? [`${projectFile} is ignored: the project is not trusted.`] : []),
+  ];
+  const defaults = summarizeDefaults(host.store.getState().catalog, pinsOf(ctx, settings), problems);
+  return has(JSON_FLAG) ? reply.json(defaults) : reply.print(defaultsView, { defaults });
+}
+
+async function save(host: Host, invocation: Invocation, scope: Scope): Promise<void> {
+  const { ctx, line } = invocation;
+  const live = host.store.getState();
+  let saved: JsonObject = {};
+  await host.updateSettings(scope, (settings) => {
+    saved = withPinsSaved(settings, live, scope);
+    return saved;
+  });
+  const receipt = host.commit({ entries: [] }, { command: line, rereadPins: true });
+  const path = configPath(ctx, scope);
+  const contents = describePins(saved);
+  const nothing = scope === "global" ? "Nothing differs from the packaged defaults" : "There are no toolsets";
+  return replyWithEffect(host, invocation, receipt, [
+    contents ? `Saved the ${scope} defaults: ${contents} in ${path}.` : `${nothing}, so ${path} has no pins.`,
+    contents && scope === "project" ? trustNote(ctx) : "",
+    describeMoves(receipt.moved),
+    ...host.store.getState().problems,
+  ]);
+}
+
+async function clear(host: Host, { ctx, reply }: Invocation, scope: Scope): Promise<void> {
+  host.refuseInSubagent();
+  const path = configPath(ctx, scope);
+  const settings = readJsonFile(path);
+  // Taking the lock would create a .pi folder in a project that has none.
+  if (JSON.stringify(withPinsCleared(settings)) === JSON.stringify(settings)) {
+    return reply.say(`There are no ${scope} defaults to clear in ${path}.`);
+  }
+  await host.updateSettings(scope, withPinsCleared);
+  return reply.say(
+    `Cleared the ${scope} defaults: ${describePins(settings) || "no pins"} in ${path}.\n` +
+      "This session's tools stay as they are. /tbox defaults restore applies the defaults that remain.",
+  );
+}
+
+function restore(host: Host, invocation: Invocation): Promise<void> {
+  // A corrupt file reads as having no pins, which would switch on all that it keeps off.
+  const { problems } = readConfig(invocation.ctx);
+  if (problems.length > 0) throw new Refusal(`${problems.join("\n")} Nothing was changed.`);
+  const before = host.store.getState();
+  const receipt = host.commit(planRestore(before), { command: invocation.line, rereadPins: true });
+  return replyWithEffect(host, invocation, receipt, [
+    before.ledger.focus ? "Restored your defaults. Focus is off." : "Restored your defaults.",
+    describeMoves(receipt.moved),
+  ]);
+}
+
+function describePins(settings: JsonObject): string {
+  const { choices, rules } = pinsIn(settings, "");
+  const counts = [
+    choices.size > 0 && plural(choices.size, "pin"),
+    rules.length > 0 && plural(rules.length, "tool rule"),
+  ];
+  return counts.filter(Boolean).join(" and ");
+}
