@@ -1,7 +1,9 @@
 import { type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 
-/** Everything that starts one Pi under `process.execPath`. */
+/** Everything that starts one Pi. */
 export interface Launch {
+  /** The default is `process.execPath`. */
+  readonly command?: string;
   readonly args: string[];
   readonly cwd: string;
   readonly env: Record<string, string>;
@@ -30,8 +32,8 @@ export class PipedProcess implements Closable {
   stderr = "";
   hasExited = false;
 
-  constructor({ args, cwd, env }: Launch) {
-    this.child = spawn(process.execPath, args, { cwd, env });
+  constructor({ command = process.execPath, args, cwd, env }: Launch) {
+    this.child = spawn(command, args, { cwd, env });
     this.child.stdout.setEncoding("utf8").on("data", (text) => {
       this.stdout += text;
     });

@@ -45,9 +45,9 @@ export class TerminalPi implements Closable {
   readonly #emulator: Terminal;
   #unparsedChunks = 0;
 
-  constructor({ args, cwd, env }: Launch, { cols = 100, rows = 30 }: TerminalOptions) {
+  constructor({ command = process.execPath, args, cwd, env }: Launch, { cols = 100, rows = 30 }: TerminalOptions) {
     this.#emulator = new xterm.Terminal({ cols, rows, allowProposedApi: true });
-    this.#pty = spawn(process.execPath, args, {
+    this.#pty = spawn(command, args, {
       cols,
       rows,
       cwd,
