@@ -1,14 +1,17 @@
 import { buildCatalog, type CatalogInput } from "../src/core/catalog.ts";
+import { type CostBasis, Pricer } from "../src/core/cost.ts";
 import { ENTRY, type Entry, ownEntry } from "../src/core/entries.ts";
+import { type History, NO_HISTORY } from "../src/core/history.ts";
 import type { JsonObject } from "../src/core/json.ts";
+import { objectIn } from "../src/core/json.ts";
 import { emptyLedger, extendLedger } from "../src/core/ledger.ts";
 import { pinsIn } from "../src/core/pins.ts";
 import { resolve } from "../src/core/resolve.ts";
 import { BROKER_TOOL, isDeclarable } from "../src/core/tool.ts";
 import { KEY_PREFIX, type ToolsetState } from "../src/core/toolset.ts";
-import { createCostMeter } from "../src/host/cost-meter.ts";
 import { choiceEntry } from "../src/masking/entries.ts";
 import { blankSnapshot } from "../src/store/blank-snapshot.ts";
+import { metered } from "../src/store/metering.ts";
 import type { Snapshot } from "../src/store/snapshot.ts";
 import { SAMPLE_SPECS, SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
 
@@ -20,6 +23,8 @@ export interface Sample extends Partial<CatalogInput> {
   readonly dormant?: readonly string[];
   /** Tools that another extension took away. */
   readonly missing?: readonly string[];
+  readonly basis?: CostBasis;
+  readonly history?: Partial<History>;
 }
 
 /** A snapshot built by the real catalog, ledger and rule, with no Pi. */
@@ -45,13 +50,15 @@ export function sampleSnapshot(sample: Sample = {}): Snapshot {
     .filter((tool) => isDeclarable(tool) && !dormant.includes(tool.name))
     .map(({ name }) => name);
   const active = expected.filter((name) => !policy.masked.has(name) && !missing.includes(name));
-  return {
+  const state = {
     ...blankSnapshot(),
     ...policy,
     expected: new Set(expected),
     active: new Set(active),
-    costOf: createCostMeter(catalog),
+    options: { global: objectIn(sample.globalSettings?.tbox), project: objectIn(sample.projectSettings?.tbox) },
   };
+  const pricer = new Pricer(sample.basis);
+  return metered(state, { pricer: () => pricer, history: () => ({ ...NO_HISTORY, ...sample.history }) });
 }
 
 /** The entries that put toolsets in a state, with no cascade. */

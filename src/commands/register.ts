@@ -24,6 +24,7 @@ export function registerCommandTable(host: Host, table: CommandTable): void {
       const line = `/${table.name} ${typed.trim()}`.trim();
       const reply = new Reply(host.pi, ctx, host.store, line);
       try {
+        host.meter.noticePrompt(ctx.getSystemPromptOptions());
         await run(table, typed, ctx, reply, line);
       } catch (error) {
         await reply.fail(error instanceof Refusal ? error.message : `/${table.name} failed: ${messageOf(error)}`);

@@ -1,6 +1,115 @@
+import type { Catalog } from "./catalog.ts";
+import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
+import { isObject } from "./json.ts";
+import { slimSchema } from "./slim.ts";
 import type { Tool } from "./tool.ts";
+import { type Declaration, envelopeChars, type Model, schemaChars, textChars } from "./wire.ts";
 
-/** The characters of a tool's declaration. */
-export function declarationChars({ name, description, parameters }: Tool): number {
-  return JSON.stringify({ type: "function", function: { name, description, parameters } }).length;
+/** What a tool's cost depends on, besides the tools. */
+export interface CostBasis {
+  readonly model?: Model;
+  readonly snippets?: Readonly<Record<string, string>>;
+  /** A system prompt of the user's own has no snippets and no guidelines. */
+  readonly hasCustomPrompt?: boolean;
+  readonly previewCodemode?: CodemodePreview;
+}
+
+/** What one request spends on tools. */
+export interface Bill {
+  /** Characters by tool. What several tools share is divided among them, so the sum is the total. */
+  readonly chars: ReadonlyMap<string, number>;
+  readonly total: number;
+  /** Tools that codemode lists in place of their declarations. */
+  readonly undeclared: ReadonlySet<string>;
+}
+
+type Charge = (tools: readonly Tool[], chars: number, weightOf?: (tool: Tool) => number) => void;
+
+/** Prices any set of tools as a request would carry it. Each schema is measured once. */
+export class Pricer {
+  readonly basis: CostBasis;
+  readonly #wholeSchemas = new WeakMap<object, number>();
+  readonly #slimSchemas = new WeakMap<object, number>();
+
+  constructor(basis: CostBasis = {}) {
+    this.basis = basis;
+  }
+
+  declarationChars(declaration: Declaration, slim: boolean): number {
+    const { model } = this.basis;
+    const schema = isObject(declaration.parameters) ? declaration.parameters : {};
+    const measured = slim ? this.#slimSchemas : this.#wholeSchemas;
+    const chars = measured.get(schema) ?? schemaChars(slim ? slimSchema(schema) : schema, model);
+    measured.set(schema, chars);
+    return envelopeChars(declaration, model) + chars;
+  }
+
+  /** The lines that a tool has in the system prompt. */
+  promptLines({ name, promptGuidelines = [] }: Tool): string[] {
+    const { snippets = {}, hasCustomPrompt } = this.basis;
+    if (hasCustomPrompt) return [];
+    const snippet = Object.hasOwn(snippets, name) ? `${name}: ${snippets[name]}` : "";
+    return [...new Set([snippet, ...promptGuidelines.map((guideline) => guideline.trim())])].filter(Boolean);
+  }
+
+  bill(catalog: Catalog, names: Iterable<string>, slim: boolean): Bill {
+    const tools = [...names].flatMap((name) => catalog.tools.get(name) ?? catalog.internalTools.get(name) ?? []);
+    const chars = new Map<string, number>();
+    const charge = chargeTo(chars);
+    const codemode = tools.find(isCodemode);
+    const preview = this.basis.previewCodemode ?? ((): CodemodeEffect => NO_CODEMODE);
+    const { descriptions, hidden, section } = codemode
+      ? preview([...catalog.tools.values(), ...catalog.internalTools.values()], tools)
+      : NO_CODEMODE;
+
+    const { listed = [], declared = [] } = Object.groupBy(tools, ({ name }) =>
+      hidden.has(name) ? "listed" : "declared",
+    );
+    for (const tool of declared) {
+      const description = descriptions.get(tool.name) ?? tool.description;
+      charge([tool], this.declarationChars({ name: tool.name, description, parameters: tool.parameters }, slim));
+    }
+    this.#chargePrompt(catalog, declared, charge);
+
+    if (codemode) {
+      charge([codemode], textChars(section));
+      const listings = listingChars(catalog, codemode, listed, preview);
+      // Pi 1.6 cuts the listing to a budget, so its parts can add up to more than the whole.
+      const scale = Math.min(1, (chars.get(codemode.name) ?? 0) / sum(listings.map(([, size]) => size)));
+      for (const [members, size] of listings) {
+        const share = Math.floor(size * scale);
+        charge(members, share, (tool) => this.declarationChars(tool, true));
+        charge([codemode], -share);
+      }
+    }
+    return { chars, total: sum(chars.values()), undeclared: hidden };
+  }
+
+  /** Pi prints a shared guideline once. If a tool that cannot be switched has it, no toolset pays for it. */
+  #chargePrompt({ ownerOf }: Catalog, tools: readonly Tool[], charge: Charge): void {
+    const uses = tools.flatMap((tool) => this.promptLines(tool).map((line) => ({ line, tool })));
+    for (const [line, shared] of Map.groupBy(uses, ({ line }) => line)) {
+      const carriers = shared.map(({ tool }) => tool);
+      const fixed = carriers.filter(({ name }) => !ownerOf.has(name));
+      charge(fixed.length > 0 ? fixed : carriers, textChars(`- ${line}\n`));
+    }
+  }
+}
+
+export function sum(numbers: Iterable<number>): number {
+  return [...numbers].reduce((total, number) => total + number, 0);
+}
+
+/** Divides characters among tools in whole numbers that lose none. */
+function chargeTo(account: Map<string, number>): Charge {
+  return (tools, chars, weightOf = () => 1) => {
+    let weightLeft = sum(tools.map(weightOf));
+    let charsLeft = chars;
+    for (const tool of tools) {
+      const share = Math.round((charsLeft * weightOf(tool)) / weightLeft);
+      account.set(tool.name, (account.get(tool.name) ?? 0) + share);
+      weightLeft -= weightOf(tool);
+      charsLeft -= share;
+    }
+  };
 }

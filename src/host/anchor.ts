@@ -1,21 +1,21 @@
-import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { ToolDefinition, ToolLoadout } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
 import { ANCHOR_TOOL } from "../core/tool.ts";
 
 /**
  * Pi has no event for a change of the active set, but it calls every active tool's `prepareLoadout`.
  * This tool exists for that call alone, and hides itself from every request.
- * `onLoadout` gets the new set and returns the names that requests must leave out.
+ * `onLoadout` gets the new loadout and returns the names that requests must leave out.
  */
-export function anchorTool(onLoadout: (active: readonly string[]) => readonly string[]): ToolDefinition {
+export function anchorTool(onLoadout: (loadout: ToolLoadout) => readonly string[]): ToolDefinition {
   return {
     name: ANCHOR_TOOL,
     label: "tbox",
     description: "Internal to tbox. Does nothing.",
     parameters: Type.Object({}),
     exposure: "model-only",
-    prepareLoadout: ({ declared }) => ({
-      hiddenDeclarations: [ANCHOR_TOOL, ...onLoadout(declared.map(({ name }) => name))],
+    prepareLoadout: (loadout) => ({
+      hiddenDeclarations: [ANCHOR_TOOL, ...onLoadout(loadout)],
     }),
     execute: async () => ({ content: [{ type: "text", text: "This tool does nothing." }], details: undefined }),
   };

@@ -1,13 +1,76 @@
-import type { Catalog } from "../core/catalog.ts";
-import { declarationChars } from "../core/cost.ts";
+import type {
+  BuildSystemPromptOptions,
+  ExtensionAPI,
+  ExtensionContext,
+  ToolLoadout,
+} from "@earendil-works/pi-coding-agent";
+import { type CodemodePreview, NO_CODEMODE } from "../core/codemode.ts";
+import { Pricer } from "../core/cost.ts";
+import { type History, NO_HISTORY } from "../core/history.ts";
+import type { Tool } from "../core/tool.ts";
+import type { CostSource } from "../store/metering.ts";
+import { previewCodemode } from "./codemode-preview.ts";
+import { readHistory } from "./read-history.ts";
 
-/** Prices tools when first asked, so a session that opens no view pays nothing. */
-export function createCostMeter(catalog: Catalog): (tool: string) => number {
-  const costs = new Map<string, number>();
-  return (name) => {
-    const tool = catalog.tools.get(name) ?? catalog.internalTools.get(name);
-    const cost = costs.get(name) ?? (tool ? declarationChars(tool) : 0);
-    costs.set(name, cost);
-    return cost;
+/** Keeps hold of what costs depend on as Pi shows it, and measures nothing until it is asked. */
+export class CostMeter implements CostSource {
+  /** Whether the last request was slimmed. */
+  wasSlim = false;
+  readonly #pi: ExtensionAPI;
+  #ctx: ExtensionContext | undefined;
+  #prompt: Partial<BuildSystemPromptOptions> = {};
+  #registered: ToolLoadout["registered"] = [];
+  #outputSchemas: Map<string, unknown> | undefined;
+  #pricer = new Pricer();
+  #isStale = true;
+  #history: { key: string; value: History } | undefined;
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+    pi.on("session_start", (_event, ctx) => {
+      this.#ctx = ctx;
+    });
+    pi.on("session_shutdown", () => {
+      this.#ctx = undefined;
+    });
+    pi.on("before_agent_start", ({ systemPromptOptions }) => this.noticePrompt(systemPromptOptions));
+  }
+
+  /** Pi shows the tools' snippets only to commands and at the start of a prompt. */
+  noticePrompt(options: BuildSystemPromptOptions): void {
+    this.#prompt = options;
+    this.#isStale = true;
+  }
+
+  /** In Pi 1.6 only a loadout has the output schemas, which codemode describes. */
+  noticeLoadout({ registered }: ToolLoadout): void {
+    this.#registered = registered;
+    this.#outputSchemas = undefined;
+  }
+
+  readonly pricer = (): Pricer => {
+    const { basis } = this.#pricer;
+    const model = this.#ctx ? this.#ctx.model : basis.model;
+    if (!this.#isStale && model === basis.model) return this.#pricer;
+    this.#isStale = false;
+    const { toolSnippets: snippets, customPrompt } = this.#prompt;
+    const next = { model, snippets, hasCustomPrompt: Boolean(customPrompt), previewCodemode: this.#preview };
+    if (JSON.stringify(next) !== JSON.stringify(basis) || model !== basis.model) this.#pricer = new Pricer(next);
+    return this.#pricer;
+  };
+
+  readonly history = (): History => {
+    if (!this.#ctx) return NO_HISTORY;
+    const key = `${this.#ctx.sessionManager.getLeafId()} ${this.wasSlim}`;
+    if (this.#history?.key !== key) this.#history = { key, value: readHistory(this.#ctx, this.wasSlim) };
+    return this.#history.value;
+  };
+
+  readonly #preview: CodemodePreview = (registered, active) => {
+    if (!this.#ctx) return NO_CODEMODE;
+    this.#outputSchemas ??= new Map(this.#registered.map(({ name, outputSchema }) => [name, outputSchema]));
+    const complete = (tool: Tool): Tool =>
+      "outputSchema" in tool ? tool : { ...tool, outputSchema: this.#outputSchemas?.get(tool.name) };
+    return previewCodemode(this.#pi, registered.map(complete), active.map(complete));
   };
 }

@@ -1,4 +1,4 @@
-import type { ExtensionAPI, ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, ToolDefinition, ToolLoadout } from "@earendil-works/pi-coding-agent";
 import type { TSchema } from "typebox";
 import { createStore } from "zustand/vanilla";
 import type { OwnToolRole } from "../core/catalog.ts";
@@ -16,17 +16,20 @@ import { awaitServers, SERVER_WAIT_MS } from "./await-servers.ts";
 import { CatalogReader } from "./catalog-reader.ts";
 import { coalesced } from "./coalesce.ts";
 import { type CommitOptions, commit, type Receipt } from "./commit.ts";
+import { CostMeter } from "./cost-meter.ts";
 import { enforce } from "./enforce.ts";
 import { Governor } from "./governor.ts";
 import { PolicyReader } from "./policy-reader.ts";
 import { createPublisher } from "./publisher.ts";
 import { configPath } from "./settings.ts";
+import { slimRequests } from "./slim-request.ts";
 import { updateJsonFile } from "./update-json-file.ts";
 
 /** What features use to read and change the session. Its handlers run before any feature's. */
 export class Host {
   readonly pi: ExtensionAPI;
   readonly store: SnapshotStore;
+  readonly meter: CostMeter;
   /** Asks for a refresh soon. Safe from anywhere, also from inside Pi's rendering. */
   readonly refreshSoon = coalesced(() => this.#governor?.reconcile());
   readonly #catalogs: CatalogReader;
@@ -38,16 +41,18 @@ export class Host {
     const store = createStore<Snapshot>(blankSnapshot);
     this.pi = pi;
     this.store = store;
+    this.meter = new CostMeter(pi);
     this.#catalogs = new CatalogReader(pi);
     this.registerTool(
-      anchorTool((active) => this.#onLoadout(active)),
+      anchorTool((loadout) => this.#onLoadout(loadout)),
       "internal",
     );
 
     let stopListening: (() => void) | undefined;
     pi.on("session_start", (_event, ctx) => {
       const reader = new PolicyReader(pi, ctx, this.#catalogs);
-      this.#governor = new Governor(pi, reader, this.#memory, createPublisher(pi, store, reader, this.#memory));
+      const publish = createPublisher(pi, store, reader, this.#memory, this.meter);
+      this.#governor = new Governor(pi, reader, this.#memory, publish);
       this.#serversDeadline = Date.now() + SERVER_WAIT_MS;
       stopListening ??= onToolsetEvents(pi.events, this.refreshSoon);
       this.#governor.restore();
@@ -59,6 +64,7 @@ export class Host {
       stopListening = undefined;
     });
     enforce(pi, () => this.#governor);
+    slimRequests(pi, store, this.meter);
   }
 
   /** Registers or replaces a tool of ours. */
@@ -113,7 +119,9 @@ export class Host {
     return this.#governor;
   }
 
-  #onLoadout(active: readonly string[]): string[] {
+  #onLoadout(loadout: ToolLoadout): string[] {
+    const active = loadout.declared.map(({ name }) => name);
+    this.meter.noticeLoadout(loadout);
     this.#memory.sawActive(active);
     const governor = this.#governor;
     if (!governor) return [];

@@ -3,8 +3,8 @@ import type { StoreApi } from "zustand/vanilla";
 import { objectIn } from "../core/json.ts";
 import type { Policy } from "../core/resolve.ts";
 import type { ToolMemory } from "../core/tool-memory.ts";
+import { type CostSource, metered } from "../store/metering.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { createCostMeter } from "./cost-meter.ts";
 import type { PolicyReader } from "./policy-reader.ts";
 import type { ConfigFiles } from "./settings.ts";
 import { readToolExclusions } from "./tool-flags.ts";
@@ -15,6 +15,7 @@ export function createPublisher(
   store: StoreApi<Snapshot>,
   reader: PolicyReader,
   memory: ToolMemory,
+  costs: CostSource,
 ): (policy: Policy) => void {
   const isExcluded = readToolExclusions();
   let settings: ConfigFiles | undefined;
@@ -30,16 +31,15 @@ export function createPublisher(
     if (unchanged) return;
 
     settings = reader.settings;
-    const snapshot: Snapshot = {
+    const state = {
       ...policy,
       active: new Set(active),
       expected: new Set(memory.expected),
       isExcluded,
-      costOf: last.catalog === policy.catalog ? last.costOf : createCostMeter(policy.catalog),
       options: { global: objectIn(settings.global.tbox), project: objectIn(settings.project.tbox) },
       problems: settings.problems,
       parentPid: reader.parentPid,
     };
-    store.setState(snapshot, true);
+    store.setState(metered(state, costs), true);
   };
 }

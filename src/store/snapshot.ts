@@ -2,11 +2,10 @@ import type { StoreApi } from "zustand/vanilla";
 import type { LiveState } from "../core/drift.ts";
 import type { JsonObject } from "../core/json.ts";
 import type { Scope } from "../core/pins.ts";
+import type { Metering } from "./metering.ts";
 
 /** All that a view can know. Immutable, and rebuilt from Pi whenever something moves. */
-export interface Snapshot extends LiveState {
-  /** The characters that a tool adds to a request while it is declared. */
-  readonly costOf: (tool: string) => number;
+export interface Snapshot extends LiveState, Metering {
   /** The `tbox` object of each settings file. An untrusted project's is empty. */
   readonly options: Readonly<Record<Scope, JsonObject>>;
   /** Files that could not be read, each as a sentence. */

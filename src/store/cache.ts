@@ -1,0 +1,59 @@
+import { sum } from "../core/cost.ts";
+import { tokensIn } from "../core/estimate.ts";
+import { isSlim } from "../core/slim.ts";
+import { changeStyle } from "../core/wire.ts";
+import { offeredTools } from "./metering.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** By tool, the characters of declarations that the model no longer uses and the next request carries anyway. */
+export function stillSentChars(snapshot: Snapshot, slim = isSlim(snapshot.options)): Map<string, number> {
+  const pricer = snapshot.pricer();
+  const chars = new Map<string, number>();
+  if (changeStyle(pricer.basis.model) !== "append") return chars;
+  const { declarations, offered } = snapshot.history();
+  const bill = snapshot.bill();
+  for (const [name, sent] of Map.groupBy(declarations, ({ name }) => name)) {
+    const stale = offered.has(name) && bill.chars.has(name) ? sent.slice(0, -1) : sent;
+    if (stale.length === 0 || bill.undeclared.has(name)) continue;
+    chars.set(name, sum(stale.map((declaration) => pricer.declarationChars(declaration, slim))));
+  }
+  return chars;
+}
+
+/** About how many tokens the next request pays for again, because its tools differ from the last one's. */
+export function rebilledTokens(snapshot: Snapshot): number {
+  const { cachedTokens, offered, wasSlim } = snapshot.history();
+  if (cachedTokens === 0 || !breaksCache(snapshot)) return 0;
+  const before = snapshot.pricer().bill(snapshot.catalog, offered, wasSlim).total;
+  const after = snapshot.bill().total;
+  const stillSent = sum(stillSentChars(snapshot).values());
+  const stale = [...stillSentChars(snapshot, wasSlim)].filter(([name]) => !offered.has(name));
+  const growth = after + stillSent - before - sum(stale.map(([, chars]) => chars));
+  return Math.max(tokensIn(after), cachedTokens + tokensIn(growth));
+}
+
+function breaksCache(snapshot: Snapshot): boolean {
+  const pricer = snapshot.pricer();
+  const { offered, declarations, wasSlim } = snapshot.history();
+  const slimMatters = (): boolean =>
+    declarations.some((sent) => pricer.declarationChars(sent, true) !== pricer.declarationChars(sent, false));
+  if (wasSlim !== isSlim(snapshot.options) && slimMatters()) return true;
+
+  const next = new Set(offeredTools(snapshot));
+  const [added, removed] = [next.difference(offered), offered.difference(next)];
+  switch (changeStyle(pricer.basis.model)) {
+    case "append":
+      // Codemode hides a declaration from the whole conversation, but only while the tool is active.
+      return !removed.isDisjointFrom(pricer.bill(snapshot.catalog, offered, wasSlim).undeclared);
+    case "append-additions":
+      return removed.size > 0 || declarations.some(({ name }) => added.has(name));
+    case "rewrite":
+      return added.size + removed.size > 0 || promptOf(snapshot, offered) !== promptOf(snapshot, next);
+  }
+}
+
+/** A tool that went off and on again moves to the end of the system prompt's lists. */
+function promptOf({ catalog, pricer }: Snapshot, names: Iterable<string>): string {
+  const tools = [...names].flatMap((name) => catalog.tools.get(name) ?? []);
+  return tools.flatMap((tool) => pricer().promptLines(tool)).join("\n");
+}

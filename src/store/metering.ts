@@ -1,0 +1,50 @@
+import { CODEMODE_TOOL } from "../core/codemode.ts";
+import type { Bill, Pricer } from "../core/cost.ts";
+import type { LiveState } from "../core/drift.ts";
+import type { History } from "../core/history.ts";
+import { isSlim } from "../core/slim.ts";
+import { ANCHOR_TOOL } from "../core/tool.ts";
+import type { Snapshot } from "./snapshot.ts";
+
+/** Read on demand, so that a session which shows no cost pays for none of it. */
+export interface CostSource {
+  /** The same object until the model or the prompt changes. */
+  readonly pricer: () => Pricer;
+  readonly history: () => History;
+}
+
+export interface Metering extends CostSource {
+  /** The characters that a tool adds to a request while it is declared. */
+  readonly costOf: (tool: string) => number;
+  /** What the tools that are on add to the next request. */
+  readonly bill: () => Bill;
+}
+
+/** The tools that the next request offers, in Pi's order. */
+export function offeredTools({ active, masked }: LiveState): string[] {
+  return [...active].filter((name) => name !== ANCHOR_TOOL && !masked.has(name));
+}
+
+/** Completes a snapshot with its costs. */
+export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSource): Snapshot {
+  const { catalog, active, options } = state;
+  const billFor = (names: () => Iterable<string>): (() => Bill) => {
+    let last: { pricer: Pricer; bill: Bill } | undefined;
+    return () => {
+      const pricer = source.pricer();
+      if (last?.pricer !== pricer) last = { pricer, bill: pricer.bill(catalog, names(), isSlim(options)) };
+      return last.bill;
+    };
+  };
+  const bill = billFor(() => offeredTools(state));
+  // Codemode changes what every other tool costs, so it counts only while it is active.
+  const allOn = billFor(() =>
+    [...catalog.tools.keys(), ...catalog.internalTools.keys()].filter(
+      (name) => name !== CODEMODE_TOOL || active.has(name),
+    ),
+  );
+  const codemodeAlone = billFor(() => [CODEMODE_TOOL]);
+  const costOf = (name: string): number =>
+    bill().chars.get(name) ?? allOn().chars.get(name) ?? codemodeAlone().chars.get(name) ?? 0;
+  return { ...state, pricer: source.pricer, history: source.history, bill, costOf };
+}
