@@ -1,9 +1,33 @@
+import { CODEMODE_TOOL } from "../core/codemode.ts";
 import { sum } from "../core/cost.ts";
-import { tokensIn } from "../core/estimate.ts";
+import { type Estimate, estimate, tokensIn } from "../core/estimate.ts";
 import { isSlim } from "../core/slim.ts";
 import { changeStyle } from "../core/wire.ts";
 import { offeredTools } from "./metering.ts";
 import type { Snapshot } from "./snapshot.ts";
+
+/** What requests pay for although the model cannot use it. */
+export interface StillSent extends Estimate {
+  readonly tools: readonly string[];
+  /** A compaction keeps what the last request offered, so it drops these only after one more request. */
+  readonly needsRequest: boolean;
+  /** Masked tools that Pi lists for scripts all the same. They are counted under codemode, not in `chars`. */
+  readonly inCodemode: readonly string[];
+}
+
+export function selectStillSent(snapshot: Snapshot): StillSent {
+  const { catalog, masked } = snapshot;
+  const stale = stillSentChars(snapshot);
+  const { chars } = snapshot.bill();
+  const tools = [...stale.keys()];
+  const isListed = (name: string): boolean => catalog.tools.get(name)?.exposure === "codemode";
+  return {
+    ...estimate(sum(stale.values()), snapshot.pricer().basis.model),
+    tools,
+    needsRequest: tools.some((name) => !chars.has(name) && snapshot.history().offered.has(name)),
+    inCodemode: chars.has(CODEMODE_TOOL) ? [...masked.keys()].filter(isListed) : [],
+  };
+}
 
 /** By tool, the characters of declarations that the model no longer uses and the next request carries anyway. */
 export function stillSentChars(snapshot: Snapshot, slim = isSlim(snapshot.options)): Map<string, number> {
@@ -24,12 +48,10 @@ export function stillSentChars(snapshot: Snapshot, slim = isSlim(snapshot.option
 export function rebilledTokens(snapshot: Snapshot): number {
   const { cachedTokens, offered, wasSlim } = snapshot.history();
   if (cachedTokens === 0 || !breaksCache(snapshot)) return 0;
-  const before = snapshot.pricer().bill(snapshot.catalog, offered, wasSlim).total;
-  const after = snapshot.bill().total;
-  const stillSent = sum(stillSentChars(snapshot).values());
-  const stale = [...stillSentChars(snapshot, wasSlim)].filter(([name]) => !offered.has(name));
-  const growth = after + stillSent - before - sum(stale.map(([, chars]) => chars));
-  return Math.max(tokensIn(after), cachedTokens + tokensIn(growth));
+  const staleBefore = [...stillSentChars(snapshot, wasSlim)].map(([name, chars]) => (offered.has(name) ? 0 : chars));
+  const before = snapshot.pricer().bill(snapshot.catalog, offered, wasSlim).total + sum(staleBefore);
+  const after = snapshot.bill().total + sum(stillSentChars(snapshot).values());
+  return Math.max(tokensIn(after), cachedTokens + tokensIn(after - before));
 }
 
 function breaksCache(snapshot: Snapshot): boolean {

@@ -7,6 +7,8 @@ import { BROKER_TOOL } from "../core/tool.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../core/toolset.ts";
 import type { Receipt } from "../host/commit.ts";
 import type { Host } from "../host/host.ts";
+import { selectStillSent } from "../store/cache.ts";
+import { describeRebill, describeStillSent } from "../store/cache-notes.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 
 /** Answers a command that committed: its own sentences, then what that did to the request. */
@@ -16,8 +18,18 @@ export function replyWithEffect(
   receipt: Receipt,
   sentences: readonly (string | undefined)[],
 ): Promise<void> {
-  const lines = [...sentences, describeEffect(host.store.getState(), receipt)];
+  const snapshot = host.store.getState();
+  const lines = [...sentences, describeEffect(snapshot, receipt), describeCache(snapshot, receipt)];
   return reply.say(lines.filter(Boolean).join("\n"), receipt.refused.length > 0 ? "warning" : "info");
+}
+
+/** What a change does to the provider's cache and what stays billed despite it. Empty when there is nothing to say. */
+export function describeCache(snapshot: Snapshot, { added, removed }: Receipt): string {
+  const rebill = added.length + removed.length > 0 ? describeRebill(snapshot) : "";
+  const stillSent = selectStillSent(snapshot);
+  const stale = new Set(stillSent.tools);
+  const concerned = [...added, ...removed].some((name) => stale.has(name)) || stillSent.inCodemode.length > 0;
+  return [rebill, ...(concerned ? describeStillSent(stillSent) : [])].filter(Boolean).join("\n");
 }
 
 /** What a toggle moved: what the user named, then what the cascade took along. */

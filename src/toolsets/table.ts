@@ -3,11 +3,13 @@ import { LIMITS } from "../core/limits.ts";
 import { Refusal } from "../core/refusal.ts";
 import { grouped } from "../core/text.ts";
 import type { Host } from "../host/host.ts";
+import { costCommands } from "./commands/costs.ts";
 import { defaultsCommands } from "./commands/defaults.ts";
 import { focusCommands } from "./commands/focus.ts";
 import { groupCommands } from "./commands/groups.ts";
 import { reportCommands } from "./commands/reports.ts";
 import { singleToolCommands } from "./commands/single-tools.ts";
+import { slimCommands } from "./commands/slim.ts";
 import { toggleCommands } from "./commands/toggles.ts";
 import { whyCommands } from "./commands/why.ts";
 import { suggestCommand } from "./suggest/command.ts";
@@ -15,12 +17,14 @@ import { suggestCommand } from "./suggest/command.ts";
 export function tboxTable(host: Host): CommandTable {
   const commands: Command[] = [
     ...reportCommands(host),
+    ...costCommands(host),
     ...toggleCommands(host),
     ...singleToolCommands(host),
     ...whyCommands(host),
     suggestCommand(host),
     ...focusCommands(host),
     ...defaultsCommands(host),
+    ...slimCommands(host),
   ];
   return {
     name: "tbox",

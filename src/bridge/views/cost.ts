@@ -1,0 +1,8 @@
+import type { StatusPanelProps } from "../../../components/cost/status-panel.tsx";
+import type { View } from "../view.ts";
+
+export const charsView: View<object> = async () =>
+  (await import("../../../components/cost/chars-panel.tsx")).CharsPanel;
+
+export const statusView: View<StatusPanelProps> = async () =>
+  (await import("../../../components/cost/status-panel.tsx")).StatusPanel;

@@ -1,0 +1,31 @@
+import type { Command } from "../../commands/command.ts";
+import { objectIn } from "../../core/json.ts";
+import { isSlim } from "../../core/slim.ts";
+import type { Host } from "../../host/host.ts";
+import { describeRebill } from "../../store/cache-notes.ts";
+import { describeSlim, selectSlim } from "../../store/slim-saving.ts";
+import { SWITCH } from "../parameters.ts";
+
+export function slimCommands(host: Host): Command[] {
+  return [
+    {
+      syntax: ["slim", SWITCH],
+      summary: "Leave unused parts of schemas out of requests",
+      run: async ({ ctx, reply, arg }) => {
+        const word = arg(SWITCH);
+        await host.updateSettings("global", (settings) => ({
+          ...settings,
+          tbox: { ...objectIn(settings.tbox), slim: word === "on" },
+        }));
+        await host.awaitServers(ctx);
+        const snapshot = host.store.getState();
+        const changed = snapshot.history().wasSlim !== isSlim(snapshot.options);
+        const lines = [
+          `Saved in your global settings. Slim is ${describeSlim(selectSlim(snapshot))}.`,
+          changed ? describeRebill(snapshot) : "",
+        ];
+        await reply.say(lines.filter(Boolean).join("\n"));
+      },
+    },
+  ];
+}
