@@ -1,8 +1,10 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Host } from "./host/host.ts";
+import { installLending } from "./lending/install.ts";
 import { installToolsets } from "./toolsets/install.ts";
 
 export function install(pi: ExtensionAPI): void {
   const host = new Host(pi);
   installToolsets(host);
+  installLending(host);
 }

@@ -12,4 +12,6 @@ export const LIMITS = {
   suggestSessions: 200,
   /** Bytes in one session entry, not counting long texts, images, schemas, arguments and details. */
   sessionOutlineBytes: 4 * 1024 * 1024,
+  /** Prompts that a loan may go unused. */
+  loanPrompts: 10_000,
 } as const;

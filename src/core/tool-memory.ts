@@ -41,7 +41,7 @@ export class ToolMemory {
   /** At a session's start and after `/tree`, where Pi has just replayed the branch's last request. */
   restore(policy: Policy, active: ReadonlySet<string>): void {
     this.forgetInactive(policy, active);
-    this.#parked.add(BROKER_TOOL);
+    if (policy.catalog.internalTools.has(BROKER_TOOL)) this.#parked.add(BROKER_TOOL);
     for (const [name, hold] of policy.ledger.held) if (hold === "parked") this.#parked.add(name);
     for (const toolset of policy.catalog.toolsets.values()) {
       if (!switchedOffUnrecorded(policy, toolset)) continue;

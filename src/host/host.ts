@@ -34,6 +34,7 @@ export class Host {
   readonly refreshSoon = coalesced(() => this.#governor?.reconcile());
   readonly #catalogs: CatalogReader;
   readonly #memory = new ToolMemory();
+  readonly #lateRegistrations: (() => void)[] = [];
   #governor: Governor | undefined;
   #serversDeadline = 0;
 
@@ -50,6 +51,7 @@ export class Host {
 
     let stopListening: (() => void) | undefined;
     pi.on("session_start", (_event, ctx) => {
+      for (const register of this.#lateRegistrations.splice(0)) register();
       const reader = new PolicyReader(pi, ctx, this.#catalogs);
       const publish = createPublisher(pi, store, reader, this.#memory, this.meter);
       this.#governor = new Governor(pi, reader, this.#memory, publish);
@@ -70,6 +72,21 @@ export class Host {
   /** Registers or replaces a tool of ours. */
   registerTool<Schema extends TSchema, Details>(tool: ToolDefinition<Schema, Details>, role: OwnToolRole): void {
     this.#catalogs.registerOwnTool(tool, role);
+  }
+
+  /** Two extensions that load with one tool name stop Pi. This waits for the session's start, and yields the name. */
+  registerToolUnlessTaken<Schema extends TSchema, Details>(
+    tool: ToolDefinition<Schema, Details>,
+    role: OwnToolRole,
+  ): void {
+    this.#lateRegistrations.push(() => {
+      if (this.pi.getAllTools().some(({ name }) => name === tool.name)) return;
+      const allowed = new Set([...this.pi.getActiveTools(), tool.name]);
+      this.registerTool(tool, role);
+      // Under --tools, registering also wakes listed tools that their owner has put to sleep.
+      const active = this.pi.getActiveTools();
+      if (active.some((name) => !allowed.has(name))) this.pi.setActiveTools(active.filter((name) => allowed.has(name)));
+    });
   }
 
   /** Looks at Pi again, enforces, and returns the result. */

@@ -1,0 +1,40 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { grouped } from "../../core/text.ts";
+import type { Host } from "../../host/host.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import type { Finder } from "../finder.ts";
+import type { Call } from "../parameters.ts";
+
+export interface ActionContext {
+  readonly host: Host;
+  readonly ctx: Pick<ExtensionContext, "hasUI" | "ui">;
+  readonly signal: AbortSignal | undefined;
+  readonly find: Finder;
+  /** What the user last asked for: a loan's reason where the model gives none. */
+  readonly prompt: string;
+}
+
+export interface Outcome {
+  /** The first is a headline, which the transcript shows alone until it is expanded. */
+  readonly lines: readonly string[];
+  readonly details: object;
+}
+
+/** Throws a `Refusal` to decline. */
+export type Action = (call: Call, context: ActionContext) => Outcome | Promise<Outcome>;
+
+const MOST_LINES = 100;
+
+/** A result stays small however much is installed. */
+export function bounded(lines: readonly string[]): readonly string[] {
+  const more = `And ${grouped(lines.length - MOST_LINES)} more lines. Use search to narrow it down.`;
+  return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), more] : lines;
+}
+
+export function charsOf({ costOf }: Snapshot, tools: readonly string[]): number {
+  return tools.reduce((sum, name) => sum + costOf(name), 0);
+}
+
+export function riskWord(readOnly: boolean): string {
+  return readOnly ? "read-only" : "not read-only";
+}

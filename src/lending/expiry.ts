@@ -1,0 +1,14 @@
+import type { Host } from "../host/host.ts";
+import { lapsedLoans, planReturn } from "./loans.ts";
+
+/** Loans run out only between prompts: a tool that left in mid-run would cost the cached prefix. */
+export function installExpiry(host: Host): void {
+  const expire = (): void => {
+    if (host.store.getState().ledger.loans.size === 0) return;
+    const lapsed = lapsedLoans(host.refresh());
+    if (lapsed.length > 0) host.commit(planReturn(lapsed), { command: "toolbox expiry" });
+  };
+  host.pi.on("agent_settled", expire);
+  // After /tree or a killed run, a branch can end on a loan that has run out.
+  host.pi.on("before_agent_start", expire);
+}

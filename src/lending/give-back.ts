@@ -1,0 +1,26 @@
+import { grouped, plural } from "../core/text.ts";
+import { readGroups } from "../host/groups-file.ts";
+import type { Host } from "../host/host.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { totalChars } from "../store/summaries.ts";
+import { type LoanSummary, planReturn, selectLoans } from "./loans.ts";
+import { findNamed } from "./names.ts";
+import type { Call } from "./parameters.ts";
+
+/** The loans that the names cover. A borrowed tool can be named even while its server is away. */
+export function findLoans(
+  snapshot: Snapshot,
+  { tools = [], toolsets }: Pick<Call, "tools" | "toolsets">,
+): LoanSummary[] {
+  const names = new Set(tools.map((name) => name.trim()));
+  const others = [...names].filter((name) => !snapshot.ledger.loans.has(name));
+  const named = findNamed(snapshot.catalog, { tools: others, toolsets }, readGroups);
+  const ids = new Set<string | null>(named.toolsets.map(({ id }) => id));
+  return selectLoans(snapshot).filter(({ tool, toolset }) => names.has(tool) || ids.has(toolset));
+}
+
+/** Ends loans at once, and says so in a sentence. */
+export function giveBack(host: Host, loans: readonly LoanSummary[], command: string): string {
+  host.commit(planReturn(loans.map(({ tool }) => tool)), { command, allOrNothing: true });
+  return `Gave back ${plural(loans.length, "tool")} (−${grouped(totalChars(loans))} chars).`;
+}

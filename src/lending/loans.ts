@@ -1,0 +1,76 @@
+import { ENTRY, ownEntry } from "../core/entries.ts";
+import type { Loan } from "../core/loans.ts";
+import type { Plan } from "../core/plan.ts";
+import { withRequirements } from "../core/requires.ts";
+import type { Policy } from "../core/resolve.ts";
+import { plural } from "../core/text.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+
+/** `--json` and the tool's `details` carry this, so its fields are a promise. */
+export interface LoanSummary {
+  readonly tool: string;
+  /** Null once its extension or server is gone. */
+  readonly toolset: string | null;
+  readonly reason: string;
+  readonly ttl: number;
+  readonly pinned: boolean;
+  /** How many more prompts it may go unused. Null if it is pinned, or required by what is pinned. */
+  readonly promptsLeft: number | null;
+  readonly active: boolean;
+  readonly chars: number;
+}
+
+/** The loans in force, by tool name. A required toolset's last at least as long as those that require it. */
+export function selectLoans(snapshot: Snapshot): LoanSummary[] {
+  const { catalog, ledger, active, costOf } = snapshot;
+  if (ledger.loans.size === 0) return [];
+  const ownerOf = ownerReader(snapshot);
+  const loans = [...ledger.loans.values()].filter((loan) => !isOverruled(snapshot, loan.tool, ownerOf(loan)));
+  const requiredFor = new Map<string | null, number>();
+  for (const [id, held] of Map.groupBy(loans, ownerOf)) {
+    if (id === null) continue;
+    const longest = held.reduce((most, loan) => Math.max(most, ownTime(loan)), 0);
+    for (const required of withRequirements(catalog.known, [id])) {
+      if (required !== id) requiredFor.set(required, Math.max(longest, requiredFor.get(required) ?? 0));
+    }
+  }
+  return loans
+    .map((loan) => {
+      const { tool, reason, ttl, pinned } = loan;
+      const toolset = ownerOf(loan);
+      const left = Math.max(ownTime(loan), requiredFor.get(toolset) ?? 0);
+      const promptsLeft = left === Infinity ? null : left;
+      return { tool, toolset, reason, ttl, pinned, promptsLeft, active: active.has(tool), chars: costOf(tool) };
+    })
+    .sort((a, b) => (a.tool < b.tool ? -1 : 1));
+}
+
+/** The tools whose loans have run out, or that a choice of the user's has overtaken. */
+export function lapsedLoans(snapshot: Snapshot): string[] {
+  const running = new Set(selectLoans(snapshot).flatMap(({ tool, promptsLeft }) => (promptsLeft === 0 ? [] : tool)));
+  return [...snapshot.ledger.loans.keys()].filter((tool) => !running.has(tool));
+}
+
+export function planReturn(tools: readonly string[]): Plan {
+  return { entries: tools.length > 0 ? [ownEntry(ENTRY.loans, { ended: tools })] : [] };
+}
+
+export function timeLeft({ pinned, promptsLeft }: Pick<LoanSummary, "pinned" | "promptsLeft">): string {
+  if (promptsLeft === null) return pinned ? "pinned" : "while required";
+  return promptsLeft === 0 ? "last prompt" : `${plural(promptsLeft, "prompt")} left`;
+}
+
+function ownTime({ pinned, ttl, idle }: Loan): number {
+  return pinned ? Infinity : Math.max(0, ttl - idle);
+}
+
+/** By the stored key too, as the tools of a server that is slow to return have no owner yet. */
+function ownerReader({ catalog }: Policy): (loan: Loan) => string | null {
+  const idOfKey = new Map([...catalog.known.values()].map(({ persistKey, id }) => [persistKey, id]));
+  return ({ tool, key }) => catalog.ownerOf.get(tool)?.id ?? idOfKey.get(key) ?? null;
+}
+
+/** A toggle ends a loan in the ledger itself. A tool rule or a changed default does not. */
+function isOverruled({ masked, decisions }: Policy, tool: string, toolset: string | null): boolean {
+  return masked.has(tool) || (toolset !== null && decisions.get(toolset)?.chosen !== "auto");
+}

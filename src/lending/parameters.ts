@@ -1,0 +1,31 @@
+import { StringEnum } from "@earendil-works/pi-ai";
+import { type Static, Type } from "typebox";
+import { objectIn } from "../core/json.ts";
+
+const ACTIONS = ["search", "recommend", "explain", "plan", "activate", "deactivate", "status", "doctor"] as const;
+
+/** Sent with every request while something is on demand, so no field has a description: refusals teach the rest. */
+export const PARAMETERS = Type.Object({
+  action: StringEnum(ACTIONS),
+  query: Type.Optional(Type.String()),
+  tools: Type.Optional(Type.Array(Type.String())),
+  toolsets: Type.Optional(Type.Array(Type.String())),
+  profile: Type.Optional(StringEnum(["read", "all"] as const)),
+  ttl: Type.Optional(Type.Integer()),
+  pin: Type.Optional(Type.Boolean()),
+  riskAcknowledged: Type.Optional(Type.Boolean()),
+  riskJustification: Type.Optional(Type.String()),
+});
+
+export type Call = Static<typeof PARAMETERS>;
+export type Profile = NonNullable<Call["profile"]>;
+
+/** Models write null or "" for a field that they leave out, and one name without its list. Pi validates the rest. */
+export function tidyCall(raw: unknown): Call {
+  const given = Object.entries(objectIn(raw)).filter(([, value]) => value !== null && value !== "");
+  const tidy = given.map(([key, value]) => {
+    const isLoneName = (key === "tools" || key === "toolsets") && typeof value === "string" && !value.startsWith("[");
+    return [key, isLoneName ? [value] : value];
+  });
+  return Object.fromEntries(tidy);
+}

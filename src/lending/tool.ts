@@ -1,0 +1,74 @@
+import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import { Refusal } from "../core/refusal.ts";
+import { safeText } from "../core/text.ts";
+import { BROKER_TOOL } from "../core/tool.ts";
+import type { Host } from "../host/host.ts";
+import type { Action } from "./actions/action.ts";
+import { activate, plan } from "./actions/activate.ts";
+import { deactivate } from "./actions/deactivate.ts";
+import { explain } from "./actions/explain.ts";
+import { recommend, search } from "./actions/search.ts";
+import { doctor, status } from "./actions/status.ts";
+import { describeToolbox } from "./description.ts";
+import { createFinder } from "./finder.ts";
+import { type Call, PARAMETERS, tidyCall } from "./parameters.ts";
+import { shelfOf } from "./shelf.ts";
+
+const ACTIONS: Readonly<Record<Call["action"], Action>> = {
+  search,
+  recommend,
+  explain,
+  plan,
+  activate,
+  deactivate,
+  status,
+  doctor,
+};
+
+export function toolboxTool(host: Host): ToolDefinition<typeof PARAMETERS, object> {
+  const find = createFinder();
+  let prompt = "";
+  host.pi.on("before_agent_start", (event) => {
+    prompt = event.prompt;
+  });
+
+  const tool: ToolDefinition<typeof PARAMETERS, object> = {
+    name: BROKER_TOOL,
+    label: "Toolbox",
+    description: describeToolbox([]),
+    parameters: PARAMETERS,
+    exposure: "model-only",
+    defaultActive: false,
+    // Two questions to the user must not overlap.
+    executionMode: "sequential",
+    prepareArguments: tidyCall,
+    // Pi calls this as each server's tools arrive, and again as it fixes a request, after every handler.
+    prepareLoadout: () => {
+      host.refreshSoon();
+      return { descriptions: { [BROKER_TOOL]: tool.description } };
+    },
+    execute: async (_id, call, signal, _onUpdate, ctx) => {
+      const { action } = call;
+      try {
+        const { lines, details } = await ACTIONS[action](call, { host, ctx, signal, find, prompt });
+        return { content: [{ type: "text", text: safeText(lines.join("\n")) }], details: { action, ...details } };
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        return {
+          content: [{ type: "text", text: safeText(`Refused: ${error.message}`) }],
+          details: { action },
+          isError: true,
+        };
+      }
+    },
+  };
+
+  // Changed in place, so that cost reports count the index. Registering again would wake every tool in --tools.
+  host.store.subscribe((snapshot) => {
+    const description = describeToolbox(shelfOf(snapshot));
+    if (description === tool.description) return;
+    tool.description = description;
+    host.refreshSoon();
+  });
+  return tool;
+}
