@@ -5,6 +5,7 @@ import { type History, NO_HISTORY } from "../src/core/history.ts";
 import type { JsonObject } from "../src/core/json.ts";
 import { objectIn } from "../src/core/json.ts";
 import { emptyLedger, extendLedger } from "../src/core/ledger.ts";
+import type { Loan } from "../src/core/loans.ts";
 import { pinsIn } from "../src/core/pins.ts";
 import { resolve } from "../src/core/resolve.ts";
 import { BROKER_TOOL, isDeclarable } from "../src/core/tool.ts";
@@ -70,4 +71,9 @@ export function chose(state: ToolsetState, ...ids: string[]): Entry[] {
 
 export function ruled(enabled: boolean, ...patterns: string[]): Entry {
   return ownEntry(ENTRY.toolRules, { rules: patterns.map((pattern) => ({ pattern, enabled })) });
+}
+
+export function lent(toolset: string, tool: string, terms: Partial<Loan> = {}): Entry {
+  const grant = { tool, key: KEY_PREFIX + toolset, reason: "", ttl: 8, pinned: false, ...terms };
+  return ownEntry(ENTRY.loans, { granted: [grant] });
 }

@@ -2,8 +2,8 @@ import { findDrift } from "../core/drift.ts";
 import { decisionOf } from "../core/resolve.ts";
 import { listed } from "../core/text.ts";
 import { BROKER_TOOL } from "../core/tool.ts";
+import { selectLoans } from "../store/loans.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { selectLoans } from "./loans.ts";
 import { lendingSettings } from "./settings.ts";
 import { isConnecting } from "./shelf.ts";
 

@@ -1,9 +1,11 @@
+import { ENTRY, ownEntry } from "../core/entries.ts";
+import type { Plan } from "../core/plan.ts";
 import { grouped, plural } from "../core/text.ts";
 import { readGroups } from "../host/groups-file.ts";
 import type { Host } from "../host/host.ts";
+import { type LoanSummary, selectLoans } from "../store/loans.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { totalChars } from "../store/summaries.ts";
-import { type LoanSummary, planReturn, selectLoans } from "./loans.ts";
 import { findNamed } from "./names.ts";
 import type { Call } from "./parameters.ts";
 
@@ -23,4 +25,8 @@ export function findLoans(
 export function giveBack(host: Host, loans: readonly LoanSummary[], command: string): string {
   host.commit(planReturn(loans.map(({ tool }) => tool)), { command, allOrNothing: true });
   return `Gave back ${plural(loans.length, "tool")} (−${grouped(totalChars(loans))} chars).`;
+}
+
+export function planReturn(tools: readonly string[]): Plan {
+  return { entries: tools.length > 0 ? [ownEntry(ENTRY.loans, { ended: tools })] : [] };
 }

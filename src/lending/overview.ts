@@ -1,9 +1,9 @@
 import { BROKER_TOOL } from "../core/tool.ts";
 import { subagentRefusal } from "../masking/child-policy.ts";
+import { type LoanSummary, selectLoans } from "../store/loans.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { topicOf } from "./description.ts";
 import { type Diagnosis, diagnose } from "./doctor.ts";
-import { type LoanSummary, selectLoans } from "./loans.ts";
 import { isReadOnly, lendingSettings } from "./settings.ts";
 import { shelfOf } from "./shelf.ts";
 

@@ -1,4 +1,4 @@
-import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
 import { Refusal } from "../core/refusal.ts";
 import { safeText } from "../core/text.ts";
 import { BROKER_TOOL } from "../core/tool.ts";
@@ -25,7 +25,7 @@ const ACTIONS: Readonly<Record<Call["action"], Action>> = {
   doctor,
 };
 
-export function toolboxTool(host: Host): ToolDefinition<typeof PARAMETERS, object> {
+export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinition<typeof PARAMETERS, object> {
   const find = createFinder();
   let prompt = "";
   host.pi.on("before_agent_start", (event) => {
@@ -33,6 +33,7 @@ export function toolboxTool(host: Host): ToolDefinition<typeof PARAMETERS, objec
   });
 
   const tool: ToolDefinition<typeof PARAMETERS, object> = {
+    ...renderers,
     name: BROKER_TOOL,
     label: "Toolbox",
     description: describeToolbox([]),

@@ -1,7 +1,7 @@
 import { grouped, listed, plural } from "../../core/text.ts";
+import { selectLoans, timeLeft } from "../../store/loans.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { CHECKS, diagnose } from "../doctor.ts";
-import { selectLoans, timeLeft } from "../loans.ts";
 import type { Call } from "../parameters.ts";
 import { shelfOf } from "../shelf.ts";
 import { type ActionContext, bounded, type Outcome } from "./action.ts";

@@ -1,10 +1,8 @@
-import { ENTRY, ownEntry } from "../core/entries.ts";
 import type { Loan } from "../core/loans.ts";
-import type { Plan } from "../core/plan.ts";
 import { withRequirements } from "../core/requires.ts";
 import type { Policy } from "../core/resolve.ts";
 import { plural } from "../core/text.ts";
-import type { Snapshot } from "../store/snapshot.ts";
+import type { Snapshot } from "./snapshot.ts";
 
 /** `--json` and the tool's `details` carry this, so its fields are a promise. */
 export interface LoanSummary {
@@ -43,16 +41,6 @@ export function selectLoans(snapshot: Snapshot): LoanSummary[] {
       return { tool, toolset, reason, ttl, pinned, promptsLeft, active: active.has(tool), chars: costOf(tool) };
     })
     .sort((a, b) => (a.tool < b.tool ? -1 : 1));
-}
-
-/** The tools whose loans have run out, or that a choice of the user's has overtaken. */
-export function lapsedLoans(snapshot: Snapshot): string[] {
-  const running = new Set(selectLoans(snapshot).flatMap(({ tool, promptsLeft }) => (promptsLeft === 0 ? [] : tool)));
-  return [...snapshot.ledger.loans.keys()].filter((tool) => !running.has(tool));
-}
-
-export function planReturn(tools: readonly string[]): Plan {
-  return { entries: tools.length > 0 ? [ownEntry(ENTRY.loans, { ended: tools })] : [] };
 }
 
 export function timeLeft({ pinned, promptsLeft }: Pick<LoanSummary, "pinned" | "promptsLeft">): string {

@@ -1,0 +1,43 @@
+import type { ReactElement } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import type { ResultProps } from "../../src/bridge/transcript.ts";
+import { type Line, toned, wrapped } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
+import { type StateLook, TOOL_LOOKS } from "../common/states.ts";
+import { VERDICT_LOOKS } from "./looks.ts";
+
+/** Until it is expanded: a headline of at most this many lines, and as many lines of detail. */
+const FOLDED_LINES = 3;
+const INDENT = "  ";
+
+export function ToolboxResult(props: ResultProps): ReactElement {
+  const { text, details, isError, expanded, expandKey } = props;
+  const { width } = useEnvironment();
+  const { glyph, tone } = lookOf(props);
+  const [headline = "", ...rest] = text.split("\n");
+  const head = wrapped(headline, width, { tone: isError ? "error" : undefined }, INDENT).map((line, index) =>
+    index === 0 ? [toned(tone, `${glyph} `), ...line.slice(1)] : line,
+  );
+  if (expanded) {
+    return <Lines lines={[...head, ...rest.flatMap((line) => wrapped(line, width, { tone: "toolOutput" }, INDENT))]} />;
+  }
+
+  const telling = details.action === "doctor" ? rest.filter((line) => /^\w+: (warn|fail)/.test(line)) : rest;
+  const rows = telling.slice(0, FOLDED_LINES).map(detailLine);
+  const hidden = rest.length - rows.length + Math.max(0, head.length - FOLDED_LINES);
+  const more = hidden > 0 ? [[toned("dim", `${INDENT}… ${hidden} more, ${expandKey} to expand`)]] : [];
+  return <Lines lines={[...head.slice(0, FOLDED_LINES), ...rows, ...more]} />;
+}
+
+/** Most lines start with a name or a label, which stands out from what is said about it. */
+function detailLine(line: string): Line {
+  const end = line.search(/ \(|: /);
+  return end < 0 ? [INDENT, toned("muted", line)] : [INDENT, line.slice(0, end), toned("muted", line.slice(end))];
+}
+
+function lookOf({ details: { action, verdict, allowed }, isError }: ResultProps): Omit<StateLook, "word"> {
+  if (isError) return VERDICT_LOOKS.fail;
+  if (allowed === false) return VERDICT_LOOKS.warn;
+  if (action === "doctor") return VERDICT_LOOKS[verdict === "pass" || verdict === "warn" ? verdict : "fail"];
+  return TOOL_LOOKS[action === "activate" || action === "status" ? "borrowed" : "on-demand"];
+}

@@ -1,0 +1,21 @@
+import type { Overview } from "../../src/lending/overview.ts";
+import { type Line, toned, wrapped } from "../common/line.ts";
+import { VERDICT_LOOKS } from "./looks.ts";
+
+export function verdictLine({ verdict }: Overview): Line {
+  const { glyph, word, tone } = VERDICT_LOOKS[verdict];
+  return [toned("muted", "doctor: "), toned(tone, `${word} ${glyph}`)];
+}
+
+/** Failures first, as a short panel may have room for only one. */
+export function findingLines({ findings }: Overview, width: number): Line[] {
+  return findings
+    .toSorted((a, b) => Number(b.verdict === "fail") - Number(a.verdict === "fail"))
+    .flatMap(({ verdict, message }) => {
+      const { glyph, tone } = VERDICT_LOOKS[verdict];
+      return wrapped(message, width - 2, { tone }).map((line, index) => [
+        toned(tone, index === 0 ? `${glyph} ` : "  "),
+        ...line,
+      ]);
+    });
+}

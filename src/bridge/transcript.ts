@@ -1,0 +1,88 @@
+import { keyText, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
+import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
+import type { ComponentType } from "react";
+import { type JsonObject, objectIn } from "../core/json.ts";
+import { safeText } from "../core/text.ts";
+import type { SnapshotStore } from "../store/snapshot.ts";
+import { PLAIN_PALETTE } from "./palette.ts";
+import type { View } from "./view.ts";
+
+// Arguments arrive in pieces and results come from old sessions, so either may have any shape.
+
+export interface CallProps {
+  readonly args: JsonObject;
+  readonly expanded: boolean;
+}
+
+export interface ResultProps {
+  readonly text: string;
+  readonly details: JsonObject;
+  readonly isError: boolean;
+  readonly expanded: boolean;
+  /** The key that expands it. */
+  readonly expandKey: string;
+}
+
+/** Draws a tool's calls and results with Ink. Pi's renderers cannot wait, so plain text stands in while Ink loads. */
+export function transcriptRenderer(
+  store: SnapshotStore,
+  name: string,
+  callView: View<CallProps>,
+  resultView: View<ResultProps>,
+): ToolRenderers {
+  const drawCall = lazyBlock(store, callView);
+  const drawResult = lazyBlock(store, resultView);
+  return {
+    renderCall: (args, theme, { expanded, invalidate }) =>
+      drawCall({ args: objectIn(args), expanded }, theme, name, invalidate),
+    renderResult: ({ content, details }, { expanded }, theme, { isError, invalidate }) => {
+      const text = safeText(content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"));
+      const props = { text, details: objectIn(details), isError, expanded, expandKey: keyText("app.tools.expand") };
+      return drawResult(props, theme, expanded ? text : (text.split("\n", 1)[0] ?? ""), invalidate);
+    },
+  };
+}
+
+function lazyBlock<Props extends object>(
+  store: SnapshotStore,
+  view: View<Props>,
+): (props: Props, theme: Theme, standIn: string, redraw: () => void) => Component {
+  let loaded: [ComponentType<Props>, typeof import("./ink.ts")] | undefined;
+  let loading: Promise<void> | undefined;
+  return (props, theme, standIn, redraw) => {
+    const plain = new Text(standIn, 0, 0);
+    if (!loaded) {
+      loading ??= Promise.all([view(), import("./ink.ts")]).then((modules) => {
+        loaded = modules;
+      });
+      // If Ink cannot load, the plain text stays.
+      loading.then(redraw).catch(() => {});
+      return plain;
+    }
+    const [component, { renderText }] = loaded;
+    const palette = process.env.NO_COLOR ? PLAIN_PALETTE : theme;
+    return drawnOnce((width) => {
+      try {
+        const lines = renderText(component, props, { store, palette }, width).split("\n");
+        return lines.map((line) => truncateToWidth(line, width, ""));
+      } catch {
+        // A throw while Pi renders would end it.
+        return plain.render(width);
+      }
+    });
+  };
+}
+
+/** Pi renders the whole transcript at every frame, and asks for a new component when anything else changes. */
+function drawnOnce(draw: (width: number) => readonly string[]): Component {
+  let drawn: { width: number; lines: readonly string[] } | undefined;
+  return {
+    render: (width) => {
+      if (drawn?.width !== width) drawn = { width, lines: draw(width) };
+      return drawn.lines;
+    },
+    invalidate: () => {
+      drawn = undefined;
+    },
+  };
+}
