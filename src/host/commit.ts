@@ -1,12 +1,11 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type Change, ENTRY, type Move, ownEntry } from "../core/entries.ts";
 import { type Plan, policyAfter } from "../core/plan.ts";
-import { Refusal } from "../core/refusal.ts";
 import { decisionOf, type Policy } from "../core/resolve.ts";
-import { listed } from "../core/text.ts";
 import { subagentRefusal } from "../masking/child-policy.ts";
 import { emitChanged } from "../masking/events.ts";
 import { mirrorFocus } from "../masking/mirror.ts";
+import { allOrNothing } from "./all-or-nothing.ts";
 import type { Alignment, Governor } from "./governor.ts";
 
 export interface CommitOptions {
@@ -28,8 +27,8 @@ export function commit(pi: ExtensionAPI, governor: Governor, plan: Plan, options
   const before = governor.policy();
   if (options.rereadPins) governor.reader.rereadPins();
   const after = policyAfter(governor.policy(), plan.entries);
-  const alignment = governor.write(after, after.ledger.focus ? "all" : plan.repair);
-  if (options.allOrNothing && alignment.refused.length > 0) throw rollBack(pi, governor, alignment);
+  const write = (): Alignment => governor.write(after, after.ledger.focus ? "all" : plan.repair);
+  const alignment = options.allOrNothing ? allOrNothing(pi, governor, write) : write();
   governor.remember(after, alignment, true);
 
   const moves = movesBetween(before, after);
@@ -64,12 +63,4 @@ function movesBetween(before: Policy, after: Policy): Move[] {
     const [from, to] = [decisionOf(before, toolset).chosen, decisionOf(after, toolset).chosen];
     return from === to ? [] : { id: toolset.id, from, to };
   });
-}
-
-function rollBack(pi: ExtensionAPI, governor: Governor, { before, refused }: Alignment): Refusal {
-  governor.setActive(governor.policy(), before);
-  const now = new Set(pi.getActiveTools());
-  const restored = now.size === before.length && before.every((name) => now.has(name));
-  const outcome = restored ? "Nothing was changed." : "The earlier tools could not be restored either: run /tbox sync.";
-  return new Refusal(`Pi did not apply the change to ${listed(refused)}. ${outcome}`);
 }

@@ -1,16 +1,15 @@
-import { StringEnum } from "@earendil-works/pi-ai";
-import { type Static, Type } from "typebox";
+import { type Static, type TUnsafe, Type } from "typebox";
 import { objectIn } from "../core/json.ts";
 
 const ACTIONS = ["search", "recommend", "explain", "plan", "activate", "deactivate", "status", "doctor"] as const;
 
 /** Sent with every request while something is on demand, so no field has a description: refusals teach the rest. */
 export const PARAMETERS = Type.Object({
-  action: StringEnum(ACTIONS),
+  action: oneOf(ACTIONS),
   query: Type.Optional(Type.String()),
   tools: Type.Optional(Type.Array(Type.String())),
   toolsets: Type.Optional(Type.Array(Type.String())),
-  profile: Type.Optional(StringEnum(["read", "all"] as const)),
+  profile: Type.Optional(oneOf(["read", "all"] as const)),
   ttl: Type.Optional(Type.Integer()),
   pin: Type.Optional(Type.Boolean()),
   riskAcknowledged: Type.Optional(Type.Boolean()),
@@ -28,4 +27,9 @@ export function tidyCall(raw: unknown): Call {
     return [key, isLoneName ? [value] : value];
   });
   return Object.fromEntries(tidy);
+}
+
+/** A plain `enum`: not every provider takes the `anyOf` that a union of literals becomes. */
+function oneOf<Value extends string>(values: readonly Value[]): TUnsafe<Value> {
+  return Type.Unsafe<Value>({ type: "string", enum: values });
 }

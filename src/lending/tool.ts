@@ -29,7 +29,7 @@ export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinitio
   const find = createFinder();
   let prompt = "";
   host.pi.on("before_agent_start", (event) => {
-    prompt = event.prompt;
+    prompt = "prompt" in event ? event.prompt : "";
   });
 
   const tool: ToolDefinition<typeof PARAMETERS, object> = {
