@@ -1,6 +1,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import type { Mask } from "../core/resolve.ts";
 import type { Governor } from "./governor.ts";
+import { scrubSearchResult } from "./scrub-discovery.ts";
 import { createRequestScrubber } from "./scrub-request.ts";
 
 const BLOCK_REASONS: Readonly<Record<Mask, string>> = {
@@ -24,7 +25,12 @@ export function enforce(pi: ExtensionAPI, current: () => Governor | undefined): 
     current()?.reader.rereadPins();
     current()?.restore();
   });
-  pi.on("before_agent_start", () => reconcile(false));
+  pi.on("before_agent_start", ({ systemPromptOptions: options }) => {
+    reconcile(false);
+    // Pi copied these options before we reconciled, and a later extension may freeze the prompt that they render.
+    const masked = current()?.policy().masked;
+    for (const name of options.selectedTools.filter((name) => masked?.has(name))) options.hiddenTools?.push(name);
+  });
   pi.on("turn_end", () => reconcile(true));
   pi.on("agent_end", () => current()?.reconcile());
 
@@ -32,6 +38,11 @@ export function enforce(pi: ExtensionAPI, current: () => Governor | undefined): 
     const policy = current()?.policy();
     const scrubbed = policy && scrub(messages, policy);
     return scrubbed && { messages: scrubbed };
+  });
+
+  pi.on("tool_result", (event) => {
+    const policy = event.toolName === "tool_search" ? current()?.policy() : undefined;
+    return policy && scrubSearchResult(event, policy);
   });
 
   // A hidden declaration still executes, and scripts call deferred tools whether or not they are active.

@@ -2,6 +2,7 @@ import { getCurrentTools, type SystemMessage } from "@earendil-works/pi-ai";
 import type { ContextWithSystemEvent } from "@earendil-works/pi-coding-agent";
 import type { Policy } from "../core/resolve.ts";
 import { ANCHOR_TOOL } from "../core/tool.ts";
+import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
 
 type Messages = ContextWithSystemEvent["messages"];
 
@@ -18,11 +19,16 @@ export function createRequestScrubber(): (messages: Messages, policy: Policy) =>
     for (const name of current) if (policy.masked.has(name)) leaked.add(name);
 
     const unwanted = new Set([ANCHOR_TOOL, ...leaked]);
-    if (!system.some(({ toolsAdded }) => toolsAdded?.some(({ name }) => unwanted.has(name)))) return undefined;
+    const listed = maskedScriptTools(policy);
+    const declared = system.some(({ toolsAdded }) => toolsAdded?.some(({ name }) => unwanted.has(name)));
+    if (!declared && listed.size === 0) return undefined;
     const guidelines = guidelinesOf(policy, leaked).difference(
       leaked.size > 0 ? guidelinesOf(policy, new Set(current).difference(leaked)) : new Set(),
     );
-    return messages.map((message) => (message.role === "system" ? scrubbed(message, unwanted, guidelines) : message));
+    return messages.map((message) => {
+      if (message.role !== "system") return message;
+      return scrubbed(listed.size > 0 ? withoutListedTools(message, listed) : message, unwanted, guidelines);
+    });
   };
 }
 
