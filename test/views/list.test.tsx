@@ -1,0 +1,98 @@
+import { CURSOR_MARKER, visibleWidth } from "@earendil-works/pi-tui";
+import * as fc from "fast-check";
+import { expect, test, vi } from "vitest";
+import { ListPanel } from "../../components/list/list-panel.tsx";
+import { StatusSlot } from "../../components/status-slot/status-slot.tsx";
+import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
+import { LIMITS } from "../../src/core/limits.ts";
+import { enterFocusEntries } from "../../src/masking/entries.ts";
+import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
+import { sampleTool } from "../../stories/sample-tools.ts";
+import { ctrl, KEY } from "../../stories/story.ts";
+import { mount } from "../support/view.tsx";
+
+function open(options = {}, snapshot = undefined) {
+  const intents = { setToolset: vi.fn(() => "Done."), toggleTool: vi.fn(() => "Done.") };
+  return { intents, ...mount({ element: <ListPanel flat={false} intents={intents} />, snapshot }, options) };
+}
+const selected = (view) =>
+  view
+    .frame()
+    .split("\n")
+    .find((line) => line.startsWith("→"));
+
+test("Enter toggles the best match, Tab lends it, and the row follows the store", () => {
+  const view = open();
+  view.press(..."gthub", KEY.enter, KEY.tab);
+  expect(view.intents.setToolset.mock.calls).toEqual([
+    ["tbox.mcp@github", "off"],
+    ["tbox.mcp@github", "auto"],
+  ]);
+  view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
+  expect(selected(view)).toMatch(/○ tbox.mcp@github .* off +0\/6 +0$/);
+  view.press(KEY.enter);
+  expect(view.intents.setToolset).toHaveBeenLastCalledWith("tbox.mcp@github", "on");
+});
+
+test("a row opens to its tools, and closes from any of them", () => {
+  const view = open();
+  view.press(KEY.down, KEY.right, KEY.down, KEY.down, KEY.enter);
+  expect(view.intents.toggleTool.mock.calls).toEqual([["web_fetch"]]);
+  expect(view.frame()).toContain("Done.");
+  view.press(KEY.left);
+  expect(selected(view)).toContain("▸ ● portal.web");
+  expect(view.frame()).not.toContain("Done.");
+});
+
+test("Esc clears the search, then closes", () => {
+  const view = open();
+  view.press("web", KEY.escape);
+  expect([view.close.mock.calls.length, view.frame().includes("1/8")]).toEqual([0, true]);
+  view.press(KEY.escape);
+  expect(view.close).toHaveBeenCalledOnce();
+});
+
+test("the wheel stops at the ends, and remapped keys show in the help line", () => {
+  const view = open({ keybindings: { "tui.select.down": "ctrl+n", "tbox.list.onDemand": ["ctrl+t"] } });
+  view.wheel(50);
+  expect(view.frame()).toContain(" 8/8 ");
+  view.wheel(-50);
+  view.press(KEY.down, ctrl("n"));
+  expect(view.frame()).toContain(" 2/8 ");
+  expect(view.frame()).toContain("↑/ctrl+n move · enter toggle · ctrl+t on demand");
+});
+
+test("a paste is text, one past the limit is refused, and the cursor marker survives Ink", () => {
+  const view = open();
+  view.press("\x1b[200~wé\x07b\x1b[201~");
+  expect(view.raw()).toContain(`Search: wéb${CURSOR_MARKER}`);
+  view.press(`\x1b[200~${"x".repeat(LIMITS.queryChars)}\x1b[201~`);
+  expect(view.frame()).toMatch(/Search: wéb +A search holds at most 2,000 characters/);
+});
+
+test("no line exceeds the width, whatever tools are called", () => {
+  const text = fc.string({
+    unit: fc.constantFrom("宽", "น้ำ", "क्षि", "👨‍👩‍👧", "\x1b[2J", "\t", "\n", "a", " "),
+    maxLength: 40,
+  });
+  fc.assert(
+    fc.property(text, text, fc.integer({ min: 40, max: 100 }), (name, description, width) => {
+      const view = open({ width }, sampleSnapshot({ tools: [sampleTool(name, { description })] }));
+      view.press(KEY.right, KEY.down);
+      expect(Math.max(...view.frame().split("\n").map(visibleWidth))).toBeLessThanOrEqual(width);
+    }),
+    { seed: 4, numRuns: 25 },
+  );
+});
+
+test.for([
+  [{}, "<dim>○ tbox"],
+  [{ entries: chose("off", "portal.learn") }, "<accent>● tbox 1 masked"],
+  [{ entries: chose("off", "portal.learn"), missing: ["web_fetch"] }, "<warning>● tbox 1 masked"],
+  [{ entries: chose("off", "tbox.ext@lens"), dormant: ["lens_symbols"] }, "<accent>● tbox 1 masked"],
+  [{ entries: enterFocusEntries("portal.web", ["portal.web"]) }, "<success>● focus:portal.web (2)"],
+  [{ entries: enterFocusEntries("portal.learn", ["portal.learn"]), missing: ["learn_site"] }, "<error>● focus:∅"],
+])("the slot's glyph takes its colour from the state: %#", ([sample, expected]) => {
+  const palette = { ...PLAIN_PALETTE, fg: (tone, text) => `<${tone}>${text}` };
+  expect(mount({ element: <StatusSlot />, snapshot: sampleSnapshot(sample) }, { palette }).frame()).toBe(expected);
+});
