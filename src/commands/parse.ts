@@ -21,13 +21,17 @@ export function parseCommand(table: CommandTable, typed: string): Parsed {
   }
   const matches = table.commands.map((command) => matchWords(command, words));
   const furthest = matches.reduce((most, { used }) => Math.max(most, used), 0);
-  if (flags.has("help") || flags.has("h")) {
+  const match = matches.find(({ command, remaining, used }) =>
+    isText(remaining[0])
+      ? used === 0 || !withoutOwnFlags(command, typed).text.trimStart().startsWith("-")
+      : remaining.length === 0 && used === words.length,
+  );
+  // Among other words of free text, `--help` is a word too.
+  const isProse = match !== undefined && isText(match.remaining[0]) && words.length > match.used;
+  if ((flags.has("help") || flags.has("h")) && !isProse) {
     return { kind: "help", commands: matches.filter(({ used }) => used === furthest).map(({ command }) => command) };
   }
 
-  const match = matches.find(
-    ({ remaining, used }) => isText(remaining[0]) || (remaining.length === 0 && used === words.length),
-  );
   if (!match)
     throw mismatch(
       table,
@@ -53,14 +57,20 @@ export function splitArguments(typed: string): { words: string[]; flags: Set<str
 
 /** Free text keeps its quotes and spacing. Only the row's own flags are taken out of it. */
 function withText({ command, values, used }: Match, parameter: Parameter, typed: string): Parsed {
+  const { text, flags } = withoutOwnFlags(command, typed);
+  const rest = text.replace(new RegExp(`^\\s*(?:\\S+\\s*){${used}}`), "");
+  return { kind: "run", command, values: new Map([...values, [parameter, [rest.trim()]]]), flags };
+}
+
+function withoutOwnFlags(command: Command, typed: string): { text: string; flags: Set<string> } {
   const flags = new Set<string>();
-  let text = typed.replace(new RegExp(`^\\s*(?:\\S+\\s*){${used}}`), "");
+  let text = typed;
   for (const { name } of command.flags ?? []) {
     const without = text.replace(new RegExp(`(^|\\s)--${name}(?=\\s|$)`, "gi"), "");
     if (without !== text) flags.add(name);
     text = without;
   }
-  return { kind: "run", command, values: new Map([...values, [parameter, [text.trim()]]]), flags };
+  return { text, flags };
 }
 
 function startsWithText({ syntax }: Command): boolean {

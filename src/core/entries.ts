@@ -37,6 +37,8 @@ export interface Move {
 export interface Change {
   /** As a user would type it, with its slash, or the tool call that made the change. */
   readonly command: string;
+  /** How many of the entries just before this one the commit wrote. Earlier ones are someone else's. */
+  readonly entries: number;
   readonly moved: readonly Move[];
   /** Tools that the commit activated and deactivated. */
   readonly added: readonly string[];

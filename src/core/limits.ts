@@ -14,4 +14,8 @@ export const LIMITS = {
   sessionOutlineBytes: 4 * 1024 * 1024,
   /** Prompts that a loan may go unused. */
   loanPrompts: 10_000,
+  /** Characters of a Blackbox record that are shown, searched and exported. The rest is cut, and stays in the session. */
+  excerptChars: 6_000,
+  /** Nested calls that a Blackbox record lists. */
+  nestedCalls: 500,
 } as const;

@@ -4,7 +4,7 @@ import { listed, nearest, quoted } from "./text.ts";
 import type { Toolset } from "./toolset.ts";
 import { mcpIdentity, namedBy } from "./toolset-ids.ts";
 
-type Named = Pick<Toolset, "id" | "label">;
+export type Named = Pick<Toolset, "id" | "label">;
 
 /** The toolsets that a typed name means: one, or all that an id of pi-tbox's lumped together. */
 export function findToolsets(catalog: Catalog, typed: string): [Toolset, ...Toolset[]] {
@@ -50,7 +50,7 @@ export function shortNames(catalog: Catalog): Map<string, string> {
   );
 }
 
-function matching<T extends Named>(toolsets: readonly T[], name: string): T[] {
+export function matching<T extends Named>(toolsets: readonly T[], name: string): T[] {
   const folded = fold(name);
   const byId = toolsets.filter(({ id }) => fold(id) === folded);
   return byId.length > 0 ? byId : toolsets.filter((toolset) => aliasesOf(toolset).includes(folded));

@@ -38,6 +38,7 @@ export function commit(pi: ExtensionAPI, governor: Governor, plan: Plan, options
   if (plan.entries.length + added.length + removed.length > 0) {
     const change: Change = {
       command: options.command,
+      entries: plan.entries.length,
       moved,
       added,
       removed,

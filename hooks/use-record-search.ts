@@ -1,0 +1,54 @@
+import { useMemo } from "react";
+import { shortNames } from "../src/core/names.ts";
+import { parseQuery } from "../src/timeline/query.ts";
+import type { TimelineRecord } from "../src/timeline/record.ts";
+import { createSearcher } from "../src/timeline/searcher.ts";
+import { type FilterNames, suggestFilters } from "../src/timeline/suggest.ts";
+import { useEnvironment } from "./environment.ts";
+import { type Search, useSearch } from "./use-search.ts";
+
+export interface RecordSearch {
+  readonly search: Search;
+  readonly words: readonly string[];
+  readonly matches: readonly TimelineRecord[];
+  /** What the query's last word may become, without the filter's name once that is typed. */
+  readonly suggestions: readonly string[];
+  /** Takes the first suggestion, and tells whether there was one. */
+  readonly complete: () => boolean;
+}
+
+export function useRecordSearch(records: readonly TimelineRecord[], initial: string): RecordSearch {
+  const { store } = useEnvironment();
+  const search = useSearch(initial);
+  const { query } = search;
+  const find = useMemo(() => createSearcher(records), [records]);
+  const names = useMemo(() => namesIn(records, shortNames(store.getState().catalog)), [records, store]);
+
+  const found = useMemo(() => {
+    const word = query.slice(query.lastIndexOf(" ") + 1);
+    const values = suggestFilters(query, names).map(({ value }) => value);
+    const unfinished = values.includes(word) ? [] : values;
+    return {
+      words: parseQuery(query).words,
+      matches: find(query),
+      suggestions: unfinished.map((value) => value.slice(word.indexOf(":") + 1)),
+      completed: unfinished[0] && query.slice(0, query.length - word.length) + unfinished[0],
+    };
+  }, [query, find, names]);
+
+  const complete = (): boolean => {
+    if (found.completed) search.set(found.completed);
+    return Boolean(found.completed);
+  };
+  return { ...found, search, complete };
+}
+
+/** Only names that some record has are worth suggesting. */
+function namesIn(records: readonly TimelineRecord[], short: ReadonlyMap<string, string>): FilterNames {
+  const [tools, toolsets] = [new Set<string>(), new Set<string>()];
+  for (const record of records) {
+    for (const tool of record.tools) tools.add(tool);
+    for (const { id, label } of record.toolsets) toolsets.add(short.get(id) ?? label);
+  }
+  return { tools: [...tools].sort(), toolsets: [...toolsets].sort() };
+}

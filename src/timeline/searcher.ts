@@ -1,0 +1,27 @@
+import { filterRecords, parseQuery, type Query } from "./query.ts";
+import type { TimelineRecord } from "./record.ts";
+
+const REMEMBERED_SEARCHES = 64;
+
+/** Search as you type: a longer query looks only through a shorter one's matches, and Backspace finds its own ready. */
+export function createSearcher(records: readonly TimelineRecord[]): (text: string) => readonly TimelineRecord[] {
+  let earlier: { query: Query; matches: readonly TimelineRecord[] }[] = [];
+  return (text) => {
+    const query = parseQuery(text);
+    earlier = earlier.filter((search) => narrows(query, search.query)).slice(-REMEMBERED_SEARCHES);
+    const base = earlier.at(-1);
+    if (base && narrows(base.query, query)) return base.matches;
+    const words = query.words.filter((word) => !base?.query.words.includes(word));
+    const matches = filterRecords(base?.matches ?? records, { ...query, words });
+    earlier.push({ query, matches });
+    return matches;
+  };
+}
+
+/** Whether every match of `narrow` is a match of `wide`. */
+function narrows(narrow: Query, { words, ...filters }: Query): boolean {
+  return (
+    Object.entries(filters).every(([key, value]) => narrow[key as keyof Query] === value) &&
+    words.every((word) => narrow.words.some((longer) => longer.includes(word)))
+  );
+}
