@@ -13,7 +13,7 @@ export const FEWEST_SESSIONS = 5;
 
 // `--json` prints these, so their fields are a promise.
 
-export interface Evidence {
+interface Evidence {
   /** What it adds to each request now. */
   readonly chars: number;
   /** How many sessions sent it. */
