@@ -1,6 +1,7 @@
-import { rmSync } from "node:fs";
+import { rmSync, writeFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
+import { bundledLicences } from "./licences.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
@@ -15,7 +16,7 @@ function virtualModules(name, filter, source) {
   };
 }
 
-// A chunk that imported Pi itself would get a second copy of Pi's classes, so src/extension.ts hands them over.
+// A chunk that imported Pi itself would get a second copy of Pi's classes, so src/tbox/index.ts hands them over.
 const piPackages = virtualModules(
   "pi",
   /^(@earendil-works\/|typebox($|\/))/,
@@ -31,7 +32,7 @@ const noSignalHandlers = virtualModules(
 
 rmSync(new URL("../dist", import.meta.url), { recursive: true, force: true });
 
-await build({
+const { metafile } = await build({
   absWorkingDir: root,
   entryPoints: ["src/index.ts"],
   outdir: "dist",
@@ -50,5 +51,8 @@ await build({
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
   plugins: [piPackages, noSignalHandlers],
+  metafile: true,
   logLevel: "warning",
 });
+
+writeFileSync(new URL("../dist/THIRD-PARTY-LICENSES.txt", import.meta.url), bundledLicences(root, metafile));
