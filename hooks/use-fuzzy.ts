@@ -15,7 +15,12 @@ const LONGEST_FUZZY_QUERY = 64;
 export function useFuzzy(texts: readonly string[], query: string): readonly number[] | undefined {
   const wanted = query.trim().slice(0, LONGEST_FUZZY_QUERY);
   const searching = wanted !== "";
-  const fuse = useMemo(() => (searching ? new Fuse(texts, OPTIONS) : undefined), [texts, searching]);
+  // One typo in three letters matches too much: "mcp" would find "npm:pi".
+  const threshold = wanted.length > 3 ? OPTIONS.threshold : 0;
+  const fuse = useMemo(
+    () => (searching ? new Fuse(texts, { ...OPTIONS, threshold }) : undefined),
+    [texts, searching, threshold],
+  );
   return useMemo(() => fuse?.search(wanted).map(({ refIndex }) => refIndex), [fuse, wanted]);
 }
 

@@ -20,8 +20,9 @@ interface PickerListProps {
 }
 
 const METER_WIDTH = 8;
-/** Wider than this, the figures would drift away from their names. */
-const WIDEST_NAME = 60;
+/** The pointer, the gaps between columns and the right margin. */
+const SPACING = 9;
+const NARROWEST_NAMES = 44;
 const WIDEST_PADDED_NAME = 24;
 
 export function PickerList({ picker, shown, query, window, height }: PickerListProps): ReactElement {
@@ -35,13 +36,15 @@ export function PickerList({ picker, shown, query, window, height }: PickerListP
     { align: "right", width: widths.cost },
     { width: METER_WIDTH, needs: 70 },
   ];
-  const spacious = width >= WIDEST_NAME + widths.tools + widths.cost + METER_WIDTH + 9;
+  // In a wide terminal the figures stay near their names.
+  const spacious = width >= widths.names + widths.tools + widths.cost + METER_WIDTH + SPACING;
 
   const cells = (row: PickerRow, selected: boolean): Line[] => {
     const isChecked = checked.has(row.id);
     const cascaded = state.pulled.includes(row.id) || state.pushed.includes(row.id);
     const tone = isChecked ? "text" : "muted";
-    const name = highlighted(row.name, query, { tone: row.toolset ? tone : "warning", bold: selected });
+    const style = { tone: row.toolset ? tone : "warning", bold: selected } as const;
+    const name = highlighted(roomy ? row.name : row.name.replace(/^mcp__/, ""), query, style);
     const gap = " ".repeat(Math.max(0, widths.name - widthOf(name)) + 2);
     const alias = roomy && row.alias !== "" ? [gap, ...highlighted(row.alias, query, { tone: "dim" })] : [];
     const [tools, cost] = figuresOf(row, roomy);
@@ -56,7 +59,7 @@ export function PickerList({ picker, shown, query, window, height }: PickerListP
     <RowWindow
       rows={shown}
       window={window}
-      columns={[spacious ? { width: WIDEST_NAME } : { grows: true }, ...figures]}
+      columns={[spacious ? { width: widths.names } : { grows: true }, ...figures]}
       cells={cells}
       height={height}
       whenEmpty={rows.length > 0 ? "No toolset matches." : "No extension or MCP server has brought tools."}
@@ -76,11 +79,17 @@ function figuresOf({ toolset }: PickerRow, roomy: boolean): [tools: string, cost
   return [toolsText([toolset]).replace(/l$/, "l "), roomy ? cost : cost.replace(" chars", "")];
 }
 
-function measure(rows: readonly PickerRow[], roomy: boolean): Record<"name" | "tools" | "cost" | "most", number> {
+function measure(
+  rows: readonly PickerRow[],
+  roomy: boolean,
+): Record<"name" | "names" | "tools" | "cost" | "most", number> {
   const largest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 1);
   const figures = rows.map((row) => figuresOf(row, roomy));
+  const name = Math.min(WIDEST_PADDED_NAME, largest(rows.map((row) => (row.alias ? widthOf([row.name]) : 0))));
+  const names = rows.map((row) => Math.max(name, widthOf([row.name])) + widthOf(["[ ] ", "  ", row.alias]));
   return {
-    name: Math.min(WIDEST_PADDED_NAME, largest(rows.map(({ name, alias }) => (alias ? widthOf([name]) : 0)))),
+    name,
+    names: Math.max(NARROWEST_NAMES, largest(names)),
     tools: largest(figures.map(([tools]) => tools.length)),
     cost: largest(figures.map(([, cost]) => cost.length)),
     most: largest(toolsetsOf(rows).map(({ fullChars }) => fullChars)),

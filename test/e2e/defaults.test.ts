@@ -73,6 +73,23 @@ test("a global save keeps only what differs, also under focus", async () => {
   expect(existsSync(join(sandbox.projectDir, ".pi"))).toBe(false);
 });
 
+test("a project's pins reach the global file only once they are cleared", async () => {
+  const toolRules = [{ pattern: "jot", enabled: false }];
+  const projectSettings = { toolsetDefaults: pins({ "tbox.ext@lens": false }), tbox: { toolRules } };
+  const sandbox = await createSandbox({ extensions: extensions(), projectSettings, trusted: true });
+  const before = sandbox.readJson(GLOBAL);
+  const pi = await sandbox.rpc();
+  await pi.command("/tbox +learn off");
+  expect((await pi.command("/tbox defaults save --global")).text).toContain("project's own pins: tbox.ext@lens");
+  expect(sandbox.readJson(GLOBAL)).toEqual({ ...before, toolsetDefaults: pins({ "portal.learn": false }) });
+
+  await pi.command("/tbox defaults clear");
+  await pi.command("/tbox defaults save --global");
+  const toolsetDefaults = pins({ "portal.learn": false, "tbox.ext@lens": false });
+  expect(sandbox.readJson(GLOBAL)).toEqual({ ...before, toolsetDefaults, tbox: { toolRules } });
+  expect(await sent(pi)).toEqual(["search"]);
+});
+
 test("a project save says when trust stands in its way", async () => {
   const sandbox = await createSandbox({ extensions: extensions() });
   expect((await sandbox.print(["/tbox all off", "/tbox defaults save"])).stdout).toContain("Pi will ask you to trust");

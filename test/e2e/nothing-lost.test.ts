@@ -2,26 +2,29 @@ import { chmodSync, lstatSync, mkdirSync, readdirSync, rmSync, statSync, symlink
 import { dirname, join, resolve } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { extensions, GLOBAL, GROUPS, PROJECT, pins, sent } from "../support/fixtures/groups.ts";
-import { createSandbox, toolsExtension } from "../support/harness.ts";
+import { createSandbox, maskingExtension, toolsExtension } from "../support/harness.ts";
 import { launchThrough, obeyPermissions } from "../support/restrictions.ts";
 
 const lens = toolsExtension(["zoom"]);
 const sixty = (prefix) => Array.from({ length: 60 }, (_, index) => `${prefix}${index}`);
 
 test("two Pis making 60 changes each to groups and to settings end with all of them", async () => {
-  const sandbox = await createSandbox({ extensions: { lens } });
+  const all = [...sixty("a"), ...sixty("b")].sort();
+  const many = maskingExtension({ version: 2, toolsets: all.map((id) => ({ id, tools: [id] })) });
+  const sandbox = await createSandbox({ extensions: { lens, many } });
   const pis = await Promise.all([sandbox.rpc(), sandbox.rpc()]);
   await Promise.all(
     pis.map(async (pi, index) => {
       for (const name of sixty("ab"[index])) await pi.command(`/tbox group ${name} add +lens`);
       for (const name of sixty("ab"[index])) {
+        await pi.command(`/tbox +${name} off`);
         await pi.command(`/tbox tool ${name}_* off`);
         await pi.command("/tbox defaults save --global");
       }
     }),
   );
-  const all = [...sixty("a"), ...sixty("b")];
-  expect(Object.keys(sandbox.readJson(GROUPS)).sort()).toEqual(all.sort());
+  expect(Object.keys(sandbox.readJson(GROUPS)).sort()).toEqual(all);
+  expect(sandbox.readJson(GLOBAL).toolsetDefaults).toEqual(pins(Object.fromEntries(all.map((id) => [id, false]))));
   const patterns = sandbox.readJson(GLOBAL).tbox.toolRules.map(({ pattern }) => pattern);
   expect(patterns.sort()).toEqual(all.map((name) => `${name}_*`).sort());
 });

@@ -2,10 +2,11 @@ import { existsSync } from "node:fs";
 import { defaultsView } from "../../bridge/views/groups.ts";
 import { type Command, type Flag, type Invocation, JSON_FLAG } from "../../commands/command.ts";
 import type { JsonObject } from "../../core/json.ts";
-import { pinsIn, type Scope } from "../../core/pins.ts";
+import { type PinTier, pinsIn, type Scope } from "../../core/pins.ts";
 import { Refusal } from "../../core/refusal.ts";
+import { decisionOf, type Policy, resolve } from "../../core/resolve.ts";
 import { withPinsCleared, withPinsSaved } from "../../core/saved-pins.ts";
-import { plural } from "../../core/text.ts";
+import { listed, plural } from "../../core/text.ts";
 import type { Host } from "../../host/host.ts";
 import { readJsonFile } from "../../host/json-file.ts";
 import { configPath, pinsOf, readConfig } from "../../host/settings.ts";
@@ -16,23 +17,27 @@ import { trustNote } from "../trust-note.ts";
 
 const GLOBAL_FLAG: Flag = { name: "global", summary: "Write your own settings, not the project's" };
 
+/** Pins that `clear` took off the disk and that are still in force. A save counts them as the session's own. */
+type Cleared = WeakSet<PinTier>;
+
 export function defaultsCommands(host: Host): Command[] {
+  const cleared: Cleared = new WeakSet();
   const showing = { flags: [JSON_FLAG], run: (invocation: Invocation) => show(host, invocation) };
   const scopeOf = ({ has }: Invocation): Scope => (has(GLOBAL_FLAG) ? "global" : "project");
   return [
     { syntax: ["defaults"], summary: "List the pins that new sessions start from", ...showing },
-    { syntax: ["defaults", "show"], summary: "The same", ...showing },
+    { syntax: ["defaults", "show"], summary: "List the pins of both scopes", ...showing },
     {
       syntax: ["defaults", "save"],
       flags: [GLOBAL_FLAG],
       summary: "Pin the current state",
-      run: (invocation) => save(host, invocation, scopeOf(invocation)),
+      run: (invocation) => save(host, invocation, scopeOf(invocation), cleared),
     },
     {
       syntax: ["defaults", "clear"],
       flags: [GLOBAL_FLAG],
       summary: "Remove the pins",
-      run: (invocation) => clear(host, invocation, scopeOf(invocation)),
+      run: (invocation) => clear(host, invocation, scopeOf(invocation), cleared),
     },
     {
       syntax: ["defaults", "restore"],
@@ -55,27 +60,48 @@ function show(host: Host, { ctx, reply, has }: Invocation): Promise<void> {
   return has(JSON_FLAG) ? reply.json(defaults) : reply.print(defaultsView, { defaults });
 }
 
-async function save(host: Host, invocation: Invocation, scope: Scope): Promise<void> {
+async function save(host: Host, invocation: Invocation, scope: Scope, cleared: Cleared): Promise<void> {
   const { ctx, line } = invocation;
+  const path = configPath(ctx, scope);
   const live = host.store.getState();
-  let saved: JsonObject = {};
+  const tier = (name: Scope, onDisk: PinTier): PinTier => {
+    if (cleared.has(live.pins[name])) return live.pins[name];
+    // The file as it is now, so that what another Pi pinned since we read it is not undone.
+    if (name === scope && (name === "global" || ctx.isProjectTrusted())) return onDisk;
+    // One project's pins must not leak into every other.
+    return name === "project" && scope === "global" ? pinsIn({}, "") : live.pins[name];
+  };
+  let contents = "";
+  let leftOut: string[] = [];
   await host.updateSettings(scope, (settings) => {
-    saved = withPinsSaved(settings, live, scope);
+    const onDisk = pinsIn(settings, path);
+    const policy = resolve({ ...live, pins: { global: tier("global", onDisk), project: tier("project", onDisk) } });
+    const saved = withPinsSaved(settings, policy, scope);
+    contents = describePins(saved);
+    leftOut = scope === "global" ? decidedByProject(live, policy) : [];
     return saved;
   });
   const receipt = host.commit({ entries: [] }, { command: line, rereadPins: true });
-  const path = configPath(ctx, scope);
-  const contents = describePins(saved);
-  const nothing = scope === "global" ? "Nothing differs from the packaged defaults" : "There are no toolsets";
+  const nothing =
+    scope === "global" ? "No choice of yours differs from the packaged defaults" : "There are no toolsets";
   return replyWithEffect(host, invocation, receipt, [
     contents ? `Saved the ${scope} defaults: ${contents} in ${path}.` : `${nothing}, so ${path} has no pins.`,
     contents && scope === "project" ? trustNote(ctx) : "",
+    leftOut.length > 0 ? `Left to this project's own pins: ${listed(leftOut)}` : "",
+    receipt.moved.length > 0 ? "Other pins changed on disk, and now apply here too." : "",
     describeMoves(receipt.moved),
     ...host.store.getState().problems,
   ]);
 }
 
-async function clear(host: Host, { ctx, reply }: Invocation, scope: Scope): Promise<void> {
+function decidedByProject(live: Policy, saved: Policy): string[] {
+  return [...live.catalog.toolsets.values()].flatMap((toolset) => {
+    const { tier, chosen } = decisionOf(live, toolset);
+    return tier === "project" && chosen !== decisionOf(saved, toolset).chosen ? toolset.id : [];
+  });
+}
+
+async function clear(host: Host, { ctx, reply }: Invocation, scope: Scope, cleared: Cleared): Promise<void> {
   host.refuseInSubagent();
   const path = configPath(ctx, scope);
   const settings = readJsonFile(path);
@@ -84,6 +110,7 @@ async function clear(host: Host, { ctx, reply }: Invocation, scope: Scope): Prom
     return reply.say(`There are no ${scope} defaults to clear in ${path}.`);
   }
   await host.updateSettings(scope, withPinsCleared);
+  cleared.add(host.store.getState().pins[scope]);
   return reply.say(
     `Cleared the ${scope} defaults: ${describePins(settings) || "no pins"} in ${path}.\n` +
       "This session's tools stay as they are. /tbox defaults restore applies the defaults that remain.",
