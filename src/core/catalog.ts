@@ -20,8 +20,11 @@ export interface ConfiguredServer {
   readonly direct: boolean;
 }
 
-/** `internal` tools belong to no toolset and appear in no view. A `command` tool is a toolset of its own. */
-export type OwnToolRole = "internal" | "command";
+/**
+ * `internal` tools belong to no toolset and appear in no view. A `command` tool is a toolset of its own, even while
+ * it is hidden. A `withdrawn` one is hidden and gone: Pi cannot unregister a tool.
+ */
+export type OwnToolRole = "internal" | "command" | "withdrawn";
 
 export interface CatalogInput {
   readonly tools: readonly Tool[];

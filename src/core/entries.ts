@@ -24,6 +24,7 @@ export const ENTRY = {
   loans: "tbox-loans",
   change: "tbox-change",
   held: "tbox-held",
+  activated: "tbox-activated",
   output: "tbox-output",
 } as const;
 

@@ -18,4 +18,12 @@ export const LIMITS = {
   excerptChars: 6_000,
   /** Nested calls that a Blackbox record lists. */
   nestedCalls: 500,
+  /** Command tool definitions in one folder, and the bytes in each. */
+  definitions: 500,
+  definitionBytes: 1024 * 1024,
+  /** Bytes that one run of a command tool prints, stdout and stderr together. */
+  commandOutputBytes: 50 * 1024,
+  runningCommands: 256,
+  /** Finished jobs whose result `wait` still gives. */
+  finishedJobs: 1_000,
 } as const;

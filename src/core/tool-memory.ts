@@ -62,7 +62,7 @@ export class ToolMemory {
       repair === "all" ? [...this.#expected] : (repair ?? []).flatMap((id) => this.#expectedOf(policy, id));
     const wanted = repaired.filter((name) => catalog.ownerOf.has(name) || name === BROKER_TOOL);
     return [...new Set([...this.#parked, ...wanted.filter((name) => isDeclarableHere(policy, name))])].filter(
-      (name) => !active.has(name) && !masked.has(name) && (catalog.tools.has(name) || catalog.internalTools.has(name)),
+      (name) => !active.has(name) && !masked.has(name) && isActivatable(policy, name),
     );
   }
 
@@ -101,6 +101,12 @@ export class ToolMemory {
   #expectedOf({ catalog }: Policy, id: string): string[] {
     return catalog.toolsets.get(id)?.tools.filter((name) => this.#expected.has(name)) ?? [];
   }
+}
+
+/** A command tool stays in the catalog while it is hidden, and Pi will not activate it then. */
+function isActivatable({ catalog }: Policy, name: string): boolean {
+  const tool = catalog.tools.get(name) ?? catalog.internalTools.get(name);
+  return tool !== undefined && tool.exposure !== "hidden";
 }
 
 function isDeclarableHere({ catalog }: Policy, name: string): boolean {

@@ -18,12 +18,13 @@ export function readJsonFile(path: string): JsonObject {
   return data;
 }
 
-function readTextFile(path: string): string {
+/** A missing file reads as blank. */
+export function readTextFile(path: string, mostBytes: number = LIMITS.fileBytes): string {
   try {
     const stats = statSync(path, { throwIfNoEntry: false });
     if (!stats) return "";
     if (!stats.isFile()) throw new Error("it is not a regular file");
-    if (stats.size > LIMITS.fileBytes) throw new Error(`it is over the limit of ${LIMITS.fileBytes / 2 ** 20} MiB`);
+    if (stats.size > mostBytes) throw new Error(`it is over the limit of ${mostBytes / 2 ** 20} MiB`);
     // Fatal, because a byte that we could not decode would be lost at the next write.
     return new TextDecoder("utf-8", { fatal: true }).decode(readFileSync(path));
   } catch (error) {

@@ -12,3 +12,11 @@ export function readToolExclusions(): (tool: string) => boolean {
     return excludeTools.some(matches) || (restricted && !allowed.some(matches));
   };
 }
+
+/** Whether the command line asks for one of Pi's own tools (true), turns it down (false), or says nothing. */
+export function flaggedChoice(tool: string, isBaseTool: boolean): boolean | undefined {
+  const { tools = [], noBuiltinTools } = parseArgs(process.argv.slice(2));
+  const last = tools.findLast((entry) => matchesPattern(entry.replace(/^[+-]/, ""), tool));
+  if (last !== undefined) return !last.startsWith("-");
+  return noBuiltinTools && isBaseTool ? false : undefined;
+}

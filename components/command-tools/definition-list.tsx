@@ -1,0 +1,109 @@
+import { type ReactElement, useMemo, useState } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { type Binding, KEYS } from "../../hooks/keys.ts";
+import { highlighted, useFuzzy } from "../../hooks/use-fuzzy.ts";
+import type { KeyAction } from "../../hooks/use-keymap.ts";
+import { useSearch } from "../../hooks/use-search.ts";
+import { useSearchKeys } from "../../hooks/use-search-keys.ts";
+import { useWindow } from "../../hooks/use-window.ts";
+import type { Report } from "../../src/command-tools/report.ts";
+import { type Line, toned, widthOf } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
+import { Panel, useBodyHeight } from "../common/panel.tsx";
+import { RowWindow } from "../common/row-window.tsx";
+import { Rule } from "../common/rule.tsx";
+import { SearchField } from "../common/search-field.tsx";
+import { warningLines } from "../common/warnings.ts";
+import { detailLines } from "./details.ts";
+import { gistOf, keyOf, lookOf, placeOf, type Row, summaryOf, TITLE } from "./rows.ts";
+import { WholeEntry } from "./whole-entry.tsx";
+
+interface DefinitionListProps {
+  readonly report: Report;
+  readonly stop: (job: string) => void;
+}
+
+const STOP: Binding = { id: "tbox.stopJob", keys: ["ctrl+x"] };
+const MOST_ROWS = 10;
+const MOST_DETAILS = 8;
+
+/** Jobs and definitions, with the details of the one under the cursor. */
+export function DefinitionList({ report, stop }: DefinitionListProps): ReactElement {
+  const { width } = useEnvironment();
+  const [opened, open] = useState<string>();
+  const search = useSearch();
+  const all = useMemo((): Row[] => [...report.jobs, ...report.definitions], [report]);
+  const texts = useMemo(() => all.map((row) => `${row.name} ${lookOf(row).word}`), [all]);
+  const rows = useFuzzy(texts, search.query)?.flatMap((index) => all[index] ?? []) ?? all;
+
+  const body = useBodyHeight(report.jobs.length > 0 ? 56 : 40);
+  const warnings = cut(warningLines(report.warnings, width - 2), Math.floor(body / 3));
+  const room = body - warnings.length - 2;
+  const listHeight = Math.max(1, Math.min(all.length, MOST_ROWS, Math.ceil(room / 2)));
+  const detailHeight = Math.min(MOST_DETAILS, room - listHeight);
+  const window = useWindow(rows.length, listHeight);
+
+  const whole = all.find((row) => keyOf(row) === opened);
+  if (whole) return <WholeEntry row={whole} back={() => open(undefined)} />;
+
+  const row = rows[window.cursor];
+  const actions: KeyAction[] = row ? [{ binding: KEYS.confirm, run: () => open(keyOf(row)), label: "details" }] : [];
+  if (row && "job" in row) actions.push({ binding: STOP, run: () => stop(row.job), label: "stop" });
+  const nameWidth = Math.min(Math.floor(width * 0.4), Math.max(...all.map(({ name }) => widthOf([name]))) + 2);
+  const columns = [{ width: nameWidth }, { width: 9 }, { width: 7, needs: 36 }, { grows: true, needs: 54 }];
+  return (
+    <Keys {...{ search, window, actions }}>
+      {(hints) => (
+        <Panel
+          title={TITLE}
+          summary={summaryOf(report)}
+          position={window.position}
+          hints={hints}
+          bodyHeight={warnings.length + 2 + listHeight + detailHeight}
+        >
+          <Lines lines={indented(warnings)} />
+          <SearchField search={search} />
+          <RowWindow
+            {...{ rows, window, columns }}
+            height={listHeight}
+            cells={(shown) => cellsOf(shown, search.query)}
+            whenEmpty="Nothing matches."
+          />
+          <Rule />
+          <Lines lines={indented(cut(row ? detailLines(row, width - 2) : [], detailHeight))} />
+        </Panel>
+      )}
+    </Keys>
+  );
+}
+
+interface KeysProps {
+  readonly search: ReturnType<typeof useSearch>;
+  readonly window: ReturnType<typeof useWindow>;
+  readonly actions: readonly KeyAction[];
+  readonly children: (hints: ReturnType<typeof useSearchKeys>) => ReactElement;
+}
+
+/** A component of its own, so that the list's keys rest while an entry is open and its search and cursor stay. */
+function Keys({ search, window, actions, children }: KeysProps): ReactElement {
+  return children(useSearchKeys(search, window, actions));
+}
+
+function cellsOf(row: Row, query: string): Line[] {
+  const { glyph, word, tone } = lookOf(row);
+  return [
+    [toned(tone, `${glyph} `), ...highlighted(row.name, query)],
+    [toned(tone, word)],
+    [toned("muted", placeOf(row))],
+    [toned("dim", gistOf(row))],
+  ];
+}
+
+function cut(lines: readonly Line[], most: number): Line[] {
+  const kept = lines.slice(0, Math.max(0, most));
+  return kept.map((line, index) => (index === most - 1 && lines.length > most ? [...line, toned("dim", "…")] : line));
+}
+
+function indented(lines: readonly Line[]): Line[] {
+  return lines.map((line) => [" ", ...line]);
+}

@@ -1,0 +1,57 @@
+import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { DefinitionRow, Report } from "../../src/command-tools/report.ts";
+import { grouped } from "../../src/core/text.ts";
+import { type Line, toned, wrapped } from "../common/line.ts";
+import { commandLine, lookOf, type Row } from "./rows.ts";
+
+type Fact = readonly [label: string, text: string | null | undefined, tone?: ThemeColor];
+
+const LABEL_COLUMNS = 9;
+
+/** All that is known of a row, the most pressing first. */
+export function detailLines(row: Row, width: number): Line[] {
+  if (!("job" in row)) return factLines(definitionFacts(row), width);
+  const facts: Fact[] = [
+    ["Job", row.job],
+    ["Process", row.pid?.toString()],
+    ["Input", row.input],
+  ];
+  return factLines(facts, width);
+}
+
+export function emptyLines({ folders }: Report, width: number): Line[] {
+  const intro = "No definitions yet. A TOML file turns any program into a tool for the model's scripts.";
+  const facts: Fact[] = [
+    ["Start", "/dynamic-tools new <name>", "accent"],
+    ["Global", folders.global],
+    ["Project", folders.project],
+  ];
+  return [...wrapped(intro, width), [], ...factLines(facts, width)];
+}
+
+function definitionFacts(row: DefinitionRow): Fact[] {
+  const { state, problem, path, toolset, definition } = row;
+  const yieldTimeMs = definition?.yieldTimeMs;
+  const inPrompt = state === "on" && definition?.deferLoading === false;
+  return [
+    // The warning above the list says why it is untrusted.
+    ["Problem", state === "untrusted" ? undefined : problem, state === "off" ? "error" : lookOf(row).tone],
+    ["Runs", definition && commandLine(definition)],
+    ["Usage", definition?.usage],
+    ["About", definition?.description],
+    ["Output", definition?.output],
+    ["Yields", yieldTimeMs === undefined ? undefined : `a job after ${grouped(yieldTimeMs)} ms`],
+    ["Prompt", inPrompt ? "has its usage" : undefined],
+    ["File", path],
+    ["Toolset", toolset],
+  ];
+}
+
+function factLines(facts: readonly Fact[], width: number): Line[] {
+  return facts.flatMap(([label, text, tone]) =>
+    (text ? wrapped(text, width - LABEL_COLUMNS, { tone }) : []).map((line, index) => [
+      toned("muted", (index === 0 ? label : "").padEnd(LABEL_COLUMNS)),
+      ...line,
+    ]),
+  );
+}
