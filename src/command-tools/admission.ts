@@ -37,6 +37,13 @@ export function admit(files: readonly LoadedFile[], { distrust, otherTools, isEx
   };
   return files.map((file) => {
     const tool = toolNameOf(file.name);
-    return { ...file, tool, barrier: barrierOf(file, tool) };
+    return { ...withUsageFor(file, tool), tool, barrier: barrierOf(file, tool) };
   });
+}
+
+/** Older Pi versions know a tool only by the name that it is registered under. */
+function withUsageFor(file: LoadedFile, tool: string): LoadedFile {
+  if (!file.definition) return file;
+  const usage = file.definition.usage.replaceAll(`tools.${file.name}`, `tools.${tool}`);
+  return { ...file, definition: { ...file.definition, usage } };
 }

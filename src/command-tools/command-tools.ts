@@ -47,7 +47,7 @@ export class CommandTools {
       this.#host.refresh();
       this.#register(admitted, waitName);
     }
-    this.codemode.want(this.#needsCodemode(ctx, admitted.length > 0) ? [CODEMODE_TOOL] : []);
+    this.codemode.want(this.#needsCodemode(admitted.length > 0) ? [CODEMODE_TOOL] : []);
     return { ...discovery, candidates, waitName };
   }
 
@@ -65,12 +65,12 @@ export class CommandTools {
     this.#registrar.keep(wanted);
   }
 
-  #needsCodemode(ctx: ExtensionContext, hasTools: boolean): boolean {
+  #needsCodemode(hasTools: boolean): boolean {
     const { catalog } = this.#host.store.getState();
     if (hasTools) return catalog.tools.has(CODEMODE_TOOL) && flaggedChoice(CODEMODE_TOOL, false) !== false;
     if (!this.codemode.owns(CODEMODE_TOOL)) return false;
-    // A script may be about to run, or an MCP server found codemode active and so did not ask for it.
-    if (!ctx.isIdle() || this.jobs.running.length > 0) return true;
+    if (this.jobs.running.length > 0) return true;
+    // An MCP server that found codemode active did not ask for it.
     const { scriptServers, tools } = this.#host.refresh().catalog;
     return scriptServers.size > 0 || tools.values().some((tool) => !isDeclarable(tool));
   }

@@ -12,7 +12,7 @@ const RESERVED: readonly string[] = [
 ];
 const LONGEST_NAME = 64;
 
-/** `tool_search` may declare the tool to a provider, and providers refuse `$`. Scripts can use either spelling. */
+/** `tool_search` may declare the tool to a provider, and providers refuse `$`. */
 export function toolNameOf(name: string): string {
   return name.replace(/\W/g, "_");
 }

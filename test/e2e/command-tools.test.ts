@@ -109,7 +109,7 @@ describe("command tools", () => {
         [global("bad-name")]: definition("argv"),
         [global("taken")]: definition("argv"),
         [global("slow")]: definition("argv", "yield_time_ms = 0"),
-        [global("us$d")]: definition("argv"),
+        [global("us$d")]: definition("argv", "defer_loading = false", "await tools.us$d(text)"),
         "data.json": { users: [{ id: 1 }, { id: null }] },
       },
     });
@@ -119,7 +119,7 @@ describe("command tools", () => {
       "tools.taken({})",
       "tools.wait({})",
       `tools.slow("s").then(tools.tbox_wait)`,
-      `tools.us$d("$")`,
+      `tools.us_d("$")`,
       `tools.json_shape('{"path":"data.json"}')`,
     ];
     sandbox.model.reply(
@@ -131,6 +131,7 @@ describe("command tools", () => {
       [error, "taken ran", "wait ran", '["s"]', '["$"]', "$ object (1)"].join("\n"),
     );
     expect(lastResult(sandbox)).toContain("$.users[].id number|null (2)");
+    expect(sandbox.model.last.system).toContain("- await tools.us_d(text)");
     expect(stdout).toBe("ok\n");
     expect(stderr.trim().split("\n")).toEqual([
       error,
