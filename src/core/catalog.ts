@@ -1,6 +1,6 @@
 import { isBuiltIn, isDeclarable, mcpServerOf, type Tool } from "./tool.ts";
 import { KEY_PREFIX, type Toolset } from "./toolset.ts";
-import { commandIdentity, type Identity, mcpIdentity, sourceIdentity } from "./toolset-ids.ts";
+import { commandIdentity, type Identity, identityOf, mcpIdentity } from "./toolset-ids.ts";
 
 /** A toolset as an extension declared it through the masking protocol. */
 export interface ToolsetSpec {
@@ -74,7 +74,7 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles }: Ca
     let owner: Draft | undefined;
     if (ownRoles.has(tool.name)) owner = automatic(commandIdentity(tool.name));
     else if (claim !== undefined) owner = known.get(claim);
-    else if (isDeclarable(tool)) owner = automatic(server ? mcpIdentity(server) : sourceIdentity(tool.sourceInfo));
+    else if (isDeclarable(tool)) owner = automatic(identityOf(tool));
 
     if (owner) {
       owner.tools.push(tool.name);

@@ -31,6 +31,11 @@ export class ToolMemory {
     this.#expected.delete(name);
   }
 
+  /** A masked tool that its owner no longer keeps asleep comes back with "on", and can be borrowed. */
+  ownerWoke(name: string): void {
+    this.#parked.add(name);
+  }
+
   /** Takes every inactive tool for dormant, but those of declared toolsets, which masking copies keep active. */
   forgetInactive({ catalog }: Policy, active: ReadonlySet<string>): void {
     for (const name of this.#expected) {

@@ -1,4 +1,4 @@
-import type { ToolSource } from "./tool.ts";
+import { mcpServerOf, type Tool, type ToolSource } from "./tool.ts";
 import type { Toolset } from "./toolset.ts";
 
 export type Identity = Pick<Toolset, "id" | "kind" | "label" | "legacyId">;
@@ -29,6 +29,12 @@ export function mcpIdentity(server: string): Identity {
 
 export function commandIdentity(name: string): Identity {
   return { id: `tbox.cmd@${name}`, kind: "command", label: name };
+}
+
+/** The automatic toolset that a tool falls in, unless a declared one claims it. */
+export function identityOf(tool: Tool): Identity {
+  const server = mcpServerOf(tool);
+  return server === undefined ? sourceIdentity(tool.sourceInfo) : mcpIdentity(server);
 }
 
 export function sourceIdentity({ source, path }: ToolSource): Identity {

@@ -124,16 +124,20 @@ export class Governor {
 
   /** Called inside someone else's change of the active set, while the stack still shows who is making it. */
   noticeForeignWrite(active: readonly string[]): void {
-    const remaining = new Set(active);
-    const gone = this.#lastActive.filter((name) => !remaining.has(name));
+    const [before, after] = [new Set(this.#lastActive), new Set(active)];
     this.#lastActive = active;
-    if (gone.length === 0) return;
-    const { catalog } = this.policy();
+    const { catalog, ledger } = this.policy();
+    const woken = this.#starting
+      ? []
+      : active.filter((name) => !before.has(name) && ledger.held.get(name) === "dormant");
+    const moved = [...before.difference(after), ...woken];
+    if (moved.length === 0) return;
     const isCaller = isCalledBy();
-    for (const name of gone) {
+    for (const name of moved) {
       const tool = catalog.tools.get(name);
-      const declared = catalog.ownerOf.get(name)?.kind === "declared";
-      if (tool && !declared && isCaller(tool.sourceInfo)) this.memory.ownerDeactivated(name);
+      if (!tool || catalog.ownerOf.get(name)?.kind === "declared" || !isCaller(tool.sourceInfo)) continue;
+      if (after.has(name)) this.memory.ownerWoke(name);
+      else this.memory.ownerDeactivated(name);
     }
   }
 

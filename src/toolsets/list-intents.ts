@@ -4,7 +4,7 @@ import type { ToolsetState } from "../core/toolset.ts";
 import type { Host } from "../host/host.ts";
 import { planToggle, refuseOnDemandCommand, refuseUnderFocus } from "./plans/toggle.ts";
 import { planToolRules } from "./plans/tool-rule.ts";
-import { describeToggle } from "./receipt.ts";
+import { describeCache, describeToggle } from "./receipt.ts";
 
 /** The list panel's keys commit the same plans as the commands that they stand for. */
 export function setToolset(host: Host, id: string, state: ToolsetState): string {
@@ -12,7 +12,8 @@ export function setToolset(host: Host, id: string, state: ToolsetState): string 
   const named = findToolsets(before.catalog, id);
   const plan = refuseOnDemandCommand(named[0], state) ?? planToggle(before, named, state);
   const receipt = host.commit(plan, { command: `/tbox +${id} ${state}` });
-  return describeToggle(host.store.getState(), receipt, named, state).filter(Boolean).join("\n");
+  const after = host.store.getState();
+  return [...describeToggle(after, receipt, named, state), describeCache(after, receipt)].filter(Boolean).join("\n");
 }
 
 export function toggleTool(host: Host, name: string): string {
@@ -23,6 +24,6 @@ export function toggleTool(host: Host, name: string): string {
     throw refuseUnderFocus(before) ?? new Refusal(`Its toolset, ${owner}, is off. Switch that on first.`);
   }
   const word = mask === "rule" ? "on" : "off";
-  host.commit(planToolRules(before, [name], word === "on"), { command: `/tbox tool ${name} ${word}` });
-  return `Turned ${word}: ${name}`;
+  const receipt = host.commit(planToolRules(before, [name], word === "on"), { command: `/tbox tool ${name} ${word}` });
+  return `Turned ${word}: ${name}\n${describeCache(host.store.getState(), receipt)}`.trim();
 }

@@ -3,8 +3,9 @@ import { toolState } from "../core/drift.ts";
 import type { Move } from "../core/entries.ts";
 import { decisionOf } from "../core/resolve.ts";
 import { grouped, listed, plural } from "../core/text.ts";
-import { BROKER_TOOL } from "../core/tool.ts";
+import { BROKER_TOOL, isDeclarable } from "../core/tool.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../core/toolset.ts";
+import { identityOf } from "../core/toolset-ids.ts";
 import type { Receipt } from "../host/commit.ts";
 import type { Host } from "../host/host.ts";
 import { selectStillSent } from "../store/cache.ts";
@@ -81,7 +82,19 @@ function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetSt
     ruledOut.length > 0 ? `Still off by a tool rule (see /tbox why): ${listed(ruledOut)}` : "",
     cannotLend ? "The toolbox tool is not available (is it in --tools?), so on demand reads as on." : "",
     describeRefused(excludedTools(snapshot, named)),
+    state === "off" ? describeReachable(snapshot, named) : "",
   ];
+}
+
+/** A toolset holds only tools that Pi declares. Its source may bring others, which scripts still reach. */
+function describeReachable({ catalog, masked, active }: Snapshot, named: readonly Toolset[]): string {
+  if (!active.has("codemode") && !active.has("tool_search")) return "";
+  const ids = new Set(named.map(({ id }) => id));
+  const reachable = [...catalog.tools.values()].filter(
+    (tool) => !isDeclarable(tool) && !masked.has(tool.name) && ids.has(identityOf(tool).id),
+  );
+  if (reachable.length === 0) return "";
+  return `Still reachable from scripts, until /tbox tool <name> off: ${listed(reachable.map(({ name }) => name))}`;
 }
 
 function describeEffect({ costOf, isExcluded }: Snapshot, { added, removed, refused }: Receipt): string {

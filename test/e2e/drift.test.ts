@@ -52,3 +52,17 @@ test("a masking copy that obeys an untrusted project's pin shows as drift", asyn
   const pi = await (await createSandbox({ extensionsBefore: { portal }, trusted: false, projectSettings })).rpc();
   expect((await pi.command("/tbox list")).text).toContain("web (on, but 1 inactive)");
 });
+
+test("a dormant tool that its owner wakes while it is masked comes with on", async () => {
+  const lazy = toolsExtension(
+    ["loader", { name: "heavy", defaultActive: false }, { name: "scripted", exposure: "deferred" }],
+    `pi.registerCommand("load", { handler: async () => pi.setActiveTools([...pi.getActiveTools(), "heavy"]) });`,
+  );
+  const pi = await (await createSandbox({ extensions: { lazy }, settings: { defaultTools: ["+codemode"] } })).rpc();
+  expect((await pi.command("/tbox +lazy off")).text).toMatch(/Still reachable from scripts.*: scripted/);
+  await pi.command("/load");
+  expect((await pi.prompt())[0].tools).not.toContain("heavy");
+  await pi.reload();
+  await pi.command("/tbox +lazy on");
+  expect((await pi.prompt())[0].tools.slice(-2)).toEqual(["loader", "heavy"]);
+});
