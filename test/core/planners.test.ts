@@ -70,8 +70,8 @@ describe("any sequence of commands", () => {
     fc.constantFrom(planRelease, planRestore),
   );
 
-  test("replays to the live state, keeps requirements met, and needs one write to settle", () => {
-    fc.assert(
+  test("replays to the live state, keeps requirements met, and needs one write to settle", async () => {
+    await fc.assert(
       fc.property(fc.array(planner, { maxLength: 25 }), (planners) => {
         let policy = world();
         const written = [];

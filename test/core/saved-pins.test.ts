@@ -22,7 +22,7 @@ const sessions = fc
     ...rules.map(({ enabled, pattern }) => ruled(enabled, pattern)),
   ]);
 
-test.for(["project", "global"])("a new session starts as the one that made a %s save", (scope) => {
+test.for(["project", "global"])("a new session starts as the one that made a %s save", async (scope) => {
   const property = fc.property(files, files, sessions, (globalSettings, projectSettings, entries) => {
     const live = sampleSnapshot({ specs, globalSettings, projectSettings, entries });
     const stored = scope === "global" ? globalSettings : projectSettings;
@@ -32,7 +32,7 @@ test.for(["project", "global"])("a new session starts as the one that made a %s 
     expect(saved.toolsetDefaults?.["toolset-state:absent"]).toEqual(stored.toolsetDefaults["toolset-state:absent"]);
     expect(withPinsSaved(saved, live, scope)).toEqual(saved);
   });
-  fc.assert(property, { seed: 3, numRuns: 200 });
+  await fc.assert(property, { seed: 3, numRuns: 200 });
 });
 
 test("a global save leaves no trace of what is back at its default", () => {

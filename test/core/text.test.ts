@@ -12,8 +12,8 @@ test("safeText drops whole sequences and keeps the words", () => {
   );
 });
 
-test("no text survives as something that acts on a terminal, and JSON loses nothing", () => {
-  fc.assert(
+test("no text survives as something that acts on a terminal, and JSON loses nothing", async () => {
+  await fc.assert(
     fc.property(hostile, (text) => {
       expect(safeText(text)).not.toMatch(HARMFUL);
       expect(safeJson({ text })).not.toMatch(HARMFUL);
@@ -23,9 +23,9 @@ test("no text survives as something that acts on a terminal, and JSON loses noth
   );
 });
 
-test("patterns match as the equivalent regular expression does", () => {
+test("patterns match as the equivalent regular expression does", async () => {
   const over = (letters) => fc.string({ unit: fc.constantFrom(...letters), maxLength: 7 });
-  fc.assert(
+  await fc.assert(
     fc.property(over("ab*?"), over("ab"), (pattern, name) => {
       const expression = new RegExp(`^${pattern.replaceAll("?", ".").replaceAll("*", ".*")}$`);
       expect(matchesPattern(pattern, name)).toBe(expression.test(name));

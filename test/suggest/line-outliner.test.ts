@@ -12,10 +12,10 @@ function outline(text, chunkBytes = 65_536) {
   return [...lines, outliner.flush()];
 }
 
-test("empties bulky values and keeps the rest, wherever the chunks end", () => {
+test("empties bulky values and keeps the rest, wherever the chunks end", async () => {
   const text = fc.string({ unit: fc.constantFrom('"', "\\", "{", "]", "\n", "é", "😀", '"data":[') });
   const entry = fc.record({ name: text, details: fc.array(fc.oneof(text, fc.jsonValue())), after: fc.array(text) });
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(entry, { minLength: 1 }), fc.integer({ min: 1, max: 9 }), (entries, chunkBytes) => {
       const lines = outline(entries.map((each) => JSON.stringify(each)).join("\n"), chunkBytes);
       expect(lines.map((line) => JSON.parse(line))).toEqual(entries.map((each) => ({ ...each, details: [] })));

@@ -31,7 +31,7 @@ test.for([
   expect(filterRecords(records, parseQuery(query)).map(({ kind }) => kind)).toEqual(kinds);
 });
 
-test("searching as you type gives what a fresh search gives", () => {
+test("searching as you type gives what a fresh search gives", async () => {
   const keys = fc.constantFrom(..."seiont ", "\b", "\b", "kind:test", " status:failed", "tool:", "read", "*");
   const property = fc.property(fc.array(keys, { maxLength: 25 }), (typed) => {
     const find = createSearcher(records);
@@ -41,7 +41,7 @@ test("searching as you type gives what a fresh search gives", () => {
       expect(find(query), query).toEqual(filterRecords(records, parseQuery(query)));
     }
   });
-  fc.assert(property, { seed: 7, numRuns: 200 });
+  await fc.assert(property, { seed: 7, numRuns: 200 });
 });
 
 test("the text view has the latest 30 matches, oldest first", () => {

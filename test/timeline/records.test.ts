@@ -158,7 +158,7 @@ describe("toolset records", () => {
   });
 });
 
-test("entries of any shape give records that can be exported", () => {
+test("entries of any shape give records that can be exported", async () => {
   const junk = fc.jsonValue({ maxDepth: 2 });
   const either = (...values) => fc.oneof({ arbitrary: fc.constantFrom(...values), weight: 5 }, junk);
   const fields = (...names) => Object.fromEntries(names.map((name) => [name, junk]));
@@ -179,5 +179,5 @@ test("entries of any shape give records that can be exported", () => {
     expect(records.at(-1).title).toBe("the last word");
     expect(exported(records)).not.toContain("[object Object]");
   });
-  fc.assert(property, { seed: 7, numRuns: 150 });
+  await fc.assert(property, { seed: 7, numRuns: 150 });
 });

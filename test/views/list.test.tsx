@@ -70,12 +70,12 @@ test("a paste is text, one past the limit is refused, and the cursor marker surv
   expect(view.frame()).toMatch(/Search: wéb +A search holds at most 2,000 characters/);
 });
 
-test("no line exceeds the width, whatever tools are called", () => {
+test("no line exceeds the width, whatever tools are called", async () => {
   const text = fc.string({
     unit: fc.constantFrom("宽", "น้ำ", "क्षि", "👨‍👩‍👧", "\x1b[2J", "\t", "\n", "a", " "),
     maxLength: 40,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(text, text, fc.integer({ min: 40, max: 100 }), (name, description, width) => {
       const view = open({ width }, sampleSnapshot({ tools: [sampleTool(name, { description })] }));
       view.press(KEY.right, KEY.down);
