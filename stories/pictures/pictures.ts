@@ -1,0 +1,27 @@
+import type { Size } from "../gallery/play.ts";
+
+export interface Picture extends Partial<Size> {
+  /** Titles as the gallery shows them. Several are stacked. */
+  readonly stories: readonly string[];
+}
+
+/** Each becomes docs/pictures/<name>.svg. */
+export const PICTURES: Readonly<Record<string, Picture>> = {
+  list: { stories: ["list/list with an open row"] },
+  chars: { stories: ["cost/chars with masking and slim"] },
+  status: { stories: ["cost/status"], height: 40 },
+  slot: {
+    stories: ["pristine", "masked", "masked and on demand", "focused", "drifted"].map(
+      (state) => `status-slot/slot ${state}`,
+    ),
+    width: 44,
+  },
+  picker: { stories: ["picker/picker after checking a requirement"] },
+  why: { stories: ["why/why a toolset"] },
+  suggest: { stories: ["suggest/suggest, ticked"] },
+  toolbox: { stories: ["toolbox/toolbox with loans"] },
+  "command-tools": { stories: ["command-tools/command tools"] },
+  discipline: { stories: ["discipline/search discipline off"] },
+  blackbox: { stories: ["timeline/blackbox"], height: 20 },
+  "blackbox-record": { stories: ["timeline/blackbox failed test"], height: 17 },
+};
