@@ -4,31 +4,36 @@ import type { Ranker, Searchable } from "./ranking.ts";
 import type { Shelved } from "./shelf.ts";
 import { bareName } from "./words.ts";
 
-export interface Match {
+export interface Match extends Searchable {
   readonly tool: Tool;
   readonly shelved: Shelved;
 }
 
-export type Finder = (shelf: readonly Shelved[], query: string) => Promise<Match[]>;
+type Finder = (shelf: readonly Shelved[], query: string) => Promise<Match[]>;
 
 /** Loads the ranker at the first search, and indexes again only when what is on the shelf has changed. */
 export function createFinder(): Finder {
-  let indexed: { items: readonly Searchable[]; rank: Ranker } | undefined;
+  let indexed: { shelf: readonly Shelved[]; rank: Ranker<Match> } | undefined;
   return async (shelf, query) => {
     const { createRanker } = await import("./ranking.ts");
-    const matches = new Map<string, Match>();
-    for (const shelved of shelf) for (const tool of shelved.tools) matches.set(tool.name, { tool, shelved });
-    const items = [...matches.values()].map(searchable);
-    const isIndexed = ({ name, text }: Searchable, at: number): boolean =>
-      indexed?.items[at]?.name === name && indexed.items[at].text === text;
-    if (indexed?.items.length !== items.length || !items.every(isIndexed))
-      indexed = { items, rank: createRanker(items) };
-    return indexed.rank(query).flatMap((name) => matches.get(name) ?? []);
+    if (!indexed || !isSameShelf(indexed.shelf, shelf))
+      indexed = { shelf, rank: createRanker(shelf.flatMap(matchesIn)) };
+    return indexed.rank(query);
   };
 }
 
-function searchable({ tool, shelved: { name, toolset } }: Match): Searchable {
-  const fields = Object.keys(objectIn(objectIn(tool.parameters).properties));
-  const about = toolset.kind === "declared" ? [toolset.label, toolset.description] : [];
-  return { name: tool.name, text: [bareName(tool), tool.description, name, ...about, ...fields].join(" ") };
+/** The catalog keeps its objects for as long as no tool changes. */
+function isSameShelf(before: readonly Shelved[], after: readonly Shelved[]): boolean {
+  const isSame = ({ tools }: Shelved, other: Shelved | undefined): boolean =>
+    tools.length === other?.tools.length && tools.every((tool, index) => tool === other.tools[index]);
+  return before.length === after.length && before.every((shelved, index) => isSame(shelved, after[index]));
+}
+
+function matchesIn(shelved: Shelved): Match[] {
+  const { name, toolset } = shelved;
+  const about = toolset.kind === "declared" ? [name, toolset.label, toolset.description] : [name];
+  return shelved.tools.map((tool) => {
+    const fields = Object.keys(objectIn(objectIn(tool.parameters).properties));
+    return { tool, shelved, name: tool.name, text: [bareName(tool), tool.description, ...about, ...fields].join(" ") };
+  });
 }

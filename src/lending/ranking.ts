@@ -1,4 +1,3 @@
-import MiniSearch from "minisearch";
 import { stemmer } from "stemmer";
 import { eng } from "stopword";
 import { wordsOf } from "./words.ts";
@@ -9,31 +8,57 @@ export interface Searchable {
   readonly text: string;
 }
 
-/** The names that match a query, best first. */
-export type Ranker = (query: string) => string[];
+/** The items that match a query, best first. */
+export type Ranker<Item> = (query: string) => Item[];
+
+interface Posting {
+  readonly item: number;
+  weight: number;
+}
+
+// BM25's textbook constants.
+const K1 = 1.2;
+const B = 0.75;
 
 const STOP_WORDS: ReadonlySet<string> = new Set(eng);
 const UNSPACED_RUN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 
-/** BM25 with its textbook constants, over stemmed words. */
-export function createRanker(items: readonly Searchable[]): Ranker {
-  const index = new MiniSearch<Searchable>({ idField: "name", fields: ["text"], tokenize: termsOf });
-  index.addAll(items);
-  const names = new Map(items.map(({ name }) => [name.toLowerCase(), name]));
-  const search = (query: string, prefix: boolean): string[] =>
-    index
-      .search(query, { prefix, bm25: { k: 1.2, b: 0.75, d: 0 }, tokenize: (text) => [...new Set(termsOf(text))] })
-      // MiniSearch multiplies BM25 by the number of terms that match, which favours long descriptions.
-      .map(({ id, score, queryTerms }) => ({ name: String(id), score: score / queryTerms.length }))
-      .sort((a, b) => b.score - a.score)
-      .map(({ name }) => name);
+/** BM25 over stemmed words. A tool's exact name comes first, and words match by their start only if none does whole. */
+export function createRanker<Item extends Searchable>(items: readonly Item[]): Ranker<Item> {
+  const index = weighTerms(items.map(({ text }) => termsOf(text)));
+  const named = new Map(items.map((item) => [item.name.toLowerCase(), item]));
+  const startingLike = (term: string): string[] => [...index.keys()].filter((known) => known.startsWith(term));
 
   return (query) => {
-    const whole = search(query, false);
-    const ranked = whole.length > 0 ? whole : search(query, true);
-    const exact = names.get(query.trim().toLowerCase());
-    return exact === undefined ? ranked : [exact, ...ranked.filter((name) => name !== exact)];
+    const asked = termsOf(query);
+    const terms = asked.some((term) => index.has(term)) ? asked : asked.flatMap(startingLike);
+    const scores = new Map<number, number>();
+    for (const term of new Set(terms)) {
+      for (const { item, weight } of index.get(term) ?? []) scores.set(item, (scores.get(item) ?? 0) + weight);
+    }
+    const ranked = [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).flatMap(([item]) => items[item] ?? []);
+    const exact = named.get(query.trim().toLowerCase());
+    return exact ? [exact, ...ranked.filter((item) => item !== exact)] : ranked;
   };
+}
+
+/** What each term adds to each item that has it. Worked out ahead, so that a search only adds up. */
+function weighTerms(texts: readonly (readonly string[])[]): Map<string, Posting[]> {
+  const meanLength = texts.reduce((total, { length }) => total + length, 0) / texts.length;
+  const index = new Map<string, Posting[]>();
+  for (const [item, terms] of texts.entries()) {
+    const saturation = K1 * (1 - B + (B * terms.length) / meanLength);
+    for (const [term, { length: count }] of Map.groupBy(terms, (term) => term)) {
+      const postings = index.get(term) ?? [];
+      postings.push({ item, weight: (count * (K1 + 1)) / (count + saturation) });
+      index.set(term, postings);
+    }
+  }
+  for (const postings of index.values()) {
+    const rarity = Math.log(1 + (texts.length - postings.length + 0.5) / (postings.length + 0.5));
+    for (const posting of postings) posting.weight *= rarity;
+  }
+  return index;
 }
 
 function termsOf(text: string): string[] {

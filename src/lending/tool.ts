@@ -10,9 +10,9 @@ import { explain } from "./actions/explain.ts";
 import { recommend, search } from "./actions/search.ts";
 import { doctor, status } from "./actions/status.ts";
 import { describeToolbox } from "./description.ts";
-import { createFinder } from "./finder.ts";
+import { createFinder, type Match } from "./finder.ts";
 import { type Call, PARAMETERS, tidyCall } from "./parameters.ts";
-import { shelfOf } from "./shelf.ts";
+import { type Shelved, shelfOf } from "./shelf.ts";
 
 const ACTIONS: Readonly<Record<Call["action"], Action>> = {
   search,
@@ -26,7 +26,9 @@ const ACTIONS: Readonly<Record<Call["action"], Action>> = {
 };
 
 export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinition<typeof PARAMETERS, object> {
-  const find = createFinder();
+  const finder = createFinder();
+  let shelf: readonly Shelved[] = [];
+  const find = (query: string): Promise<Match[]> => finder(shelf, query);
   let prompt = "";
   host.pi.on("before_agent_start", (event) => {
     prompt = "prompt" in event ? event.prompt : "";
@@ -66,7 +68,8 @@ export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinitio
 
   // Changed in place, so that cost reports count the index. Registering again would wake every tool in --tools.
   host.store.subscribe((snapshot) => {
-    const description = describeToolbox(shelfOf(snapshot));
+    shelf = shelfOf(snapshot);
+    const description = describeToolbox(shelf);
     if (description === tool.description) return;
     tool.description = description;
     host.refreshSoon();

@@ -2,14 +2,15 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { grouped } from "../../core/text.ts";
 import type { Host } from "../../host/host.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import type { Finder } from "../finder.ts";
+import type { Match } from "../finder.ts";
 import type { Call } from "../parameters.ts";
 
 export interface ActionContext {
   readonly host: Host;
   readonly ctx: Pick<ExtensionContext, "hasUI" | "ui">;
   readonly signal: AbortSignal | undefined;
-  readonly find: Finder;
+  /** Ranks what could be borrowed at the last refresh. */
+  readonly find: (query: string) => Promise<Match[]>;
   /** What the user last asked for: a loan's reason where the model gives none. */
   readonly prompt: string;
 }

@@ -1,3 +1,4 @@
+import { sum } from "../../core/cost.ts";
 import { LIMITS } from "../../core/limits.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { grouped, listed, plural, quoted } from "../../core/text.ts";
@@ -5,7 +6,7 @@ import type { Match } from "../finder.ts";
 import type { Call } from "../parameters.ts";
 import { HOW_TO_ACKNOWLEDGE } from "../plan-loan.ts";
 import { isReadOnly, lendingSettings } from "../settings.ts";
-import { shelfOf } from "../shelf.ts";
+import type { Shelved } from "../shelf.ts";
 import { excerpt } from "../words.ts";
 import { type ActionContext, charsOf, type Outcome, riskWord } from "./action.ts";
 
@@ -16,7 +17,7 @@ const NO_MATCH = ["No borrowable tool matches.", "Try other words, or the explai
 export async function search(call: Call, { host, find }: ActionContext): Promise<Outcome> {
   const snapshot = host.refresh();
   const settings = lendingSettings(snapshot);
-  const ranked = await find(shelfOf(snapshot), queryOf(call));
+  const ranked = await find(queryOf(call));
   const rows = ranked.slice(0, MOST_MATCHES).map(({ tool, shelved }) => {
     const risk = snapshot.active.has(tool.name) ? "on loan" : riskWord(isReadOnly(settings, tool));
     return `${tool.name} (${shelved.name}, ${risk}): ${excerpt(tool.description, 160)}`;
@@ -28,12 +29,12 @@ export async function search(call: Call, { host, find }: ActionContext): Promise
   };
 }
 
-/** Toolsets in the order of their best tool. The read profile is offered where it holds that tool. */
+/** The read profile is offered where it holds the toolset's best tool. */
 export async function recommend(call: Call, { host, find }: ActionContext): Promise<Outcome> {
   const snapshot = host.refresh();
   const settings = lendingSettings(snapshot);
-  const ranked = await find(shelfOf(snapshot), queryOf(call));
-  const choices = [...Map.groupBy(ranked, ({ shelved }) => shelved)].slice(0, MOST_TOOLSETS).map(([shelved, found]) => {
+  const ranked = await find(queryOf(call));
+  const choices = bestToolsets(ranked).map(([shelved, found]) => {
     const profile = found[0] && isReadOnly(settings, found[0].tool) ? "read" : "all";
     const tools = shelved.tools
       .filter((tool) => profile === "all" || isReadOnly(settings, tool))
@@ -54,6 +55,15 @@ export async function recommend(call: Call, { host, find }: ActionContext): Prom
         : NO_MATCH,
     details: { matches: matchesOf(ranked), recommended: choices.map(({ toolset, profile }) => ({ toolset, profile })) },
   };
+}
+
+/** By the ranks of each one's three best tools: several good tools beat one that matched a stray word. */
+function bestToolsets(ranked: readonly Match[]): [Shelved, Match[]][] {
+  const weights = new Map(ranked.map((match, rank) => [match, 1 / (rank + 2)]));
+  const weightOf = (found: readonly Match[]): number => sum(found.slice(0, 3).map((match) => weights.get(match) ?? 0));
+  return [...Map.groupBy(ranked, ({ shelved }) => shelved)]
+    .sort(([, a], [, b]) => weightOf(b) - weightOf(a))
+    .slice(0, MOST_TOOLSETS);
 }
 
 function queryOf({ action, query = "" }: Call): string {
