@@ -23,7 +23,7 @@ export function cellsOf({ look, name, status, chars, note }: Row, selected = fal
   return [
     [toned(look.tone, `${look.glyph} `), selected ? strong(name) : name],
     [toned(look.word === "on demand" ? "muted" : look.tone, status)],
-    [toned("muted", grouped(chars) + unit)],
+    [toned("muted", chars > 0 ? grouped(chars) + unit : "")],
     [toned("dim", note)],
   ];
 }

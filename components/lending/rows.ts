@@ -19,7 +19,7 @@ export interface Row {
 
 export function loanRows({ loans }: Overview): Row[] {
   return loans.map((loan) => {
-    const term = loan.promptsLeft === null ? timeLeft(loan) : `${timeLeft(loan)}; a call renews it to ${loan.ttl}`;
+    const term = loan.promptsLeft === null ? timeLeft(loan) : `ends once unused for ${plural(loan.ttl, "prompt")}`;
     return {
       look: TOOL_LOOKS[loan.active ? "borrowed" : "missing"],
       name: loan.tool,

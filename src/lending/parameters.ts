@@ -19,12 +19,12 @@ export const PARAMETERS = Type.Object({
 export type Call = Static<typeof PARAMETERS>;
 export type Profile = NonNullable<Call["profile"]>;
 
-/** Models write null or "" for a field that they leave out, and one name without its list. Pi validates the rest. */
+/** Models write null or "" for a field that they leave out, and a list as one string. Pi validates the rest. */
 export function tidyCall(raw: unknown): Call {
   const given = Object.entries(objectIn(raw)).filter(([, value]) => value !== null && value !== "");
   const tidy = given.map(([key, value]) => {
-    const isLoneName = (key === "tools" || key === "toolsets") && typeof value === "string" && !value.startsWith("[");
-    return [key, isLoneName ? [value] : value];
+    if ((key !== "tools" && key !== "toolsets") || typeof value !== "string") return [key, value];
+    return [key, value.split(/[,"[\]]/).filter((name) => name.trim() !== "")];
   });
   return Object.fromEntries(tidy);
 }

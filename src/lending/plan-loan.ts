@@ -13,6 +13,7 @@ import { toolObstacle, toolsetObstacle } from "./obstacles.ts";
 import type { Call } from "./parameters.ts";
 import { isReadOnly, isTtl, lendingSettings, TTL_RANGE } from "./settings.ts";
 import { lendableTools } from "./shelf.ts";
+import { excerpt } from "./words.ts";
 
 export type Grant = Omit<Loan, "idle">;
 
@@ -30,10 +31,12 @@ export interface LoanPlan extends Plan {
   readonly unavailable: readonly string[];
 }
 
+const REASON_CHARS = 300;
+
 export const HOW_TO_ACKNOWLEDGE = "riskAcknowledged: true and a riskJustification that says why the task needs it";
 
-/** The one policy path of `plan` and `activate`, up to the risk gate. Throws a refusal. */
-export function planLoan(snapshot: Snapshot, named: Named, call: Call, reason: string): LoanPlan {
+/** The one policy path of `plan` and `activate`, up to the risk gate. `prompt` is the reason where none is stated. */
+export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: string): LoanPlan {
   if (call.ttl !== undefined && !isTtl(call.ttl))
     throw new Refusal(`ttl must be ${TTL_RANGE}. To keep a loan, use pin.`);
   const { catalog, ledger } = snapshot;
@@ -58,6 +61,7 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, reason: s
   }
 
   const lent = new Set([...wanted, ...needed.filter(inProfile)]);
+  const stated = excerpt(call.riskJustification?.trim() || (call.query ?? ""), REASON_CHARS);
   const grants: Grant[] = [];
   const risky: string[] = [];
   const repair = new Set<string>();
@@ -68,6 +72,7 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, reason: s
     const ttl = call.ttl ?? earlier?.ttl ?? settings.ttl;
     // A requirement needs no pin: it is kept for as long as what requires it.
     const pinned = (wanted.has(tool) ? call.pin : undefined) ?? earlier?.pinned ?? false;
+    const reason = stated || earlier?.reason || (prompt && `For “${excerpt(prompt, 80)}”`);
     grants.push({ tool: tool.name, key: owner.persistKey, reason, ttl, pinned });
     repair.add(owner.id);
     const covered = earlier !== undefined && (earlier.pinned || (!pinned && ttl <= earlier.ttl));

@@ -17,7 +17,8 @@ export function passGate(snapshot: Snapshot, { risky }: LoanPlan, call: Call, ha
   if (hasUI) return "ask";
   throw new Refusal(
     `${subject}, so the user must confirm the loan (tbox.toolbox.confirm), and this Pi has no UI to ask in. ` +
-      "The user can run Pi interactively, switch the toolset on, or list the tool under tbox.toolbox.readOnly.",
+      (snapshot.problems[0] ??
+        "The user can run Pi interactively, switch the toolset on, or list the tool under tbox.toolbox.readOnly."),
   );
 }
 

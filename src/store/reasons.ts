@@ -4,6 +4,7 @@ import { type Tier, type Verdict, verdictReader } from "../core/tiers.ts";
 import { BROKER_TOOL, isBuiltIn, type Tool } from "../core/tool.ts";
 import { ruleMatches, type TieredRule } from "../core/tool-rules.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../core/toolset.ts";
+import { selectLoans, timeLeft } from "./loans.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** A rule that has a say in whether the model sees something. `why --json` prints these. */
@@ -48,9 +49,10 @@ export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {
 /** What keeps an allowed tool out, or lets an on-demand one in. */
 function overrulingReason(snapshot: Snapshot, { name }: Tool): Reason | undefined {
   const state = toolState(snapshot, name);
-  const loan = snapshot.ledger.loans.get(name);
-  if (state === "borrowed" && loan) {
-    const term = loan.pinned ? "pinned" : `for ${plural(Math.max(0, loan.ttl - loan.idle), "more prompt")} if unused`;
+  const loan = state === "borrowed" && selectLoans(snapshot).find(({ tool }) => tool === name);
+  if (loan) {
+    const term =
+      loan.promptsLeft === null ? timeLeft(loan) : `for ${plural(loan.promptsLeft, "more prompt")} if unused`;
     return { rule: "loan", state: "on", text: `the model borrowed it, ${term}` };
   }
   if (state === "excluded")

@@ -76,7 +76,7 @@ describe("the toolbox tool", () => {
       { tool: "lens_symbols" },
       toolbox({ action: "activate", tools: ["lens_rename"] }),
       toolbox({ action: "activate", toolsets: ["lens", "research"], profile: "all", ...RISK }),
-      toolbox({ action: "deactivate", toolsets: ["lens"], tools: "recall" }),
+      toolbox({ action: "deactivate", toolsets: "lens", tools: '["recall"]' }),
       toolbox({ action: "doctor" }),
     );
     const run = await pi.prompt("tidy the parser");
@@ -289,7 +289,13 @@ describe("a loan", () => {
 
     sandbox.write("../agent/mcp.json", { mcpServers: { slow: fixtureServer("slow", tools, { held: true }) } });
     const pi = await sandbox.rpc(["--session", file]);
-    //WAITING
+    expect(JSON.parse((await pi.command("/toolbox --json")).text)).toMatchObject({
+      verdict: "warn",
+      loans: [
+        { tool: "lens_symbols", active: true },
+        { tool: "mcp__slow__peek", toolset: "tbox.mcp@slow", active: false, promptsLeft: 8 },
+      ],
+    });
     sandbox.release("slow");
     await pi.waitForTool("mcp__slow__peek");
     const [request] = await pi.prompt();

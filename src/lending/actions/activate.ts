@@ -4,13 +4,11 @@ import { readGroups } from "../../host/groups-file.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { findNamed } from "../names.ts";
 import type { Call } from "../parameters.ts";
-import { HOW_TO_ACKNOWLEDGE, type LoanPlan, planLoan } from "../plan-loan.ts";
+import { type LoanPlan, planLoan } from "../plan-loan.ts";
 import { askUser, passGate } from "../risk-gate.ts";
-import { excerpt } from "../words.ts";
 import { type ActionContext, charsOf, type Outcome } from "./action.ts";
 
 const MOST_NAMES = 60;
-const REASON_CHARS = 300;
 
 export async function activate(call: Call, context: ActionContext): Promise<Outcome> {
   const { host, ctx } = context;
@@ -49,9 +47,7 @@ function draft(call: Call, { host, prompt }: ActionContext): LoanPlan {
     throw new Refusal(`${call.action} needs tools or toolsets. The search action finds their names.`);
   }
   const snapshot = host.refresh();
-  const stated = call.riskJustification?.trim() || call.query?.trim();
-  const reason = stated ? excerpt(stated, REASON_CHARS) : prompt && `For “${excerpt(prompt, 80)}”`;
-  return planLoan(snapshot, findNamed(snapshot.catalog, call, readGroups), call, reason);
+  return planLoan(snapshot, findNamed(snapshot.catalog, call, readGroups), call, prompt);
 }
 
 /** `snapshot` is from before the loan. */
@@ -61,7 +57,7 @@ function describe(snapshot: Snapshot, loan: LoanPlan, verb: string): Outcome {
     snapshot.active.has(name) ? "renewed" : "added",
   );
   const chars = charsOf(snapshot, added);
-  const [first] = loan.grants;
+  const first = loan.grants.find(({ tool }) => tool === (added[0] ?? renewed[0]));
   const terms = first?.pinned ? "pinned" : `until unused for ${plural(first?.ttl ?? 0, "prompt")}`;
   const line = (label: string, names: readonly string[], most?: number): string =>
     names.length > 0 ? `${label}: ${listed(names, most)}` : "";
@@ -71,7 +67,7 @@ function describe(snapshot: Snapshot, loan: LoanPlan, verb: string): Outcome {
     line("Already on loan", renewed),
     line("Required toolsets", loan.required),
     line("Already on, so no loan is needed", loan.alreadyOn),
-    line(`Left out, as they need profile "all" with ${HOW_TO_ACKNOWLEDGE}`, loan.notReadOnly),
+    line('Left out (they need profile "all", riskAcknowledged and riskJustification)', loan.notReadOnly),
     line("Left out, as they cannot be borrowed (explain says why)", loan.unavailable),
   ];
   return { lines: lines.filter(Boolean), details: { tools, chars } };

@@ -1,0 +1,86 @@
+import { expect, test } from "vitest";
+import { createSandbox, toolsExtension } from "../support/harness.ts";
+import { BUILT_INS, onDemand, RISK, readOnly, toolbox, use } from "../support/toolbox.ts";
+
+const options = {
+  extensions: {
+    lens: toolsExtension([readOnly("lens_symbols", "List symbols."), readOnly("lens_uses", "Find uses of symbols.")]),
+    tasks: toolsExtension(["task_add", "task_drop"]),
+  },
+  settings: onDemand("tbox.ext@lens", "tbox.ext@tasks"),
+};
+
+test("/toolbox shows the loans and ends them by tool, by toolset or all at once", async () => {
+  const sandbox = await createSandbox(options);
+  const pi = await sandbox.rpc();
+  await use(
+    sandbox,
+    pi,
+    { action: "activate", toolsets: ["lens"], ttl: 3 },
+    { action: "activate", toolsets: ["tasks"], pin: true, ...RISK },
+  );
+  const [request] = await pi.prompt();
+
+  const { text } = await pi.command("/toolbox");
+  expect(text).toContain("doctor: pass");
+  expect(text).toMatch(/lens_symbols +2 prompts left .* For “hi”/);
+  expect(text).toMatch(/task_add +pinned .* The user asked for a rename\./);
+  expect(text).toMatch(/Can be borrowed\n ◇ lens +2 tools/);
+  const declared = JSON.stringify(request.body.tools.find((tool) => tool.function.name === "toolbox"));
+  expect(JSON.parse((await pi.command("/toolbox --json")).text).chars).toBe(declared.length);
+
+  expect(await pi.command("/toolbox return task_add lens_typo")).toMatchObject({
+    level: "error",
+    text: expect.stringContaining('No loan goes by the name "lens_typo", so none was ended. On loan: lens_symbols'),
+  });
+  await pi.command("/toolbox return task_drop lens");
+  expect((await pi.prompt())[0].tools).toEqual([...BUILT_INS, "toolbox", "task_add"]);
+  expect((await pi.command("/toolbox return all")).text).toMatch(/^Gave back 1 tool/);
+  expect((await pi.prompt())[0].tools).toEqual([...BUILT_INS, "toolbox"]);
+  expect((await pi.command("/toolbox return all")).text).toBe("Nothing is on loan.");
+});
+
+test("on demand reads as on where --tools leaves the toolbox out, and /toolbox says so", async () => {
+  const sandbox = await createSandbox(options);
+  const { requests, stdout } = await sandbox.print(["--tools", "read,lens_uses", "/toolbox", "hi"]);
+  expect(requests[0].tools).toEqual(["read", "lens_uses"]);
+  expect(stdout).toContain("Pi was started without the toolbox tool");
+
+  sandbox.model.reply(toolbox({ action: "activate", toolsets: ["lens"] }));
+  const listed = await sandbox.print(["--tools", "read,lens_uses,toolbox", "hi"]);
+  expect(listed.requests.map(({ tools }) => tools)).toEqual([
+    ["read", "toolbox"],
+    ["read", "toolbox", "lens_uses"],
+  ]);
+});
+
+test.for(["fullscreen", "regular"])(
+  "the %s interface draws calls, also after /reload, and ends a loan",
+  async (mode) => {
+    const sandbox = await createSandbox(options);
+    const pi = await sandbox.terminal({ mode, cols: 80, rows: 40 });
+    sandbox.model.reply(
+      toolbox({ action: "search", query: "symbols\x1b]0;title\x07" }),
+      toolbox({ action: "activate", toolsets: ["lens"] }),
+      "Done looking",
+    );
+    pi.submit("look around");
+    await pi.waitFor("Done looking");
+    await pi.waitFor("toolbox search “symbols”");
+    await pi.waitFor("◆ Borrowed 2 tools");
+    pi.submit("/reload");
+    await pi.waitFor("Reloaded");
+    await pi.waitFor("◆ Borrowed 2 tools");
+
+    pi.submit("/toolbox");
+    await pi.waitFor(/→ ◆ lens_symbols +8 prompts left/);
+    pi.resize(40, 24);
+    await pi.waitFor(/^─{40}$/m);
+    pi.press("enter");
+    await pi.waitFor("Gave back 1 tool");
+    pi.press("escape");
+    await pi.waitForGone("return all");
+    pi.submit("again");
+    expect((await sandbox.waitForRequest(4)).tools).toEqual([...BUILT_INS, "toolbox", "lens_uses"]);
+  },
+);
