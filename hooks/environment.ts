@@ -19,6 +19,8 @@ export interface ViewEnvironment {
   readonly width: number;
   readonly height: number;
   readonly focused: boolean;
+  /** Whether `Lines` packs its lines, for a host that unpacks them. Nothing may then stand to their right. */
+  readonly packsLines?: boolean;
   readonly palette: Palette;
   readonly store: SnapshotStore;
   /** Raw input. Ink's `useInput` delays Escape and knows nothing of the user's keybindings. */

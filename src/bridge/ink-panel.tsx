@@ -12,9 +12,10 @@ import { ViewRoot } from "../../components/common/view-root.tsx";
 import { createInputBus, type ViewEnvironment, type ViewInput } from "../../hooks/environment.ts";
 import { restoreCursorMarkers } from "./cursor-markers.ts";
 import { Offscreen } from "./offscreen.ts";
+import { unpackLine } from "./packed-lines.ts";
 import { PLAIN_PALETTE } from "./palette.ts";
 
-export interface PanelHost extends Pick<ViewEnvironment, "store" | "palette" | "keysOf" | "close"> {
+export interface PanelHost extends Pick<ViewEnvironment, "store" | "palette" | "keysOf" | "close" | "packsLines"> {
   readonly height: () => number;
   readonly requestRender: () => void;
   /** Closes the panel and reports why. */
@@ -53,8 +54,8 @@ export class InkPanel implements Component, Focusable {
       last.focused !== this.focused ||
       last.palette !== this.#palette
     ) {
-      const { store, keysOf, close } = this.#host;
-      const surface = { live: true, width, height, focused: this.focused };
+      const { store, keysOf, close, packsLines } = this.#host;
+      const surface = { live: true, width, height, focused: this.focused, packsLines };
       this.#environment = { ...surface, store, keysOf, close, palette: this.#palette, input: this.#input };
       this.#lines = undefined;
       this.#guarded(() => this.#draw());
@@ -62,6 +63,7 @@ export class InkPanel implements Component, Focusable {
     // Ink and Pi disagree on the width of some scripts, and a line that is too wide ends Pi.
     this.#lines ??= this.#screen.frame
       .split("\n")
+      .map(unpackLine)
       .map(restoreCursorMarkers)
       .map((line) => (visibleWidth(line) > width ? truncateToWidth(line, width, "") : line));
     return this.#lines;
