@@ -17,7 +17,7 @@ export interface Search {
 export function useSearch(initial = ""): Search {
   const [input] = useState(() => {
     const created = new Input({ prompt: "" });
-    created.setValue(safeText(initial));
+    replaceText(created, safeText(initial));
     return created;
   });
   // The input is mutable, so React must be told of every key, cursor moves included.
@@ -26,7 +26,7 @@ export function useSearch(initial = ""): Search {
     "refusal"
   >);
   const set = (query: string, refusal?: string): void => {
-    input.setValue(query);
+    replaceText(input, query);
     edited(refusal);
   };
   const type = (data: string): boolean => {
@@ -40,4 +40,10 @@ export function useSearch(initial = ""): Search {
     return input.getValue() !== before;
   };
   return { query: input.getValue(), refusal, input, type, set };
+}
+
+/** As a paste, because `setValue` in Pi 1.6 leaves the cursor where it was. */
+function replaceText(input: Input, text: string): void {
+  input.setValue("");
+  if (text !== "") input.handleInput(`\x1b[200~${text}\x1b[201~`);
 }

@@ -47,7 +47,7 @@ export function RecordList({ records, query, onOpen, onExport }: RecordListProps
   );
 
   const time = timeFormat(records, width);
-  const columns = [{ width: time.width }, { width: 12 }, { grows: true }, DURATION_COLUMN];
+  const columns = [{ width: time.width, needs: 45 }, { width: 12 }, { grows: true }, DURATION_COLUMN];
   const cells = (record: TimelineRecord, bold: boolean): Line[] => [
     [{ text: time.of(record), tone: "muted", bold }],
     kindCell(record, bold),
@@ -57,7 +57,7 @@ export function RecordList({ records, query, onOpen, onExport }: RecordListProps
   const summary = [toned("muted", countOf(matches.length, records.length))];
   return (
     <FullPanel title="Blackbox" summary={summary} position={window.position} hints={hints}>
-      <SearchField search={search} placeholder="words and filters; tab completes" />
+      <SearchField search={search} placeholder="words and filters" />
       <Lines lines={[[" ".repeat(9), toned("dim", suggestions.slice(0, SUGGESTIONS_SHOWN).join("  "))]]} />
       <RowWindow rows={matches} window={window} columns={columns} cells={cells} whenEmpty={emptyNote(records.length)} />
     </FullPanel>
