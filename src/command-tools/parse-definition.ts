@@ -36,7 +36,7 @@ const FIELDS = new Map<string, Field>(
 const MOST_CANDIDATE_LINES = 20;
 
 export function parseDefinition(path: string, source: string): Parsed {
-  const text = source.replaceAll("\r\n", "\n");
+  const text = source.replace(/\r\n?/g, "\n");
   const failure = (line: number, cause: string): Parsed => ({ error: `${path}:${line}: ${cause}` });
   let table: JsonObject;
   try {
@@ -44,7 +44,10 @@ export function parseDefinition(path: string, source: string): Parsed {
   } catch (error) {
     const [cause] = messageOf(error).replace("Invalid TOML document: ", "").split("\n");
     const { line, column } = error instanceof TomlError ? error : { line: 1, column: 1 };
-    return failure(line, `Invalid TOML at column ${column}: ${cause}.`);
+    return failure(
+      line,
+      `Invalid TOML at column ${column}: ${cause}.${pastingHint(text.split("\n")[line - 1]?.[column - 1])}`,
+    );
   }
 
   for (const [key, value] of Object.entries(table)) {
@@ -56,6 +59,13 @@ export function parseDefinition(path: string, source: string): Parsed {
     if (required && !(key in table)) return failure(1, `${key} is missing. It takes ${takes}.`);
   }
   return { definition: definitionOf(table) };
+}
+
+/** Text pasted from a web page or a chat brings characters that look right, or cannot be seen. */
+function pastingHint(character = ""): string {
+  if (/[^\S \t]|\p{Cf}/u.test(character)) return " An invisible character is there: replace it with a plain space.";
+  if (/[“”‘’]/.test(character)) return " Replace the curly quotes with straight ones.";
+  return character === "`" ? " Remove the backticks." : "";
 }
 
 function unknownField(key: string): string {

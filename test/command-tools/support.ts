@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { onTestFinished } from "vitest";
 import { until } from "../support/wait.ts";
 
-export const STAND_IN = fileURLToPath(new URL("../support/fixtures/stand-in-command.mjs", import.meta.url));
+const STAND_IN = fileURLToPath(new URL("../support/fixtures/stand-in-command.mjs", import.meta.url));
 
 /** A definition that runs the stand-in program in one of its modes. */
 export function definition(mode, more = "", usage = `await tools.${mode}("x")`) {
