@@ -17,12 +17,13 @@ export interface Row {
   readonly loans: readonly LoanSummary[];
 }
 
-export function loanRows({ loans }: Overview): Row[] {
+/** `short` drops the server from a name, so that a narrow list keeps the part that tells tools apart. */
+export function loanRows({ loans }: Overview, short = false): Row[] {
   return loans.map((loan) => {
     const term = loan.promptsLeft === null ? timeLeft(loan) : `ends once unused for ${plural(loan.ttl, "prompt")}`;
     return {
       look: TOOL_LOOKS[loan.active ? "borrowed" : "missing"],
-      name: loan.tool,
+      name: short ? withoutServer(loan.tool) : loan.tool,
       status: timeLeft(loan),
       note: loan.reason,
       chars: loan.chars,
@@ -50,7 +51,11 @@ export function toolsetRows({ toolsets, loans }: Overview): Row[] {
 
 function toolsetDetail({ id, tools }: BorrowableToolset): string[] {
   if (tools.length === 0) return ["Its tools can be borrowed once it connects.", id];
-  const names = tools.map(({ name }) => name.replace(/^mcp__.+?__/, ""));
+  const names = tools.map(({ name }) => withoutServer(name));
   const readOnly = tools.filter((tool) => tool.readOnly).length;
   return [listed(names, 20), `${id} · ${grouped(readOnly)} of ${plural(tools.length, "tool")} read-only`];
+}
+
+function withoutServer(tool: string): string {
+  return tool.replace(/^mcp__.+?__/, "");
 }

@@ -22,6 +22,7 @@ export interface ToolboxProps {
 }
 
 const HELP_COLUMNS = 56;
+const NARROW = 60;
 const MOST_ROWS = 20;
 
 export function ToolboxPanel({ onReturn }: ToolboxProps): ReactElement {
@@ -32,7 +33,8 @@ export function ToolboxPanel({ onReturn }: ToolboxProps): ReactElement {
 
 function Browser({ overview, onReturn }: ToolboxProps & { readonly overview: Overview }): ReactElement {
   const { width, close } = useEnvironment();
-  const rows = useMemo(() => [...loanRows(overview), ...toolsetRows(overview)], [overview]);
+  const narrow = width < NARROW;
+  const rows = useMemo(() => [...loanRows(overview, narrow), ...toolsetRows(overview)], [overview, narrow]);
   const body = useBodyHeight(HELP_COLUMNS);
   const findings = findingLines(overview, width - 2).slice(0, Math.floor(body / 3));
   const head = [[toned("muted", costLine(overview))], ...findings];

@@ -17,7 +17,7 @@ export const CHECKS = {
   settings: "The settings are valid.",
 } as const;
 
-export interface Finding {
+interface Finding {
   readonly check: keyof typeof CHECKS;
   readonly verdict: Exclude<Verdict, "pass">;
   readonly names: readonly string[];

@@ -17,7 +17,6 @@ export const PARAMETERS = Type.Object({
 });
 
 export type Call = Static<typeof PARAMETERS>;
-export type Profile = NonNullable<Call["profile"]>;
 
 /** Models write null or "" for a field that they leave out, and a list as one string. Pi validates the rest. */
 export function tidyCall(raw: unknown): Call {

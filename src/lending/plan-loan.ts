@@ -15,7 +15,7 @@ import { isReadOnly, isTtl, lendingSettings, TTL_RANGE } from "./settings.ts";
 import { lendableTools } from "./shelf.ts";
 import { excerpt } from "./words.ts";
 
-export type Grant = Omit<Loan, "idle">;
+type Grant = Omit<Loan, "idle">;
 
 export interface LoanPlan extends Plan {
   readonly grants: readonly Grant[];

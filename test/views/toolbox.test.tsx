@@ -49,3 +49,9 @@ test.each([
 ])("a call of any shape is drawn as text: %j", (args, text) => {
   expect(mount({ element: <ToolboxCall args={args} expanded={false} /> }).raw()).toBe(text);
 });
+
+test("a narrow list keeps the part of a name that tells tools apart", () => {
+  const entries = [...chose("auto", "tbox.mcp@github"), lent("tbox.mcp@github", "mcp__github__create_issue")];
+  const story = { element: <ToolboxPanel onReturn={vi.fn()} />, snapshot: sampleSnapshot({ entries }) };
+  expect(mount(story, { width: 40 }).frame()).toMatch(/→ ◆ create_issue +8 prompts left/);
+});

@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { sum } from "../../core/cost.ts";
 import { grouped } from "../../core/text.ts";
 import type { Host } from "../../host/host.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -33,7 +34,7 @@ export function bounded(lines: readonly string[]): readonly string[] {
 }
 
 export function charsOf({ costOf }: Snapshot, tools: readonly string[]): number {
-  return tools.reduce((sum, name) => sum + costOf(name), 0);
+  return sum(tools.map(costOf));
 }
 
 export function riskWord(readOnly: boolean): string {
