@@ -21,7 +21,7 @@ export const PICTURES: Readonly<Record<string, Picture>> = {
   suggest: { stories: ["suggest/suggest, ticked"] },
   toolbox: { stories: ["toolbox/toolbox with loans"] },
   "command-tools": { stories: ["command-tools/command tools"] },
-  discipline: { stories: ["discipline/search discipline off"] },
+  discipline: { stories: ["discipline/search discipline on"] },
   blackbox: { stories: ["timeline/blackbox"], height: 20 },
   "blackbox-record": { stories: ["timeline/blackbox failed test"], height: 17 },
 };

@@ -69,14 +69,15 @@ test("in the terminal, ticked cuts leave the request in one change, and a long r
   const pi = await sandbox.terminal({ cols: 80, rows: 30, args: ["--session", file] });
   pi.submit("/tbox suggest");
   await pi.waitFor(/\[ {4}\] +\+tbox\.mcp@wiki/);
-  pi.press("enter", "down", "enter");
+  pi.press("tab", "down", "enter");
   await pi.waitFor("2 ticked");
   pi.press("ctrl+s");
   await pi.waitFor("This lasts for this session");
   sandbox.model.reply("All trimmed");
   pi.submit("hi");
   await pi.waitFor("All trimmed");
-  expect(sandbox.model.last.tools.toSorted()).toEqual([...BUILT_INS, "used", "browse", "note"].toSorted());
+  expect(sandbox.model.last.tools.toSorted()).toEqual([...BUILT_INS, "used", "browse", "note", "toolbox"].toSorted());
+  expect(sandbox.model.last.declarations.find(({ name }) => name === "toolbox").description).toContain("wiki");
   expect(readFileSync(file, "utf8").match(/"tbox-change"/g)).toHaveLength(1);
 
   // Sparse, so it takes no disk space.
