@@ -5,15 +5,16 @@ const REMEMBERED_SEARCHES = 64;
 
 /** Search as you type: a longer query looks only through a shorter one's matches, and Backspace finds its own ready. */
 export function createSearcher(records: readonly TimelineRecord[]): (text: string) => readonly TimelineRecord[] {
-  let earlier: { query: Query; matches: readonly TimelineRecord[] }[] = [];
+  const earlier: { query: Query; matches: readonly TimelineRecord[] }[] = [];
   return (text) => {
     const query = parseQuery(text);
-    earlier = earlier.filter((search) => narrows(query, search.query)).slice(-REMEMBERED_SEARCHES);
-    const base = earlier.at(-1);
-    if (base && narrows(base.query, query)) return base.matches;
+    const wider = earlier.filter((search) => narrows(query, search.query));
+    const same = wider.find((search) => narrows(search.query, query));
+    if (same) return same.matches;
+    const [base] = wider.sort((a, b) => a.matches.length - b.matches.length);
     const words = query.words.filter((word) => !base?.query.words.includes(word));
     const matches = filterRecords(base?.matches ?? records, { ...query, words });
-    earlier.push({ query, matches });
+    if (earlier.push({ query, matches }) > REMEMBERED_SEARCHES) earlier.shift();
     return matches;
   };
 }
