@@ -34,17 +34,14 @@ export function planCuts(schema: unknown): Cuts {
 }
 
 /** Copies only what lies on the way to a cut, and keeps the order of keys. */
-export function withCuts(value: unknown, cuts: Cuts): unknown {
-  if (cuts.size === 0 || typeof value !== "object" || value === null) return value;
-  const cutAt = (key: string, inner: unknown): unknown => {
-    const deeper = cuts.get(key);
-    return deeper ? withCuts(inner, deeper) : inner;
-  };
-  if (Array.isArray(value)) return value.map((inner, index) => cutAt(String(index), inner));
+export function withCuts(value: unknown, cuts: Cuts | null | undefined): unknown {
+  if (!cuts?.size || typeof value !== "object" || value === null) return value;
+  if (Array.isArray(value)) return value.map((inner, index) => withCuts(inner, cuts.get(String(index))));
   const kept: JsonObject = {};
-  for (const key of Object.keys(value)) {
-    if (cuts.get(key) === null) continue;
-    const inner = cutAt(key, (value as JsonObject)[key]);
+  for (const key in value) {
+    const deeper = cuts.get(key);
+    if (deeper === null) continue;
+    const inner = withCuts((value as JsonObject)[key], deeper);
     // Assigning this one key would set the prototype instead.
     if (key === "__proto__") Object.defineProperty(kept, key, { value: inner, enumerable: true });
     else kept[key] = inner;

@@ -13,15 +13,21 @@ export function describeRebill(snapshot: Snapshot): string {
   return `The next request re-bills the cached prefix once: ${amount}.`;
 }
 
-/** Says what is paid for although it is off, and what ends that. */
-export function describeStillSent(stillSent: StillSent): string[] {
-  const { tools, needsRequest, inCodemode } = stillSent;
-  const remedy = `${needsRequest ? "after your next prompt, " : ""}/compact drops them, as does a new session`;
-  const declarations =
+/** Says which declarations are paid for although the model cannot use them, and what ends that. */
+export function describeStillSent(stillSent: StillSent): string {
+  const { tools, needsRequest } = stillSent;
+  if (tools.length === 0) return "";
+  return (
     `Still sent and billed: earlier declarations of ${listed(tools, 2)}, ${describeEstimate(stillSent)}. ` +
-    `This provider keeps them to keep its cache; ${remedy}.`;
+    `This provider keeps them to keep its cache; ${needsRequest ? "after your next prompt, " : ""}` +
+    "/compact drops them, as does a new session."
+  );
+}
+
+/** For reports, which also name the masked tools that Pi goes on listing for scripts. */
+export function stillSentWarnings(stillSent: StillSent): string[] {
   const listing =
-    `Still sent and billed in codemode's part of the prompt, though off: ${listed(inCodemode, 4)}. ` +
-    "Disabling the extension that brings a tool drops it.";
-  return [...(tools.length > 0 ? [declarations] : []), ...(inCodemode.length > 0 ? [listing] : [])];
+    `Off, but still listed in codemode's part of the prompt: ${listed(stillSent.inCodemode, 4)}. ` +
+    "Only disabling its extension drops such a tool.";
+  return [describeStillSent(stillSent), stillSent.inCodemode.length > 0 ? listing : ""].filter(Boolean);
 }

@@ -29,8 +29,8 @@ export function describeCache(snapshot: Snapshot, { added, removed }: Receipt): 
   const rebill = added.length + removed.length > 0 ? describeRebill(snapshot) : "";
   const stillSent = selectStillSent(snapshot);
   const stale = new Set(stillSent.tools);
-  const concerned = [...added, ...removed].some((name) => stale.has(name)) || stillSent.inCodemode.length > 0;
-  return [rebill, ...(concerned ? describeStillSent(stillSent) : [])].filter(Boolean).join("\n");
+  const concerned = [...added, ...removed].some((name) => stale.has(name));
+  return [rebill, concerned ? describeStillSent(stillSent) : ""].filter(Boolean).join("\n");
 }
 
 /** What a toggle moved: what the user named, then what the cascade took along. */

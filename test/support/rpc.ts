@@ -50,6 +50,13 @@ export class RpcPi extends RpcConnection {
     return [first, ...rest];
   }
 
+  /** Prompts an empty branch and returns to it, so that two such requests differ in their tools alone. */
+  async firstRequest(): Promise<ModelRequest> {
+    const [request] = await this.prompt();
+    await this.tree((await this.entries()).find(({ type }) => type === "message").parentId);
+    return request;
+  }
+
   /** Evaluates a JavaScript expression inside Pi, with `pi` and a command's `ctx` in scope. Its value must be JSON. */
   async evaluate(expression: string): Promise<Json> {
     const from = this.events.length;

@@ -1,0 +1,33 @@
+import { visibleWidth } from "@earendil-works/pi-tui";
+import { expect, test } from "vitest";
+import { CharsPanel } from "../../components/cost/chars-panel.tsx";
+import { StatusPanel } from "../../components/cost/status-panel.tsx";
+import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
+import { mcpTool } from "../../stories/sample-tools.ts";
+import { KEY } from "../../stories/story.ts";
+import { mount } from "../support/view.tsx";
+
+const chars = <CharsPanel />;
+
+test("chars follows the store, scrolls with the wheel and closes", () => {
+  const view = mount({ element: chars }, { width: 40, height: 10 });
+  expect(view.frame()).toMatch(/tbox\.mcp@github +█+ +15,246/);
+  view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
+  expect(view.frame()).not.toContain("github");
+  view.wheel(99);
+  expect(view.frame()).toContain("saves 15,246 chars");
+  view.press(KEY.escape);
+  expect(view.close).toHaveBeenCalledOnce();
+});
+
+test("a long name gives way in a panel, and is whole in text", () => {
+  const server = `${"数据".repeat(40)}\x1b[2J`;
+  const snapshot = sampleSnapshot({ tools: [mcpTool(server, "run")] });
+  const groups = new Map([[server, ["gone"]]]);
+  for (const element of [chars, <StatusPanel key="status" stored={{ groups }} />]) {
+    const panel = mount({ element, snapshot }, { width: 40, height: 40 });
+    expect(panel.raw()).not.toContain("\x1b[2J");
+    expect(panel.frame()).toMatch(/tbox\.mcp@.*… +(█+ +\d+|on)$/m);
+    expect(Math.max(...panel.frame().split("\n").map(visibleWidth))).toBe(40);
+  }
+});
