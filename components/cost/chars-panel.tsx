@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo } from "react";
 import { useSelector } from "../../hooks/use-selector.ts";
 import { grouped } from "../../src/core/text.ts";
-import { stillSentWarnings } from "../../src/store/cache-notes.ts";
+import { describeStillSent } from "../../src/store/cache-notes.ts";
 import { type Costs, selectCosts } from "../../src/store/costs.ts";
 import { fieldLines } from "../common/fields.ts";
 import { type Line, toned } from "../common/line.ts";
@@ -21,7 +21,7 @@ export function CharsPanel(): ReactElement {
 
 function charsLines(costs: Costs, width: number): Line[] {
   return spaced([
-    warningLines([...costs.warnings, ...stillSentWarnings(costs.stillSent)], width),
+    warningLines([...costs.warnings, describeStillSent(costs.stillSent)].filter(Boolean), width),
     fieldLines(totalFields(costs), width),
     rankingLines(costs.toolsets, width),
     fieldLines(savingFields(costs), width),

@@ -22,7 +22,7 @@ const FIGURES: readonly Figure[] = [
 ];
 
 const BAR_IN_TEXT = 20;
-const SHORTEST_BAR = 8;
+const SHORTEST_BAR = 6;
 
 /** One bar a toolset, under a line of headings. */
 export function rankingLines(toolsets: readonly ToolsetCost[], width: number): Line[] {

@@ -1,7 +1,7 @@
 import { type ReactElement, useCallback, useMemo } from "react";
 import { useSelector } from "../../hooks/use-selector.ts";
 import { grouped, plural } from "../../src/core/text.ts";
-import { stillSentWarnings } from "../../src/store/cache-notes.ts";
+import { describeStillSent } from "../../src/store/cache-notes.ts";
 import type { Snapshot } from "../../src/store/snapshot.ts";
 import { type Status, type StoredGroups, selectStatus } from "../../src/store/status.ts";
 import { type Field, fieldLines } from "../common/fields.ts";
@@ -27,7 +27,7 @@ export function StatusPanel({ stored }: StatusPanelProps): ReactElement {
 function statusLines(status: Status, width: number): Line[] {
   const [toolsets, others] = toolTables(status, width);
   return spaced([
-    warningLines([...status.warnings, ...stillSentWarnings(status.stillSent)], width),
+    warningLines([...status.warnings, describeStillSent(status.stillSent)].filter(Boolean), width),
     fieldLines([focusField(status), ...totalFields(status), ...savingFields(status)], width),
     section("Toolsets", toolsets),
     section("Loans", loanLines(status, width)),

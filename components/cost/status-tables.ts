@@ -1,3 +1,4 @@
+import { CODEMODE_TOOL } from "../../src/core/codemode.ts";
 import { grouped, listed, plural } from "../../src/core/text.ts";
 import type { GroupStatus, Status } from "../../src/store/status.ts";
 import { type ToolSummary, type ToolsetSummary, totalChars } from "../../src/store/summaries.ts";
@@ -18,15 +19,19 @@ const TOOL_COLUMNS: readonly Column[] = [
 
 /** Toolsets, and what belongs to none. They are one table, so that their columns line up. */
 export function toolTables(status: Status, width: number): [toolsets: Line[], others: Line[]] {
-  const { toolsets, builtIn, piManaged, drift } = status;
+  const { toolsets, builtIn, piManaged, drift, stillSent } = status;
   const drifting = new Set(drift.map(({ id }) => id));
+  const stale = new Set(stillSent.tools);
+  const plain = builtIn.filter(({ name }) => name !== CODEMODE_TOOL);
+  const codemode = builtIn.filter(({ name, active }) => name === CODEMODE_TOOL && active);
   const others = [
-    ...(builtIn.length > 0 ? [toolRow("built-in", READ_ONLY, [], builtIn)] : []),
+    ...(plain.length > 0 ? [toolRow("built-in", READ_ONLY, [], plain)] : []),
+    ...codemode.map((tool) => toolRow(tool.name, READ_ONLY, [], [tool])),
     ...piManaged.servers.map(({ name, tools }) => serverRow(name, tools)),
     ...piManaged.tools.map((tool) => toolRow(tool.name, TOOL_LOOKS[tool.state], [], [tool])),
   ];
-  const rows = [...toolsets.map((toolset) => toolsetRow(toolset, drifting.has(toolset.id))), ...others];
-  const lines = tabulated(TOOL_COLUMNS, rows, width);
+  const rows = [...toolsets.map((toolset) => toolsetRow(toolset, drifting.has(toolset.id), stale)), ...others];
+  const lines = snug(TOOL_COLUMNS, rows, width);
   const none = wrapped("No extension or MCP server has brought tools.", width, { tone: "muted" });
   return [toolsets.length > 0 ? lines.slice(0, toolsets.length) : none, lines.slice(toolsets.length)];
 }
@@ -36,7 +41,7 @@ export function loanLines({ loans }: Status, width: number): Line[] {
     const left = promptsLeft === null ? "pinned" : `${plural(promptsLeft, "prompt")} left`;
     return [[...marked(TOOL_LOOKS.borrowed, tool), toned("dim", reason && `  ${reason}`)], [toned("muted", left)]];
   });
-  return tabulated([{ grows: true }, { align: "right" }], rows, width);
+  return snug([{ grows: true }, { align: "right" }], rows, width);
 }
 
 export function ruleLines({ toolRules }: Status, width: number): Line[] {
@@ -50,7 +55,7 @@ export function ruleLines({ toolRules }: Status, width: number): Line[] {
       [toned("muted", counted)],
     ];
   });
-  return tabulated([{ grows: true }, {}, { needs: 60 }, { align: "right", needs: 46 }], rows, width);
+  return snug([{ grows: true }, {}, { needs: 60 }, { align: "right", needs: 46 }], rows, width);
 }
 
 export function groupLines({ groups }: Status, width: number): Line[] {
@@ -66,12 +71,18 @@ export function groupLines({ groups }: Status, width: number): Line[] {
   return tabulated([{ width: Math.min(longestName, Math.floor(width / 2)) }, {}, { grows: true }], rows, width);
 }
 
+/** No wider than its content, so that on a wide screen a name stays near its figures. */
+function snug(columns: readonly Column[], rows: readonly Line[][], width: number): Line[] {
+  const natural = tabulated(columns, rows, Infinity);
+  return natural.every((line) => widthOf(line) <= width) ? natural : tabulated(columns, rows, width);
+}
+
 function groupLook({ state }: GroupStatus): StateLook {
   if (state === "empty") return { ...READ_ONLY, word: "empty" };
   return toolsetLook(state === "mixed" ? { state: "on", partial: true } : { state, partial: false });
 }
 
-function toolsetRow(toolset: ToolsetSummary, drifts: boolean): Line[] {
+function toolsetRow(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet<string>): Line[] {
   const look = toolsetLook(toolset);
   const borrowed = toolset.tools.filter(({ state }) => state === "borrowed").length;
   const notes = [
@@ -79,6 +90,7 @@ function toolsetRow(toolset: ToolsetSummary, drifts: boolean): Line[] {
     toolset.tools.length === 0 && "not connected",
     borrowed > 0 && `${borrowed} borrowed`,
     drifts && "drift",
+    toolset.tools.some(({ name }) => stale.has(name)) && "still sent",
   ];
   return toolRow(toolset.id, drifts ? { ...TOOL_LOOKS.missing, word: look.word } : look, notes, toolset.tools);
 }

@@ -22,6 +22,11 @@ export function isCodemode({ name, sourceInfo }: Tool): boolean {
   return name === CODEMODE_TOOL && ["builtin", "inline"].includes(sourceInfo.source);
 }
 
+/** Before Pi 1.9 the listing is in codemode's own description. */
+function listingOf({ section, descriptions }: CodemodeEffect): string {
+  return section + (descriptions.get(CODEMODE_TOOL) ?? "");
+}
+
 /** The characters that listing the hidden tools takes, for each toolset's tools together. */
 export function listingChars(
   catalog: Catalog,
@@ -32,10 +37,8 @@ export function listingChars(
   if (hidden.length === 0) return [];
   // With one namespace always listed, the headings are in both sides of the difference.
   const filler: Tool = { ...codemode, name: "_", exposure: "deferred", namespace: { name: "_" } };
-  const listing = (tools: readonly Tool[]): number => {
-    const { section, descriptions } = preview([filler, ...tools], [codemode, ...tools]);
-    return textChars(section + (descriptions.get(CODEMODE_TOOL) ?? ""));
-  };
+  const listing = (tools: readonly Tool[]): number =>
+    textChars(listingOf(preview([filler, ...tools], [codemode, ...tools])));
   const headings = listing([]);
   const byToolset = Map.groupBy(hidden, ({ name }) => catalog.ownerOf.get(name));
   return [...byToolset.values()].map((tools) => [tools, listing(tools) - headings]);

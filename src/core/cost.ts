@@ -1,6 +1,7 @@
 import type { Catalog } from "./catalog.ts";
 import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
 import { isObject } from "./json.ts";
+import type { Policy } from "./resolve.ts";
 import { slimSchema } from "./slim.ts";
 import type { Tool } from "./tool.ts";
 import { type Declaration, envelopeChars, type Model, schemaChars, textChars } from "./wire.ts";
@@ -8,6 +9,7 @@ import { type Declaration, envelopeChars, type Model, schemaChars, textChars } f
 /** What a tool's cost depends on, besides the tools. */
 export interface CostBasis {
   readonly model?: Model;
+  readonly piVersion?: string;
   readonly snippets?: Readonly<Record<string, string>>;
   /** A system prompt of the user's own has no snippets and no guidelines. */
   readonly hasCustomPrompt?: boolean;
@@ -36,10 +38,10 @@ export class Pricer {
   }
 
   declarationChars(declaration: Declaration, slim: boolean): number {
-    const { model } = this.basis;
+    const { model, piVersion } = this.basis;
     const schema = isObject(declaration.parameters) ? declaration.parameters : {};
     const measured = slim ? this.#slimSchemas : this.#wholeSchemas;
-    const chars = measured.get(schema) ?? schemaChars(slim ? slimSchema(schema) : schema, model);
+    const chars = measured.get(schema) ?? schemaChars(slim ? slimSchema(schema) : schema, model, piVersion);
     measured.set(schema, chars);
     return envelopeChars(declaration, model) + chars;
   }
@@ -52,15 +54,16 @@ export class Pricer {
     return [...new Set([snippet, ...promptGuidelines.map((guideline) => guideline.trim())])].filter(Boolean);
   }
 
-  bill(catalog: Catalog, names: Iterable<string>, slim: boolean): Bill {
+  bill({ catalog, masked }: Pick<Policy, "catalog" | "masked">, names: Iterable<string>, slim: boolean): Bill {
     const tools = [...names].flatMap((name) => catalog.tools.get(name) ?? catalog.internalTools.get(name) ?? []);
     const chars = new Map<string, number>();
     const charge = chargeTo(chars);
     const codemode = tools.find(isCodemode);
     const preview = this.basis.previewCodemode ?? ((): CodemodeEffect => NO_CODEMODE);
-    const { descriptions, hidden, section } = codemode
-      ? preview([...catalog.tools.values(), ...catalog.internalTools.values()], tools)
-      : NO_CODEMODE;
+    // A masked tool is kept out of codemode's listing.
+    const isListed = ({ name, exposure }: Tool): boolean => exposure !== "codemode" || !masked.has(name);
+    const registered = [...catalog.tools.values(), ...catalog.internalTools.values()];
+    const { descriptions, hidden, section } = codemode ? preview(registered.filter(isListed), tools) : NO_CODEMODE;
 
     const { listed = [], declared = [] } = Object.groupBy(tools, ({ name }) =>
       hidden.has(name) ? "listed" : "declared",

@@ -7,6 +7,7 @@ export const LIMITS = {
   queryChars: 2_000,
   commandChars: 100_000,
   groupNameChars: 100,
+  /** Slim leaves alone a schema that nests deeper. */
   schemaDepth: 200,
   /** How many of a project's newest sessions `suggest` goes by. */
   suggestSessions: 200,

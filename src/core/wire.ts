@@ -34,11 +34,12 @@ export function envelopeChars({ name, description }: Declaration, model: Model |
   return jsonChars(envelope({ name, description }, model)) - jsonChars(null);
 }
 
-export function schemaChars(schema: unknown, model: Model | undefined): number {
+export function schemaChars(schema: unknown, model: Model | undefined, piVersion = ""): number {
   if (model?.api !== "anthropic-messages") return jsonChars(schema);
-  // Pi sends Anthropic no other keyword of the root.
+  // Pi sends Anthropic no other keyword of the root, and before 1.9 not even `$schema`.
   const { properties = {}, required = [], additionalProperties, $schema, $defs, definitions } = Object(schema);
-  return jsonChars({ type: "object", properties, required, additionalProperties, $schema, $defs, definitions });
+  const dialect = /^1\.[0-8]\./.test(piVersion) ? {} : { $schema };
+  return jsonChars({ type: "object", properties, required, additionalProperties, ...dialect, $defs, definitions });
 }
 
 /** The characters of prompt text inside a request's JSON. */

@@ -4,6 +4,7 @@ import type {
   ExtensionContext,
   ToolLoadout,
 } from "@earendil-works/pi-coding-agent";
+import { VERSION } from "@earendil-works/pi-coding-agent";
 import { type CodemodePreview, NO_CODEMODE } from "../core/codemode.ts";
 import { Pricer } from "../core/cost.ts";
 import { type History, NO_HISTORY } from "../core/history.ts";
@@ -54,7 +55,8 @@ export class CostMeter implements CostSource {
     if (!this.#isStale && model === basis.model) return this.#pricer;
     this.#isStale = false;
     const { toolSnippets: snippets, customPrompt } = this.#prompt;
-    const next = { model, snippets, hasCustomPrompt: Boolean(customPrompt), previewCodemode: this.#preview };
+    const hasCustomPrompt = Boolean(customPrompt);
+    const next = { model, snippets, hasCustomPrompt, piVersion: VERSION, previewCodemode: this.#preview };
     if (JSON.stringify(next) !== JSON.stringify(basis) || model !== basis.model) this.#pricer = new Pricer(next);
     return this.#pricer;
   };

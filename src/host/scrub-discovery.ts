@@ -1,10 +1,10 @@
 import type { SystemMessage } from "@earendil-works/pi-ai";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
+import { CODEMODE_TOOL } from "../core/codemode.ts";
 import { objectIn, stringsIn } from "../core/json.ts";
 import type { Policy } from "../core/resolve.ts";
 import { plural } from "../core/text.ts";
 
-const CODEMODE = "codemode";
 const LISTED_DECLARATION = /\n?### `([^`\n]+)`[^\n]*\n.*?\ncodemode tool declaration:\n```ts\n.*?\n```\n?/gs;
 const LISTED_NAMES = /^(Tools scripts can call: )(.*)$/m;
 
@@ -24,10 +24,10 @@ export function withoutListedTools(message: SystemMessage, identifiers: Readonly
         return kept.length > 0 ? lead + kept.join(", ") : "";
       });
   const result = { ...message };
-  const section = message.sections?.[CODEMODE];
-  if (section) result.sections = { ...message.sections, [CODEMODE]: scrub(section) };
+  const section = message.sections?.[CODEMODE_TOOL];
+  if (section) result.sections = { ...message.sections, [CODEMODE_TOOL]: scrub(section) };
   result.toolsAdded &&= result.toolsAdded.map((tool) =>
-    tool.name === CODEMODE ? { ...tool, description: scrub(tool.description) } : tool,
+    tool.name === CODEMODE_TOOL ? { ...tool, description: scrub(tool.description) } : tool,
   );
   return result;
 }

@@ -23,11 +23,3 @@ export function describeStillSent(stillSent: StillSent): string {
     "/compact drops them, as does a new session."
   );
 }
-
-/** For reports, which also name the masked tools that Pi goes on listing for scripts. */
-export function stillSentWarnings(stillSent: StillSent): string[] {
-  const listing =
-    `Off, but still listed in codemode's part of the prompt: ${listed(stillSent.inCodemode, 4)}. ` +
-    "Only disabling its extension drops such a tool.";
-  return [describeStillSent(stillSent), stillSent.inCodemode.length > 0 ? listing : ""].filter(Boolean);
-}

@@ -1,4 +1,3 @@
-import { CODEMODE_TOOL } from "../core/codemode.ts";
 import { sum } from "../core/cost.ts";
 import { type Estimate, estimate, tokensIn } from "../core/estimate.ts";
 import { isSlim } from "../core/slim.ts";
@@ -11,21 +10,16 @@ export interface StillSent extends Estimate {
   readonly tools: readonly string[];
   /** A compaction keeps what the last request offered, so it drops these only after one more request. */
   readonly needsRequest: boolean;
-  /** Masked tools that Pi lists for scripts all the same. They are counted under codemode, not in `chars`. */
-  readonly inCodemode: readonly string[];
 }
 
 export function selectStillSent(snapshot: Snapshot): StillSent {
-  const { catalog, masked } = snapshot;
   const stale = stillSentChars(snapshot);
   const { chars } = snapshot.bill();
   const tools = [...stale.keys()];
-  const isListed = (name: string): boolean => catalog.tools.get(name)?.exposure === "codemode";
   return {
     ...estimate(sum(stale.values()), snapshot.pricer().basis.model),
     tools,
     needsRequest: tools.some((name) => !chars.has(name) && snapshot.history().offered.has(name)),
-    inCodemode: chars.has(CODEMODE_TOOL) ? [...masked.keys()].filter(isListed) : [],
   };
 }
 
@@ -49,7 +43,7 @@ export function rebilledTokens(snapshot: Snapshot): number {
   const { cachedTokens, offered, wasSlim } = snapshot.history();
   if (cachedTokens === 0 || !breaksCache(snapshot)) return 0;
   const staleBefore = [...stillSentChars(snapshot, wasSlim)].map(([name, chars]) => (offered.has(name) ? 0 : chars));
-  const before = snapshot.pricer().bill(snapshot.catalog, offered, wasSlim).total + sum(staleBefore);
+  const before = snapshot.pricer().bill(snapshot, offered, wasSlim).total + sum(staleBefore);
   const after = snapshot.bill().total + sum(stillSentChars(snapshot).values());
   return Math.max(tokensIn(after), cachedTokens + tokensIn(after - before));
 }
@@ -66,7 +60,7 @@ function breaksCache(snapshot: Snapshot): boolean {
   switch (changeStyle(pricer.basis.model)) {
     case "append":
       // Codemode hides a declaration from the whole conversation, but only while the tool is active.
-      return !removed.isDisjointFrom(pricer.bill(snapshot.catalog, offered, wasSlim).undeclared);
+      return !removed.isDisjointFrom(pricer.bill(snapshot, offered, wasSlim).undeclared);
     case "append-additions":
       return removed.size > 0 || declarations.some(({ name }) => added.has(name));
     case "rewrite":

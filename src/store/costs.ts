@@ -19,7 +19,7 @@ export interface ToolsetCost extends Estimate, Pick<ToolsetSummary, "id" | "labe
   readonly stillSent: number;
 }
 
-export type CorePart = "built-in" | "codemode" | "pi-managed" | "tbox";
+type CorePart = "built-in" | "codemode" | "pi-managed" | "tbox";
 
 export interface Costs {
   /** Characters that no toolset accounts for, and those that toolsets do. */
@@ -92,9 +92,13 @@ function savedByMasking(snapshot: Snapshot, stale: ReadonlyMap<string, number>):
   const pricer = snapshot.pricer();
   const held = [...masked.keys()].filter((name) => expected.has(name) && catalog.tools.has(name));
   const others = offeredTools(snapshot).filter((name) => name !== BROKER_TOOL || catalog.tools.has(name));
-  const unmasked = pricer.bill(catalog, [...others, ...held], isSlim(options)).total;
+  const unmasked = pricer.bill({ catalog, masked: new Map() }, [...others, ...held], isSlim(options)).total;
   const carried = snapshot.bill().total + sum(held.map((name) => stale.get(name) ?? 0));
-  return { tools: held.length, ...estimate(Math.max(0, unmasked - carried), pricer.basis.model) };
+  const unlisted = [...masked.keys()].filter((name) => catalog.tools.get(name)?.exposure === "codemode");
+  return {
+    tools: new Set([...held, ...unlisted]).size,
+    ...estimate(Math.max(0, unmasked - carried), pricer.basis.model),
+  };
 }
 
 function codemodeOverhead(snapshot: Snapshot): Costs["codemode"] {
@@ -105,6 +109,6 @@ function codemodeOverhead(snapshot: Snapshot): Costs["codemode"] {
   });
   if (others.length === offered.length) return null;
   const { total, undeclared } = snapshot.bill();
-  const without = snapshot.pricer().bill(snapshot.catalog, others, isSlim(snapshot.options)).total;
+  const without = snapshot.pricer().bill(snapshot, others, isSlim(snapshot.options)).total;
   return { chars: total - without, replacesDeclarations: undeclared.size > 0 };
 }

@@ -32,7 +32,7 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
     let last: { pricer: Pricer; bill: Bill } | undefined;
     return () => {
       const pricer = source.pricer();
-      if (last?.pricer !== pricer) last = { pricer, bill: pricer.bill(catalog, names(), isSlim(options)) };
+      if (last?.pricer !== pricer) last = { pricer, bill: pricer.bill(state, names(), isSlim(options)) };
       return last.bill;
     };
   };

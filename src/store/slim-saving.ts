@@ -13,7 +13,7 @@ export interface SlimSaving extends Estimate {
 export function selectSlim(snapshot: Snapshot): SlimSaving {
   const pricer = snapshot.pricer();
   const carried = (slim: boolean): number =>
-    pricer.bill(snapshot.catalog, offeredTools(snapshot), slim).total + sum(stillSentChars(snapshot, slim).values());
+    pricer.bill(snapshot, offeredTools(snapshot), slim).total + sum(stillSentChars(snapshot, slim).values());
   return { enabled: isSlim(snapshot.options), ...estimate(carried(false) - carried(true), pricer.basis.model) };
 }
 

@@ -3,9 +3,14 @@ import { declaredChars } from "../support/carried.ts";
 import { createSandbox, filesystemServer, fixtureServer, memoryServer, toolsExtension } from "../support/harness.ts";
 
 const SHARED = 'Quote "every" source that a web tool gave you, with its address and the day on which you read it.';
+const parameters = {
+  type: "object",
+  properties: { url: { description: "Where. ".repeat(80) } },
+  $defs: { unused: {} },
+};
 const web = toolsExtension([
   { name: "web_search", promptSnippet: "Search the web\nfor pages", promptGuidelines: [SHARED, "Search first."] },
-  { name: "web_fetch", promptSnippet: "Fetch a page", promptGuidelines: [` ${SHARED} `] },
+  { name: "web_fetch", parameters, promptSnippet: "Fetch a page", promptGuidelines: [` ${SHARED} `] },
 ]);
 const helper = toolsExtension([{ name: "resize_image", exposure: "codemode" }]);
 const TOOLSETS = ["tbox.mcp@filesystem", "tbox.mcp@memory", "tbox.ext@web"];
@@ -29,7 +34,7 @@ describe("each toolset's figure is what a request loses without it", () => {
     ["OpenAI completions", {}],
     ["Anthropic messages", { model: { api: "anthropic-messages" } }],
     ["codemode", { settings: { defaultTools, codemode: { inlineBudget: 3000 } } }],
-    ["codemode's mode only", { settings: { defaultTools, codemode: { mode: "only" } } }],
+    ["codemode's mode only", { settings: { defaultTools, codemode: { mode: "only", inlineBudget: 100_000 } } }],
     ["a system prompt of the user's own", { files: { "../agent/SYSTEM.md": "Be brief." } }],
     ["slim", { settings: { tbox: { slim: true } } }],
   ])("with %s", async (name, options) => {
@@ -133,12 +138,19 @@ test("with Anthropic's native tool changes, a masked declaration counts until a 
   expect(rebilled((await pi.command("/tbox slim on")).text)).toBeGreaterThan(1000);
 });
 
-test("a masked tool that codemode still lists is named", async () => {
-  const sandbox = await createSandbox({ extensions: { helper }, settings: { defaultTools: ["read", "codemode"] } });
+test("masking a tool that only codemode lists saves its listing", async () => {
+  const sandbox = await createSandbox({
+    extensions: { helper },
+    settings: { defaultTools, codemode: { inlineBudget: 3000 } },
+  });
   const pi = await sandbox.rpc();
+  const [before, listed] = [await report(pi), await pi.firstRequest()];
   await pi.command("/tbox tool resize_image off");
-  expect((await pi.command("/tbox chars")).text).toMatch(/still listed in codemode.*resize_image/);
-  expect((await pi.prompt())[0].system).toContain("resize_image");
+  const [after, unlisted] = [await report(pi), await pi.firstRequest()];
+  expect(after.saved).toMatchObject({ tools: 1, chars: before.core - after.core });
+  // An empty heading can stay behind.
+  expect(Math.abs(after.saved.chars - (listed.raw.length - unlisted.raw.length))).toBeLessThan(40);
+  expect(after.saved.chars).toBeGreaterThan(150);
 });
 
 test.each(["fullscreen", "regular"])("the panels scroll, follow a resize and close, in %s mode", async (mode) => {
