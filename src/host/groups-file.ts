@@ -7,7 +7,7 @@ import { quoted } from "../core/text.ts";
 import { readJsonFile } from "./json-file.ts";
 import { updateJsonFile } from "./update-json-file.ts";
 
-export function groupsPath(): string {
+function groupsPath(): string {
   return join(getAgentDir(), "pi-tbox", "groups.json");
 }
 

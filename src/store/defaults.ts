@@ -5,7 +5,7 @@ import { withAnyVersion } from "../core/toolset-ids.ts";
 
 // `--json` prints these, so their fields are a promise.
 
-export interface PinSummary {
+interface PinSummary {
   readonly scope: Scope;
   readonly key: string;
   readonly id: string;

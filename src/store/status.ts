@@ -1,10 +1,10 @@
 import type { Drift } from "../core/drift.ts";
-import { type Groups, membersOf } from "../core/groups.ts";
+import type { Groups } from "../core/groups.ts";
 import type { Loan } from "../core/loans.ts";
-import { decisionOf } from "../core/resolve.ts";
 import { ruleMatches, type TieredRule } from "../core/tool-rules.ts";
 import type { ToolsetState } from "../core/toolset.ts";
 import { type Costs, selectCosts } from "./costs.ts";
+import { summarizeGroup } from "./groups.ts";
 import { type Listing, selectListing } from "./listing.ts";
 import { selectSlot } from "./slot.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -61,7 +61,6 @@ export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
 }
 
 function groupStatus(snapshot: Snapshot, name: string, ids: readonly string[]): GroupStatus {
-  const { installed, missing } = membersOf(snapshot.catalog, ids);
-  const [state = "empty", other] = new Set(installed.map((toolset) => decisionOf(snapshot, toolset).state));
-  return { name, state: other ? "mixed" : state, toolsets: installed.map(({ id }) => id), missing };
+  const group = summarizeGroup(snapshot, name, ids);
+  return { ...group, toolsets: group.toolsets.map(({ id }) => id) };
 }
