@@ -27,29 +27,38 @@ export function slimRequests(pi: ExtensionAPI, store: SnapshotStore, meter: Cost
   });
 }
 
-/** Pi copies the messages for every request, so a schema is known again by its message's time and its tool's name. */
+type Declared = NonNullable<SystemMessage["toolsAdded"]>[number];
+
+interface Plan {
+  readonly name: string;
+  readonly cuts: Cuts;
+}
+
+/** Pi copies the messages for every request, so a schema is known again by its place, its time and its tool's name. */
 export function createSlimmer(): (messages: Messages) => Messages {
-  const plans = new Map<string, Map<string, Cuts>>();
-  const slimmed = (message: SystemMessage, index: number): SystemMessage => {
-    const key = `${index} ${message.timestamp}`;
-    const planned = plans.get(key) ?? new Map<string, Cuts>();
-    plans.set(key, planned);
-    const toolsAdded = message.toolsAdded?.map((tool) => {
-      // Whether Pi can make such a schema strict depends on the very keywords that we would remove.
-      if (tool.constrainedSampling) return tool;
-      let cuts = planned.get(tool.name);
-      if (!cuts) {
-        cuts = planCuts(tool.parameters);
-        planned.set(tool.name, cuts);
-      }
-      return cuts.size === 0
-        ? tool
-        : { ...tool, parameters: withCuts(tool.parameters, cuts) as typeof tool.parameters };
-    });
-    return { ...message, toolsAdded };
+  const plansByMessage = new Map<string, Plan[]>();
+  return (messages) => {
+    const slimmed = messages.slice();
+    for (let index = 0; index < messages.length; index++) {
+      const message = messages[index];
+      if (message?.role !== "system" || !message.toolsAdded) continue;
+      const key = `${index} ${message.timestamp}`;
+      const plans = plansByMessage.get(key) ?? [];
+      plansByMessage.set(key, plans);
+      slimmed[index] = { ...message, toolsAdded: message.toolsAdded.map((tool, at) => slimTool(tool, plans, at)) };
+    }
+    return slimmed;
   };
-  return (messages) =>
-    messages.map((message, index) =>
-      message.role === "system" && message.toolsAdded ? slimmed(message, index) : message,
-    );
+}
+
+function slimTool(tool: Declared, plans: Plan[], at: number): Declared {
+  // Whether Pi can make such a schema strict depends on the very keywords that we would remove.
+  if (tool.constrainedSampling) return tool;
+  let plan = plans[at];
+  if (plan?.name !== tool.name) {
+    plan = { name: tool.name, cuts: planCuts(tool.parameters) };
+    plans[at] = plan;
+  }
+  if (plan.cuts.size === 0) return tool;
+  return { ...tool, parameters: withCuts(tool.parameters, plan.cuts) as Declared["parameters"] };
 }
