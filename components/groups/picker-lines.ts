@@ -1,6 +1,6 @@
 import { listed, oneLine } from "../../src/core/text.ts";
 import { type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
-import { meter } from "./meter.ts";
+import { meter } from "../common/meter.ts";
 import { type PickerRow, toolsetsOf } from "./picker-rows.ts";
 import type { PickerState } from "./picker-state.ts";
 import { costText, fullCost, toolsText } from "./totals.ts";

@@ -7,6 +7,7 @@ import { grouped, plural } from "../../src/core/text.ts";
 import { type Progress, shareDone } from "../../src/toolsets/suggest/usage.ts";
 import { toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
+import { meter } from "../common/meter.ts";
 import { Panel } from "../common/panel.tsx";
 
 export interface ReadingProps {
@@ -30,9 +31,7 @@ export function Reading({ progress, finished }: ReadingProps): ReactElement {
   }, [finished, close]);
 
   const share = shareDone(state);
-  const room = Math.max(1, Math.min(WIDEST_BAR, width - 7));
-  const filled = Math.round(share * room);
-  const bar = [toned("accent", "━".repeat(filled)), toned("borderMuted", "─".repeat(room - filled))];
+  const bar = meter(share, Math.max(1, Math.min(WIDEST_BAR, width - 7)), "accent");
   const megabytes = (bytes: number): string => grouped(Math.ceil(bytes / 2 ** 20));
   const counts = `${grouped(state.filesDone)} of ${plural(state.files, "file")} · ${megabytes(state.bytesDone)} of ${megabytes(state.bytes)} MB`;
   return (

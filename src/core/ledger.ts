@@ -18,7 +18,7 @@ export interface Focus {
 }
 
 /** `parked`: we deactivated it, and "on" wakes it. `dormant`: it was already asleep when we masked it. */
-export type Hold = "parked" | "dormant";
+type Hold = "parked" | "dormant";
 
 interface Draft {
   /** By `persistKey`, oldest first. */

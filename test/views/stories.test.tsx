@@ -13,13 +13,15 @@ describe.each(Object.entries(files).map(([path, { stories }]) => [basename(path,
       await expect(frames.join("\n")).toMatchFileSnapshot(`./frames/${file}.txt`);
     });
 
+    const panels = stories.filter(({ text }) => !text);
+    if (panels.length === 0) return;
     test.each([
       [40, 14],
       [57, 18],
       [80, 18],
       [100, 40],
     ])("fits %i columns and %i rows", (width, height) => {
-      for (const story of stories.filter(({ text }) => !text)) {
+      for (const story of panels) {
         const lines = mount(story, { width, height }).frame().split("\n");
         expect(lines.length, story.name).toBeLessThanOrEqual(height);
         expect(Math.max(...lines.map(visibleWidth)), story.name).toBeLessThanOrEqual(width);

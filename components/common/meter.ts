@@ -1,5 +1,5 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import { type Line, toned } from "../common/line.ts";
+import { type Line, toned } from "./line.ts";
 
 /** The filled part, then the track. Any share above zero shows. */
 export function meter(share: number, width: number, tone: ThemeColor): Line {
