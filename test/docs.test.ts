@@ -1,0 +1,75 @@
+import { existsSync, globSync, readFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { expect, test } from "vitest";
+import { dynamicToolsTable } from "../src/command-tools/table.ts";
+import { usageOf } from "../src/commands/command.ts";
+import { ENTRY } from "../src/core/entries.ts";
+import { LIMITS } from "../src/core/limits.ts";
+import { grouped } from "../src/core/text.ts";
+import { disciplineTable } from "../src/discipline/table.ts";
+import { toolboxTable } from "../src/lending/command.ts";
+import { blackboxTable } from "../src/timeline/table.ts";
+import { tboxTable } from "../src/toolsets/table.ts";
+
+const read = (path) => readFileSync(path, "utf8");
+const rowsOf = (page) =>
+  read(page)
+    .split("\n")
+    .filter((line) => line.startsWith("|"))
+    .map((line) =>
+      line
+        .split(/(?<!\\)\|/)
+        .slice(1, -1)
+        .map((cell) => cell.trim().replaceAll("\\|", "|")),
+    );
+const matches = (text, pattern) => [...new Set([...text.matchAll(pattern)].map((match) => match[1]))].sort();
+
+test("the command reference equals the command tables", () => {
+  // No row runs here, so the tables need no session.
+  const host = { pi: { on() {} } };
+  const tables = [tboxTable, toolboxTable, dynamicToolsTable, disciplineTable, blackboxTable].map((table) =>
+    table(host),
+  );
+  const rows = tables.flatMap(({ name, commands }) =>
+    commands.map((row) => [`\`${usageOf(name, row)}\``, row.summary]),
+  );
+  expect(rowsOf("docs/commands.md").filter(([first]) => first.startsWith("`/"))).toEqual(rows);
+});
+
+test("the key reference names every binding, and no other", () => {
+  const source = globSync("{hooks,components}/**/*.{ts,tsx}").map(read).join("");
+  expect(matches(read("docs/commands.md"), /`(tbox\.[\w.]+)`/g)).toEqual(matches(source, /\bid: "(tbox\.[\w.]+)"/g));
+});
+
+test("the limits page has every limit's value", () => {
+  const documented = rowsOf("docs/limits.md")
+    .slice(2)
+    .map(([, limit]) => limit);
+  expect(documented.sort()).toEqual(Object.values(LIMITS).map(grouped).sort());
+});
+
+test("the formats page has every session entry", () => {
+  const page = read("docs/formats.md");
+  expect(Object.values(ENTRY).filter((type) => !page.includes(`| \`${type}\``))).toEqual([]);
+});
+
+test("every link leads to a file and a heading, and every page and picture is linked", () => {
+  const linked = new Set();
+  for (const page of ["README.md", ...globSync("docs/*.md")]) {
+    for (const link of matches(read(page), /\]\((?!https?:)([^)]+)\)/g)) {
+      const [file, anchor] = link.split("#");
+      const target = file ? join(dirname(page), file) : page;
+      expect(existsSync(target), `${page}: ${link}`).toBe(true);
+      linked.add(target);
+      if (!anchor) continue;
+      const anchors = matches(read(target), /^#+ (.+)$/gm).map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+      );
+      expect(anchors, `${page}: ${link}`).toContain(anchor);
+    }
+  }
+  expect(globSync(["docs/*.md", "docs/pictures/*"]).filter((file) => !linked.has(file))).toEqual([]);
+});
