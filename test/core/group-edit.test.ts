@@ -46,8 +46,8 @@ describe("over any graph of requirements, cycles and absent toolsets included", 
   const edits = fc.oneof(fc.record({ add: fc.subarray(HERE) }), fc.record({ drop: fc.subarray(HERE) }));
   const check = (...property) => fc.assert(fc.property(...property), { seed: 3, numRuns: 300 });
 
-  test("an edit does what it names, keeps absent ids, cues the rest, and leaves the group closed", () => {
-    check(catalogs, groups, edits, (catalog, stored, edit) => {
+  test("an edit does what it names, keeps absent ids, cues the rest, and leaves the group closed", async () => {
+    await check(catalogs, groups, edits, (catalog, stored, edit) => {
       const { ids, pulled, pushed } = editGroup(catalog, stored, edit);
       const { add = [], drop = [] } = edit;
       const [before, after] = [selectionOf(catalog, stored), selectionOf(catalog, ids)];
@@ -60,8 +60,8 @@ describe("over any graph of requirements, cycles and absent toolsets included", 
     });
   });
 
-  test("saving the picker's changes stores what it showed", () => {
-    check(catalogs, groups, fc.array(edits), (catalog, stored, steps) => {
+  test("saving the picker's changes stores what it showed", async () => {
+    await check(catalogs, groups, fc.array(edits), (catalog, stored, steps) => {
       const { draft } = steps.reduce(
         (state, edit) => pickerReducer(state, { type: "edit", catalog, edit }),
         openPicker(catalog, stored),

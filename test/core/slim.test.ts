@@ -161,13 +161,13 @@ function schemasIn($schema) {
 const options = { strict: false, validateSchema: false, code: { optimize: false } };
 const JUDGES = { [DRAFT_7]: new Ajv(options), [DRAFT_2019]: new Ajv2019(options), [DRAFT_2020]: new Ajv2020(options) };
 
-test.each(Object.keys(JUDGES))("a slimmed schema of %s accepts and rejects the same values", ($schema) => {
+test.each(Object.keys(JUDGES))("a slimmed schema of %s accepts and rejects the same values", async ($schema) => {
   const seen = { accepted: 0, rejected: 0, keptDefinition: 0, keptDialect: 0, lostDialect: 0 };
   const argumentLists = fc.array(fc.dictionary(name, value, { minKeys: 2, noNullPrototype: true }), {
     minLength: 12,
     maxLength: 12,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(schemasIn($schema), argumentLists, (schema, values) => {
       const slimmed = slimSchema(schema);
       const original = JUDGES[$schema].compile(schema);

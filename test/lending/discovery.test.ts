@@ -29,13 +29,13 @@ const TOOLS = [
 describe("the index", () => {
   const indexOf = (snapshot) => describeToolbox(shelfOf(snapshot)).split("Toolsets:\n")[1];
 
-  test("is the same in any order of registration, whatever is on loan", () => {
+  test("is the same in any order of registration, whatever is on loan", async () => {
     const tools = [
       ...TOOLS,
       ...described("wiki", { get_page: "", move_page: "", list_page_comments: "", ask: "", tag: "" }),
     ];
     const shuffled = fc.shuffledSubarray(tools, { minLength: tools.length });
-    fc.assert(
+    await fc.assert(
       fc.property(shuffled, fc.subarray(TOOLS.slice(0, 5)), (order, borrowed) => {
         const loans = borrowed.map(({ name }) => lent("tbox.mcp@forge", name));
         expect(indexOf(onDemand(order, loans))).toBe(
