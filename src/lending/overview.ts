@@ -1,3 +1,4 @@
+import { brokerAbsence } from "../core/broker.ts";
 import { BROKER_TOOL } from "../core/tool.ts";
 import { subagentRefusal } from "../masking/child-policy.ts";
 import { type LoanSummary, selectLoans } from "../store/loans.ts";
@@ -53,12 +54,8 @@ export function selectOverview(snapshot: Snapshot): Overview {
 
 function whyClosed({ catalog, ledger, decisions, parentPid }: Snapshot): string {
   if (parentPid) return subagentRefusal(parentPid).message;
-  const rival = catalog.tools.get(BROKER_TOOL)?.sourceInfo.path;
-  if (rival)
-    return `Another extension has a tool named toolbox, so on demand reads as on. To lend tools, remove ${rival}`;
-  if (!catalog.internalTools.has(BROKER_TOOL)) {
-    return "Pi was started without the toolbox tool, so on demand reads as on. See --tools and --exclude-tools.";
-  }
+  const absence = brokerAbsence(catalog);
+  if (absence) return absence;
   if (ledger.focus) return "Focus is on, so nothing is lent. /tbox focus off leaves it.";
   return catalog.toolsets.keys().some((id) => decisions.get(id)?.state === "auto")
     ? "Every tool that is on demand is switched off or dormant. /tbox list shows them."

@@ -9,7 +9,7 @@ import type { Snapshot } from "./snapshot.ts";
 
 /** A rule that has a say in whether the model sees something. `why --json` prints these. */
 export interface Reason {
-  readonly rule: Tier | "tool-rule" | "loan" | "owner" | "drift" | "--tools" | "exposure" | "built-in";
+  readonly rule: Tier | "tool-rule" | "loan" | "owner" | "drift" | "--tools" | "name-clash" | "exposure" | "built-in";
   readonly state: ToolsetState;
   readonly text: string;
   /** When a toggle was made, the file that holds a pin, and a tool rule's pattern. */
@@ -25,7 +25,12 @@ export function toolsetReasons(snapshot: Snapshot, toolset: Toolset): Reasons {
   const [first, ...rest] = verdictReader(snapshot.ledger, snapshot.pins)(toolset);
   const reasons: Reasons = [verdictReason(snapshot, first), ...rest.map((verdict) => verdictReason(snapshot, verdict))];
   if (first.state !== "auto" || snapshot.catalog.internalTools.has(BROKER_TOOL)) return reasons;
-  return [{ rule: "--tools", state: "on", text: "--tools leaves out toolbox, so on demand reads as on" }, ...reasons];
+  const isTaken = snapshot.catalog.tools.has(BROKER_TOOL);
+  const cause = isTaken ? "another extension has a tool named toolbox" : "--tools leaves out toolbox";
+  return [
+    { rule: isTaken ? "name-clash" : "--tools", state: "on", text: `${cause}, so on demand reads as on` },
+    ...reasons,
+  ];
 }
 
 export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {

@@ -1,9 +1,10 @@
 import type { Invocation } from "../commands/command.ts";
+import { brokerAbsence } from "../core/broker.ts";
 import { toolState } from "../core/drift.ts";
 import type { Move } from "../core/entries.ts";
 import { decisionOf } from "../core/resolve.ts";
 import { grouped, listed, plural } from "../core/text.ts";
-import { BROKER_TOOL, isDeclarable } from "../core/tool.ts";
+import { isDeclarable } from "../core/tool.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../core/toolset.ts";
 import { identityOf } from "../core/toolset-ids.ts";
 import type { Receipt } from "../host/commit.ts";
@@ -76,11 +77,10 @@ export function describeRefused(names: readonly string[]): string {
 function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetState): string[] {
   const late = named.filter(({ kind, tools }) => kind === "mcp" && tools.length === 0).map(({ id }) => id);
   const ruledOut = named.flatMap(({ tools }) => tools.filter((name) => snapshot.masked.get(name) === "rule"));
-  const cannotLend = state === "auto" && !snapshot.catalog.internalTools.has(BROKER_TOOL);
   return [
     late.length > 0 ? `Not connected yet, and covered when it does: ${listed(late)}` : "",
     ruledOut.length > 0 ? `Still off by a tool rule (see /tbox why): ${listed(ruledOut)}` : "",
-    cannotLend ? "The toolbox tool is not available (is it in --tools?), so on demand reads as on." : "",
+    state === "auto" ? (brokerAbsence(snapshot.catalog) ?? "") : "",
     describeRefused(excludedTools(snapshot, named)),
     state === "off" ? describeReachable(snapshot, named) : "",
   ];
