@@ -34,11 +34,15 @@ export function completeArguments(table: CommandTable, typed: string): Autocompl
         (value.toLowerCase().includes(inside) ||
           (value.startsWith("+") && `+${description}`.toLowerCase().startsWith(word))),
     );
-  return (starting.length > 0 ? starting : containing()).slice(0, MOST_SUGGESTIONS).map(({ value, description }) => ({
-    value: head + (/\s/.test(value) ? `"${oneLine(value)}"` : oneLine(value)),
-    label: oneLine(value),
-    description: description && oneLine(description),
-  }));
+  // Where any text may stand, a word from the middle of a suggestion is meant as typed.
+  const takesText = table.commands.some((command) => isText(matchWords(command, words).remaining[0]));
+  return (starting.length > 0 || takesText ? starting : containing())
+    .slice(0, MOST_SUGGESTIONS)
+    .map(({ value, description }) => ({
+      value: head + (/\s/.test(value) ? `"${oneLine(value)}"` : oneLine(value)),
+      label: oneLine(value),
+      description: description && oneLine(description),
+    }));
 }
 
 function nextWords(

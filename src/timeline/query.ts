@@ -34,7 +34,9 @@ export function wordPattern(...words: string[]): RegExp {
 export function filterRecords(records: readonly TimelineRecord[], query: Query): TimelineRecord[] {
   const { kind, failed, tool, toolset } = query;
   const patterns = query.words.map((word) => wordPattern(word));
-  const isTool = remembered((name: string) => matchesPattern(tool ?? "", name.toLowerCase()));
+  const isTool = remembered((name: string) =>
+    [name, name.replace(/^mcp__.+?__/, "")].some((spelling) => matchesPattern(tool ?? "", spelling.toLowerCase())),
+  );
   const isToolset = remembered(
     (named: TimelineRecord["toolsets"][number]) => matching([named], toolset ?? "").length > 0,
   );

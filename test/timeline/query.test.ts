@@ -25,6 +25,7 @@ test.for([
   ["tool:read", ["tool", "tool"]],
   ["tool:rea", []],
   ["tool:mcp__*_issues", ["tool", "toolset"]],
+  ["tool:list_issues", ["tool", "toolset"]],
   ["toolset:+GitHub", ["tool", "toolset"]],
   ["toolset:tbox.mcp@github kind:tool", ["tool"]],
 ])("%s finds %j", ([query, kinds]) => {
@@ -78,6 +79,8 @@ test.for([
   ["toolset:gith", ["toolset:github"]],
   ["kind:test", []],
   ["error", []],
+  ["port", []],
+  ["text json", []],
   ["mark be k", []],
 ])("%j completes to %j", ([typed, values]) => {
   expect(completeArguments(table, typed).map(({ value }) => value)).toEqual(values);
