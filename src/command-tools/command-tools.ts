@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Usages } from "../core/command-usage.ts";
 import { isDeclarable } from "../core/tool.ts";
 import { Activation } from "../host/activation.ts";
 import type { Host } from "../host/host.ts";
@@ -8,6 +9,7 @@ import { commandTool } from "./command-tool.ts";
 import { createDiscoverer, DISTRUST, type Discovery } from "./discovery.ts";
 import { Jobs } from "./jobs.ts";
 import { CODEMODE_TOOL, WAIT_NAMES } from "./names.ts";
+import { usagesOf } from "./prompt.ts";
 import { hidden, Registrar, type Wanted } from "./registrar.ts";
 import { waitTool } from "./wait-tool.ts";
 
@@ -16,6 +18,7 @@ export interface Inventory extends Omit<Discovery, "files"> {
   readonly candidates: readonly Candidate[];
   /** The tool that awaits jobs, unless `--tools` keeps it out. */
   readonly waitName: string | undefined;
+  readonly usages: Usages;
 }
 
 /** Keeps one session's tools in step with the definition files. */
@@ -40,6 +43,8 @@ export class CommandTools {
     const candidates = admit(files, { distrust: discovery.trust && DISTRUST[discovery.trust], otherTools, isExcluded });
     const waitName = WAIT_NAMES.find((name) => !otherTools.has(name) && !isExcluded(name));
     const admitted = candidates.filter(({ barrier }) => !barrier);
+    const usages = usagesOf(admitted, waitName);
+    this.#host.meter.noticeUsages(usages);
 
     this.#register(admitted, waitName);
     if (admitted.length > 0) {
@@ -48,7 +53,7 @@ export class CommandTools {
       this.#register(admitted, waitName);
     }
     this.codemode.want(this.#needsCodemode(admitted.length > 0) ? [CODEMODE_TOOL] : []);
-    return { ...discovery, candidates, waitName };
+    return { ...discovery, candidates, waitName, usages };
   }
 
   #register(admitted: readonly Candidate[], waitName: string | undefined): void {

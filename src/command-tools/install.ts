@@ -1,12 +1,12 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { registerCommandTable } from "../commands/register.ts";
+import { USAGE_SECTION, usageSection } from "../core/command-usage.ts";
 import { piHadToDecide } from "../host/command-trust.ts";
 import type { Host } from "../host/host.ts";
 import { addPromptSection } from "../host/prompt-section.ts";
 import { CommandTools, type Inventory } from "./command-tools.ts";
 import { CODEMODE_TOOL } from "./names.ts";
 import { createNotifier } from "./notices.ts";
-import { PROMPT_SECTION, promptSection } from "./prompt.ts";
 import { dynamicToolsTable } from "./table.ts";
 
 export function installCommandTools(host: Host): void {
@@ -37,11 +37,13 @@ export function installCommandTools(host: Host): void {
   pi.on("tool_call", (event, ctx) => (event.toolName === CODEMODE_TOOL ? syncOnly(event, ctx) : undefined));
 
   pi.on("before_agent_start", async (event, ctx) => {
-    const inventory = await sync(ctx);
-    if (inventory.candidates.length === 0) return;
-    addPromptSection(event, PROMPT_SECTION, () => {
+    const { usages } = await sync(ctx);
+    if (usages.length === 0) return;
+    addPromptSection(event, USAGE_SECTION, () => {
       const { masked } = host.store.getState();
-      return pi.getActiveTools().includes(CODEMODE_TOOL) ? promptSection(inventory, (tool) => masked.has(tool)) : "";
+      return pi.getActiveTools().includes(CODEMODE_TOOL)
+        ? usageSection(usages.filter(([tool]) => !masked.has(tool)))
+        : "";
     });
   });
 

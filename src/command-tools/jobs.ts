@@ -50,6 +50,10 @@ export class Jobs {
     for (const id of finished.slice(0, -LIMITS.finishedJobs)) this.#handedOut.delete(id);
   }
 
+  has(id: string): boolean {
+    return this.#handedOut.has(id);
+  }
+
   find(id: string): Job {
     const job = this.#running.get(id) ?? this.#handedOut.get(id);
     if (job) return job;

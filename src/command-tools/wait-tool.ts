@@ -1,5 +1,6 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Static, Type } from "typebox";
+import { isObject } from "../core/json.ts";
 import { LONGEST_DELAY_MS } from "./definition.ts";
 import { type Jobs, outcomeWithin } from "./jobs.ts";
 import { resultOf, TEXT_OR_JOB } from "./tool-result.ts";
@@ -21,7 +22,10 @@ export function waitTool(name: string, jobs: Jobs): ToolDefinition {
     outputSchema: TEXT_OR_JOB,
     exposure: "deferred",
     prepareArguments: (given) => {
+      // Scripts also pass the bare id, or put the whole of a command's { job } in its place.
+      if (isObject(given)) return isObject(given.job) ? { ...given, job: given.job.job } : given;
       if (typeof given !== "string") return given;
+      if (jobs.has(given)) return { job: given };
       throw new Error(`${name} takes { job }. A command that returned a string has ended, and that is its result.`);
     },
     async execute(_id, params, signal) {

@@ -1,5 +1,6 @@
 import type { Catalog } from "./catalog.ts";
 import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
+import { USAGE_SECTION, type Usages, usageSection } from "./command-usage.ts";
 import { isObject } from "./json.ts";
 import type { Policy } from "./resolve.ts";
 import { slimSchema } from "./slim.ts";
@@ -13,6 +14,7 @@ export interface CostBasis {
   readonly snippets?: Readonly<Record<string, string>>;
   /** A system prompt of the user's own has no snippets and no guidelines. */
   readonly hasCustomPrompt?: boolean;
+  readonly usages?: Usages;
   readonly previewCodemode?: CodemodePreview;
 }
 
@@ -76,6 +78,8 @@ export class Pricer {
 
     if (codemode) {
       charge([codemode], textChars(section));
+      for (const [name, size] of this.usageChars((name) => !masked.has(name)))
+        chars.set(name, (chars.get(name) ?? 0) + size);
       const listings = listingChars(catalog, codemode, listed, preview);
       // Pi 1.6 cuts the listing to a budget, so its parts can add up to more than the whole.
       const scale = Math.min(1, (chars.get(codemode.name) ?? 0) / sum(listings.map(([, size]) => size)));
@@ -86,6 +90,15 @@ export class Pricer {
       }
     }
     return { chars, total: sum(chars.values()), undeclared: hidden };
+  }
+
+  /** What each command tool that is on has in the prompt, with its share of the section's frame. */
+  usageChars(isOn: (tool: string) => boolean): Map<string, number> {
+    const usages = (this.basis.usages ?? []).filter(([tool]) => isOn(tool));
+    const chars = new Map(usages.map(([tool, item]) => [tool, textChars(`\n${item}`)]));
+    const whole = textChars(`\n\n<${USAGE_SECTION}>\n${usageSection(usages)}\n</${USAGE_SECTION}>`);
+    const frame = whole - sum(chars.values());
+    return new Map([...chars].map(([tool, size], at) => [tool, size + Math.floor((frame + at) / chars.size)]));
   }
 
   /** Pi prints a shared guideline once. If a tool that cannot be switched has it, no toolset pays for it. */

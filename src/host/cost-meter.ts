@@ -6,6 +6,7 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import { VERSION } from "@earendil-works/pi-coding-agent";
 import { type CodemodePreview, NO_CODEMODE } from "../core/codemode.ts";
+import type { Usages } from "../core/command-usage.ts";
 import { Pricer } from "../core/cost.ts";
 import { type History, NO_HISTORY } from "../core/history.ts";
 import type { Tool } from "../core/tool.ts";
@@ -22,6 +23,7 @@ export class CostMeter implements CostSource {
   #prompt: Partial<BuildSystemPromptOptions> = {};
   #registered: ToolLoadout["registered"] = [];
   #outputSchemas: Map<string, unknown> | undefined;
+  #usages: Usages = [];
   #pricer = new Pricer();
   #isStale = true;
   #history: { key: string; value: History } | undefined;
@@ -43,6 +45,11 @@ export class CostMeter implements CostSource {
     this.#isStale = true;
   }
 
+  noticeUsages(usages: Usages): void {
+    this.#isStale ||= usages.length + this.#usages.length > 0;
+    this.#usages = usages;
+  }
+
   /** In Pi 1.6 only a loadout has the output schemas, which codemode describes. */
   noticeLoadout({ registered }: ToolLoadout): void {
     this.#registered = registered;
@@ -56,7 +63,14 @@ export class CostMeter implements CostSource {
     this.#isStale = false;
     const { toolSnippets: snippets, customPrompt } = this.#prompt;
     const hasCustomPrompt = Boolean(customPrompt);
-    const next = { model, snippets, hasCustomPrompt, piVersion: VERSION, previewCodemode: this.#preview };
+    const next = {
+      model,
+      snippets,
+      hasCustomPrompt,
+      usages: this.#usages,
+      piVersion: VERSION,
+      previewCodemode: this.#preview,
+    };
     if (JSON.stringify(next) !== JSON.stringify(basis) || model !== basis.model) this.#pricer = new Pricer(next);
     return this.#pricer;
   };

@@ -1,14 +1,8 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { Mask } from "../core/resolve.ts";
+import { explainAbsence, maskedReason } from "./explain-absence.ts";
 import type { Governor } from "./governor.ts";
 import { scrubSearchResult } from "./scrub-discovery.ts";
 import { createRequestScrubber } from "./scrub-request.ts";
-
-const BLOCK_REASONS: Readonly<Record<Mask, string>> = {
-  toolset: "is switched off. Only the user can switch it on, with /tbox.",
-  rule: "is switched off. Only the user can switch it on, with /tbox tool.",
-  "on-demand": "is on demand. Borrow it with the toolbox tool first.",
-};
 
 /** The layers behind the anchor: reconcile before Pi fixes a request's tools, scrub the request, block the call. */
 export function enforce(pi: ExtensionAPI, current: () => Governor | undefined): void {
@@ -48,6 +42,7 @@ export function enforce(pi: ExtensionAPI, current: () => Governor | undefined): 
   // A hidden declaration still executes, and scripts call deferred tools whether or not they are active.
   pi.on("tool_call", ({ toolName }) => {
     const mask = current()?.policy().masked.get(toolName);
-    return mask && { block: true, reason: `The tool ${toolName} ${BLOCK_REASONS[mask]}` };
+    return mask && { block: true, reason: maskedReason(toolName, mask) };
   });
+  pi.on("message_end", (event) => explainAbsence(event, () => current()?.policy()));
 }

@@ -11,7 +11,11 @@ const LISTED_NAMES = /^(Tools scripts can call: )(.*)$/m;
 /** As scripts spell them: the masked tools that codemode lists, active or not. */
 export function maskedScriptTools({ catalog, masked }: Policy): Set<string> {
   const listed = masked.keys().filter((name) => catalog.tools.get(name)?.exposure === "codemode");
-  return new Set(listed.map((name) => name.replace(/^\d|[^\w$]/gu, "_")));
+  return new Set(listed.map(scriptName));
+}
+
+export function scriptName(tool: string): string {
+  return tool.replace(/^\d|[^\w$]/gu, "_");
 }
 
 /** Codemode lists tools in a section of the prompt, and on older Pis in its own description. */

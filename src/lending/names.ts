@@ -1,6 +1,6 @@
 import type { Catalog } from "../core/catalog.ts";
 import { type Groups, membersOf } from "../core/groups.ts";
-import { findToolsets, shortNames } from "../core/names.ts";
+import { findToolsets, matching, shortNames } from "../core/names.ts";
 import { Refusal } from "../core/refusal.ts";
 import { listed, nearest, quoted } from "../core/text.ts";
 import type { Tool } from "../core/tool.ts";
@@ -37,7 +37,12 @@ export function findNamed(
   };
   const indexed = new Map([...shortNames(catalog)].map(([id, short]) => [short, id]));
   const named = {
-    tools: findEach(tools, (name) => [findTool(catalog, name)]),
+    tools: findEach(tools, (name) => {
+      if (!catalog.tools.has(name) && (indexed.has(name) || catalog.toolsets.has(name))) {
+        throw new Refusal(`${quoted(name)} is a toolset, not a tool. Name it in toolsets.`);
+      }
+      return [findTool(catalog, name)];
+    }),
     toolsets: findEach(toolsets, (name) => findUnit(catalog, indexed.get(name) ?? name, readGroups)),
   };
   refuseFor(causes);
@@ -66,6 +71,9 @@ function findUnit(catalog: Catalog, name: string, readGroups: () => Groups): rea
   if (name.startsWith("+") || catalog.toolsets.has(name)) return findToolsets(catalog, name);
   const group = name.replace(/^group:/, "");
   const ids = readGroups().get(group);
+  if (!ids && catalog.tools.has(name) && matching([...catalog.toolsets.values()], name).length === 0) {
+    throw new Refusal(`${quoted(name)} is a tool, not a toolset. Name it in tools.`);
+  }
   if (!ids) return findToolsets(catalog, name);
   const { installed } = membersOf(catalog, ids);
   if (installed.length > 0) return installed;

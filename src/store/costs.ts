@@ -94,7 +94,9 @@ function savedByMasking(snapshot: Snapshot, stale: ReadonlyMap<string, number>):
   const others = offeredTools(snapshot).filter((name) => name !== BROKER_TOOL || catalog.tools.has(name));
   const unmasked = pricer.bill({ catalog, masked: new Map() }, [...others, ...held], isSlim(options)).total;
   const carried = snapshot.bill().total + sum(held.map((name) => stale.get(name) ?? 0));
-  const unlisted = [...masked.keys()].filter((name) => catalog.tools.get(name)?.exposure === "codemode");
+  const unlisted = [...masked.keys()].filter(
+    (name) => catalog.tools.get(name)?.exposure === "codemode" || catalog.ownerOf.get(name)?.kind === "command",
+  );
   return {
     tools: new Set([...held, ...unlisted]).size,
     ...estimate(Math.max(0, unmasked - carried), pricer.basis.model),

@@ -44,7 +44,14 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
     ),
   );
   const codemodeAlone = billFor(() => [CODEMODE_TOOL]);
-  const costOf = (name: string): number =>
-    bill().chars.get(name) ?? allOn().chars.get(name) ?? codemodeAlone().chars.get(name) ?? 0;
+  // A command tool is not declared when it is on: it costs its usage in the prompt, or nothing.
+  const costIfOn = (name: string): number | undefined =>
+    catalog.ownerOf.get(name)?.kind === "command"
+      ? source
+          .pricer()
+          .usageChars((tool) => tool === name || !state.masked.has(tool))
+          .get(name)
+      : (allOn().chars.get(name) ?? codemodeAlone().chars.get(name));
+  const costOf = (name: string): number => bill().chars.get(name) ?? costIfOn(name) ?? 0;
   return { ...state, pricer: source.pricer, history: source.history, bill, costOf };
 }

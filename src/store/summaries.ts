@@ -1,3 +1,4 @@
+import { CODEMODE_TOOL } from "../core/codemode.ts";
 import { type ToolState, toolState } from "../core/drift.ts";
 import { decisionOf } from "../core/resolve.ts";
 import type { Tier } from "../core/tiers.ts";
@@ -9,6 +10,7 @@ import type { Snapshot } from "./snapshot.ts";
 export interface ToolSummary {
   readonly name: string;
   readonly state: ToolState;
+  /** A command tool counts as active while scripts can call it. */
   readonly active: boolean;
   /** What it costs while it is declared. */
   readonly chars: number;
@@ -32,7 +34,10 @@ export interface ToolsetSummary {
 }
 
 export function summarizeTool(snapshot: Snapshot, name: string): ToolSummary {
-  return { name, state: toolState(snapshot, name), active: snapshot.active.has(name), chars: snapshot.costOf(name) };
+  const { catalog, active } = snapshot;
+  const state = toolState(snapshot, name);
+  const isCallable = state === "scripts" && catalog.ownerOf.get(name)?.kind === "command" && active.has(CODEMODE_TOOL);
+  return { name, state, active: active.has(name) || isCallable, chars: snapshot.costOf(name) };
 }
 
 export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetSummary {
@@ -40,7 +45,7 @@ export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetS
   const { state, tier } = decisionOf(snapshot, toolset);
   const tools = toolset.tools.map((name) => summarizeTool(snapshot, name));
   const active = tools.filter((tool) => tool.active);
-  const wakeable = tools.filter((tool) => tool.active || snapshot.expected.has(tool.name));
+  const wakeable = tools.filter((tool) => tool.active || kind === "command" || snapshot.expected.has(tool.name));
   const partial = state !== "off" && tools.some((tool) => tool.state === "off");
   const counts = { active: active.length, chars: totalChars(active), fullChars: totalChars(wakeable) };
   return { id, label, kind, state, decidedBy: tier, partial, requires, ...counts, tools };

@@ -76,7 +76,9 @@ describe("command tools", () => {
     expect(first.raw).not.toMatch(/quiet|zebra|tools\.wait/i);
 
     await pi.command("/tbox +loud off");
-    expect(await runScript(sandbox, pi, `await tools.loud("x")`)).toMatch(/^Script failed/);
+    expect(await runScript(sandbox, pi, `await tools.loud("x")`)).toMatch(
+      /^Script failed.*\nThe tool loud is switched off. Only the user can switch it on, with \/tbox.$/s,
+    );
     expect(sandbox.model.last.system).not.toContain("LOUD_USAGE");
     expect(await states(pi)).toEqual(["loud off", "quiet on"]);
     await pi.command("/tbox +loud on");
@@ -96,6 +98,27 @@ describe("command tools", () => {
     const { requests } = await sandbox.print(["--tbox", "+quiet", "go"]);
     expect(requests[0].raw).not.toContain("LOUD_USAGE");
     expect(lastResult(sandbox)).toMatch(/^Script failed.*\["focused"\]/s);
+  });
+
+  test("cost what their usage adds to a request", async () => {
+    const sandbox = await createSandbox({
+      files: {
+        [global("loud")]: definition("argv", "defer_loading = false\nyield_time_ms = 5"),
+        [global("noisy")]: definition("argv", "defer_loading = false"),
+        [global("quiet")]: definition("argv"),
+      },
+    });
+    const pi = await sandbox.rpc();
+    const json = async (command) => JSON.parse((await pi.command(`/tbox ${command} --json`)).text);
+    const { extension, toolsets } = await json("chars");
+    expect((await json("list")).toolsets.map(({ active, chars }) => [active, chars])).toEqual([
+      ...toolsets.map(({ chars }) => [1, chars]),
+      [1, 0],
+    ]);
+    const whole = await pi.firstRequest();
+    await pi.command("/tbox all off");
+    expect(whole.raw.length - (await pi.firstRequest()).raw.length).toBe(extension);
+    expect(await json("chars")).toMatchObject({ extension: 0, saved: { tools: 3, chars: extension } });
   });
 
   test("that are invalid, misnamed or taken affect no other, and the examples work", async () => {
@@ -215,6 +238,9 @@ describe("a job", () => {
     expect((await report(pi)).jobs).toMatchObject([{ job, name: "gate", input: "open" }]);
     const finish = `await tools.write({ path: "open", content: "" }); return tools.wait({ job: load("job") })`;
     expect(await runScript(sandbox, pi, finish)).toMatch(/\nwaiting\nopened$/);
+
+    const slips = `return [await tools.wait(load("job")), await tools.wait({ job: { job: load("job") } })].join("|")`;
+    expect(await runScript(sandbox, pi, slips)).toMatch(/\nwaiting\nopened\|waiting\nopened$/);
 
     const abort = async () => {
       const seen = sandbox.model.requests.length;

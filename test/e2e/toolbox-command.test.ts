@@ -84,3 +84,36 @@ test.for(["fullscreen", "regular"])(
     expect((await sandbox.waitForRequest(4)).tools).toEqual([...BUILT_INS, "toolbox", "lens_uses"]);
   },
 );
+
+test("a model that calls an absent tool learns why, and the history has each loan", async () => {
+  const sandbox = await createSandbox({ extensions: { web: toolsExtension([readOnly("fetch"), "post"]) } });
+  const pi = await sandbox.rpc();
+  await pi.command("/tbox +web auto");
+  await pi.command("/tbox tool post off");
+  const borrow = toolbox({ action: "activate", tools: ["fetch"], ttl: 1 });
+  sandbox.model.reply([{ tool: "fetch" }, { tool: "post" }, { tool: "typo" }], borrow);
+  const [, { toolResults }] = await pi.prompt("look it up");
+  expect(toolResults.map(({ text }) => text)).toEqual([
+    "Tool fetch not found\nThe tool fetch is on demand. Borrow it with the toolbox tool first.",
+    "Tool post not found\nThe tool post is switched off. Only the user can switch it on, with /tbox tool.",
+    "Tool typo not found",
+  ]);
+
+  await pi.prompt();
+  const { records } = JSON.parse((await pi.command("/blackbox text kind:toolset tool:fetch --json")).text);
+  expect(records.map(({ title }) => title)).toEqual([
+    "/tbox +web auto → web on demand",
+    "toolbox activate fetch → lent fetch",
+    "toolbox expiry → returned fetch",
+  ]);
+  expect(records[1].sections[0].text).toContain("Lent fetch: For “look it up”");
+});
+
+test("a rival for the name toolbox is given as the cause, not --tools", async () => {
+  const sandbox = await createSandbox({
+    extensions: { web: toolsExtension(["fetch"]), rival: toolsExtension(["toolbox"]) },
+  });
+  const { stdout } = await sandbox.print(["/tbox +web auto", "/tbox why +web", "/toolbox"]);
+  expect(stdout.match(/another extension has a tool named toolbox/gi)).toHaveLength(3);
+  expect(stdout).not.toContain("--tools");
+});

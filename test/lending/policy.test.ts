@@ -79,6 +79,8 @@ describe("a loan's plan", () => {
     [[ruled(false, "web_*")], { toolsets: ["portal.web"] }, "portal.web has nothing to lend"],
     [[], { tools: ["mcp__docs__get_page"] }, "codemode scripts and tool_search reach it"],
     [[], { tools: ["create_issue"] }, `Did you mean ${CREATE}?`],
+    [[], { tools: ["github"] }, '"github" is a toolset, not a tool. Name it in toolsets.'],
+    [[], { toolsets: [CREATE] }, "is a tool, not a toolset. Name it in tools."],
     [[], { tools: ["toolbox"] }, 'Unknown tool "toolbox"'],
     [[], { toolsets: ["gone"] }, 'No toolset of the group "gone" is installed'],
     [[], { toolsets: ["portal.web"] }, 'No tool of portal.web is read-only. Use profile "all"'],

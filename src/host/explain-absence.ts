@@ -1,0 +1,34 @@
+import type { MessageEndEvent, MessageEndEventResult } from "@earendil-works/pi-coding-agent";
+import { CODEMODE_TOOL } from "../core/codemode.ts";
+import type { Mask, Policy } from "../core/resolve.ts";
+import { scriptName } from "./scrub-discovery.ts";
+
+const REASONS: Readonly<Record<Mask, string>> = {
+  toolset: "is switched off. Only the user can switch it on, with /tbox.",
+  rule: "is switched off. Only the user can switch it on, with /tbox tool.",
+  "on-demand": "is on demand. Borrow it with the toolbox tool first.",
+};
+
+/** What the model is told when it calls a masked tool. */
+export function maskedReason(tool: string, mask: Mask): string {
+  return `The tool ${tool} ${REASONS[mask]}`;
+}
+
+/** Pi answers a call of an inactive tool as if there were none, and before any `tool_call` handler could say why. */
+export function explainAbsence(
+  { message }: MessageEndEvent,
+  policyOf: () => Policy | undefined,
+): MessageEndEventResult | undefined {
+  if (message.role !== "toolResult") return undefined;
+  const text = message.content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+  const absent =
+    message.toolName === CODEMODE_TOOL
+      ? new Set(text.match(/(?<=\btools\.)[\w$]+(?= does not exist)/g))
+      : new Set(message.isError && text === `Tool ${message.toolName} not found` ? [scriptName(message.toolName)] : []);
+  const policy = absent.size > 0 ? policyOf() : undefined;
+  const reasons = [...(policy?.masked ?? [])]
+    .filter(([tool]) => absent.has(scriptName(tool)) && policy?.catalog.tools.has(tool))
+    .map(([tool, mask]) => maskedReason(tool, mask));
+  if (reasons.length === 0) return undefined;
+  return { message: { ...message, content: [...message.content, { type: "text", text: reasons.join("\n") }] } };
+}
