@@ -3,6 +3,7 @@ import { ENTRY, ownEntry } from "../core/entries.ts";
 import { safeJson, safeText } from "../core/text.ts";
 import type { SnapshotStore } from "../store/snapshot.ts";
 import { paletteOf } from "./palette.ts";
+import { withholdStaleAnswer } from "./stale-answer.ts";
 import { writeWhole } from "./stdout.ts";
 import type { View } from "./view.ts";
 
@@ -61,7 +62,10 @@ export class Reply {
     const { mode, ui } = this.#ctx;
     if (mode === "tui" || mode === "rpc") return ui.notify(text, level);
     if (level === "error") process.exitCode = 1;
-    if (mode === "print") return writeWhole(level === "error" ? process.stderr : process.stdout, `${text}\n`);
+    if (mode === "print") {
+      await writeWhole(level === "error" ? process.stderr : process.stdout, `${text}\n`);
+      return withholdStaleAnswer(this.#pi, this.#ctx);
+    }
     const entry = ownEntry(ENTRY.output, { command: this.#command, level, text, data });
     this.#pi.appendEntry(entry.customType, entry.data);
   }

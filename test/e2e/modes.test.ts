@@ -62,3 +62,16 @@ test("JSON mode answers with an entry event that the model never sees", async ()
   expect(described.text).toMatch(/^● tbox.ext@lens: on\n/);
   expect(requests[0].raw).not.toContain("tbox.ext@lens");
 });
+
+test("a report on a resumed session is not followed by its old answer, and a new answer is printed", async () => {
+  const sandbox = await createSandbox();
+  await sandbox.print("hi");
+  const { stdout } = await sandbox.print(["--continue", "/blackbox text kind:assistant --json"]);
+  expect(JSON.parse(stdout).records).toMatchObject([{ title: "ok" }]);
+  expect((await sandbox.print(["--continue", "/toolbox return all", "again"])).stdout).toBe(
+    "Nothing is on loan.\nok\n",
+  );
+  expect((await sandbox.print(["--continue", "again", "/toolbox return all"])).stdout).toBe(
+    "Nothing is on loan.\nok\n",
+  );
+});
