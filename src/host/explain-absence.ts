@@ -26,9 +26,15 @@ export function explainAbsence(
       ? new Set(text.match(/(?<=\btools\.)[\w$]+(?= does not exist)/g))
       : new Set(message.isError && text === `Tool ${message.toolName} not found` ? [scriptName(message.toolName)] : []);
   const policy = absent.size > 0 ? policyOf() : undefined;
-  const reasons = [...(policy?.masked ?? [])]
-    .filter(([tool]) => absent.has(scriptName(tool)) && policy?.catalog.tools.has(tool))
-    .map(([tool, mask]) => maskedReason(tool, mask));
+  if (!policy) return undefined;
+  const reasons = [...policy.catalog.tools.keys()].flatMap((tool) => {
+    if (!absent.has(scriptName(tool))) return [];
+    const mask = policy.masked.get(tool);
+    if (mask) return maskedReason(tool, mask);
+    return policy.ledger.loans.has(tool)
+      ? `The tool ${tool} can be called from the turn after its loan. Call it again.`
+      : [];
+  });
   if (reasons.length === 0) return undefined;
   return { message: { ...message, content: [...message.content, { type: "text", text: reasons.join("\n") }] } };
 }

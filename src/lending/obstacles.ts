@@ -25,6 +25,7 @@ export function toolObstacle(live: LiveState, name: string): string | undefined 
     case "excluded":
       return "is kept out by Pi's --tools or --exclude-tools. The user can restart Pi with it allowed.";
     case "scripts":
+      if (owner?.kind === "command") return "is a command tool, which needs no loan. Call it from a codemode script.";
       return 'is not lent: codemode scripts and tool_search reach it. The user can set its exposure to "direct".';
     case "dormant":
       return owner
