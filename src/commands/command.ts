@@ -4,6 +4,8 @@ import type { Reply } from "../bridge/reply.ts";
 export interface Suggestion {
   readonly value: string;
   readonly description?: string;
+  /** The word as typed already means this, though it is spelled another way. */
+  readonly meant?: boolean;
 }
 
 /** A place in a command's syntax that takes the user's own word. */

@@ -6,8 +6,11 @@ import { splitArguments } from "./parse.ts";
 
 const MOST_SUGGESTIONS = 200;
 
-/** Pi replaces all of the arguments with the chosen value, so each value repeats what stands before the word. */
-export function completeArguments(table: CommandTable, typed: string): AutocompleteItem[] {
+/**
+ * Pi replaces all of the arguments with the chosen value, so each value repeats what stands before the word.
+ * `asked` is true after Tab, as opposed to a popup that opens by itself.
+ */
+export function completeArguments(table: CommandTable, typed: string, asked = false): AutocompleteItem[] {
   const head = typed.slice(0, typed.lastIndexOf(" ") + 1);
   const word = typed.slice(head.length).toLowerCase();
   const { words, flags } = splitArguments(head);
@@ -21,10 +24,13 @@ export function completeArguments(table: CommandTable, typed: string): Autocompl
       if (!found.has(suggestion.value)) found.set(suggestion.value, suggestion);
     }
   }
-  // Enter accepts the highlighted suggestion, so a finished word must offer none.
-  if (found.has(typed.slice(head.length))) return [];
+  if (word.startsWith("--h")) found.set("--help", { value: "--help", description: "Only show help" });
 
   const all = [...found.values()];
+  const isTyped = ({ value }: Suggestion): boolean => value.toLowerCase() === word;
+  // Enter accepts the highlighted suggestion, so a finished word must offer none unasked.
+  if (!asked && all.some((suggestion) => suggestion.meant || isTyped(suggestion))) return [];
+
   const starting = all.filter(({ value }) => value.toLowerCase().startsWith(word));
   const inside = word.replace(/^\+/, "");
   const containing = (): Suggestion[] =>
@@ -36,13 +42,15 @@ export function completeArguments(table: CommandTable, typed: string): Autocompl
     );
   // Where any text may stand, a word from the middle of a suggestion is meant as typed.
   const takesText = table.commands.some((command) => isText(matchWords(command, words).remaining[0]));
-  return (starting.length > 0 || takesText ? starting : containing())
-    .slice(0, MOST_SUGGESTIONS)
-    .map(({ value, description }) => ({
-      value: head + (/\s/.test(value) ? `"${oneLine(value)}"` : oneLine(value)),
-      label: oneLine(value),
-      description: description && oneLine(description),
-    }));
+  const fitting = starting.length > 0 || takesText ? starting : containing();
+  const offered = new Set([...all.filter(({ meant }) => meant), ...fitting]);
+  if (offered.values().every(isTyped)) return [];
+  const first = [...offered].sort((a, b) => Number(isTyped(b)) - Number(isTyped(a))).slice(0, MOST_SUGGESTIONS);
+  return first.map(({ value, description }) => ({
+    value: head + (/\s/.test(value) ? `"${oneLine(value)}"` : oneLine(value)),
+    label: oneLine(value),
+    description: description && oneLine(description),
+  }));
 }
 
 function nextWords(

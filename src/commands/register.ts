@@ -1,4 +1,5 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { Reply } from "../bridge/reply.ts";
 import { helpView } from "../bridge/views/common.ts";
 import { messageOf, Refusal } from "../core/refusal.ts";
@@ -10,16 +11,17 @@ import { argumentsBeforeFiles } from "./tab-key.ts";
 
 /** Makes a table one of Pi's slash commands. */
 export function registerCommandTable(host: Host, table: CommandTable): void {
+  const complete = (typed: string, asked: boolean): AutocompleteItem[] => {
+    try {
+      return completeArguments(table, typed, asked);
+    } catch {
+      // Such as a corrupt groups file. Running the command names the cause.
+      return [];
+    }
+  };
   host.pi.registerCommand(table.name, {
     description: table.description,
-    getArgumentCompletions: (typed) => {
-      try {
-        return completeArguments(table, typed);
-      } catch {
-        // Such as a corrupt groups file. Running the command names the cause.
-        return null;
-      }
-    },
+    getArgumentCompletions: (typed) => complete(typed, false),
     handler: async (typed, ctx) => {
       const line = `/${table.name} ${typed.trim()}`.trim();
       const reply = new Reply(host.pi, ctx, host.store, line);
@@ -32,7 +34,8 @@ export function registerCommandTable(host: Host, table: CommandTable): void {
     },
   });
   host.pi.on("session_start", (_event, { mode, ui }) => {
-    if (mode === "tui") ui.addAutocompleteProvider((current) => argumentsBeforeFiles(table.name, current));
+    if (mode !== "tui") return;
+    ui.addAutocompleteProvider((current) => argumentsBeforeFiles(table, (typed) => complete(typed, true), current));
   });
 }
 

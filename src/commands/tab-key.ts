@@ -1,17 +1,28 @@
-import type { AutocompleteProvider } from "@earendil-works/pi-tui";
+import type { AutocompleteItem, AutocompleteProvider } from "@earendil-works/pi-tui";
+import type { CommandTable } from "./command.ts";
+import { isText } from "./match.ts";
 
 /** With no popup open, Pi's Tab completes file names even inside a command. This asks the command first. */
-export function argumentsBeforeFiles(command: string, current: AutocompleteProvider): AutocompleteProvider {
+export function argumentsBeforeFiles(
+  table: CommandTable,
+  complete: (typed: string) => AutocompleteItem[],
+  current: AutocompleteProvider,
+): AutocompleteProvider {
+  const start = `/${table.name} `;
+  const mayNameFiles = table.commands.some(({ syntax }) => syntax.some(isText));
   return {
     triggerCharacters: current.triggerCharacters,
     async getSuggestions(lines, line, column, options) {
-      const ours = options.force && lines[line]?.trimStart().startsWith(`/${command} `);
-      const found = ours ? await current.getSuggestions(lines, line, column, { ...options, force: false }) : null;
-      return found ?? current.getSuggestions(lines, line, column, options);
+      const text = lines[line]?.slice(0, column).trimStart() ?? "";
+      if (!options.force || !text.startsWith(start)) return current.getSuggestions(lines, line, column, options);
+      const prefix = text.slice(start.length);
+      const items = complete(prefix);
+      if (items.length > 0) return { items, prefix };
+      return mayNameFiles ? current.getSuggestions(lines, line, column, options) : null;
     },
     applyCompletion: (...args) => current.applyCompletion(...args),
     shouldTriggerFileCompletion: (lines, line, column) =>
-      lines[line]?.trimStart().startsWith(`/${command} `) ||
+      lines[line]?.trimStart().startsWith(start) ||
       (current.shouldTriggerFileCompletion?.(lines, line, column) ?? true),
   };
 }

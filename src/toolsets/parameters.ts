@@ -1,5 +1,5 @@
 import { oneOf, type Parameter, type Suggestion } from "../commands/command.ts";
-import { findToolsets, shortNames } from "../core/names.ts";
+import { findToolsets, matching, shortNames } from "../core/names.ts";
 import { plural } from "../core/text.ts";
 import { isBuiltIn } from "../core/tool.ts";
 import { readGroup, readGroups } from "../host/groups-file.ts";
@@ -16,9 +16,14 @@ export function toolsetParameter(host: Host): Parameter {
     label: "+<toolset>",
     read: (word) => (word.startsWith("+") ? word : undefined),
     suggest: (typed) => {
-      const names = [...shortNames(host.refresh().catalog)];
+      const { catalog } = host.refresh();
+      const [meant, rival] = typed.startsWith("+") ? matching([...catalog.toolsets.values()], typed.slice(1)) : [];
       const spelledOut = /^\+tbox\./i.test(typed);
-      return names.map(([id, short]) => ({ value: `+${spelledOut ? id : short}`, description: id }));
+      return [...shortNames(catalog)].map(([id, short]) => ({
+        value: `+${spelledOut ? id : short}`,
+        description: id,
+        meant: id === meant?.id && !rival,
+      }));
     },
   };
 }

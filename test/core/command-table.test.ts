@@ -59,3 +59,14 @@ test("completion offers what may come next, and nothing for a finished word", ()
   expect(completions("help L")).toEqual(["help list"]);
   expect(completions("list")).toEqual([]);
 });
+
+test("a finished word in any case or spelling is left to Enter, and Tab still offers more", () => {
+  const suggest = (typed) => [{ value: "+webcam" }, { value: "+portal.web", meant: typed === "+web" }, { value: "+w" }];
+  const sets = { name: "demo", commands: [{ syntax: [{ ...NAME, suggest }, SWITCH] }] };
+  const offered = (typed, asked) => completeArguments(sets, typed, asked).map(({ label }) => label);
+  for (const typed of ["+web", "+w", "+w OFF"]) expect(offered(typed, false)).toEqual([]);
+  expect(offered("+web", true)).toEqual(["+portal.web", "+webcam"]);
+  expect(offered("+w", true)).toEqual(["+w", "+webcam"]);
+  expect(offered("+w off", true)).toEqual([]);
+  expect(offered("+w --h", true)).toEqual(["--help"]);
+});

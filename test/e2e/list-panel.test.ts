@@ -58,7 +58,8 @@ describe.for(["fullscreen", "regular"] as const)("in the %s interface", (mode) =
 });
 
 test("Tab completes each argument, and the slot follows drift and the theme", async () => {
-  const pi = await (await createSandbox({ extensions: { lens: extensions.lens, plan: extensions.plan } })).terminal();
+  const { lens, plan } = extensions;
+  const pi = await (await createSandbox({ extensions: { lens, plan }, files: { "only.txt": "" } })).terminal();
   await pi.waitFor("○ tbox");
   pi.paste("/tbox +le");
   pi.press("tab");
@@ -68,7 +69,13 @@ test("Tab completes each argument, and the slot follows drift and the theme", as
   await pi.waitFor("/tbox +lens off");
   pi.press("enter");
   await pi.waitFor("● tbox 2 masked");
-  pi.submit("/tbox +lens on");
+  // A finished word closes the popup, and no file name takes its place.
+  pi.paste("/tbox +lens ");
+  pi.press("tab");
+  await pi.waitFor("→ on");
+  pi.type("on");
+  await pi.waitForGone("→ on");
+  pi.press("enter");
   await pi.waitFor("○ tbox");
 
   const colourChanges = async (command) => {
