@@ -63,7 +63,7 @@ export function groupLines({ groups }: Status, width: number): Line[] {
   if (groups.length === 0) return wrapped("None. /tbox group <name> edit makes one.", width, { tone: "muted" });
   const rows = groups.map((group) => {
     const look = groupLook(group);
-    const absent = group.missing.map((id) => `${id} (not installed)`);
+    const absent = group.missing.map((id) => `${id} (missing)`);
     const members = listed([...group.toolsets, ...absent], 20);
     return [marked(look, group.name), [toned(look.tone, look.word)], [toned("dim", members)]];
   });

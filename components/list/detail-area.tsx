@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { useSnapshot } from "../../hooks/use-snapshot.ts";
 import { fieldLines } from "../common/fields.ts";
-import { type Line, wrapped } from "../common/line.ts";
+import { clipped, type Line, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Rule } from "../common/rule.tsx";
 import { detailsOf } from "./details.ts";
@@ -15,6 +15,13 @@ interface DetailAreaProps {
   readonly outcome: Outcome | undefined;
   /** Rows in all, its rule included. */
   readonly height: number;
+}
+
+/** An ellipsis shows that the text goes on. */
+function abridged(text: string, width: number, rows: number): Line[] {
+  const lines = wrapped(text, width);
+  if (lines.length <= rows) return lines;
+  return [...lines.slice(0, rows - 1), clipped([...(lines[rows - 1] ?? []), "…"], width)];
 }
 
 export function DetailArea({ row, outcome, height }: DetailAreaProps): ReactElement {
@@ -34,7 +41,7 @@ export function DetailArea({ row, outcome, height }: DetailAreaProps): ReactElem
     : [];
   const prose = outcome
     ? wrapped(outcome.text.replaceAll("\n", " · "), width, { tone: outcome.refused ? "warning" : "success" })
-    : wrapped(details?.description ?? "", width).slice(0, Math.max(1, room - fields.length));
+    : abridged(details?.description ?? "", width, Math.max(1, room - fields.length));
   const gap: Line[] = Array(Math.max(0, room - prose.length - fields.length)).fill([]);
   return (
     <>
