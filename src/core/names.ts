@@ -1,8 +1,9 @@
 import type { Catalog } from "./catalog.ts";
 import { Refusal } from "./refusal.ts";
 import { listed, nearest, quoted } from "./text.ts";
+import { isBuiltIn } from "./tool.ts";
 import type { Toolset } from "./toolset.ts";
-import { mcpIdentity, namedBy } from "./toolset-ids.ts";
+import { identityOf, mcpIdentity, namedBy } from "./toolset-ids.ts";
 
 export type Named = Pick<Toolset, "id" | "label">;
 
@@ -23,7 +24,23 @@ export function findToolsets(catalog: Catalog, typed: string): [Toolset, ...Tool
   }
   const server = [...catalog.scriptServers.keys()].find((server) => matching([mcpIdentity(server)], name).length > 0);
   if (server) throw new Refusal(`${server} declares no tools, so it has no toolset. ${scriptServerNote([server])}`);
+  const scripted = [...catalog.tools.values()].filter(
+    (tool) => !isBuiltIn(tool) && !catalog.ownerOf.has(tool.name) && matching([identityOf(tool)], name).length > 0,
+  );
+  if (scripted.length > 0) {
+    throw new Refusal(
+      `${quoted(typed)} declares no tools, so it has no toolset. ` +
+        `/tbox tool <name> on|off switches those that scripts reach: ${listed(scripted.map((tool) => tool.name))}`,
+    );
+  }
   throw new Refusal(`Unknown toolset ${quoted(typed)}. ${suggestion(toolsets, name)}`);
+}
+
+/** The list and a server's own docs name an MCP tool without its prefix, so that is the likeliest slip. */
+export function unknownTool({ tools }: Catalog, typed: string): string {
+  const names = [...tools.keys()];
+  const near = names.find((name) => fold(name).endsWith(`__${fold(typed)}`)) ?? nearest(typed, names);
+  return `Unknown tool ${quoted(typed)}.${near ? ` Did you mean ${near}?` : ""}`;
 }
 
 export function scriptServerNote(servers: readonly string[]): string {

@@ -20,16 +20,22 @@ export function rulesIn(stored: unknown): ToolRule[] {
 }
 
 export function ruleMatches(pattern: string, tool: string): boolean {
-  return matchesPattern(pattern.toLowerCase(), tool.toLowerCase());
+  return matchesPattern(comparable(pattern), comparable(tool));
+}
+
+/** Pi turns each `-` of an MCP server's or tool's name into `_`, and users write the name that they configured. */
+function comparable(name: string): string {
+  const lower = name.toLowerCase();
+  return lower.startsWith("mcp__") ? lower.replaceAll("-", "_") : lower;
 }
 
 /** Whether the rules switch a tool off: the last match wins. Plain names are looked up, however many there are. */
 export function ruledOut(rules: readonly ToolRule[]): (tool: string) => boolean {
-  const ranked = rules.map(({ pattern, enabled }, rank) => ({ pattern: pattern.toLowerCase(), enabled, rank }));
+  const ranked = rules.map(({ pattern, enabled }, rank) => ({ pattern: comparable(pattern), enabled, rank }));
   const names = new Map(ranked.map((rule) => [rule.pattern, rule]));
   const patterns = ranked.filter(({ pattern }) => isPattern(pattern));
   return (tool) => {
-    const name = tool.toLowerCase();
+    const name = comparable(tool);
     const named = names.get(name);
     const later = patterns.findLast(({ pattern, rank }) => rank > (named?.rank ?? -1) && matchesPattern(pattern, name));
     return (later ?? named)?.enabled === false;

@@ -8,7 +8,7 @@ export function readRegistry(): ToolsetSpec[] {
   if (!(registry instanceof Map)) return [];
   return [...registry.values()].flatMap((entry) => {
     const spec = objectIn(objectIn(entry).spec);
-    if (typeof spec.id !== "string") return [];
+    if (typeof spec.id !== "string" || spec.id.trim() === "") return [];
     return {
       id: spec.id,
       persistKey: text(spec.persistKey) ?? KEY_PREFIX + spec.id,

@@ -100,3 +100,20 @@ test("why names the deciding rule, what it overrides, the last request and the w
   const { stdout } = await sandbox.print(["--tools", "read", "/tbox why zoom"]);
   expect(stdout).toMatch(/Because +.*--tools/);
 });
+
+test("replies name the real outcome, and take a server's name as it was configured", async () => {
+  const lens = toolsExtension(["zoom", "pan", { name: "heavy", defaultActive: false }]);
+  const extensions = { lens, quiet: toolsExtension([{ name: "scripted", exposure: "deferred" }]) };
+  const mcp = { "git-hub": fixtureServer("git-hub", ["create-issue", "get_issue"]) };
+  const pi = await (await createSandbox({ extensions, mcp })).rpc(["--exclude-tools", "pan"]);
+  await pi.waitForTool("mcp__git_hub__get_issue");
+  const reply = async (line) => (await pi.command(`/tbox ${line}`)).text;
+
+  await reply("tool mcp__git-hub__create-* off");
+  expect((await pi.prompt())[0].tools.slice(4)).toEqual(["zoom", "mcp__git_hub__get_issue"]);
+  expect((await why(pi, "mcp__git-hub__create-issue")).state).toBe("off");
+  expect(await reply("tool get_issue off")).toContain("Did you mean mcp__git_hub__get_issue?");
+  expect(await reply("tool heavy on")).toBe("Allowed, but their own extension keeps them dormant: heavy");
+  expect(await reply("+quiet off")).toMatch(/has no toolset.*: scripted$/);
+  expect((await why(pi, "pan")).command).toBe("pi --exclude-tools <your list without pan>");
+});

@@ -1,4 +1,5 @@
 import type { Command } from "../../commands/command.ts";
+import { toolState } from "../../core/drift.ts";
 import { listed } from "../../core/text.ts";
 import { isBuiltIn } from "../../core/tool.ts";
 import type { Host } from "../../host/host.ts";
@@ -24,18 +25,24 @@ export function singleToolCommands(host: Host): Command[] {
   ];
 }
 
-function describeRules({ catalog, masked }: Snapshot, patterns: readonly string[], word: "on" | "off"): string[] {
+function describeRules(snapshot: Snapshot, patterns: readonly string[], word: "on" | "off"): string[] {
+  const { catalog } = snapshot;
   const matches = patterns.map((pattern) => ({ pattern, tools: toolsMatching(catalog, pattern) }));
   const matched = Object.groupBy(new Set(matches.flatMap(({ tools }) => tools)), (tool) => {
     if (isBuiltIn(tool)) return "builtIn";
-    return word === "on" && masked.get(tool.name) === "toolset" ? "heldOff" : "switched";
+    const state = toolState(snapshot, tool.name);
+    return word === "off" || state === "active" || state === "borrowed" || state === "scripts" ? "switched" : state;
   });
   const unmatched = matches.filter(({ tools }) => tools.length === 0).map(({ pattern }) => pattern);
   const sentence = (lead: string, tools: readonly { name: string }[] | undefined): string =>
     tools ? `${lead}: ${listed(tools.map(({ name }) => name))}` : "";
   return [
     sentence(`Turned ${word}`, matched.switched),
-    sentence("Still off, because their toolset is off", matched.heldOff),
+    sentence("Still off, because their toolset is off", matched.off),
+    sentence("Allowed, and on demand like their toolset", matched["on-demand"]),
+    sentence("Allowed, but their own extension keeps them dormant", matched.dormant),
+    sentence("Allowed, but another extension took them away (/tbox sync brings them back)", matched.missing),
+    sentence("Allowed, but Pi's --tools or --exclude-tools leaves them out", matched.excluded),
     sentence("Built into Pi, and left as they are", matched.builtIn),
     unmatched.length > 0 ? `No tool matches ${listed(unmatched)} now. The rule covers any that appear later.` : "",
   ];

@@ -1,13 +1,16 @@
 import { whyView } from "../../bridge/views/toolsets.ts";
 import { type Command, JSON_FLAG, type Parameter } from "../../commands/command.ts";
-import { findToolsets } from "../../core/names.ts";
+import { findToolsets, unknownTool } from "../../core/names.ts";
+import { isPattern } from "../../core/pattern.ts";
 import { Refusal } from "../../core/refusal.ts";
-import { listed, nearest, quoted } from "../../core/text.ts";
+import { listed, quoted } from "../../core/text.ts";
 import type { Host } from "../../host/host.ts";
 import { watchLastRequest } from "../../host/last-request.ts";
+import { readExcludeList } from "../../host/tool-flags.ts";
 import { type Explanation, explainExcluded, explainTool, explainToolset } from "../../store/explanation.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { toolsetParameter } from "../parameters.ts";
+import { toolsMatching } from "../plans/tool-rule.ts";
 
 export function whyCommands(host: Host): Command[] {
   const lastRequest = watchLastRequest(host.pi);
@@ -29,11 +32,17 @@ export function whyCommands(host: Host): Command[] {
       summary: "Name the rule that decides, and how to change it",
       run: async ({ ctx, reply, arg, has }) => {
         await host.awaitServers(ctx);
-        const explanation = explain(host.store.getState(), arg(subject), lastRequest(ctx));
+        const explanation = withRightFlag(explain(host.store.getState(), arg(subject), lastRequest(ctx)));
         await (has(JSON_FLAG) ? reply.json(explanation) : reply.print(whyView, { explanation }));
       },
     },
   ];
+}
+
+function withRightFlag(explanation: Explanation): Explanation {
+  const { state, name } = explanation;
+  if (state !== "excluded" || !readExcludeList()(name)) return explanation;
+  return { ...explanation, command: `pi --exclude-tools <your list without ${name}>` };
 }
 
 function explain(snapshot: Snapshot, word: string, sent: ReadonlySet<string> | undefined): Explanation {
@@ -45,12 +54,8 @@ function explain(snapshot: Snapshot, word: string, sent: ReadonlySet<string> | u
       `${quoted(word)} stands for several toolsets. Ask about one of: ${listed(toolsets.map(({ id }) => `+${id}`))}`,
     );
   }
-  const tool =
-    catalog.tools.get(word) ?? catalog.tools.values().find(({ name }) => name.toLowerCase() === word.toLowerCase());
+  const tool = catalog.tools.get(word) ?? (isPattern(word) ? undefined : toolsMatching(catalog, word)[0]);
   if (tool) return explainTool(snapshot, tool, sent);
   if (snapshot.isExcluded(word)) return explainExcluded(word, sent);
-  const near = nearest(word, [...catalog.tools.keys()]);
-  throw new Refusal(
-    `Unknown tool ${quoted(word)}.${near ? ` Did you mean ${near}?` : ""} A toolset is written with a plus: +${word}`,
-  );
+  throw new Refusal(`${unknownTool(catalog, word)} A toolset is written with a plus: +${word}`);
 }

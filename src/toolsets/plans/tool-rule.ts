@@ -1,11 +1,12 @@
 import type { Catalog } from "../../core/catalog.ts";
 import { ENTRY, ownEntry } from "../../core/entries.ts";
 import { LIMITS } from "../../core/limits.ts";
+import { unknownTool } from "../../core/names.ts";
 import { isPattern } from "../../core/pattern.ts";
 import type { Plan } from "../../core/plan.ts";
 import { Refusal } from "../../core/refusal.ts";
 import type { Policy } from "../../core/resolve.ts";
-import { grouped, listed, nearest, quoted } from "../../core/text.ts";
+import { grouped, listed } from "../../core/text.ts";
 import { isBuiltIn, type Tool } from "../../core/tool.ts";
 import { ruleMatches } from "../../core/tool-rules.ts";
 import { refuseUnderFocus } from "./toggle.ts";
@@ -35,16 +36,12 @@ function refusePattern({ catalog, rules }: Policy, pattern: string): Refusal | u
   const mayArrive =
     isPattern(pattern) || rules.some((rule) => rule.pattern === pattern) || belongsToLateServer(catalog, pattern);
   if (matches.length > 0 || mayArrive) return undefined;
-  const near = nearest(pattern, [...catalog.tools.keys()]);
-  return new Refusal(
-    `Unknown tool ${quoted(pattern)}.${near ? ` Did you mean ${near}?` : ""} ` +
-      "A pattern with * also covers tools that are not here yet.",
-  );
+  return new Refusal(`${unknownTool(catalog, pattern)} A pattern with * also covers tools that are not here yet.`);
 }
 
 function belongsToLateServer({ toolsets, scriptServers }: Catalog, name: string): boolean {
   return (
-    toolsets.values().some(({ label, tools }) => tools.length === 0 && name.startsWith(`${label}__`)) ||
-    scriptServers.entries().some(([server, tools]) => tools.length === 0 && name.startsWith(`mcp__${server}__`))
+    toolsets.values().some(({ label, tools }) => tools.length === 0 && ruleMatches(`${label}__*`, name)) ||
+    scriptServers.entries().some(([server, tools]) => tools.length === 0 && ruleMatches(`mcp__${server}__*`, name))
   );
 }
