@@ -17,8 +17,11 @@ export interface Focus {
   readonly recorded: boolean;
 }
 
-/** `parked`: we deactivated it, and "on" wakes it. `dormant`: it was already asleep when we masked it. */
-type Hold = "parked" | "dormant";
+/**
+ * Why a tool is inactive. `parked`: we deactivated it, and "on" wakes it. `dormant`: it was already asleep when we
+ * masked it. `missing`: another extension took it away, and `sync` brings it back.
+ */
+type Hold = "parked" | "dormant" | "missing";
 
 interface Draft {
   /** By `persistKey`, oldest first. */
@@ -113,5 +116,6 @@ function applyHolds(draft: Draft, data: JsonObject, closesCommit: boolean): void
   for (const tool of stringsIn(data.released)) draft.held.delete(tool);
   for (const tool of stringsIn(data.removed)) draft.held.set(tool, "parked");
   for (const tool of stringsIn(data.dormant)) draft.held.set(tool, "dormant");
+  for (const tool of stringsIn(data.missing)) draft.held.set(tool, "missing");
   if (closesCommit && draft.focus) draft.focus = { ...draft.focus, recorded: true };
 }

@@ -7,6 +7,7 @@ import { mayHaveDormantTools, type Toolset } from "./toolset.ts";
 export interface HoldChanges {
   readonly removed: string[];
   readonly dormant: string[];
+  readonly missing: string[];
   readonly released: string[];
 }
 
@@ -36,16 +37,20 @@ export class ToolMemory {
     this.#parked.add(name);
   }
 
-  /** Takes every inactive tool for dormant, but those of declared toolsets, which masking copies keep active. */
-  forgetInactive({ catalog }: Policy, active: ReadonlySet<string>): void {
+  /**
+   * Takes every other tool for dormant, but those of declared toolsets, which masking copies keep active,
+   * and those that the branch knows to be missing.
+   */
+  expectOnly({ catalog, ledger }: Policy, awake: ReadonlySet<string>): void {
     for (const name of this.#expected) {
-      if (!active.has(name) && catalog.ownerOf.get(name)?.kind !== "declared") this.#expected.delete(name);
+      if (!awake.has(name) && catalog.ownerOf.get(name)?.kind !== "declared") this.#expected.delete(name);
     }
+    for (const [name, hold] of ledger.held) if (hold === "missing") this.#expected.add(name);
   }
 
-  /** At a session's start and after `/tree`, where Pi has just replayed the branch's last request. */
-  restore(policy: Policy, active: ReadonlySet<string>): void {
-    this.forgetInactive(policy, active);
+  /** At a session's start and after `/tree`. `awake` is what Pi made active from the branch's last request. */
+  restore(policy: Policy, awake: ReadonlySet<string>): void {
+    this.expectOnly(policy, awake);
     if (policy.catalog.internalTools.has(BROKER_TOOL)) this.#parked.add(BROKER_TOOL);
     for (const [name, hold] of policy.ledger.held) if (hold === "parked") this.#parked.add(name);
     for (const toolset of policy.catalog.toolsets.values()) {
@@ -90,7 +95,13 @@ export class ToolMemory {
     }
   }
 
-  unrecorded({ catalog, ledger, masked }: Policy): HoldChanges {
+  unrecorded(policy: Policy, active: ReadonlySet<string>): HoldChanges {
+    const { catalog, ledger, masked } = policy;
+    const isMissing = (name: string): boolean => {
+      if (active.has(name) || masked.has(name) || !this.#expected.has(name)) return false;
+      const kind = catalog.ownerOf.get(name)?.kind;
+      return kind !== undefined && kind !== "declared" && isDeclarableHere(policy, name);
+    };
     const removed = [...this.#parked].filter((name) => {
       const kind = catalog.ownerOf.get(name)?.kind;
       return kind !== undefined && kind !== "declared" && ledger.held.get(name) !== "parked";
@@ -99,8 +110,11 @@ export class ToolMemory {
       const owner = catalog.ownerOf.get(name);
       return owner && mayHaveDormantTools(owner) && !this.#expected.has(name) && ledger.held.get(name) !== "dormant";
     });
-    const released = [...ledger.held.keys()].filter((name) => catalog.tools.has(name) && !masked.has(name));
-    return { removed, dormant, released };
+    const missing = [...this.#expected].filter((name) => isMissing(name) && ledger.held.get(name) !== "missing");
+    const released = [...ledger.held.keys()].filter(
+      (name) => catalog.tools.has(name) && !masked.has(name) && !isMissing(name),
+    );
+    return { removed, dormant, missing, released };
   }
 
   #expectedOf({ catalog }: Policy, id: string): string[] {

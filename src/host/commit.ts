@@ -42,7 +42,7 @@ export function commit(pi: ExtensionAPI, governor: Governor, plan: Plan, options
       moved,
       added,
       removed,
-      dormant: governor.memory.unrecorded(after).dormant,
+      dormant: governor.memory.unrecorded(after, new Set(pi.getActiveTools())).dormant,
     };
     for (const { customType, data } of [...plan.entries, ownEntry(ENTRY.change, change)])
       pi.appendEntry(customType, data);

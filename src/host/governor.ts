@@ -6,6 +6,8 @@ import { ANCHOR_TOOL } from "../core/tool.ts";
 import type { ToolMemory } from "../core/tool-memory.ts";
 import { mirrorFocus } from "../masking/mirror.ts";
 import { isCalledBy } from "./caller.ts";
+import type { EarlyWrites } from "./early-writes.ts";
+import { toolsInTranscript } from "./last-request.ts";
 import type { PolicyReader } from "./policy-reader.ts";
 
 /** One write to Pi's active set, as read back. */
@@ -43,16 +45,23 @@ export class Governor {
     return this.#writing ?? this.reader.read();
   }
 
-  /** At the session's start and after `/tree`. */
-  restore(): void {
+  start(early: EarlyWrites): void {
+    const slept = new Set(early.byOwners(this.policy().catalog));
+    const inactive = this.memory.expected.difference(new Set(this.#pi.getActiveTools())).difference(slept);
+    // What Pi's replay does not explain, an extension that started before us took away.
+    const replayed = inactive.size > 0 ? toolsInTranscript(this.reader.ctx) : undefined;
+    this.restore(replayed ? inactive.intersection(replayed) : inactive);
+  }
+
+  /** At the session's start and after `/tree`. `taken` are inactive, yet not dormant. */
+  restore(taken: ReadonlySet<string> = new Set()): void {
     const policy = this.policy();
-    const active = this.#pi.getActiveTools();
     // With no anchor we saw nothing of the loadout before now, so no member can be known to be dormant.
     if (!policy.catalog.internalTools.has(ANCHOR_TOOL)) {
       for (const { kind, tools } of policy.catalog.toolsets.values())
         if (kind === "declared") this.memory.sawActive(tools);
     }
-    this.memory.restore(policy, new Set(active));
+    this.memory.restore(policy, new Set(this.#pi.getActiveTools()).union(taken));
     this.reconcile();
   }
 
@@ -62,7 +71,7 @@ export class Governor {
     this.#starting = false;
     const policy = this.policy();
     const anchored = policy.catalog.internalTools.has(ANCHOR_TOOL);
-    if (!anchored) this.memory.forgetInactive(policy, new Set(this.#pi.getActiveTools()));
+    if (!anchored) this.memory.expectOnly(policy, new Set(this.#pi.getActiveTools()));
     this.reconcile();
   }
 
@@ -142,13 +151,13 @@ export class Governor {
   }
 
   /**
-   * Notes on the branch which tools we hold back, before a request makes them look dormant to a resume.
+   * Notes on the branch which tools we hold back or others took, before a request makes them look dormant to a resume.
    * A hold is released only once a request has carried the tool again.
    */
   recordHolds(afterRequest: boolean): void {
     if (this.reader.parentPid) return;
-    const { removed, dormant, released } = this.memory.unrecorded(this.policy());
-    const data = { removed, dormant, released: afterRequest ? released : [] };
+    const { released, ...holds } = this.memory.unrecorded(this.policy(), new Set(this.#pi.getActiveTools()));
+    const data = { ...holds, released: afterRequest ? released : [] };
     if (Object.values(data).every((names) => names.length === 0)) return;
     const { customType, data: versioned } = ownEntry(ENTRY.held, data);
     this.#pi.appendEntry(customType, versioned);

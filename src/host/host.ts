@@ -17,6 +17,7 @@ import { CatalogReader } from "./catalog-reader.ts";
 import { coalesced } from "./coalesce.ts";
 import { type CommitOptions, commit, type Receipt } from "./commit.ts";
 import { CostMeter } from "./cost-meter.ts";
+import { EarlyWrites } from "./early-writes.ts";
 import { enforce } from "./enforce.ts";
 import { Governor } from "./governor.ts";
 import { PolicyReader } from "./policy-reader.ts";
@@ -34,6 +35,7 @@ export class Host {
   readonly refreshSoon = coalesced(() => this.#governor?.reconcile());
   readonly #catalogs: CatalogReader;
   readonly #memory = new ToolMemory();
+  readonly #earlyWrites = new EarlyWrites();
   readonly #lateRegistrations: (() => void)[] = [];
   #governor: Governor | undefined;
   #serversDeadline = 0;
@@ -57,7 +59,7 @@ export class Host {
       this.#governor = new Governor(pi, reader, this.#memory, publish);
       this.#serversDeadline = Date.now() + SERVER_WAIT_MS;
       stopListening ??= onToolsetEvents(pi.events, this.refreshSoon);
-      this.#governor.restore();
+      this.#governor.start(this.#earlyWrites);
     });
     // From here on the captured context throws.
     pi.on("session_shutdown", () => {
@@ -101,11 +103,6 @@ export class Host {
     return this.refresh();
   }
 
-  /** Makes the pins that are on disk now the ones in force, from the next refresh or commit. */
-  rereadPins(): void {
-    this.#running().reader.rereadPins();
-  }
-
   /** The only way to change what the model sees. Throws the planner's refusal, having written nothing. */
   commit(plan: Plan | Refusal, options: CommitOptions): Receipt {
     this.refuseInSubagent();
@@ -118,7 +115,7 @@ export class Host {
     if (parentPid) throw subagentRefusal(parentPid);
   }
 
-  /** Edits one of Pi's settings files safely. The snapshot's `options` follow; pins wait for `rereadPins`. */
+  /** Edits one of Pi's settings files safely. The snapshot's `options` follow; pins wait for a commit that rereads them. */
   async updateSettings(scope: Scope, edit: (settings: JsonObject) => JsonObject): Promise<void> {
     this.refuseInSubagent();
     await updateJsonFile(configPath(this.#running().reader.ctx, scope), edit);
@@ -141,7 +138,10 @@ export class Host {
     this.meter.noticeLoadout(loadout);
     this.#memory.sawActive(active);
     const governor = this.#governor;
-    if (!governor) return [];
+    if (!governor) {
+      this.#earlyWrites.notice(active);
+      return [];
+    }
     if (!governor.isWriting) {
       governor.noticeForeignWrite(active);
       this.refreshSoon();

@@ -12,13 +12,15 @@ export function watchLastRequest(pi: ExtensionAPI): (ctx: ExtensionContext) => R
   pi.on("before_provider_request", (event) => {
     payload = event.payload;
   });
-  return ({ sessionManager }) => {
-    if (payload !== undefined) return declaredIn(payload);
-    // After a reload or a resume, the transcript is the best witness.
-    const messages = sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? entry.message : []));
-    const system = messages.filter((message) => message.role === "system");
-    return system.length > 0 ? new Set(getCurrentTools(system).map(({ name }) => name)) : undefined;
-  };
+  // After a reload or a resume, the transcript is the best witness.
+  return (ctx) => (payload === undefined ? toolsInTranscript(ctx) : declaredIn(payload));
+}
+
+/** The tools of the branch's last request, as Pi replays them; undefined if there has been none. */
+export function toolsInTranscript({ sessionManager }: ExtensionContext): ReadonlySet<string> | undefined {
+  const messages = sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? entry.message : []));
+  const system = messages.filter((message) => message.role === "system");
+  return system.length > 0 ? new Set(getCurrentTools(system).map(({ name }) => name)) : undefined;
 }
 
 /** Some formats declare tools in the middle of the conversation, so the whole payload is searched. */

@@ -37,8 +37,9 @@ export class PolicyReader {
     return this.#settings;
   }
 
+  /** A slip of the editor must not switch on all that the file keeps off. */
   rereadSettings(): void {
-    this.#settings = readConfig(this.ctx);
+    this.#settings = readConfig(this.ctx, "settings.json", this.#settings);
   }
 
   /** Pins hold still between these calls, so that a write to settings moves no tool by itself. */

@@ -14,15 +14,18 @@ export function configPath(ctx: ExtensionContext, scope: Scope, file = "settings
   return scope === "global" ? join(getAgentDir(), file) : join(ctx.cwd, CONFIG_DIR_NAME, file);
 }
 
-/** Not `pi.getSettings()`, which merges the scopes and goes stale after our own write. */
-export function readConfig(ctx: ExtensionContext, file = "settings.json"): ConfigFiles {
+/**
+ * Not `pi.getSettings()`, which merges the scopes and goes stale after our own write.
+ * A file that has become unreadable keeps what it said `earlier`.
+ */
+export function readConfig(ctx: ExtensionContext, file = "settings.json", earlier?: ConfigFiles): ConfigFiles {
   const problems: string[] = [];
   const read = (scope: Scope): JsonObject => {
     try {
       return readJsonFile(configPath(ctx, scope, file));
     } catch (error) {
       problems.push(messageOf(error));
-      return {};
+      return earlier?.[scope] ?? {};
     }
   };
   return { global: read("global"), project: ctx.isProjectTrusted() ? read("project") : {}, problems };

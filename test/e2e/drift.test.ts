@@ -66,3 +66,63 @@ test("a dormant tool that its owner wakes while it is masked comes with on", asy
   await pi.command("/tbox +lazy on");
   expect((await pi.prompt())[0].tools.slice(-2)).toEqual(["loader", "heavy"]);
 });
+
+test.each([
+  ["some tools", 'pi.getActiveTools().filter((name) => name !== "zoom")'],
+  ["the whole set", '["read"]'],
+])("a plan mode that starts before us and takes %s is drift, and an owner is not", async (_, kept) => {
+  const atStart = (names) => `pi.on("session_start", () => pi.setActiveTools(${names}));`;
+  const extensionsBefore = {
+    lens: toolsExtension(["zoom", "pan"], atStart('pi.getActiveTools().filter((name) => name !== "pan")')),
+    plan: toolsExtension([], atStart(kept)),
+  };
+  const pi = await (await createSandbox({ extensionsBefore })).rpc();
+  await pi.waitForStatus("○ tbox (drift)");
+  expect((await pi.command("/tbox sync")).text).toMatch(/^Restored: zoom\n/);
+  await pi.prompt();
+  await pi.reload();
+  expect((await pi.command("/tbox sync")).text).toMatch(/^Restored: zoom\n/);
+});
+
+test("what a plan mode took is still drift after /tree and a resume", async () => {
+  const extensions = {
+    lens: toolsExtension(["zoom", "pan"], dropping("nap", "pan")),
+    plan: toolsExtension([], dropping("plan", "zoom")),
+  };
+  const sandbox = await createSandbox({ extensions });
+  const first = await sandbox.rpc();
+  await first.prompt();
+  await first.command("/nap");
+  await first.command("/plan");
+  await first.prompt();
+  const planning = await first.leafId();
+  await first.command("/tbox sync");
+  await first.prompt();
+  await first.tree(planning);
+  expect(JSON.parse((await first.command("/tbox why zoom --json")).text).state).toBe("missing");
+  await first.prompt();
+  const file = await first.sessionFile();
+  await first.close();
+
+  const resumed = await sandbox.rpc(["--session", file]);
+  expect((await resumed.prompt())[0].tools.slice(4)).toEqual([]);
+  expect((await resumed.command("/tbox sync")).text).toMatch(/^Restored: zoom\n/);
+  expect((await resumed.prompt())[0].tools.slice(4)).toEqual(["zoom"]);
+});
+
+test("sync announces pins that changed on disk, and keeps those of a file that broke", async () => {
+  const portal = maskingExtension({ version: 2, toolsets: [{ id: "web", tools: ["browse"] }] });
+  const sandbox = await createSandbox({ extensions: { portal, lens: toolsExtension(["zoom"]) } });
+  const pi = await sandbox.rpc();
+  const start = await pi.leafId();
+  const path = "../agent/settings.json";
+  const toolsetDefaults = { "toolset-state:tbox.ext@lens": { enabled: false } };
+  sandbox.write(path, { ...sandbox.readJson(path), toolsetDefaults });
+  expect((await pi.command("/tbox sync")).text).toContain("Pins changed on disk. Turned off: tbox.ext@lens");
+  expect(sandbox.maskingEvents().at(-1)).toMatchObject({ event: "changed", id: "tbox.ext@lens", enabled: false });
+
+  sandbox.write(path, "{ oops");
+  expect((await pi.command("/tbox sync")).text).toContain("settings.json is not valid JSON");
+  await pi.tree(start);
+  expect((await pi.prompt())[0].tools.slice(4)).toEqual(["browse"]);
+});

@@ -118,7 +118,7 @@ async function clear(host: Host, { ctx, reply }: Invocation, scope: Scope, clear
 }
 
 function restore(host: Host, invocation: Invocation): Promise<void> {
-  // A corrupt file reads as having no pins, which would switch on all that it keeps off.
+  // What a corrupt file pins is unknown, so there is nothing sure to go back to.
   const { problems } = readConfig(invocation.ctx);
   if (problems.length > 0) throw new Refusal(`${problems.join("\n")} Nothing was changed.`);
   const before = host.store.getState();

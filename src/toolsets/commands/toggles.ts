@@ -7,7 +7,7 @@ import type { Host } from "../../host/host.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { STATE, toolsetParameter } from "../parameters.ts";
 import { planAll, planToggle, refuseOnDemandCommand } from "../plans/toggle.ts";
-import { describeRefused, describeToggle, excludedTools, replyWithEffect } from "../receipt.ts";
+import { describeMoves, describeRefused, describeToggle, excludedTools, replyWithEffect } from "../receipt.ts";
 
 export function toggleCommands(host: Host): Command[] {
   const toolset = toolsetParameter(host);
@@ -69,14 +69,14 @@ function toggleAll(host: Host, invocation: Invocation): Promise<void> {
 }
 
 function sync(host: Host, invocation: Invocation): Promise<void> {
-  host.refuseInSubagent();
-  host.rereadPins();
-  const receipt = host.commit({ entries: [], repair: "all" }, { command: invocation.line });
+  const receipt = host.commit({ entries: [], repair: "all" }, { command: invocation.line, rereadPins: true });
   const snapshot = host.store.getState();
   const stillOff = findDrift(snapshot).flatMap(({ missing, leaked }) => [...missing, ...leaked]);
   const refused = [...new Set([...stillOff, ...excludedTools(snapshot, snapshot.catalog.known.values())])];
-  const changed = receipt.added.length + receipt.removed.length > 0;
+  const changed = receipt.moved.length + receipt.added.length + receipt.removed.length > 0;
   const lines = [
+    ...snapshot.problems,
+    receipt.moved.length > 0 ? `Pins changed on disk. ${describeMoves(receipt.moved)}` : "",
     receipt.added.length > 0 ? `Restored: ${listed(receipt.added)}` : "",
     receipt.removed.length > 0 ? `Removed: ${listed(receipt.removed)}` : "",
     refused.length === 0 && !changed ? "Already in sync: the live tools match your choices." : "",
