@@ -1,0 +1,71 @@
+import { existsSync, readFileSync } from "node:fs";
+import { resolve } from "node:path";
+import { phrase } from "./words.ts";
+
+interface McpTool {
+  readonly name: string;
+  readonly description?: string;
+  readonly inputSchema: object;
+}
+
+export interface LabelledQueries {
+  readonly tools: Record<string, string>;
+  readonly queries: [query: string, rightTool: string][];
+}
+
+export interface Inputs {
+  /** Repeated under new names to reach any number of tools. */
+  readonly tools: readonly McpTool[];
+  readonly toolSource: string;
+  readonly labelled?: LabelledQueries;
+  /** Entries for `mcp.json`. */
+  readonly servers?: Record<string, object>;
+}
+
+const SERVER_PROGRAMS = { github: "mcp-server-github", notion: "notion-mcp-server", playwright: "playwright-mcp" };
+
+export function readInputs({ catalog, queries, servers }: Partial<Record<string, string>>): Inputs {
+  const tools = catalog ? Object.values<McpTool[]>(readJson(catalog)).flat() : generatedTools();
+  if (tools.length === 0 || !tools.every((tool) => tool?.name && tool.inputSchema))
+    throw new Error(`${catalog} is not { "<server>": [{ name, description, inputSchema }] }.`);
+  const labelled = queries ? readJson(queries) : undefined;
+  if (queries && !(labelled?.tools && labelled.queries?.length > 0))
+    throw new Error(`${queries} is not { tools: { "<name>": "<description>" }, queries: [["<query>", "<name>"]] }.`);
+  const toolSource = catalog ? `copies of ${tools.length} from the catalog` : "generated";
+  return { tools, toolSource, labelled, servers: servers ? installedServers(servers) : undefined };
+}
+
+/** npm runs scripts in the package's folder, and a path is typed from the user's. */
+const typedPath = (...parts: string[]): string => resolve(process.env.INIT_CWD ?? ".", ...parts);
+
+function readJson(path: string) {
+  try {
+    return JSON.parse(new TextDecoder().decode(readFileSync(typedPath(path))));
+  } catch (error) {
+    throw new Error(`Cannot read ${path}: ${error.message}`);
+  }
+}
+
+function installedServers(folder: string): Record<string, object> {
+  const entries = Object.entries(SERVER_PROGRAMS).map(([name, program]) => {
+    const script = typedPath(folder, "node_modules/.bin", program);
+    if (!existsSync(script)) throw new Error(`${script} is missing. Install the servers in ${folder} first.`);
+    return [name, { command: process.execPath, args: [script], exposure: "direct" }];
+  });
+  return Object.fromEntries(entries);
+}
+
+function generatedTools(): McpTool[] {
+  return Array.from({ length: 500 }, (_, at) => {
+    const fields = Array.from({ length: 1 + (at % 6) }, (_, field) => [
+      phrase(at + field, 2, "_"),
+      { type: "string", description: phrase(at * 7 + field, 8) },
+    ]);
+    const properties = Object.fromEntries(fields);
+    return {
+      name: phrase(at, 3, "_"),
+      description: phrase(at + 1, 25),
+      inputSchema: { $schema: "http://json-schema.org/draft-07/schema#", type: "object", properties },
+    };
+  });
+}
