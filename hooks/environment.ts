@@ -1,5 +1,6 @@
 import type { KeyId } from "@earendil-works/pi-tui";
 import { createContext, useContext } from "react";
+import type { Cloakroom } from "../src/bridge/cloakroom.ts";
 import type { Palette } from "../src/bridge/palette.ts";
 import type { SnapshotStore } from "../src/store/snapshot.ts";
 import type { Binding } from "./keys.ts";
@@ -19,8 +20,8 @@ export interface ViewEnvironment {
   readonly width: number;
   readonly height: number;
   readonly focused: boolean;
-  /** Whether `Lines` packs its lines, for a host that unpacks them. Nothing may then stand to their right. */
-  readonly packsLines?: boolean;
+  /** Where `Lines` leaves its text, for a host that puts it back. Nothing may then stand beside it. */
+  readonly cloakroom?: Cloakroom;
   readonly palette: Palette;
   readonly store: SnapshotStore;
   /** Raw input. Ink's `useInput` delays Escape and knows nothing of the user's keybindings. */

@@ -1,27 +1,15 @@
-import Fuse, { type IFuseOptions } from "fuse.js";
+import Fuse from "fuse.js";
 import { useMemo } from "react";
 import type { Span, Style } from "../components/common/line.ts";
+import { FUZZY_OPTIONS, fuzzySearch } from "./fuzzy-search.ts";
 
-const OPTIONS: IFuseOptions<string> = {
-  threshold: 0.34,
-  ignoreLocation: true,
-  ignoreDiacritics: true,
-  ignoreFieldNorm: true,
-};
 /** Fuse searches a longer query in pieces of 32 characters, each at full cost. No name needs more than two. */
 const LONGEST_FUZZY_QUERY = 64;
 
 /** The indexes of the texts that match, best first. Undefined for a blank query. `texts` must be memoised. */
 export function useFuzzy(texts: readonly string[], query: string): readonly number[] | undefined {
   const wanted = query.trim().slice(0, LONGEST_FUZZY_QUERY);
-  const searching = wanted !== "";
-  // One typo in three letters matches too much: "mcp" would find "npm:pi".
-  const threshold = wanted.length > 3 ? OPTIONS.threshold : 0;
-  const fuse = useMemo(
-    () => (searching ? new Fuse(texts, { ...OPTIONS, threshold }) : undefined),
-    [texts, searching, threshold],
-  );
-  return useMemo(() => fuse?.search(wanted).map(({ refIndex }) => refIndex), [fuse, wanted]);
+  return useMemo(() => (wanted === "" ? undefined : fuzzySearch(texts, wanted)), [texts, wanted]);
 }
 
 /** The text with its matched letters marked. For rows on screen only: finding the letters is the costly part. */
@@ -42,6 +30,6 @@ function matchedRanges(text: string, query: string): readonly (readonly [number,
   // Fuse also marks stray letters far from the match, so an exact occurrence goes first.
   const exact = text.toLowerCase().indexOf(query.toLowerCase());
   if (exact >= 0) return [[exact, exact + query.length - 1]];
-  const [result] = new Fuse([text], { ...OPTIONS, includeMatches: true, minMatchCharLength: 2 }).search(query);
+  const [result] = new Fuse([text], { ...FUZZY_OPTIONS, includeMatches: true, minMatchCharLength: 2 }).search(query);
   return result?.matches?.[0]?.indices ?? [];
 }

@@ -17,6 +17,9 @@ export type Span = string | (Style & { readonly text: string }) | { readonly sty
 
 export type Line = readonly Span[];
 
+/** Harmless as it is, and one column a character. */
+const PLAIN = /^[ -~]*$/;
+
 export function toned(tone: ThemeColor | undefined, text: string): Span {
   return { tone, text };
 }
@@ -26,7 +29,7 @@ export function strong(text: string, tone?: ThemeColor): Span {
 }
 
 export function widthOf(line: Line): number {
-  return line.reduce((sum, span) => sum + visibleWidth(textOf(span)), 0);
+  return line.reduce((sum, span) => sum + spanWidth(span), 0);
 }
 
 /** Cuts a line that is too wide, with an ellipsis. */
@@ -46,8 +49,9 @@ export function clipped(line: Line, width: number): Line {
 
 /** Exactly `width` columns wide. */
 export function fitted(line: Line, width: number, align: "left" | "right" = "left"): Line {
-  const kept = clipped(line, width);
-  const padding = " ".repeat(Math.max(0, width - widthOf(kept)));
+  const needs = widthOf(line);
+  const kept = needs <= width ? line : clipped(line, width);
+  const padding = " ".repeat(Math.max(0, width - (kept === line ? needs : widthOf(kept))));
   return align === "left" ? [...kept, padding] : [padding, ...kept];
 }
 
@@ -76,10 +80,15 @@ export function paint(line: Line, palette: Palette): string {
     .join("");
 }
 
+function spanWidth(span: Span): number {
+  const text = typeof span === "string" ? span : "text" in span ? span.text : undefined;
+  return text !== undefined && PLAIN.test(text) ? text.length : visibleWidth(textOf(span));
+}
+
 function textOf(span: Span): string {
   if (typeof span !== "string" && "styled" in span) return span.styled;
   const text = typeof span === "string" ? span : span.text;
-  return /^[ -~]*$/.test(text) ? text : safeText(text).replace(/[\n\t]/g, " ");
+  return PLAIN.test(text) ? text : safeText(text).replace(/[\n\t]/g, " ");
 }
 
 function withText(span: Span, text: string): Span {

@@ -1,4 +1,4 @@
-import { fitted, type Line, widthOf } from "./line.ts";
+import { fitted, type Line, type Span, widthOf } from "./line.ts";
 
 export interface Column {
   readonly align?: "left" | "right";
@@ -24,12 +24,14 @@ export function tabulated(columns: readonly Column[], rows: readonly (readonly L
     .map((column) => ({ ...column, width: column.width ?? natural(column.index) }));
   const taken = shown.reduce((sum, column) => sum + (column.grows ? 0 : column.width) + GAP.length, -GAP.length);
 
-  return rows.map((row) =>
-    shown.flatMap((column, position) => {
+  return rows.map((row) => {
+    const line: Span[] = [];
+    for (const column of shown) {
       const cell = row[column.index] ?? [];
       const bounded = column.grows ? Math.max(1, width - taken) : column.width;
       const room = width === Infinity ? Math.max(Math.min(column.width, WIDEST_PADDED_CELL), widthOf(cell)) : bounded;
-      return [position === 0 ? "" : GAP, ...fitted(cell, room, column.align)];
-    }),
-  );
+      line.push(column === shown[0] ? "" : GAP, ...fitted(cell, room, column.align));
+    }
+    return line;
+  });
 }

@@ -10,12 +10,12 @@ import type { ReactElement } from "react";
 import { ErrorBoundary } from "../../components/common/error-boundary.tsx";
 import { ViewRoot } from "../../components/common/view-root.tsx";
 import { createInputBus, type ViewEnvironment, type ViewInput } from "../../hooks/environment.ts";
+import { Cloakroom } from "./cloakroom.ts";
 import { restoreCursorMarkers } from "./cursor-markers.ts";
 import { Offscreen } from "./offscreen.ts";
-import { unpackLine } from "./packed-lines.ts";
 import { PLAIN_PALETTE } from "./palette.ts";
 
-export interface PanelHost extends Pick<ViewEnvironment, "store" | "palette" | "keysOf" | "close" | "packsLines"> {
+export interface PanelHost extends Pick<ViewEnvironment, "store" | "palette" | "keysOf" | "close"> {
   readonly height: () => number;
   readonly requestRender: () => void;
   /** Closes the panel and reports why. */
@@ -30,6 +30,7 @@ export class InkPanel implements Component, Focusable {
   readonly #element: ReactElement;
   readonly #host: PanelHost;
   readonly #screen: Offscreen;
+  readonly #cloakroom = new Cloakroom();
   readonly #input = createInputBus();
   #palette: ViewEnvironment["palette"];
   #environment: ViewEnvironment | undefined;
@@ -54,16 +55,15 @@ export class InkPanel implements Component, Focusable {
       last.focused !== this.focused ||
       last.palette !== this.#palette
     ) {
-      const { store, keysOf, close, packsLines } = this.#host;
-      const surface = { live: true, width, height, focused: this.focused, packsLines };
+      const { store, keysOf, close } = this.#host;
+      const surface = { live: true, width, height, focused: this.focused, cloakroom: this.#cloakroom };
       this.#environment = { ...surface, store, keysOf, close, palette: this.#palette, input: this.#input };
       this.#lines = undefined;
       this.#guarded(() => this.#draw());
     }
     // Ink and Pi disagree on the width of some scripts, and a line that is too wide ends Pi.
-    this.#lines ??= this.#screen.frame
-      .split("\n")
-      .map(unpackLine)
+    this.#lines ??= this.#cloakroom
+      .redeem(this.#screen.frame)
       .map(restoreCursorMarkers)
       .map((line) => (visibleWidth(line) > width ? truncateToWidth(line, width, "") : line));
     return this.#lines;
@@ -113,7 +113,7 @@ export class InkPanel implements Component, Focusable {
         <ErrorBoundary onError={(error) => this.#fail(error)}>{this.#element}</ErrorBoundary>
       </ViewRoot>
     );
-    this.#screen.draw(tree, environment.width, environment.height);
+    this.#screen.draw(tree, environment.height);
   }
 
   #guarded(work: () => void): void {

@@ -1,6 +1,7 @@
 import { PassThrough, Writable } from "node:stream";
 import { type Instance, render } from "ink";
 import type { ReactElement } from "react";
+import { CANVAS_COLUMNS } from "./cloakroom.ts";
 
 /** An Ink root that draws into a string. Pi owns the terminal. */
 export class Offscreen {
@@ -17,13 +18,13 @@ export class Offscreen {
       }
       done();
     };
-    this.#stdout = Object.assign(new Writable({ decodeStrings: false, write }), { columns: 80, rows: 24 });
+    this.#stdout = Object.assign(new Writable({ decodeStrings: false, write }), { columns: CANVAS_COLUMNS, rows: 24 });
   }
 
   /** Synchronous: the frame also holds every state change made since the last call. */
-  draw(element: ReactElement, columns: number, rows: number): void {
+  draw(element: ReactElement, rows: number): void {
     if (this.#disposed) return;
-    Object.assign(this.#stdout, { columns, rows });
+    this.#stdout.rows = rows;
     if (this.#ink) {
       this.#ink.rerender(element);
       return;

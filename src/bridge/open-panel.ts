@@ -25,7 +25,6 @@ export async function openPanel<Props extends object>(
         palette: paletteOf(ctx),
         keysOf: keyResolver(keybindings),
         height: () => (fullscreen ? tui.terminal.rows : Math.max(FEWEST_ROWS, tui.terminal.rows - ROWS_AROUND_EDITOR)),
-        packsLines: fullscreen,
         requestRender: () => tui.requestRender(),
         close: () => done(undefined),
         fail: (error) => done({ error }),
