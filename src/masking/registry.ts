@@ -7,19 +7,28 @@ export function readRegistry(): ToolsetSpec[] {
   const registry: unknown = Reflect.get(globalThis, "__piToolMaskingRegistry");
   if (!(registry instanceof Map)) return [];
   return [...registry.values()].flatMap((entry) => {
-    const spec = objectIn(objectIn(entry).spec);
-    if (typeof spec.id !== "string" || spec.id.trim() === "") return [];
-    return {
-      id: spec.id,
-      persistKey: text(spec.persistKey) ?? KEY_PREFIX + spec.id,
-      names: stringsIn(spec.names instanceof Set ? [...spec.names] : spec.names),
-      label: text(spec.label),
-      description: text(spec.description),
-      defaultEnabled: spec.defaultEnabled !== false,
-      requires: stringsIn(spec.requires),
-      emitMemberEvents: spec.emitMemberEvents === true,
-    };
+    try {
+      return specOf(entry) ?? [];
+    } catch {
+      // Such as a getter that uses the context of a session that has ended.
+      return [];
+    }
   });
+}
+
+function specOf(entry: unknown): ToolsetSpec | undefined {
+  const spec = objectIn(objectIn(entry).spec);
+  if (typeof spec.id !== "string" || spec.id.trim() === "") return undefined;
+  return {
+    id: spec.id,
+    persistKey: text(spec.persistKey) ?? KEY_PREFIX + spec.id,
+    names: stringsIn(spec.names instanceof Set ? [...spec.names] : spec.names),
+    label: text(spec.label),
+    description: text(spec.description),
+    defaultEnabled: spec.defaultEnabled !== false,
+    requires: stringsIn(spec.requires),
+    emitMemberEvents: spec.emitMemberEvents === true,
+  };
 }
 
 function text(value: unknown): string | undefined {

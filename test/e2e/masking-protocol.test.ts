@@ -94,3 +94,18 @@ test("one command is one setActiveTools and one repaint", async () => {
   expect(pi.statuses()).toEqual(["○ tbox", "● tbox 30 masked"]);
   expect(await pi.entries("tbox-change")).toHaveLength(1);
 });
+
+test("registry entries that are malformed or throw are passed over", async () => {
+  const odd = toolsExtension(
+    ["zoom"],
+    `globalThis.__piToolMaskingRegistry = new Map([
+      ["a", null],
+      ["b", { spec: { id: " ", names: new Set(["zoom"]) } }],
+      ["c", { get spec() { throw new Error("stale"); } }],
+    ]);`,
+  );
+  const pi = await (await createSandbox({ extensions: { odd } })).rpc();
+  expect((await pi.command("/tbox all off")).text).toMatch(/^Turned off: tbox\.ext@odd\n/);
+  expect((await pi.prompt())[0].tools).toEqual(["read", "bash", "edit", "write"]);
+  expect(pi.errors()).toEqual([]);
+});
