@@ -59,6 +59,16 @@ export class ToolMemory {
     }
   }
 
+  /** A tool that was awake on the branch we left may be dormant on this one, which Pi's replay and the holds know. */
+  leaveBranch({ catalog, ledger, masked }: Policy): void {
+    for (const name of this.#parked) {
+      const owner = catalog.ownerOf.get(name);
+      const hold = ledger.held.get(name);
+      const isSettled = hold === undefined ? !masked.has(name) : hold !== "parked";
+      if (owner && mayHaveDormantTools(owner) && isSettled) this.#parked.delete(name);
+    }
+  }
+
   /** Whether the tool's owner may still put it to sleep, as far as we know. */
   isUndecided({ catalog, ledger }: Policy, name: string): boolean {
     const owner = catalog.ownerOf.get(name);

@@ -4,7 +4,7 @@ import { emptyLedger, extendLedger, type Ledger } from "../core/ledger.ts";
 type Sessions = ExtensionContext["sessionManager"];
 
 /** Folds only the entries added since the last call, so a request costs the same in a long session. */
-export function createBranchReader(): (sessions: Sessions) => Ledger {
+export function createBranchReader(onBranchChange: () => void): (sessions: Sessions) => Ledger {
   let ledger = emptyLedger();
   let foldedLeaf: string | null = null;
   return (sessions) => {
@@ -16,6 +16,7 @@ export function createBranchReader(): (sessions: Sessions) => Ledger {
       if (entry) fresh.push(entry);
       id = entry?.parentId ?? null;
     }
+    if (id !== foldedLeaf) onBranchChange();
     ledger = extendLedger(id === foldedLeaf ? ledger : emptyLedger(), fresh.reverse());
     foldedLeaf = leaf;
     return ledger;

@@ -4,7 +4,7 @@ import { isCalledBy } from "./caller.ts";
 
 /** Extensions that load before us get their `session_start` first. This notes who took which tool away meanwhile. */
 export class EarlyWrites {
-  readonly #takers = new Map<string, (source: ToolSource) => boolean>();
+  readonly #takers = new Map<string, ((source: ToolSource) => boolean)[]>();
   #active: ReadonlySet<string> = new Set();
 
   /** Called inside the change, while the stack still shows who is making it. */
@@ -14,14 +14,15 @@ export class EarlyWrites {
     this.#active = active;
     if (taken.size === 0) return;
     const isCaller = isCalledBy();
-    for (const name of taken) this.#takers.set(name, isCaller);
+    for (const name of taken) this.#takers.set(name, [...(this.#takers.get(name) ?? []), isCaller]);
   }
 
   /** The tools that their own extension put to sleep. */
   byOwners({ tools, ownerOf }: Catalog): string[] {
-    return [...this.#takers].flatMap(([name, isCaller]) => {
+    return [...this.#takers].flatMap(([name, takers]) => {
       const tool = tools.get(name);
-      return tool && ownerOf.get(name)?.kind !== "declared" && isCaller(tool.sourceInfo) ? name : [];
+      if (!tool || ownerOf.get(name)?.kind === "declared") return [];
+      return takers.some((isCaller) => isCaller(tool.sourceInfo)) ? name : [];
     });
   }
 }

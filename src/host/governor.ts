@@ -9,6 +9,7 @@ import { isCalledBy } from "./caller.ts";
 import type { EarlyWrites } from "./early-writes.ts";
 import { toolsInTranscript } from "./last-request.ts";
 import type { PolicyReader } from "./policy-reader.ts";
+import { flaggedChoice } from "./tool-flags.ts";
 
 /** One write to Pi's active set, as read back. */
 export interface Alignment {
@@ -50,7 +51,8 @@ export class Governor {
     const inactive = this.memory.expected.difference(new Set(this.#pi.getActiveTools())).difference(slept);
     // What Pi's replay does not explain, an extension that started before us took away.
     const replayed = inactive.size > 0 ? toolsInTranscript(this.reader.ctx) : undefined;
-    this.restore(replayed ? inactive.intersection(replayed) : inactive);
+    const taken = [...inactive].filter((name) => (replayed?.has(name) ?? true) && flaggedChoice(name, false) !== false);
+    this.restore(new Set(taken));
   }
 
   /** At the session's start and after `/tree`. `taken` are inactive, yet not dormant. */
@@ -78,6 +80,8 @@ export class Governor {
   reconcile(): void {
     if (this.#writing) return;
     const policy = this.policy();
+    // Not left to `session_tree`: a refresh can come between Pi's replay and that event.
+    if (this.reader.takeBranchChange() && toolsInTranscript(this.reader.ctx)) this.memory.leaveBranch(policy);
     if (!this.reader.parentPid) {
       mirrorFocus(policy.ledger.focus);
       this.remember(policy, this.write(policy, policy.ledger.focus && "all"), false);

@@ -16,12 +16,15 @@ export class PolicyReader {
   readonly parentPid: string | undefined;
   readonly #pi: ExtensionAPI;
   readonly #catalogs: CatalogReader;
-  readonly #readBranch = createBranchReader();
+  readonly #readBranch = createBranchReader(() => {
+    this.#changedBranch = true;
+  });
   readonly #noLedger = emptyLedger();
   #settings: ConfigFiles;
   #pins: Pins;
   #servers: readonly ConfiguredServer[] = [];
   #policy: Policy | undefined;
+  #changedBranch = false;
 
   constructor(pi: ExtensionAPI, ctx: ExtensionContext, catalogs: CatalogReader) {
     this.ctx = ctx;
@@ -59,6 +62,13 @@ export class PolicyReader {
     if (last?.catalog === catalog && last.ledger === ledger && last.pins === this.#pins) return last;
     this.#policy = resolve({ catalog, ledger, pins: this.#pins });
     return this.#policy;
+  }
+
+  /** Whether `read` has met another branch since this was last asked. */
+  takeBranchChange(): boolean {
+    const changed = this.#changedBranch;
+    this.#changedBranch = false;
+    return changed;
   }
 
   #pinsInForce(): Pins {

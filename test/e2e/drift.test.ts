@@ -126,3 +126,32 @@ test("sync announces pins that changed on disk, and keeps those of a file that b
   await pi.tree(start);
   expect((await pi.prompt())[0].tools.slice(4)).toEqual(["browse"]);
 });
+
+test("/tree wakes no tool that was awake only on the branch it leaves", async () => {
+  const lazy = toolsExtension(
+    ["loader", { name: "heavy", defaultActive: false }],
+    `pi.registerCommand("load", { handler: async () => pi.setActiveTools([...pi.getActiveTools(), "heavy"]) });`,
+  );
+  const slow = toolsExtension([], `pi.on("session_tree", () => new Promise((done) => setImmediate(done)));`);
+  const pi = await (await createSandbox({ extensions: { lazy }, extensionsBefore: { slow } })).rpc();
+  const sent = async () => (await pi.prompt())[0].tools.slice(4);
+  await sent();
+  const asleep = await pi.leafId();
+  await pi.command("/load");
+  await pi.command("/tbox all off");
+  await sent();
+  const masked = await pi.leafId();
+
+  await pi.tree(asleep);
+  expect(await sent()).toEqual(["loader"]);
+  await pi.tree(masked);
+  await pi.command("/tbox all on");
+  expect(await sent()).toEqual(["loader", "heavy"]);
+});
+
+test("a tool that --tools -name takes from a resumed session is no drift", async () => {
+  const sandbox = await createSandbox({ extensions: { lens: toolsExtension(["zoom", "pan"]) } });
+  await sandbox.print("hi");
+  const { stdout } = await sandbox.print(["--continue", "--tools", "-pan", "/tbox sync"]);
+  expect(stdout).toContain("Already in sync");
+});
