@@ -1,4 +1,5 @@
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
+import { fold } from "../core/names.ts";
 import { oneLine } from "../core/text.ts";
 import type { Command, CommandTable, Parameter, Suggestion } from "./command.ts";
 import { isText, matchWords } from "./match.ts";
@@ -31,13 +32,13 @@ export function completeArguments(table: CommandTable, typed: string, asked = fa
   // Enter accepts the highlighted suggestion, so a finished word must offer none unasked.
   if (!asked && all.some((suggestion) => suggestion.meant || isTyped(suggestion))) return [];
 
-  const starting = all.filter(({ value }) => value.toLowerCase().startsWith(word));
+  const starting = all.filter(({ value }) => fold(value).startsWith(fold(word)));
   const inside = word.replace(/^\+/, "");
   const containing = (): Suggestion[] =>
     all.filter(
       ({ value, description }) =>
         value.startsWith("+") === word.startsWith("+") &&
-        (value.toLowerCase().includes(inside) ||
+        (fold(value).includes(fold(inside)) ||
           (value.startsWith("+") && `+${description}`.toLowerCase().startsWith(word))),
     );
   // Where any text may stand, a word from the middle of a suggestion is meant as typed.

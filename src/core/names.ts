@@ -81,7 +81,7 @@ function aliasesOf({ id, label }: Named): string[] {
 }
 
 /** Pi turns the `-` of a server's name into `_`, so users cannot be expected to tell them apart. */
-function fold(name: string): string {
+export function fold(name: string): string {
   return name.toLowerCase().replaceAll("-", "_");
 }
 

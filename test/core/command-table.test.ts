@@ -70,3 +70,8 @@ test("a finished word in any case or spelling is left to Enter, and Tab still of
   expect(offered("+w off", true)).toEqual([]);
   expect(offered("+w --h", true)).toEqual(["--help"]);
 });
+
+test("a server's name completes as it was configured, with a dash", () => {
+  const servers = { name: "demo", commands: [{ syntax: [{ ...NAME, suggest: () => [{ value: "+git_hub" }] }] }] };
+  expect(completeArguments(servers, "+git-").map(({ value }) => value)).toEqual(["+git_hub"]);
+});
