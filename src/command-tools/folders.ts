@@ -1,4 +1,4 @@
-import { readdirSync } from "node:fs";
+import { readdirSync, statSync } from "node:fs";
 import { join } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { objectIn } from "../core/json.ts";
@@ -36,6 +36,8 @@ export function listDefinitionFiles(folders: Readonly<Record<Scope, string>>): L
 }
 
 function listFolder(folder: string, scope: Scope): DefinitionFile[] {
+  // This runs at every turn, and mostly there is no folder: a thrown error would cost more than the look.
+  if (!statSync(folder, { throwIfNoEntry: false })) return [];
   // Editors and macOS leave hidden companions, such as .#name.toml and ._name.toml.
   const names = readdirSync(folder).filter((name) => /^[^.].*\.toml$/is.test(name));
   if (names.length > LIMITS.definitions) {

@@ -32,47 +32,51 @@ type Charge = (tools: readonly Tool[], chars: number, weightOf?: (tool: Tool) =>
 /** Prices any set of tools as a request would carry it. Each schema is measured once. */
 export class Pricer {
   readonly basis: CostBasis;
-  readonly #wholeSchemas = new WeakMap<object, number>();
-  readonly #slimSchemas = new WeakMap<object, number>();
+  /** Characters by schema, and by the declaration around it. */
+  readonly #whole = new WeakMap<object, number>();
+  readonly #slim = new WeakMap<object, number>();
 
   constructor(basis: CostBasis = {}) {
     this.basis = basis;
   }
 
   declarationChars(declaration: Declaration, slim: boolean): number {
+    const measured = slim ? this.#slim : this.#whole;
+    const known = measured.get(declaration);
+    if (known !== undefined) return known;
     const { model, piVersion } = this.basis;
     const schema = isObject(declaration.parameters) ? declaration.parameters : {};
-    const measured = slim ? this.#slimSchemas : this.#wholeSchemas;
     const chars = measured.get(schema) ?? schemaChars(slim ? slimSchema(schema) : schema, model, piVersion);
-    measured.set(schema, chars);
-    return envelopeChars(declaration, model) + chars;
+    const total = envelopeChars(declaration, model) + chars;
+    measured.set(schema, chars).set(declaration, total);
+    return total;
   }
 
   /** The lines that a tool has in the system prompt. */
   promptLines({ name, promptGuidelines = [] }: Tool): string[] {
     const { snippets = {}, hasCustomPrompt } = this.basis;
-    if (hasCustomPrompt) return [];
     const snippet = Object.hasOwn(snippets, name) ? `${name}: ${snippets[name]}` : "";
+    if (hasCustomPrompt || (snippet === "" && promptGuidelines.length === 0)) return [];
     return [...new Set([snippet, ...promptGuidelines.map((guideline) => guideline.trim())])].filter(Boolean);
   }
 
   bill({ catalog, masked }: Pick<Policy, "catalog" | "masked">, names: Iterable<string>, slim: boolean): Bill {
-    const tools = [...names].flatMap((name) => catalog.tools.get(name) ?? catalog.internalTools.get(name) ?? []);
+    const tools = [...names]
+      .map((name) => catalog.tools.get(name) ?? catalog.internalTools.get(name))
+      .filter((tool) => tool !== undefined);
     const chars = new Map<string, number>();
     const charge = chargeTo(chars);
     const codemode = tools.find(isCodemode);
     const preview = this.basis.previewCodemode ?? ((): CodemodeEffect => NO_CODEMODE);
     // A masked tool is kept out of codemode's listing.
     const isListed = ({ name, exposure }: Tool): boolean => exposure !== "codemode" || !masked.has(name);
-    const registered = [...catalog.tools.values(), ...catalog.internalTools.values()];
+    const registered = codemode ? [...catalog.tools.values(), ...catalog.internalTools.values()] : [];
     const { descriptions, hidden, section } = codemode ? preview(registered.filter(isListed), tools) : NO_CODEMODE;
 
-    const { listed = [], declared = [] } = Object.groupBy(tools, ({ name }) =>
-      hidden.has(name) ? "listed" : "declared",
-    );
+    const declared = tools.filter(({ name }) => !hidden.has(name));
     for (const tool of declared) {
-      const description = descriptions.get(tool.name) ?? tool.description;
-      charge([tool], this.declarationChars({ name: tool.name, description, parameters: tool.parameters }, slim));
+      const description = descriptions.get(tool.name);
+      chars.set(tool.name, this.declarationChars(description === undefined ? tool : { ...tool, description }, slim));
     }
     this.#chargePrompt(catalog, declared, charge);
 
@@ -80,6 +84,7 @@ export class Pricer {
       charge([codemode], textChars(section));
       for (const [name, size] of this.usageChars((name) => !masked.has(name)))
         chars.set(name, (chars.get(name) ?? 0) + size);
+      const listed = tools.filter(({ name }) => hidden.has(name));
       const listings = listingChars(catalog, codemode, listed, preview);
       // Pi 1.6 cuts the listing to a budget, so its parts can add up to more than the whole.
       const scale = Math.min(1, (chars.get(codemode.name) ?? 0) / sum(listings.map(([, size]) => size)));
@@ -103,7 +108,8 @@ export class Pricer {
 
   /** Pi prints a shared guideline once. If a tool that cannot be switched has it, no toolset pays for it. */
   #chargePrompt({ ownerOf }: Catalog, tools: readonly Tool[], charge: Charge): void {
-    const uses = tools.flatMap((tool) => this.promptLines(tool).map((line) => ({ line, tool })));
+    const uses: { line: string; tool: Tool }[] = [];
+    for (const tool of tools) for (const line of this.promptLines(tool)) uses.push({ line, tool });
     for (const [line, shared] of Map.groupBy(uses, ({ line }) => line)) {
       const carriers = shared.map(({ tool }) => tool);
       const fixed = carriers.filter(({ name }) => !ownerOf.has(name));

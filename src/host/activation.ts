@@ -31,6 +31,7 @@ export class Activation {
 
   /** A tool that another extension has taken away since the last call stays away, unless we `insist`. */
   want(names: readonly string[], insist = false): void {
+    if (names.length + this.#wanted.size + this.#owned.size + this.#recorded.length === 0) return;
     const { pi, store } = this.#host;
     const active = pi.getActiveTools();
     const adding = names.filter((name) => !active.includes(name) && (insist || !this.#wanted.has(name)));

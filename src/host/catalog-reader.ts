@@ -1,21 +1,19 @@
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { TSchema } from "typebox";
-import {
-  buildCatalog,
-  type Catalog,
-  type ConfiguredServer,
-  type OwnToolRole,
-  type ToolsetSpec,
-} from "../core/catalog.ts";
-import type { Tool } from "../core/tool.ts";
-import { readRegistry } from "../masking/registry.ts";
+import { buildCatalog, type Catalog, type ConfiguredServer, type OwnToolRole } from "../core/catalog.ts";
+import { objectIn } from "../core/json.ts";
+import { sameItems } from "../core/same-items.ts";
+import { ANCHOR_TOOL, type Tool } from "../core/tool.ts";
+import { readRegistry, registryValues } from "../masking/registry.ts";
 
 /** Builds the catalog from Pi's tools, and returns the same one for as long as nothing in it changed. */
 export class CatalogReader {
   readonly #pi: ExtensionAPI;
   /** Keyed by schema object, not by name: another extension may have won a name that we asked for. */
   readonly #ownSchemas = new WeakMap<object, OwnToolRole>();
-  #last: { tools: readonly Tool[]; declarations: string; catalog: Catalog } | undefined;
+  #last: { tools: readonly Tool[]; declarations: readonly unknown[]; catalog: Catalog } | undefined;
+  #registered: readonly object[] = [];
+  #inDoubt = true;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -24,26 +22,48 @@ export class CatalogReader {
   registerOwnTool<Schema extends TSchema, Details>(tool: ToolDefinition<Schema, Details>, role: OwnToolRole): void {
     this.#ownSchemas.set(tool.parameters, role);
     this.#pi.registerTool(tool);
+    this.doubt();
+  }
+
+  /** Pi makes a loadout's tool objects anew at every registration. */
+  noticeRegistered(registered: readonly object[]): void {
+    if (!sameItems(registered, this.#registered)) this.doubt();
+    this.#registered = registered;
+  }
+
+  /** Pi's tools may have changed, so the next read asks for them. */
+  doubt(): void {
+    this.#inDoubt = true;
   }
 
   read(servers: readonly ConfiguredServer[]): Catalog {
-    const tools = this.#pi.getAllTools();
-    const specs: readonly ToolsetSpec[] = readRegistry();
+    const tools = this.#currentTools();
     // A spec's names can change with no event.
-    const declarations = JSON.stringify([specs, servers]);
-    if (this.#last?.declarations === declarations && sameTools(this.#last.tools, tools)) return this.#last.catalog;
+    const declarations = registryValues();
+    declarations.push(JSON.stringify(servers));
+    const last = this.#last;
+    if (last && sameItems(last.declarations, declarations) && sameTools(last.tools, tools)) return last.catalog;
 
     const ownRoles = new Map<string, OwnToolRole>();
     for (const { name, parameters } of tools) {
-      const role = this.#ownSchemas.get(parameters);
+      const role = this.#ownSchemas.get(objectIn(parameters));
       if (role) ownRoles.set(name, role);
     }
-    this.#last = { tools, declarations, catalog: buildCatalog({ tools, specs, servers, ownRoles }) };
+    this.#last = { tools, declarations, catalog: buildCatalog({ tools, specs: readRegistry(), servers, ownRoles }) };
     return this.#last.catalog;
+  }
+
+  /** Pi copies every tool when asked. It need not be while the anchor is active, as that hears of each change. */
+  #currentTools(): readonly Tool[] {
+    const last = this.#inDoubt ? undefined : this.#last;
+    this.#inDoubt = false;
+    const isWatched = last?.catalog.internalTools.has(ANCHOR_TOOL) && this.#pi.getActiveTools().includes(ANCHOR_TOOL);
+    return last && isWatched ? last.tools : this.#pi.getAllTools();
   }
 }
 
 function sameTools(before: readonly Tool[], after: readonly Tool[]): boolean {
+  if (before === after) return true;
   return (
     before.length === after.length &&
     before.every(({ name, description, parameters, exposure }, index) => {

@@ -12,7 +12,7 @@ import { type History, NO_HISTORY } from "../core/history.ts";
 import type { Tool } from "../core/tool.ts";
 import type { CostSource } from "../store/metering.ts";
 import { previewCodemode } from "./codemode-preview.ts";
-import { readHistory } from "./read-history.ts";
+import { onlyNotesSince, readHistory } from "./read-history.ts";
 
 /** Keeps hold of what costs depend on as Pi shows it, and measures nothing until it is asked. */
 export class CostMeter implements CostSource {
@@ -26,7 +26,7 @@ export class CostMeter implements CostSource {
   #usages: Usages = [];
   #pricer = new Pricer();
   #isStale = true;
-  #history: { key: string; value: History } | undefined;
+  #history: { leaf: string | null; value: History } | undefined;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -77,8 +77,10 @@ export class CostMeter implements CostSource {
 
   readonly history = (): History => {
     if (!this.#ctx) return NO_HISTORY;
-    const key = `${this.#ctx.sessionManager.getLeafId()} ${this.wasSlim}`;
-    if (this.#history?.key !== key) this.#history = { key, value: readHistory(this.#ctx, this.wasSlim) };
+    const { sessionManager } = this.#ctx;
+    const [last, leaf] = [this.#history, sessionManager.getLeafId()];
+    const holds = last?.value.wasSlim === this.wasSlim && onlyNotesSince(sessionManager, last.leaf);
+    this.#history = { leaf, value: holds ? last.value : readHistory(this.#ctx, this.wasSlim) };
     return this.#history.value;
   };
 

@@ -1,4 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { Policy } from "../core/resolve.ts";
 import { explainAbsence, maskedReason } from "./explain-absence.ts";
 import type { Governor } from "./governor.ts";
 import { scrubSearchResult } from "./scrub-discovery.ts";
@@ -7,10 +8,11 @@ import { createRequestScrubber } from "./scrub-request.ts";
 /** The layers behind the anchor: reconcile before Pi fixes a request's tools, scrub the request, block the call. */
 export function enforce(pi: ExtensionAPI, current: () => Governor | undefined): void {
   const scrub = createRequestScrubber();
-  const reconcile = (afterRequest: boolean): void => {
+  const reconcile = (afterRequest: boolean): Policy | undefined => {
     current()?.finishStarting();
-    current()?.reconcile();
-    current()?.recordHolds(afterRequest);
+    const policy = current()?.reconcile();
+    if (policy) current()?.recordHolds(policy, afterRequest);
+    return policy;
   };
 
   // The first event after every extension's session_start.
@@ -20,13 +22,12 @@ export function enforce(pi: ExtensionAPI, current: () => Governor | undefined): 
     current()?.restore();
   });
   pi.on("before_agent_start", ({ systemPromptOptions: options }) => {
-    reconcile(false);
+    const masked = reconcile(false)?.masked;
     // Pi copied these options before we reconciled, and a later extension may freeze the prompt that they render.
-    const masked = current()?.policy().masked;
     for (const name of options.selectedTools.filter((name) => masked?.has(name))) options.hiddenTools?.push(name);
   });
-  pi.on("turn_end", () => reconcile(true));
-  pi.on("agent_end", () => current()?.reconcile());
+  pi.on("turn_end", () => void reconcile(true));
+  pi.on("agent_end", () => void current()?.reconcile());
 
   pi.on("context_with_system", ({ messages }) => {
     const policy = current()?.policy();

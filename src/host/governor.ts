@@ -2,8 +2,9 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { ENTRY, ownEntry } from "../core/entries.ts";
 import type { Plan } from "../core/plan.ts";
 import type { Policy } from "../core/resolve.ts";
+import { sameItems } from "../core/same-items.ts";
 import { ANCHOR_TOOL } from "../core/tool.ts";
-import type { ToolMemory } from "../core/tool-memory.ts";
+import type { HoldChanges, ToolMemory } from "../core/tool-memory.ts";
 import { mirrorFocus } from "../masking/mirror.ts";
 import { isCalledBy } from "./caller.ts";
 import type { EarlyWrites } from "./early-writes.ts";
@@ -30,6 +31,9 @@ export class Governor {
   /** The policy of the write in progress, whose entries are not on the branch yet. */
   #writing: Policy | undefined;
   #starting = true;
+  /** The policy for which the active set needed no write. It needs none until either of them changes. */
+  #alignedWith: Policy | undefined;
+  #unrecorded: HoldChanges | undefined;
 
   constructor(pi: ExtensionAPI, reader: PolicyReader, memory: ToolMemory, publish: (policy: Policy) => void) {
     this.#pi = pi;
@@ -63,6 +67,7 @@ export class Governor {
       for (const { kind, tools } of policy.catalog.toolsets.values())
         if (kind === "declared") this.memory.sawActive(tools);
     }
+    this.#alignedWith = undefined;
     this.memory.restore(policy, new Set(this.#pi.getActiveTools()).union(taken));
     this.reconcile();
   }
@@ -77,16 +82,27 @@ export class Governor {
     this.reconcile();
   }
 
-  reconcile(): void {
-    if (this.#writing) return;
+  /** Gives the policy that it went by. */
+  reconcile(): Policy {
+    if (this.#writing) return this.#writing;
     const policy = this.policy();
     // Not left to `session_tree`: a refresh can come between Pi's replay and that event.
     if (this.reader.takeBranchChange() && toolsInTranscript(this.reader.ctx)) this.memory.leaveBranch(policy);
     if (!this.reader.parentPid) {
       mirrorFocus(policy.ledger.focus);
-      this.remember(policy, this.write(policy, policy.ledger.focus && "all"), false);
+      if (this.#alignedWith !== policy || !sameItems(this.#pi.getActiveTools(), this.#lastActive)) this.#align(policy);
     }
     this.#publish(policy);
+    return policy;
+  }
+
+  #align(policy: Policy): void {
+    const alignment = this.write(policy, policy.ledger.focus && "all");
+    this.remember(policy, alignment, false);
+    this.#unrecorded = undefined;
+    const { added, removed, refused } = alignment;
+    const isQuiet = added.length + removed.length + refused.length === 0;
+    this.#alignedWith = isQuiet && !this.#starting ? policy : undefined;
   }
 
   /** At most one `setActiveTools`. If Pi throws, the set is put back as it was. */
@@ -123,6 +139,7 @@ export class Governor {
 
   setActive(policy: Policy, names: readonly string[]): void {
     this.#writing = policy;
+    this.#alignedWith = undefined;
     try {
       this.#pi.setActiveTools([...names]);
     } finally {
@@ -137,6 +154,8 @@ export class Governor {
 
   /** Called inside someone else's change of the active set, while the stack still shows who is making it. */
   noticeForeignWrite(active: readonly string[]): void {
+    if (sameItems(active, this.#lastActive)) return;
+    this.#alignedWith = undefined;
     const [before, after] = [new Set(this.#lastActive), new Set(active)];
     this.#lastActive = active;
     const { catalog, ledger } = this.policy();
@@ -158,9 +177,11 @@ export class Governor {
    * Notes on the branch which tools we hold back or others took, before a request makes them look dormant to a resume.
    * A hold is released only once a request has carried the tool again.
    */
-  recordHolds(afterRequest: boolean): void {
+  recordHolds(policy: Policy, afterRequest: boolean): void {
     if (this.reader.parentPid) return;
-    const { released, ...holds } = this.memory.unrecorded(this.policy(), new Set(this.#pi.getActiveTools()));
+    if (policy !== this.#alignedWith) this.#unrecorded = undefined;
+    this.#unrecorded ??= this.memory.unrecorded(policy, new Set(this.#pi.getActiveTools()));
+    const { released, ...holds } = this.#unrecorded;
     const data = { ...holds, released: afterRequest ? released : [] };
     if (Object.values(data).every((names) => names.length === 0)) return;
     const { customType, data: versioned } = ownEntry(ENTRY.held, data);

@@ -91,6 +91,12 @@ export class Host {
     });
   }
 
+  /** For a tool of ours that was edited in place, of which Pi says nothing. */
+  noticeToolEdit(): void {
+    this.#catalogs.doubt();
+    this.refreshSoon();
+  }
+
   /** Looks at Pi again, enforces, and returns the result. */
   refresh(): Snapshot {
     this.#governor?.reconcile();
@@ -99,6 +105,7 @@ export class Host {
 
   /** Like `refresh`, and also finds MCP servers that were configured since the session started. */
   rescan(): Snapshot {
+    this.#catalogs.doubt();
     this.#governor?.reader.rereadServers();
     return this.refresh();
   }
@@ -135,6 +142,7 @@ export class Host {
 
   #onLoadout(loadout: ToolLoadout): string[] {
     const active = loadout.declared.map(({ name }) => name);
+    this.#catalogs.noticeRegistered(loadout.registered);
     this.meter.noticeLoadout(loadout);
     this.#memory.sawActive(active);
     const governor = this.#governor;

@@ -22,3 +22,14 @@ export function readHistory(ctx: ExtensionContext, wasSlim: boolean): History {
     cachedTokens: isCached ? (ctx.getContextUsage()?.tokens ?? estimateTokens(current)) : 0,
   };
 }
+
+/** Whether the branch has gained nothing since `leaf` but custom entries, which no request carries. */
+export function onlyNotesSince(sessions: ExtensionContext["sessionManager"], leaf: string | null): boolean {
+  let id = sessions.getLeafId();
+  while (id !== leaf) {
+    const entry = id === null ? undefined : sessions.getEntry(id);
+    if (entry?.type !== "custom") return false;
+    id = entry.parentId;
+  }
+  return true;
+}

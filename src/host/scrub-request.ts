@@ -3,6 +3,7 @@ import type { ContextWithSystemEvent } from "@earendil-works/pi-coding-agent";
 import type { Policy } from "../core/resolve.ts";
 import { ANCHOR_TOOL } from "../core/tool.ts";
 import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
+import { systemMessagesIn } from "./system-messages.ts";
 
 type Messages = ContextWithSystemEvent["messages"];
 
@@ -13,7 +14,8 @@ type Messages = ContextWithSystemEvent["messages"];
 export function createRequestScrubber(): (messages: Messages, policy: Policy) => Messages | undefined {
   const leaked = new Set<string>();
   return (messages, policy) => {
-    const system = messages.filter((message) => message.role === "system");
+    const placed = systemMessagesIn(messages);
+    const system = [...placed.values()];
     for (const name of leaked) if (!policy.masked.has(name)) leaked.delete(name);
     const current = getCurrentTools(system).map(({ name }) => name);
     for (const name of current) if (policy.masked.has(name)) leaked.add(name);
@@ -25,10 +27,10 @@ export function createRequestScrubber(): (messages: Messages, policy: Policy) =>
     const guidelines = guidelinesOf(policy, leaked).difference(
       leaked.size > 0 ? guidelinesOf(policy, new Set(current).difference(leaked)) : new Set(),
     );
-    return messages.map((message) => {
-      if (message.role !== "system") return message;
-      return scrubbed(listed.size > 0 ? withoutListedTools(message, listed) : message, unwanted, guidelines);
-    });
+    const result = messages.slice();
+    for (const [index, message] of placed)
+      result[index] = scrubbed(listed.size > 0 ? withoutListedTools(message, listed) : message, unwanted, guidelines);
+    return result;
   };
 }
 

@@ -3,6 +3,7 @@ import type { ContextWithSystemEvent, ExtensionAPI } from "@earendil-works/pi-co
 import { type Cuts, isSlim, planCuts, withCuts } from "../core/slim.ts";
 import type { SnapshotStore } from "../store/snapshot.ts";
 import type { CostMeter } from "./cost-meter.ts";
+import { systemMessagesIn } from "./system-messages.ts";
 
 type Messages = ContextWithSystemEvent["messages"];
 
@@ -35,13 +36,12 @@ interface Plan {
 }
 
 /** Pi copies the messages for every request, so a schema is known again by its place, its time and its tool's name. */
-export function createSlimmer(): (messages: Messages) => Messages {
+function createSlimmer(): (messages: Messages) => Messages {
   const plansByMessage = new Map<string, Plan[]>();
   return (messages) => {
     const slimmed = messages.slice();
-    for (let index = 0; index < messages.length; index++) {
-      const message = messages[index];
-      if (message?.role !== "system" || !message.toolsAdded) continue;
+    for (const [index, message] of systemMessagesIn(messages)) {
+      if (!message.toolsAdded) continue;
       const key = `${index} ${message.timestamp}`;
       const plans = plansByMessage.get(key) ?? [];
       plansByMessage.set(key, plans);

@@ -72,7 +72,7 @@ export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinitio
     const description = describeToolbox(shelf);
     if (description === tool.description) return;
     tool.description = description;
-    host.refreshSoon();
+    host.noticeToolEdit();
   });
   return tool;
 }

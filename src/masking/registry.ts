@@ -1,23 +1,39 @@
 import type { ToolsetSpec } from "../core/catalog.ts";
-import { objectIn, stringsIn } from "../core/json.ts";
+import { type JsonObject, objectIn, stringsIn } from "../core/json.ts";
 import { KEY_PREFIX } from "../core/toolset.ts";
 
 /** The toolsets that extensions declared. Other people's code fills the registry, so no field is trusted. */
 export function readRegistry(): ToolsetSpec[] {
-  const registry: unknown = Reflect.get(globalThis, "__piToolMaskingRegistry");
-  if (!(registry instanceof Map)) return [];
-  return [...registry.values()].flatMap((entry) => {
-    try {
-      return specOf(entry) ?? [];
-    } catch {
-      // Such as a getter that uses the context of a session that has ended.
-      return [];
-    }
-  });
+  const specs: (ToolsetSpec | undefined)[] = [];
+  forEachSpec((spec) => specs.push(specOf(spec)));
+  return specs.filter((spec) => spec !== undefined);
 }
 
-function specOf(entry: unknown): ToolsetSpec | undefined {
-  const spec = objectIn(objectIn(entry).spec);
+/** Every value that `readRegistry` goes by, as one flat list: far cheaper to gather and to compare. */
+export function registryValues(): unknown[] {
+  const values: unknown[] = [];
+  forEachSpec((spec) => {
+    values.push(spec.id, spec.persistKey, spec.label, spec.description, spec.defaultEnabled, spec.emitMemberEvents);
+    for (const list of [spec.names, spec.requires]) {
+      if (list instanceof Set || Array.isArray(list)) for (const name of list) values.push(name);
+      values.push(null);
+    }
+  });
+  return values;
+}
+
+function forEachSpec(visit: (spec: JsonObject) => void): void {
+  const registry: unknown = Reflect.get(globalThis, "__piToolMaskingRegistry");
+  for (const entry of registry instanceof Map ? registry.values() : []) {
+    try {
+      visit(objectIn(objectIn(entry).spec));
+    } catch {
+      // Such as a getter that uses the context of a session that has ended.
+    }
+  }
+}
+
+function specOf(spec: JsonObject): ToolsetSpec | undefined {
   if (typeof spec.id !== "string" || spec.id.trim() === "") return undefined;
   return {
     id: spec.id,

@@ -70,6 +70,11 @@ function breaksCache(snapshot: Snapshot): boolean {
 
 /** A tool that went off and on again moves to the end of the system prompt's lists. */
 function promptOf({ catalog, pricer }: Snapshot, names: Iterable<string>): string {
-  const tools = [...names].flatMap((name) => catalog.tools.get(name) ?? []);
-  return tools.flatMap((tool) => pricer().promptLines(tool)).join("\n");
+  const prices = pricer();
+  const lines: string[] = [];
+  for (const name of names) {
+    const tool = catalog.tools.get(name);
+    if (tool) lines.push(...prices.promptLines(tool));
+  }
+  return lines.join("\n");
 }
