@@ -5,7 +5,7 @@ import { bundledLicences } from "./licences.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
-/** Replaces the modules that `filter` matches with generated CommonJS. */
+/** Replaces the modules that `filter` matches with generated code. */
 function virtualModules(name, filter, source) {
   return {
     name,
@@ -19,8 +19,12 @@ function virtualModules(name, filter, source) {
 // A chunk that imported Pi itself would get a second copy of Pi's classes, so src/tbox/index.ts hands them over.
 const piPackages = virtualModules(
   "pi",
-  /^(@earendil-works\/|typebox($|\/))/,
-  (path) => `module.exports = globalThis[Symbol.for("pi-tbox-ink.packages")][${JSON.stringify(path)}];`,
+  /^(handed:)?(@earendil-works\/|typebox($|\/))/,
+  // Through an ES module, as esbuild copies all of a CommonJS module's exports for each file that imports it.
+  (path) =>
+    path.startsWith("handed:")
+      ? `module.exports = globalThis[Symbol.for("pi-tbox-ink.packages")]["${path.slice("handed:".length)}"];`
+      : `export * from "handed:${path}";`,
 );
 
 // These install signal handlers of their own, which would change how Pi exits on SIGINT.

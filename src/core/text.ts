@@ -11,14 +11,18 @@ const ESCAPE_SEQUENCES = new RegExp(
   "g",
 );
 const CONTROLS = /[^\P{Cc}\n\t]|\p{Bidi_Control}|[\u2028\u2029]/gu;
+/** Rules out both of the above at a fraction of their cost. Every escape sequence starts with a control. */
+const MAYBE_UNSAFE = /[^\t\n -~\u00a0-\u061b\u061d-\u200d\u2010-\u2027\u202f-\u2065\u206a-\uffff]/;
 
 /** Text that cannot act on a terminal: no escapes, controls or bidi overrides. Keeps newlines and tabs. */
 export function safeText(text: string): string {
-  return text.replace(ESCAPE_SEQUENCES, "").replace(CONTROLS, "");
+  return MAYBE_UNSAFE.test(text) ? text.replace(ESCAPE_SEQUENCES, "").replace(CONTROLS, "") : text;
 }
 
 export function oneLine(text: string): string {
-  return safeText(text).replace(/\s+/g, " ").trim();
+  return safeText(text)
+    .replace(/\s{2,}|[^\S ]/g, " ")
+    .trim();
 }
 
 /** JSON whose strings are whole, yet harmless on a terminal. */

@@ -37,3 +37,9 @@ test("patterns match as the equivalent regular expression does", async () => {
 test("numbers are grouped in thousands", () => {
   expect([0, 999, 1000, 1234567.5].map(grouped)).toEqual(["0", "999", "1,000", "1,234,568"]);
 });
+
+test("of all characters, exactly the controls, bidi controls and line separators are removed", () => {
+  const all = Array.from({ length: 0x10000 }, (_, code) => String.fromCharCode(code));
+  const unsafe = all.filter((character) => /(?![\n\t])[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/u.test(character));
+  expect(all.filter((character) => safeText(character) === "")).toEqual(unsafe);
+});

@@ -28,7 +28,7 @@ export function excerpts(sections: readonly Section[]): Section[] {
 function clean({ title, format, text }: Section): Section {
   const read = format === "calls" ? text : head(text, LIMITS.excerptChars * READ_AHEAD);
   // A progress bar redraws itself after a lone CR. As lines, its states stay apart.
-  const safe = safeText(read.replace(/\r+\n?/g, "\n")).trimEnd();
+  const safe = safeText(read.includes("\r") ? read.replace(/\r+\n?/g, "\n") : read).trimEnd();
   return { title, format, text: safe, truncated: read.length < text.length };
 }
 

@@ -25,6 +25,7 @@ export class Owners {
   }
 
   toolsetsOf(tools: readonly string[], ids: readonly string[]): Named[] {
+    if (ids.length === 0 && !tools.some((tool) => this.#idOfTool.has(tool) || serverOf(tool))) return [];
     const owning = tools.flatMap((tool) => this.#idOfTool.get(tool) ?? serverOf(tool) ?? []);
     return [...new Set([...ids, ...owning])].map((id) => this.named(id));
   }

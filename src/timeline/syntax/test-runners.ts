@@ -16,9 +16,12 @@ const TEST_COMMAND = new RegExp(
     "cypress run",
   ].join("|")})( |$)`,
 );
+/** Every such command has one of these words, so most scripts need no parsing. */
+const TEST_WORD = new RegExp(String.raw`test|check|spec|verify|cypress|\bt\b|\\\n|${RUNNERS}`);
 
 /** Whether any command of a script is a common test runner. */
 export function runsTests(script: string): boolean {
+  if (!TEST_WORD.test(script)) return false;
   const parts = splitHeredocs(script.slice(0, LIMITS.commandChars)).filter(({ isBody }) => !isBody);
   return parts.some(({ text }) =>
     simpleCommands(text.slice(0, LIMITS.excerptChars)).some((words) => TEST_COMMAND.test(words.join(" "))),
