@@ -1,6 +1,9 @@
 import { basename } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { describe, expect, test } from "vitest";
+import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
+import { safeText } from "../../src/core/text.ts";
+import { frameOf } from "../../stories/gallery/play.ts";
 import { mount } from "../support/view.tsx";
 
 const files = import.meta.glob("../../stories/*.stories.tsx", { eager: true });
@@ -11,6 +14,15 @@ describe.each(Object.entries(files).map(([path, { stories }]) => [basename(path,
     test("looks as recorded at 80 columns", async () => {
       const frames = stories.map((story) => `# ${story.name}\n${mount(story).frame()}\n`);
       await expect(frames.join("\n")).toMatchFileSnapshot(`./frames/${file}.txt`);
+    });
+
+    test("comes through Pi's bridge as Ink alone draws it", async () => {
+      for (const story of stories) {
+        const bridged = frameOf(story, PLAIN_PALETTE, { width: 80, height: 24 });
+        const view = mount(story);
+        const frame = safeText((await bridged).join("\n")).replace(/ +$/gm, "");
+        expect(frame, story.name).toBe(view.frame());
+      }
     });
 
     const panels = stories.filter(({ text }) => !text);
