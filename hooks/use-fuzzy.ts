@@ -6,10 +6,17 @@ import { FUZZY_OPTIONS, fuzzySearch } from "./fuzzy-search.ts";
 /** Fuse searches a longer query in pieces of 32 characters, each at full cost. No name needs more than two. */
 const LONGEST_FUZZY_QUERY = 64;
 
-/** The indexes of the texts that match, best first. Undefined for a blank query. `texts` must be memoised. */
-export function useFuzzy(texts: readonly string[], query: string): readonly number[] | undefined {
+/** The items whose text matches, best first. Undefined for a blank query. Both lists must be memoised. */
+export function useFuzzy<Item>(
+  items: readonly Item[],
+  texts: readonly string[],
+  query: string,
+): readonly Item[] | undefined {
   const wanted = query.trim().slice(0, LONGEST_FUZZY_QUERY);
-  return useMemo(() => (wanted === "" ? undefined : fuzzySearch(texts, wanted)), [texts, wanted]);
+  return useMemo(
+    () => (wanted === "" ? undefined : fuzzySearch(texts, wanted).flatMap((index) => items[index] ?? [])),
+    [items, texts, wanted],
+  );
 }
 
 /** The text with its matched letters marked. For rows on screen only: finding the letters is the costly part. */

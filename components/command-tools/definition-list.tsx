@@ -7,7 +7,7 @@ import { useSearch } from "../../hooks/use-search.ts";
 import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Report } from "../../src/command-tools/report.ts";
-import { type Line, toned, widthOf } from "../common/line.ts";
+import { abridged, inset, type Line, toned, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
@@ -34,10 +34,10 @@ export function DefinitionList({ report, stop }: DefinitionListProps): ReactElem
   const search = useSearch();
   const all = useMemo((): Row[] => [...report.jobs, ...report.definitions], [report]);
   const texts = useMemo(() => all.map((row) => `${row.name} ${lookOf(row).word}`), [all]);
-  const rows = useFuzzy(texts, search.query)?.flatMap((index) => all[index] ?? []) ?? all;
+  const rows = useFuzzy(all, texts, search.query) ?? all;
 
   const body = useBodyHeight(report.jobs.length > 0 ? 56 : 40);
-  const warnings = cut(warningLines(report.warnings, width - 2), Math.floor(body / 3));
+  const warnings = abridged(warningLines(report.warnings, width - 2), Math.floor(body / 3), width - 1);
   const room = body - warnings.length - 2;
   const listHeight = Math.max(1, Math.min(all.length, MOST_ROWS, Math.ceil(room / 2)));
   const detailHeight = Math.min(MOST_DETAILS, room - listHeight);
@@ -61,7 +61,7 @@ export function DefinitionList({ report, stop }: DefinitionListProps): ReactElem
           hints={hints}
           bodyHeight={warnings.length + 2 + listHeight + detailHeight}
         >
-          <Lines lines={indented(warnings)} />
+          <Lines lines={inset(warnings)} />
           <SearchField search={search} />
           <RowWindow
             {...{ rows, window, columns }}
@@ -70,7 +70,7 @@ export function DefinitionList({ report, stop }: DefinitionListProps): ReactElem
             whenEmpty="Nothing matches."
           />
           <Rule />
-          <Lines lines={indented(cut(row ? detailLines(row, width - 2) : [], detailHeight))} />
+          <Lines lines={inset(abridged(row ? detailLines(row, width - 2) : [], detailHeight, width - 1))} />
         </Panel>
       )}
     </Keys>
@@ -97,13 +97,4 @@ function cellsOf(row: Row, query: string): Line[] {
     [toned("muted", placeOf(row))],
     [toned("dim", gistOf(row))],
   ];
-}
-
-function cut(lines: readonly Line[], most: number): Line[] {
-  const kept = lines.slice(0, Math.max(0, most));
-  return kept.map((line, index) => (index === most - 1 && lines.length > most ? [...line, toned("dim", "…")] : line));
-}
-
-function indented(lines: readonly Line[]): Line[] {
-  return lines.map((line) => [" ", ...line]);
 }

@@ -68,6 +68,19 @@ export function wrapped(text: string, width: number, style: Style = {}, indent =
   return lines.map((line) => [indent, { ...style, text: line }]);
 }
 
+/** A panel's text stands one column in from its rules. */
+export function inset(lines: readonly Line[]): Line[] {
+  return lines.map((line) => [" ", ...line]);
+}
+
+/** At most `rows` of the lines, with an ellipsis where some are left out. */
+export function abridged(lines: readonly Line[], rows: number, width: number): readonly Line[] {
+  if (lines.length <= rows) return lines;
+  return lines
+    .slice(0, Math.max(0, rows))
+    .map((line, index) => (index === rows - 1 ? clipped([...line, "…"], width) : line));
+}
+
 export function paint(line: Line, palette: Palette): string {
   return line
     .map((span) => {

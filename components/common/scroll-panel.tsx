@@ -3,7 +3,7 @@ import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
 import { type KeyAction, useKeymap } from "../../hooks/use-keymap.ts";
 import { useScroll } from "../../hooks/use-window.ts";
-import type { Line } from "./line.ts";
+import { inset, type Line } from "./line.ts";
 import { Lines } from "./lines.tsx";
 import { Panel, useBodyHeight } from "./panel.tsx";
 
@@ -22,7 +22,7 @@ export function ScrollPanel({ title, summary, lines, actions = [] }: ScrollPanel
   const position = end - start < lines.length ? `${start + 1}–${end}/${lines.length}` : undefined;
   return (
     <Panel title={title} summary={summary} position={position} hints={hints}>
-      <Lines lines={lines.slice(start, end).map((line) => [" ", ...line])} />
+      <Lines lines={inset(lines.slice(start, end))} />
     </Panel>
   );
 }

@@ -32,7 +32,7 @@ export function Picker({ name, stored, onSave }: PickerProps): ReactElement {
   const { rows, checked, edit } = picker;
   const search = useSearch();
   const texts = useMemo(() => rows.map((row) => `${row.name} ${row.alias}`), [rows]);
-  const shown = useFuzzy(texts, search.query)?.flatMap((index) => rows[index] ?? []) ?? rows;
+  const shown = useFuzzy(rows, texts, search.query) ?? rows;
   const notices = noticeLines(picker.state, width);
   const layout = pickerLayout(useBodyHeight(HELP_COLUMNS), rows.length, notices.length);
   const window = useWindow(shown.length, layout.rows);

@@ -6,7 +6,7 @@ import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useSelector } from "../../hooks/use-selector.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import { type Overview, selectOverview } from "../../src/lending/overview.ts";
-import { type Line, toned, wrapped } from "../common/line.ts";
+import { inset, toned, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
@@ -54,7 +54,6 @@ function Browser({ overview, onReturn }: ToolboxProps & { readonly overview: Ove
   const detail = notice
     ? wrapped(notice.text, width - 2, { tone: notice.tone })
     : [...wrapped(prose, width - 2).slice(0, Math.max(1, detailHeight - 1)), [toned("muted", facts)]];
-  const inset = (lines: readonly Line[]): Line[] => lines.map((line) => [" ", ...line]);
   return (
     <Panel title="Toolbox" summary={verdictLine(overview)} position={window.position} hints={hints}>
       <Lines lines={inset(head)} />

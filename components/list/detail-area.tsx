@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { useSnapshot } from "../../hooks/use-snapshot.ts";
 import { fieldLines } from "../common/fields.ts";
-import { clipped, type Line, wrapped } from "../common/line.ts";
+import { abridged, inset, type Line, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Rule } from "../common/rule.tsx";
 import { detailsOf } from "./details.ts";
@@ -15,13 +15,6 @@ interface DetailAreaProps {
   readonly outcome: Outcome | undefined;
   /** Rows in all, its rule included. */
   readonly height: number;
-}
-
-/** An ellipsis shows that the text goes on. */
-function abridged(text: string, width: number, rows: number): Line[] {
-  const lines = wrapped(text, width);
-  if (lines.length <= rows) return lines;
-  return [...lines.slice(0, rows - 1), clipped([...(lines[rows - 1] ?? []), "…"], width)];
 }
 
 export function DetailArea({ row, outcome, height }: DetailAreaProps): ReactElement {
@@ -41,12 +34,12 @@ export function DetailArea({ row, outcome, height }: DetailAreaProps): ReactElem
     : [];
   const prose = outcome
     ? wrapped(outcome.text.replaceAll("\n", " · "), width, { tone: outcome.refused ? "warning" : "success" })
-    : abridged(details?.description ?? "", width, Math.max(1, room - fields.length));
+    : abridged(wrapped(details?.description ?? "", width), Math.max(1, room - fields.length), width);
   const gap: Line[] = Array(Math.max(0, room - prose.length - fields.length)).fill([]);
   return (
     <>
       <Rule />
-      <Lines lines={[...prose, ...gap, ...fields].slice(0, room).map((line) => [" ", ...line])} />
+      <Lines lines={inset([...prose, ...gap, ...fields].slice(0, room))} />
     </>
   );
 }

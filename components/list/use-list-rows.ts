@@ -21,15 +21,12 @@ export function useListRows(filter: ListFilter, flat: boolean, query: string): L
   const listing = useSelector(useCallback((snapshot: Snapshot) => selectListing(snapshot, filter), [filter]));
   const sections = useMemo(() => sectionsOf(listing), [listing]);
   const searchable = useMemo(() => searchableRows(sections, flat), [sections, flat]);
-  const matches = useFuzzy(
-    useMemo(() => searchable.map(searchText), [searchable]),
-    query,
-  );
+  const texts = useMemo(() => searchable.map(searchText), [searchable]);
+  const matches = useFuzzy(searchable, texts, query);
   const [opened, setOpened] = useState<ReadonlySet<string>>(new Set());
 
   const rows = useMemo(() => {
-    const found =
-      matches?.flatMap((index) => searchable[index] ?? []) ?? searchable.filter(({ tool }) => flat || !tool);
+    const found = matches ?? searchable.filter(({ tool }) => flat || !tool);
     return withOpenSections(found, ({ name }) => !live || opened.has(name));
   }, [matches, searchable, flat, live, opened]);
 

@@ -9,7 +9,7 @@ import { grouped } from "../../src/core/text.ts";
 import { totalChars } from "../../src/store/summaries.ts";
 import type { Advice } from "../../src/toolsets/suggest/advice.ts";
 import { keyOf, savingOf, type Ticked } from "../../src/toolsets/suggest/cuts.ts";
-import { type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
+import { inset, type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
@@ -33,12 +33,12 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   const all = useMemo((): Row[] => [...advice.suggestions, ...keptIn(advice)], [advice]);
   const ids = useMemo(() => all.map(({ id }) => id), [all]);
   const search = useSearch();
-  const rows = useFuzzy(ids, search.query)?.flatMap((index) => all[index] ?? []) ?? all;
+  const rows = useFuzzy(all, ids, search.query) ?? all;
   const { ticks, ticked, notice, actionsFor } = useTicks(advice.suggestions, onApply);
 
   const snapshot = useSnapshot();
   const focus = snapshot.ledger.focus ? ["Leave focus before you apply cuts."] : [];
-  const warnings = warningLines([...focus, ...damageWarnings(advice, false)], width - 1).map((line) => [" ", ...line]);
+  const warnings = inset(warningLines([...focus, ...damageWarnings(advice, false)], width - 1));
   const room = useBodyHeight(HELP_COLUMNS) - warnings.length - 2;
   const detailHeight = Math.max(1, Math.min(width < 76 ? 5 : 3, room - 3));
   const height = Math.max(1, Math.min(all.length, room - detailHeight));

@@ -5,7 +5,7 @@ import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useScroll } from "../../hooks/use-window.ts";
 import { hasFailed, type TimelineRecord } from "../../src/timeline/record.ts";
 import { localTime, outcomeOf } from "../../src/timeline/wording.ts";
-import { spread, strong, toned } from "../common/line.ts";
+import { inset, spread, strong, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { useBodyHeight } from "../common/panel.tsx";
 import { useReportWidth } from "../common/scroll-panel.tsx";
@@ -39,7 +39,7 @@ export function RecordDetail({ record, language, onPickLanguage, onBack }: Recor
   const position = end - start < lines.length ? `${start + 1}–${end}/${lines.length}` : undefined;
   return (
     <FullPanel title="Blackbox" summary={[toned("muted", `entry ${record.id}`)]} position={position} hints={hints}>
-      <Lines lines={[header, [], ...lines.slice(start, end)].map((line) => [" ", ...line])} />
+      <Lines lines={inset([header, [], ...lines.slice(start, end)])} />
     </FullPanel>
   );
 }

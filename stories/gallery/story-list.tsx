@@ -23,7 +23,7 @@ export function StoryList({ stories, onShow, onTry, onWidth, onTheme }: StoryLis
   const height = Math.min(stories.length, useEnvironment().height);
   const search = useSearch();
   const titles = useMemo(() => stories.map(({ title }) => title), [stories]);
-  const rows = useFuzzy(titles, search.query)?.flatMap((index) => stories[index] ?? []) ?? stories;
+  const rows = useFuzzy(stories, titles, search.query) ?? stories;
   const window = useWindow(rows.length, height);
   const story = rows[window.cursor];
   useLayoutEffect(() => onShow(story), [onShow, story]);

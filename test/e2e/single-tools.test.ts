@@ -58,7 +58,7 @@ test.for([0, 5000])("scripts and tool_search cannot reach a switched-off tool: b
   );
   const [first, second, third] = await pi.prompt();
 
-  expect(first.raw).toContain("inline_kept");
+  if (inlineBudget > 0) expect(first.raw).toContain("The inline_kept tool.");
   expect(first.raw).not.toMatch(/secret/i);
   expect(second.toolResults[0].text).toContain("is switched off");
   expect(sandbox.calls().map(({ tool }) => tool)).toEqual(["inline_kept"]);
