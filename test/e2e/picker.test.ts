@@ -44,7 +44,7 @@ test.for(["fullscreen", "regular"] as const)("the picker in a %s terminal", asyn
   pi.paste("検索");
   await pi.waitFor(/→ \[ \] 検索/);
   const field = pi.find("Search: 検索");
-  expect(pi.cursor()).toEqual({ x: field.x + 12, y: field.y });
+  await pi.waitFor(() => pi.cursor().x === field.x + 12 && pi.cursor().y === field.y);
   pi.press("left");
   await pi.waitFor(() => pi.cursor().x === field.x + 10);
   pi.press("ctrl+a", "escape", "end");
