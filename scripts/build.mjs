@@ -49,7 +49,8 @@ const { metafile } = await build({
   target: "node22",
   mainFields: ["module", "main"],
   jsx: "automatic",
-  define: { "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
+  // With a `fetch`, Yoga loads a whole HTTP client to read its own data: URL.
+  define: { fetch: "undefined", "process.env.NODE_ENV": '"production"', "process.env.DEV": '"false"' },
   external: ["react-devtools-core", "ws"],
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
