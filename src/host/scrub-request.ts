@@ -13,17 +13,21 @@ type Messages = ContextWithSystemEvent["messages"];
  */
 export function createRequestScrubber(): (messages: Messages, policy: Policy) => Messages | undefined {
   const leaked = new Set<string>();
+  let scripts: { policy: Policy; listed: ReadonlySet<string> } | undefined;
   return (messages, policy) => {
     const placed = systemMessagesIn(messages);
     const system = [...placed.values()];
     for (const name of leaked) if (!policy.masked.has(name)) leaked.delete(name);
-    const current = getCurrentTools(system).map(({ name }) => name);
+    const declares = (names: { has: (name: string) => boolean }): boolean =>
+      system.some(({ toolsAdded }) => toolsAdded?.some(({ name }) => names.has(name)));
+    const mayLeak = leaked.size > 0 || declares(policy.masked);
+    const current = mayLeak ? getCurrentTools(system).map(({ name }) => name) : [];
     for (const name of current) if (policy.masked.has(name)) leaked.add(name);
 
     const unwanted = new Set([ANCHOR_TOOL, ...leaked]);
-    const listed = maskedScriptTools(policy);
-    const declared = system.some(({ toolsAdded }) => toolsAdded?.some(({ name }) => unwanted.has(name)));
-    if (!declared && listed.size === 0) return undefined;
+    if (scripts?.policy !== policy) scripts = { policy, listed: maskedScriptTools(policy) };
+    const { listed } = scripts;
+    if (!declares(unwanted) && listed.size === 0) return undefined;
     const guidelines = guidelinesOf(policy, leaked).difference(
       leaked.size > 0 ? guidelinesOf(policy, new Set(current).difference(leaked)) : new Set(),
     );
