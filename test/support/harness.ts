@@ -1,7 +1,7 @@
 import { onTestFinished } from "vitest";
 import { Sandbox, type SandboxOptions } from "./sandbox.ts";
 
-export { fromFile, maskingExtension, toolsExtension } from "./fixtures/extensions.ts";
+export { maskingExtension, toolsExtension } from "./fixtures/extensions.ts";
 export { filesystemServer, fixtureServer, memoryServer } from "./fixtures/mcp.ts";
 export { until } from "./wait.ts";
 

@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 
 /** Only bounds a hang, so it is far above what a loaded machine needs. */
-export const PATIENCE_MS = 60_000;
+const PATIENCE_MS = 60_000;
 
 type Falsy = false | null | undefined | 0 | "";
 
