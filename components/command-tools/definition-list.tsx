@@ -7,6 +7,7 @@ import { useSearch } from "../../hooks/use-search.ts";
 import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Report } from "../../src/command-tools/report.ts";
+import { Layer } from "../common/layer.tsx";
 import { abridged, inset, type Line, toned, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
@@ -27,12 +28,30 @@ const STOP: Binding = { id: "tbox.stopJob", keys: ["ctrl+x"] };
 const MOST_ROWS = 10;
 const MOST_DETAILS = 8;
 
-/** Jobs and definitions, with the details of the one under the cursor. */
+/** The list, and one entry over it. */
 export function DefinitionList({ report, stop }: DefinitionListProps): ReactElement {
-  const { width } = useEnvironment();
   const [opened, open] = useState<string>();
-  const search = useSearch();
   const all = useMemo((): Row[] => [...report.jobs, ...report.definitions], [report]);
+  const whole = all.find((row) => keyOf(row) === opened);
+  return (
+    <>
+      <Layer onTop={!whole}>
+        <Entries {...{ report, all, stop, open }} />
+      </Layer>
+      {whole && <WholeEntry row={whole} back={() => open(undefined)} />}
+    </>
+  );
+}
+
+interface EntriesProps extends DefinitionListProps {
+  readonly all: readonly Row[];
+  readonly open: (key: string) => void;
+}
+
+/** Jobs and definitions, with the details of the one under the cursor. */
+function Entries({ report, all, stop, open }: EntriesProps): ReactElement {
+  const { width } = useEnvironment();
+  const search = useSearch();
   const texts = useMemo(() => all.map((row) => `${row.name} ${lookOf(row).word}`), [all]);
   const rows = useFuzzy(all, texts, search.query) ?? all;
 
@@ -43,50 +62,32 @@ export function DefinitionList({ report, stop }: DefinitionListProps): ReactElem
   const detailHeight = Math.min(MOST_DETAILS, room - listHeight);
   const window = useWindow(rows.length, listHeight);
 
-  const whole = all.find((row) => keyOf(row) === opened);
-  if (whole) return <WholeEntry row={whole} back={() => open(undefined)} />;
-
   const row = rows[window.cursor];
   const actions: KeyAction[] = row ? [{ binding: KEYS.confirm, run: () => open(keyOf(row)), label: "details" }] : [];
   if (row && "job" in row) actions.push({ binding: STOP, run: () => stop(row.job), label: "stop" });
+  const hints = useSearchKeys(search, window, actions);
   const nameWidth = Math.min(Math.floor(width * 0.4), Math.max(...all.map(({ name }) => widthOf([name]))) + 2);
   const columns = [{ width: nameWidth }, { width: 9 }, { width: 7, needs: 36 }, { grows: true, needs: 54 }];
   return (
-    <Keys {...{ search, window, actions }}>
-      {(hints) => (
-        <Panel
-          title={TITLE}
-          summary={summaryOf(report)}
-          position={window.position}
-          hints={hints}
-          bodyHeight={warnings.length + 2 + listHeight + detailHeight}
-        >
-          <Lines lines={inset(warnings)} />
-          <SearchField search={search} />
-          <RowWindow
-            {...{ rows, window, columns }}
-            height={listHeight}
-            cells={(shown) => cellsOf(shown, search.query)}
-            whenEmpty="Nothing matches."
-          />
-          <Rule />
-          <Lines lines={inset(abridged(row ? detailLines(row, width - 2) : [], detailHeight, width - 1))} />
-        </Panel>
-      )}
-    </Keys>
+    <Panel
+      title={TITLE}
+      summary={summaryOf(report)}
+      position={window.position}
+      hints={hints}
+      bodyHeight={warnings.length + 2 + listHeight + detailHeight}
+    >
+      <Lines lines={inset(warnings)} />
+      <SearchField search={search} />
+      <RowWindow
+        {...{ rows, window, columns }}
+        height={listHeight}
+        cells={(shown) => cellsOf(shown, search.query)}
+        whenEmpty="Nothing matches."
+      />
+      <Rule />
+      <Lines lines={inset(abridged(row ? detailLines(row, width - 2) : [], detailHeight, width - 1))} />
+    </Panel>
   );
-}
-
-interface KeysProps {
-  readonly search: ReturnType<typeof useSearch>;
-  readonly window: ReturnType<typeof useWindow>;
-  readonly actions: readonly KeyAction[];
-  readonly children: (hints: ReturnType<typeof useSearchKeys>) => ReactElement;
-}
-
-/** A component of its own, so that the list's keys rest while an entry is open and its search and cursor stay. */
-function Keys({ search, window, actions, children }: KeysProps): ReactElement {
-  return children(useSearchKeys(search, window, actions));
 }
 
 function cellsOf(row: Row, query: string): Line[] {

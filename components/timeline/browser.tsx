@@ -2,8 +2,8 @@ import { type ReactElement, useState } from "react";
 import type { Selection } from "../../src/timeline/export/markdown.ts";
 import type { TimelineRecord } from "../../src/timeline/record.ts";
 import { AUTOMATIC, type Grammar } from "../../src/timeline/syntax/language-choices.ts";
+import { Layer } from "../common/layer.tsx";
 import { LanguagePicker } from "./language-picker.tsx";
-import { Layer } from "./layer.tsx";
 import { RecordDetail } from "./record-detail.tsx";
 import { RecordList } from "./record-list.tsx";
 

@@ -25,6 +25,7 @@ test("returns from an entry to the same search and row", () => {
   view.press("lint", KEY.down);
   const list = view.frame();
   view.press(KEY.enter, "x", KEY.up);
+  view.wheel(-1);
   expect(view.frame()).toMatch(/^─ lint ─+ shadowed/);
   view.press(KEY.escape);
   expect(view.frame()).toBe(list);
