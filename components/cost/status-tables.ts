@@ -1,5 +1,6 @@
 import { CODEMODE_TOOL } from "../../src/core/codemode.ts";
 import { grouped, listed, plural } from "../../src/core/text.ts";
+import { timeLeft } from "../../src/store/loans.ts";
 import type { GroupStatus, Status } from "../../src/store/status.ts";
 import { type ToolSummary, type ToolsetSummary, totalChars } from "../../src/store/summaries.ts";
 import { type Line, toned, widthOf, wrapped } from "../common/line.ts";
@@ -37,10 +38,10 @@ export function toolTables(status: Status, width: number): [toolsets: Line[], ot
 }
 
 export function loanLines({ loans }: Status, width: number): Line[] {
-  const rows = loans.map(({ tool, reason, promptsLeft }) => {
-    const left = promptsLeft === null ? "pinned" : `${plural(promptsLeft, "prompt")} left`;
-    return [[...marked(TOOL_LOOKS.borrowed, tool), toned("dim", reason && `  ${reason}`)], [toned("muted", left)]];
-  });
+  const rows = loans.map((loan) => [
+    [...marked(TOOL_LOOKS.borrowed, loan.tool), toned("dim", loan.reason && `  ${loan.reason}`)],
+    [toned("muted", timeLeft(loan))],
+  ]);
   return snug([{ grows: true }, { align: "right" }], rows, width);
 }
 

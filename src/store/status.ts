@@ -1,11 +1,11 @@
 import type { Drift } from "../core/drift.ts";
 import type { Groups } from "../core/groups.ts";
-import type { Loan } from "../core/loans.ts";
 import { ruleMatches, type TieredRule } from "../core/tool-rules.ts";
 import type { ToolsetState } from "../core/toolset.ts";
 import { type Costs, selectCosts } from "./costs.ts";
 import { summarizeGroup } from "./groups.ts";
 import { type Listing, selectListing } from "./listing.ts";
+import { type LoanSummary, selectLoans } from "./loans.ts";
 import { selectSlot } from "./slot.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -28,7 +28,7 @@ export interface Status extends Omit<Costs, "toolsets">, Pick<Listing, "toolsets
   readonly groups: readonly GroupStatus[] | null;
   /** In order: the last that matches a tool decides. */
   readonly toolRules: readonly (TieredRule & { readonly matches: number })[];
-  readonly loans: readonly (Pick<Loan, "tool" | "reason" | "pinned"> & { readonly promptsLeft: number | null })[];
+  readonly loans: readonly Pick<LoanSummary, "tool" | "reason" | "pinned" | "promptsLeft">[];
   readonly drift: readonly Drift[];
 }
 
@@ -49,11 +49,11 @@ export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
       ...rule,
       matches: names.filter((name) => ruleMatches(rule.pattern, name)).length,
     })),
-    loans: [...ledger.loans.values()].map(({ tool, reason, pinned, ttl, idle }) => ({
+    loans: selectLoans(snapshot).map(({ tool, reason, pinned, promptsLeft }) => ({
       tool,
       reason,
       pinned,
-      promptsLeft: pinned ? null : Math.max(0, ttl - idle),
+      promptsLeft,
     })),
     drift,
     warnings: "problem" in stored ? [...warnings, stored.problem] : warnings,

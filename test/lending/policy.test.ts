@@ -1,4 +1,5 @@
 import { describe, expect, test } from "vitest";
+import { loanLines } from "../../components/cost/status-tables.ts";
 import { ENTRY, ownEntry } from "../../src/core/entries.ts";
 import { diagnose } from "../../src/lending/doctor.ts";
 import { lapsedLoans } from "../../src/lending/expiry.ts";
@@ -7,6 +8,7 @@ import { planLoan } from "../../src/lending/plan-loan.ts";
 import { passGate } from "../../src/lending/risk-gate.ts";
 import { lendingSettings } from "../../src/lending/settings.ts";
 import { selectLoans } from "../../src/store/loans.ts";
+import { selectStatus } from "../../src/store/status.ts";
 import { chose, lent, ruled, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { RISK } from "../support/toolbox.ts";
 
@@ -152,6 +154,21 @@ describe("loans", () => {
   test("lapse when a tool rule overtakes them, pinned or not", () => {
     const snapshot = snapshotOf([lent(GITHUB, CREATE, { pinned: true }), ruled(false, CREATE)]);
     expect([selectLoans(snapshot), lapsedLoans(snapshot)]).toEqual([[], [CREATE]]);
+  });
+
+  test("are in /tbox status as they are in force", () => {
+    const snapshot = snapshotOf([
+      lent("portal.web", "web_fetch", { ttl: 2 }),
+      lent("portal.learn", "learn_site", { pinned: true }),
+      lent(GITHUB, CREATE),
+      ruled(false, CREATE),
+    ]);
+    const status = selectStatus(snapshot, { groups: new Map() });
+    expect(status.loans).toEqual([
+      { tool: "learn_site", reason: expect.any(String), pinned: true, promptsLeft: null },
+      { tool: "web_fetch", reason: expect.any(String), pinned: false, promptsLeft: null },
+    ]);
+    expect(loanLines(status, 80).map((line) => line.at(-1).text)).toEqual(["pinned", "while required"]);
   });
 
   test("pass over a stored entry of another shape", () => {
