@@ -18,6 +18,11 @@ export interface CursorWindow extends Window {
   readonly position: string;
 }
 
+export interface ScrollWindow extends Window {
+  /** Such as `1–20/40`. None when all of it fits. */
+  readonly position: string | undefined;
+}
+
 /** A cursor in a list of `count` rows, `height` of which fit. */
 export function useWindow(count: number, height: number): CursorWindow {
   const [state, setState] = useState({ cursor: 0, start: 0 });
@@ -35,12 +40,13 @@ export function useWindow(count: number, height: number): CursorWindow {
 }
 
 /** A scroll position in a text of `count` lines, `height` of which fit. */
-export function useScroll(count: number, height: number): Window {
+export function useScroll(count: number, height: number): ScrollWindow {
   const [offset, moveTo] = useState(0);
   const rows = clamp(height, 1, Math.max(1, count));
   const start = clamp(offset, 0, count - rows);
   const actions = useMovement(start, rows, count - rows, moveTo, count > rows ? "scroll" : undefined);
-  return { start, end: Math.min(count, start + rows), actions, moveTo };
+  const end = Math.min(count, start + rows);
+  return { start, end, position: count > rows ? `${start + 1}–${end}/${count}` : undefined, actions, moveTo };
 }
 
 function useMovement(

@@ -1,12 +1,14 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import type { DefinitionRow, Report } from "../../src/command-tools/report.ts";
 import { grouped } from "../../src/core/text.ts";
-import { type Line, toned, wrapped } from "../common/line.ts";
+import { type Field, fieldLines } from "../common/fields.ts";
+import { type Line, wrapped } from "../common/line.ts";
 import { commandLine, lookOf, type Row } from "./rows.ts";
 
 type Fact = readonly [label: string, text: string | null | undefined, tone?: ThemeColor];
 
-const LABEL_COLUMNS = 9;
+/** The same for every row, so that the values do not shift as the cursor moves. */
+const LABEL_WIDTH = 7;
 
 /** All that is known of a row, the most pressing first. */
 export function detailLines(row: Row, width: number): Line[] {
@@ -48,10 +50,6 @@ function definitionFacts(row: DefinitionRow): Fact[] {
 }
 
 function factLines(facts: readonly Fact[], width: number): Line[] {
-  return facts.flatMap(([label, text, tone]) =>
-    (text ? wrapped(text, width - LABEL_COLUMNS, { tone }) : []).map((line, index) => [
-      toned("muted", (index === 0 ? label : "").padEnd(LABEL_COLUMNS)),
-      ...line,
-    ]),
-  );
+  const fields = facts.map(([label, text, tone]): Field => [label, text ?? "", { tone }]);
+  return fieldLines(fields, width, LABEL_WIDTH);
 }

@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import type { Flag } from "../../src/commands/command.ts";
 import { type Line, toned, wrapped } from "./line.ts";
 import { ScrollPanel, useReportWidth } from "./scroll-panel.tsx";
+import { spaced } from "./sections.ts";
 
 export interface HelpProps {
   readonly title: string;
@@ -20,8 +21,7 @@ export function Help({ title, rows, flags, notes }: HelpProps): ReactElement {
     ...terms.map((section) => section.flatMap(({ usage, summary }) => definition(usage, summary, column, width))),
     notes.flatMap((note) => wrapped(note, width, { tone: "muted" })),
   ];
-  const lines = sections.filter((section) => section.length > 0).flatMap((section) => [[], ...section]);
-  return <ScrollPanel title={title} lines={lines.slice(1)} />;
+  return <ScrollPanel title={title} lines={spaced(sections)} />;
 }
 
 /** Side by side where there is room, else the meaning below its term. */

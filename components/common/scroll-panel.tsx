@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
-import { type KeyAction, useKeymap } from "../../hooks/use-keymap.ts";
+import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useScroll } from "../../hooks/use-window.ts";
 import { inset, type Line } from "./line.ts";
 import { Lines } from "./lines.tsx";
@@ -11,15 +11,13 @@ interface ScrollPanelProps {
   readonly title: string;
   readonly summary?: Line;
   readonly lines: readonly Line[];
-  readonly actions?: readonly KeyAction[];
 }
 
 /** A report to read: it scrolls in the terminal, and is printed whole elsewhere. */
-export function ScrollPanel({ title, summary, lines, actions = [] }: ScrollPanelProps): ReactElement {
+export function ScrollPanel({ title, summary, lines }: ScrollPanelProps): ReactElement {
   const { close } = useEnvironment();
-  const { start, end, ...scroll } = useScroll(lines.length, useBodyHeight(24 + 18 * actions.length));
-  const hints = useKeymap([...scroll.actions, ...actions, { binding: KEYS.cancel, run: close, label: "close" }]);
-  const position = end - start < lines.length ? `${start + 1}–${end}/${lines.length}` : undefined;
+  const { start, end, position, actions } = useScroll(lines.length, useBodyHeight(24));
+  const hints = useKeymap([...actions, { binding: KEYS.cancel, run: close, label: "close" }]);
   return (
     <Panel title={title} summary={summary} position={position} hints={hints}>
       <Lines lines={inset(lines.slice(start, end))} />

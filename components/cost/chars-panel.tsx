@@ -6,10 +6,10 @@ import { type Costs, selectCosts } from "../../src/store/costs.ts";
 import { fieldLines } from "../common/fields.ts";
 import { type Line, toned } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
+import { spaced } from "../common/sections.ts";
 import { warningLines } from "../common/warnings.ts";
 import { savingFields, totalFields } from "./cost-fields.ts";
 import { rankingLines } from "./ranking.ts";
-import { spaced } from "./sections.ts";
 
 export function CharsPanel(): ReactElement {
   const costs = useSelector(selectCosts);

@@ -7,9 +7,9 @@ import { type Status, type StoredGroups, selectStatus } from "../../src/store/st
 import { type Field, fieldLines } from "../common/fields.ts";
 import { type Line, toned } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
+import { section, spaced } from "../common/sections.ts";
 import { warningLines } from "../common/warnings.ts";
 import { savingFields, totalFields } from "./cost-fields.ts";
-import { section, spaced } from "./sections.ts";
 import { groupLines, loanLines, ruleLines, toolTables } from "./status-tables.ts";
 
 export interface StatusPanelProps {

@@ -1,4 +1,5 @@
 import { grouped, listed, plural } from "../../src/core/text.ts";
+import { withoutServer } from "../../src/core/tool.ts";
 import type { BorrowableToolset, Overview } from "../../src/lending/overview.ts";
 import { type LoanSummary, timeLeft } from "../../src/store/loans.ts";
 import { totalChars } from "../../src/store/summaries.ts";
@@ -54,8 +55,4 @@ function toolsetDetail({ id, tools }: BorrowableToolset): string[] {
   const names = tools.map(({ name }) => withoutServer(name));
   const readOnly = tools.filter((tool) => tool.readOnly).length;
   return [listed(names, 20), `${id} · ${grouped(readOnly)} of ${plural(tools.length, "tool")} read-only`];
-}
-
-function withoutServer(tool: string): string {
-  return tool.replace(/^mcp__.+?__/, "");
 }

@@ -1,5 +1,6 @@
 import type { Overview } from "../../src/lending/overview.ts";
-import { type Line, toned, wrapped } from "../common/line.ts";
+import { type Line, toned } from "../common/line.ts";
+import { flaggedLines } from "../common/warnings.ts";
 import { VERDICT_LOOKS } from "./looks.ts";
 
 export function verdictLine({ verdict }: Overview): Line {
@@ -13,9 +14,6 @@ export function findingLines({ findings }: Overview, width: number): Line[] {
     .toSorted((a, b) => Number(b.verdict === "fail") - Number(a.verdict === "fail"))
     .flatMap(({ verdict, message }) => {
       const { glyph, tone } = VERDICT_LOOKS[verdict];
-      return wrapped(message, width - 2, { tone }).map((line, index) => [
-        toned(tone, index === 0 ? `${glyph} ` : "  "),
-        ...line,
-      ]);
+      return flaggedLines(glyph, tone, message, width);
     });
 }

@@ -1,5 +1,6 @@
 import { highlighted } from "../../hooks/use-fuzzy.ts";
 import { grouped } from "../../src/core/text.ts";
+import { withoutServer } from "../../src/core/tool.ts";
 import { type ToolSummary, totalChars } from "../../src/store/summaries.ts";
 import { type Line, toned } from "../common/line.ts";
 import { type StateLook, TOOL_LOOKS, toolsetLook } from "../common/states.ts";
@@ -35,7 +36,7 @@ function sectionCells({ section, open }: Row, { query, selected, live }: CellOpt
     bold: selected || !live,
     tone: toolset?.state === "off" ? "muted" : undefined,
   });
-  const names = tools.slice(0, PREVIEWED_TOOLS).map((tool) => tool.name.replace(/^mcp__.+?__/, ""));
+  const names = tools.slice(0, PREVIEWED_TOOLS).map((tool) => withoutServer(tool.name));
   const note =
     tools.length === 0 ? "not connected yet" : open ? (server ? "reachable from scripts" : "") : names.join(" ");
   return [

@@ -1,3 +1,4 @@
+import { tokensIn } from "../../src/core/estimate.ts";
 import { scriptServerNote } from "../../src/core/names.ts";
 import { grouped, listed, oneLine, plural } from "../../src/core/text.ts";
 import { mcpServerOf } from "../../src/core/tool.ts";
@@ -57,6 +58,6 @@ export function sourceOf({ catalog }: Snapshot, name: string | undefined): strin
 }
 
 function costText(now: number, whenOn: number): string {
-  const current = now > 0 ? `${grouped(now)} chars a request, about ${grouped(now / 4)} tokens` : "nothing now";
+  const current = now > 0 ? `${grouped(now)} chars a request, about ${grouped(tokensIn(now))} tokens` : "nothing now";
   return whenOn > now ? `${current}; ${grouped(whenOn)} chars when on` : current;
 }

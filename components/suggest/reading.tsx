@@ -9,6 +9,7 @@ import { toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { meter } from "../common/meter.ts";
 import { Panel } from "../common/panel.tsx";
+import { TITLE } from "./notes.ts";
 
 export interface ReadingProps {
   readonly progress: Pick<StoreApi<Progress>, "getState" | "subscribe">;
@@ -35,7 +36,7 @@ export function Reading({ progress, finished }: ReadingProps): ReactElement {
   const megabytes = (bytes: number): string => grouped(Math.ceil(bytes / 2 ** 20));
   const counts = `${grouped(state.filesDone)} of ${plural(state.files, "file")} · ${megabytes(state.bytesDone)} of ${megabytes(state.bytes)} MB`;
   return (
-    <Panel title="What to cut" hints={hints}>
+    <Panel title={TITLE} hints={hints}>
       <Lines
         lines={[
           [" Reading this project's sessions…"],

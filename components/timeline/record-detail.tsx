@@ -3,8 +3,9 @@ import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useScroll } from "../../hooks/use-window.ts";
+import { localTime } from "../../src/core/local-time.ts";
 import { hasFailed, type TimelineRecord } from "../../src/timeline/record.ts";
-import { localTime, outcomeOf } from "../../src/timeline/wording.ts";
+import { outcomeOf } from "../../src/timeline/wording.ts";
 import { inset, spread, strong, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { useBodyHeight } from "../common/panel.tsx";
@@ -26,7 +27,7 @@ export function RecordDetail({ record, language, onPickLanguage, onBack }: Recor
   const { palette } = useEnvironment();
   const width = useReportWidth();
   const lines = useMemo(() => recordLines(record, language, width, palette), [record, language, width, palette]);
-  const { start, end, actions } = useScroll(lines.length, Math.max(1, useBodyHeight(39) - 2));
+  const { start, end, position, actions } = useScroll(lines.length, Math.max(1, useBodyHeight(39) - 2));
   const hints = useKeymap([
     ...actions,
     { binding: TIMELINE_KEYS.language, label: "language", run: onPickLanguage },
@@ -36,7 +37,6 @@ export function RecordDetail({ record, language, onPickLanguage, onBack }: Recor
   const facts = [record.tool, ...outcomeOf(record)].filter(Boolean).map((fact) => toned("muted", ` · ${fact}`));
   const kind = strong(`${hasFailed(record) ? "! " : ""}${record.kind}`, toneOf(record));
   const header = spread([kind, ...facts], [toned("muted", localTime(record.time))], width);
-  const position = end - start < lines.length ? `${start + 1}–${end}/${lines.length}` : undefined;
   return (
     <FullPanel title="Blackbox" summary={[toned("muted", `entry ${record.id}`)]} position={position} hints={hints}>
       <Lines lines={inset([header, [], ...lines.slice(start, end)])} />

@@ -1,8 +1,9 @@
 import type { ReactElement } from "react";
+import { localTime } from "../../src/core/local-time.ts";
 import { quoted } from "../../src/core/text.ts";
 import { hasFailed } from "../../src/timeline/record.ts";
 import type { Report } from "../../src/timeline/report.ts";
-import { countOf, emptyNote, localTime } from "../../src/timeline/wording.ts";
+import { countOf, emptyNote } from "../../src/timeline/wording.ts";
 import { fitted, toned, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel } from "../common/panel.tsx";

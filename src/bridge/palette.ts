@@ -11,5 +11,9 @@ export const PLAIN_PALETTE: Palette = {
 };
 
 export function paletteOf({ mode, ui }: ExtensionContext): Palette {
-  return mode === "tui" && !process.env.NO_COLOR ? ui.theme : PLAIN_PALETTE;
+  return mode === "tui" ? unlessNoColor(ui.theme) : PLAIN_PALETTE;
+}
+
+export function unlessNoColor(theme: Palette): Palette {
+  return process.env.NO_COLOR ? PLAIN_PALETTE : theme;
 }

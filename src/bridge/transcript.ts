@@ -4,7 +4,7 @@ import type { ComponentType } from "react";
 import { type JsonObject, objectIn } from "../core/json.ts";
 import { safeText } from "../core/text.ts";
 import type { SnapshotStore } from "../store/snapshot.ts";
-import { PLAIN_PALETTE } from "./palette.ts";
+import { unlessNoColor } from "./palette.ts";
 import type { View } from "./view.ts";
 
 // Arguments arrive in pieces and results come from old sessions, so either may have any shape.
@@ -60,7 +60,7 @@ function lazyBlock<Props extends object>(
       return plain;
     }
     const [component, { renderText }] = loaded;
-    const palette = process.env.NO_COLOR ? PLAIN_PALETTE : theme;
+    const palette = unlessNoColor(theme);
     return drawnOnce((width) => {
       try {
         const lines = renderText(component, props, { store, palette }, width).split("\n");

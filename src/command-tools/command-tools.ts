@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { CODEMODE_TOOL } from "../core/codemode.ts";
 import type { Usages } from "../core/command-usage.ts";
 import { isDeclarable } from "../core/tool.ts";
 import { Activation } from "../host/activation.ts";
@@ -8,7 +9,7 @@ import { admit, type Candidate } from "./admission.ts";
 import { commandTool } from "./command-tool.ts";
 import { createDiscoverer, DISTRUST, type Discovery } from "./discovery.ts";
 import { Jobs } from "./jobs.ts";
-import { CODEMODE_TOOL, WAIT_NAMES } from "./names.ts";
+import { WAIT_NAMES } from "./names.ts";
 import { usagesOf } from "./prompt.ts";
 import { hidden, Registrar, type Wanted } from "./registrar.ts";
 import { waitTool } from "./wait-tool.ts";

@@ -1,11 +1,11 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { registerCommandTable } from "../commands/register.ts";
+import { CODEMODE_TOOL } from "../core/codemode.ts";
 import { USAGE_SECTION, usageSection } from "../core/command-usage.ts";
 import { piHadToDecide } from "../host/command-trust.ts";
 import type { Host } from "../host/host.ts";
 import { addPromptSection } from "../host/prompt-section.ts";
 import { CommandTools, type Inventory } from "./command-tools.ts";
-import { CODEMODE_TOOL } from "./names.ts";
 import { createNotifier } from "./notices.ts";
 import { dynamicToolsTable } from "./table.ts";
 

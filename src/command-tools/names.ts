@@ -1,6 +1,6 @@
+import { CODEMODE_TOOL } from "../core/codemode.ts";
 import { ANCHOR_TOOL, BROKER_TOOL } from "../core/tool.ts";
 
-export const CODEMODE_TOOL = "codemode";
 /** The second is for when another extension has the first. */
 export const WAIT_NAMES = ["wait", "tbox_wait"] as const;
 

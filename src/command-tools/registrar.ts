@@ -1,10 +1,13 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { OwnToolRole } from "../core/catalog.ts";
 import type { Host } from "../host/host.ts";
-import { type Registration, registerQuietly } from "../host/register-quietly.ts";
+import { registerQuietly } from "../host/register-quietly.ts";
 import { toolNameOf } from "./names.ts";
 
 /** `version` differs whenever the tool would behave differently. */
-export interface Wanted extends Registration {
+export interface Wanted {
+  readonly tool: ToolDefinition;
+  readonly role: OwnToolRole;
   readonly version: string;
 }
 
@@ -36,7 +39,10 @@ export class Registrar {
       ({ tool, version }) => this.#registered.get(tool.name)?.version !== version,
     );
     for (const change of changed) this.#registered.set(change.tool.name, change);
-    registerQuietly(this.#host, changed);
+    const changedNames = changed.map(({ tool }) => tool.name);
+    registerQuietly(this.#host.pi, changedNames, () => {
+      for (const { tool, role } of changed) this.#host.registerTool(tool, role);
+    });
   }
 }
 

@@ -1,3 +1,4 @@
+import { CODEMODE_TOOL } from "../core/codemode.ts";
 import type { Scope } from "../core/pins.ts";
 import { messageOf } from "../core/refusal.ts";
 import { commandIdentity } from "../core/toolset-ids.ts";
@@ -8,7 +9,6 @@ import type { Inventory } from "./command-tools.ts";
 import type { Definition } from "./definition.ts";
 import { DISTRUST } from "./discovery.ts";
 import type { Job } from "./jobs.ts";
-import { CODEMODE_TOOL } from "./names.ts";
 import { findProgram } from "./program.ts";
 
 export type DefinitionState = "on" | "off" | "invalid" | Barrier["kind"];

@@ -68,6 +68,8 @@ export function oneOf<const Value extends string>(...values: Value[]): Parameter
   };
 }
 
+export const SWITCH = oneOf("on", "off");
+
 export function freeText(label: string, suggest?: Parameter["suggest"]): Parameter {
   return { label, read: (text) => text, suggest, takes: "text" };
 }
@@ -77,4 +79,9 @@ export function usageOf(table: string, { syntax, flags = [] }: Command): string 
     typeof part === "string" ? part : part.label + (part.takes === "many" ? "…" : ""),
   );
   return [`/${table}`, ...words, ...flags.map(({ name }) => `[--${name}]`)].join(" ");
+}
+
+/** The words that start a command. */
+export function commandWords(commands: readonly Command[]): Set<string> {
+  return new Set(["help", ...commands.flatMap(({ syntax: [first] }) => (typeof first === "string" ? first : []))]);
 }

@@ -3,7 +3,7 @@ import { parseArgsStringToArgv } from "string-argv";
 import { LIMITS } from "../core/limits.ts";
 import { Refusal } from "../core/refusal.ts";
 import { grouped, nearest, quoted } from "../core/text.ts";
-import { type Command, type CommandTable, type Parameter, usageOf } from "./command.ts";
+import { type Command, type CommandTable, commandWords, type Parameter, usageOf } from "./command.ts";
 import { isText, type Match, matchWords } from "./match.ts";
 
 export type Parsed =
@@ -98,8 +98,7 @@ function mismatch(table: CommandTable, words: readonly string[], closest: readon
   const used = closest[0]?.used ?? 0;
   const named = closest.some(({ command }) => typeof command.syntax[0] === "string" || words[0]?.startsWith("+"));
   if (used === 0 || (!named && used === 1)) {
-    const starts = table.commands.flatMap(({ syntax: [first] }) => (typeof first === "string" ? first : []));
-    const near = nearest(words[0]?.toLowerCase() ?? "", ["help", ...starts]);
+    const near = nearest(words[0]?.toLowerCase() ?? "", [...commandWords(table.commands)]);
     const others = used === 0 ? "" : `, or ${closest.map(({ command }) => usageOf(table.name, command)).join(", ")}`;
     return new Refusal(
       `Unknown command ${quoted(words.join(" "))}. Did you mean /${table.name} ${near}${others}? /${table.name} help lists them all.`,

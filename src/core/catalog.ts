@@ -121,3 +121,8 @@ function automaticToolset(identity: Identity): Draft {
   const persistKey = KEY_PREFIX + identity.id;
   return { ...identity, persistKey, defaultEnabled: true, requires: [], tools: [], unregistered: [] };
 }
+
+/** Also finds our internal tools. */
+export function registeredTool({ tools, internalTools }: Catalog, name: string): Tool | undefined {
+  return tools.get(name) ?? internalTools.get(name);
+}

@@ -1,4 +1,5 @@
 import type { Catalog } from "./catalog.ts";
+import { registeredTool } from "./catalog.ts";
 import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
 import { USAGE_SECTION, type Usages, usageSection } from "./command-usage.ts";
 import { isObject } from "./json.ts";
@@ -61,9 +62,7 @@ export class Pricer {
   }
 
   bill({ catalog, masked }: Pick<Policy, "catalog" | "masked">, names: Iterable<string>, slim: boolean): Bill {
-    const tools = [...names]
-      .map((name) => catalog.tools.get(name) ?? catalog.internalTools.get(name))
-      .filter((tool) => tool !== undefined);
+    const tools = [...names].map((name) => registeredTool(catalog, name)).filter((tool) => tool !== undefined);
     const chars = new Map<string, number>();
     const charge = chargeTo(chars);
     const codemode = tools.find(isCodemode);

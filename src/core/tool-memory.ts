@@ -1,3 +1,4 @@
+import { registeredTool } from "./catalog.ts";
 import type { Plan } from "./plan.ts";
 import { decisionOf, type Policy } from "./resolve.ts";
 import { BROKER_TOOL, isDeclarable } from "./tool.ts";
@@ -134,12 +135,12 @@ export class ToolMemory {
 
 /** A command tool stays in the catalog while it is hidden, and Pi will not activate it then. */
 function isActivatable({ catalog }: Policy, name: string): boolean {
-  const tool = catalog.tools.get(name) ?? catalog.internalTools.get(name);
+  const tool = registeredTool(catalog, name);
   return tool !== undefined && tool.exposure !== "hidden";
 }
 
 function isDeclarableHere({ catalog }: Policy, name: string): boolean {
-  const tool = catalog.tools.get(name) ?? catalog.internalTools.get(name);
+  const tool = registeredTool(catalog, name);
   return tool !== undefined && isDeclarable(tool);
 }
 

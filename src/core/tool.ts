@@ -42,3 +42,8 @@ export function isMcpResourceTool(tool: Tool): boolean {
 export function isBuiltIn(tool: Tool): boolean {
   return ["builtin", "sdk"].includes(tool.sourceInfo.source) && mcpServerOf(tool) === undefined;
 }
+
+/** `mcp__github__get_issue` as `get_issue`. Other names stay whole. */
+export function withoutServer(tool: string): string {
+  return tool.replace(/^mcp__.+?__/, "");
+}

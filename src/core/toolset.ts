@@ -29,3 +29,12 @@ export const STATE_WORDS: Readonly<Record<ToolsetState, string>> = { on: "on", o
 export function mayHaveDormantTools(toolset: Toolset): boolean {
   return toolset.kind === "package" || toolset.kind === "extension";
 }
+
+export function isConnecting({ kind, tools }: Toolset): boolean {
+  return kind === "mcp" && tools.length === 0;
+}
+
+/** A command tool is never declared, so there is nothing to borrow. */
+export function canBe({ kind }: Toolset, state: ToolsetState): boolean {
+  return state !== "auto" || kind !== "command";
+}

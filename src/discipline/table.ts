@@ -1,12 +1,10 @@
 import { disciplineView } from "../bridge/views/discipline.ts";
-import { type CommandTable, type Invocation, JSON_FLAG, oneOf } from "../commands/command.ts";
+import { type CommandTable, type Invocation, JSON_FLAG, SWITCH } from "../commands/command.ts";
 import { listed } from "../core/text.ts";
 import type { Host } from "../host/host.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import { buildReport } from "./report.ts";
 import { withSetting } from "./setting.ts";
-
-const SWITCH = oneOf("on", "off");
 
 export function disciplineTable(host: Host, discipline: Discipline): CommandTable {
   return {

@@ -2,7 +2,6 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type Change, ENTRY, type Move, ownEntry } from "../core/entries.ts";
 import { type Plan, policyAfter } from "../core/plan.ts";
 import { decisionOf, type Policy } from "../core/resolve.ts";
-import { subagentRefusal } from "../masking/child-policy.ts";
 import { emitChanged } from "../masking/events.ts";
 import { mirrorFocus } from "../masking/mirror.ts";
 import { allOrNothing } from "./all-or-nothing.ts";
@@ -23,7 +22,6 @@ export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
 
 /** One `setActiveTools`, a read-back, the entries, the events and one repaint, however many toolsets move. */
 export function commit(pi: ExtensionAPI, governor: Governor, plan: Plan, options: CommitOptions): Receipt {
-  if (governor.reader.parentPid) throw subagentRefusal(governor.reader.parentPid);
   const before = governor.policy();
   if (options.rereadPins) governor.reader.rereadPins();
   const after = policyAfter(governor.policy(), plan.entries);

@@ -19,12 +19,12 @@ export function explainAbsence(
   { message }: MessageEndEvent,
   policyOf: () => Policy | undefined,
 ): MessageEndEventResult | undefined {
-  if (message.role !== "toolResult") return undefined;
+  if (message.role !== "toolResult" || !(message.isError || message.toolName === CODEMODE_TOOL)) return undefined;
   const text = message.content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
   const absent =
     message.toolName === CODEMODE_TOOL
       ? new Set(text.match(/(?<=\btools\.)[\w$]+(?= does not exist)/g))
-      : new Set(message.isError && text === `Tool ${message.toolName} not found` ? [scriptName(message.toolName)] : []);
+      : new Set(text === `Tool ${message.toolName} not found` ? [scriptName(message.toolName)] : []);
   const policy = absent.size > 0 ? policyOf() : undefined;
   if (!policy) return undefined;
   const reasons = [...policy.catalog.tools.keys()].flatMap((tool) => {

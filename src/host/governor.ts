@@ -14,7 +14,6 @@ import { flaggedChoice } from "./tool-flags.ts";
 
 /** One write to Pi's active set, as read back. */
 export interface Alignment {
-  readonly before: readonly string[];
   readonly added: readonly string[];
   readonly removed: readonly string[];
   /** Names that Pi would not activate, or would not let go of. */
@@ -116,7 +115,7 @@ export class Governor {
     const lostAnchor = policy.catalog.internalTools.has(ANCHOR_TOOL) && !before.includes(ANCHOR_TOOL);
     if (kept.length === before.length && waking.length === 0 && !lostAnchor) {
       this.#lastActive = before;
-      return { before, added: [], removed: [], refused: [] };
+      return { added: [], removed: [], refused: [] };
     }
     try {
       this.setActive(policy, [...kept, ...waking, ...(lostAnchor ? [ANCHOR_TOOL] : [])]);
@@ -127,7 +126,6 @@ export class Governor {
     const after = new Set(this.#lastActive);
     const leaving = before.filter((name) => !stays(name));
     return {
-      before,
       added: waking.filter((name) => after.has(name)),
       removed: leaving.filter((name) => !after.has(name)),
       refused: [

@@ -22,6 +22,7 @@ import { enforce } from "./enforce.ts";
 import { Governor } from "./governor.ts";
 import { PolicyReader } from "./policy-reader.ts";
 import { createPublisher } from "./publisher.ts";
+import { registerQuietly } from "./register-quietly.ts";
 import { configPath } from "./settings.ts";
 import { slimRequests } from "./slim-request.ts";
 import { updateJsonFile } from "./update-json-file.ts";
@@ -83,11 +84,7 @@ export class Host {
   ): void {
     this.#lateRegistrations.push(() => {
       if (this.pi.getAllTools().some(({ name }) => name === tool.name)) return;
-      const allowed = new Set([...this.pi.getActiveTools(), tool.name]);
-      this.registerTool(tool, role);
-      // Under --tools, registering also wakes listed tools that their owner has put to sleep.
-      const active = this.pi.getActiveTools();
-      if (active.some((name) => !allowed.has(name))) this.pi.setActiveTools(active.filter((name) => allowed.has(name)));
+      registerQuietly(this.pi, [tool.name], () => this.registerTool(tool, role));
     });
   }
 

@@ -1,17 +1,10 @@
-import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { OwnToolRole } from "../core/catalog.ts";
-import type { Host } from "./host.ts";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 
-export interface Registration {
-  readonly tool: ToolDefinition;
-  readonly role: OwnToolRole;
-}
-
-/** Under `--tools`, any registration makes Pi reactivate every listed tool. This leaves the others as they were. */
-export function registerQuietly(host: Host, registrations: readonly Registration[]): void {
-  if (registrations.length === 0) return;
-  const allowed = new Set([...host.pi.getActiveTools(), ...registrations.map(({ tool }) => tool.name)]);
-  for (const { tool, role } of registrations) host.registerTool(tool, role);
-  const active = host.pi.getActiveTools();
-  if (active.some((name) => !allowed.has(name))) host.pi.setActiveTools(active.filter((name) => allowed.has(name)));
+/** Under `--tools`, any registration makes Pi reactivate every listed tool. This leaves all but `names` as they were. */
+export function registerQuietly(pi: ExtensionAPI, names: readonly string[], register: () => void): void {
+  if (names.length === 0) return;
+  const allowed = new Set([...pi.getActiveTools(), ...names]);
+  register();
+  const active = pi.getActiveTools();
+  if (active.some((name) => !allowed.has(name))) pi.setActiveTools(active.filter((name) => allowed.has(name)));
 }

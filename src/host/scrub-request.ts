@@ -1,5 +1,6 @@
 import { getCurrentTools, type SystemMessage } from "@earendil-works/pi-ai";
 import type { ContextWithSystemEvent } from "@earendil-works/pi-coding-agent";
+import { registeredTool } from "../core/catalog.ts";
 import type { Policy } from "../core/resolve.ts";
 import { ANCHOR_TOOL } from "../core/tool.ts";
 import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
@@ -39,7 +40,7 @@ export function createRequestScrubber(): (messages: Messages, policy: Policy) =>
 }
 
 function guidelinesOf({ catalog }: Policy, names: ReadonlySet<string>): Set<string> {
-  const tools = [...names].map((name) => catalog.tools.get(name) ?? catalog.internalTools.get(name));
+  const tools = [...names].map((name) => registeredTool(catalog, name));
   return new Set(tools.flatMap((tool) => tool?.promptGuidelines ?? []).map((guideline) => guideline.trim()));
 }
 

@@ -2,10 +2,10 @@ import { findDrift } from "../core/drift.ts";
 import { decisionOf } from "../core/resolve.ts";
 import { listed } from "../core/text.ts";
 import { BROKER_TOOL } from "../core/tool.ts";
+import { isConnecting } from "../core/toolset.ts";
 import { selectLoans } from "../store/loans.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { lendingSettings } from "./settings.ts";
-import { isConnecting } from "./shelf.ts";
 
 export type Verdict = "pass" | "warn" | "fail";
 

@@ -1,7 +1,7 @@
 import { type LiveState, toolState } from "../core/drift.ts";
 import { decisionOf } from "../core/resolve.ts";
 import type { Toolset } from "../core/toolset.ts";
-import { isConnecting } from "./shelf.ts";
+import { isConnecting } from "../core/toolset.ts";
 
 /** Why the model cannot have a toolset, and what the user could do: the rest of a sentence about it. */
 export function toolsetObstacle(live: LiveState, toolset: Toolset): string | undefined {

@@ -3,6 +3,7 @@ import { shortNames } from "../core/names.ts";
 import { decisionOf } from "../core/resolve.ts";
 import type { Tool } from "../core/tool.ts";
 import type { Toolset } from "../core/toolset.ts";
+import { isConnecting } from "../core/toolset.ts";
 
 /** An on-demand toolset, with those of its tools that can be borrowed or are on loan. */
 export interface Shelved {
@@ -29,10 +30,6 @@ export function lendableTools(live: LiveState, toolset: Toolset): Tool[] {
     .filter((name) => ["on-demand", "borrowed", "missing"].includes(toolState(live, name)))
     .flatMap((name) => live.catalog.tools.get(name) ?? [])
     .sort(byName);
-}
-
-export function isConnecting({ kind, tools }: Toolset): boolean {
-  return kind === "mcp" && tools.length === 0;
 }
 
 function byName(a: { readonly name: string }, b: { readonly name: string }): number {

@@ -38,12 +38,13 @@ export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
   const servers = [...scriptServers]
     .sort(([a], [b]) => (a < b ? -1 : 1))
     .flatMap(([name, names]) => narrowed({ name, tools: names.map((tool) => summarizeTool(snapshot, tool)) }));
+  const drift = findDrift(snapshot);
   return {
     toolsets: selectToolsets(snapshot).flatMap(narrowed),
     builtIn: summaries(builtIn.map(({ name }) => name)),
     piManaged: { tools: summaries(managed.map(({ name }) => name)), servers },
-    drift: findDrift(snapshot),
-    warnings: selectWarnings(snapshot),
+    drift,
+    warnings: selectWarnings(snapshot, drift),
   };
 }
 

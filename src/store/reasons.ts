@@ -1,4 +1,5 @@
 import { toolState } from "../core/drift.ts";
+import { localTime } from "../core/local-time.ts";
 import { plural } from "../core/text.ts";
 import { type Tier, type Verdict, verdictReader } from "../core/tiers.ts";
 import { BROKER_TOOL, isBuiltIn, type Tool } from "../core/tool.ts";
@@ -97,8 +98,8 @@ function ruleReason({ pins }: Snapshot, { pattern, enabled, tier, at }: TieredRu
 
 /** Local time, to the minute. */
 function atTime(timestamp: string | undefined): string {
-  const time = new Date(timestamp ?? "");
-  if (Number.isNaN(time.getTime())) return "";
-  const local = new Date(time.getTime() - time.getTimezoneOffset() * 60_000).toISOString();
+  const time = Date.parse(timestamp ?? "");
+  if (Number.isNaN(time)) return "";
+  const local = localTime(time);
   return ` at ${local.slice(11, 16)} on ${local.slice(0, 10)}`;
 }

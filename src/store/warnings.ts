@@ -5,10 +5,9 @@ import { subagentRefusal } from "../masking/child-policy.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** What every report says above its rows: drift, unreadable files, and that a subagent masks nothing. */
-export function selectWarnings(snapshot: Snapshot): string[] {
+export function selectWarnings(snapshot: Snapshot, drift: readonly Drift[] = findDrift(snapshot)): string[] {
   if (snapshot.parentPid) return [subagentRefusal(snapshot.parentPid).message, ...snapshot.problems];
-  const drift = findDrift(snapshot).map(describeDrift);
-  const mismatch = `Drift (intent mismatch): ${listed(drift, 4)}. Run /tbox sync to repair it.`;
+  const mismatch = `Drift (intent mismatch): ${listed(drift.map(describeDrift), 4)}. Run /tbox sync to repair it.`;
   return [...(drift.length > 0 ? [mismatch] : []), ...snapshot.problems];
 }
 

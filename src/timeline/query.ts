@@ -1,5 +1,6 @@
 import { matching } from "../core/names.ts";
 import { matchesPattern } from "../core/pattern.ts";
+import { withoutServer } from "../core/tool.ts";
 import { isKind, type Kind } from "./kinds.ts";
 import { hasFailed, type TimelineRecord } from "./record.ts";
 
@@ -35,7 +36,7 @@ export function filterRecords(records: readonly TimelineRecord[], query: Query):
   const { kind, failed, tool, toolset } = query;
   const patterns = query.words.map((word) => wordPattern(word));
   const isTool = remembered((name: string) =>
-    [name, name.replace(/^mcp__.+?__/, "")].some((spelling) => matchesPattern(tool ?? "", spelling.toLowerCase())),
+    [name, withoutServer(name)].some((spelling) => matchesPattern(tool ?? "", spelling.toLowerCase())),
   );
   const isToolset = remembered(
     (named: TimelineRecord["toolsets"][number]) => matching([named], toolset ?? "").length > 0,

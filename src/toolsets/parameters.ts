@@ -8,7 +8,6 @@ import type { Snapshot } from "../store/snapshot.ts";
 import type { Unit } from "./plans/focus.ts";
 
 export const STATE = oneOf("on", "off", "auto");
-export const SWITCH = oneOf("on", "off");
 
 /** A plus marks a toolset and a bare word a group, so the two may share a name. */
 export function toolsetParameter(host: Host): Parameter {

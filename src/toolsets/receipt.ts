@@ -5,7 +5,7 @@ import type { Move } from "../core/entries.ts";
 import { decisionOf } from "../core/resolve.ts";
 import { grouped, listed, plural } from "../core/text.ts";
 import { isDeclarable } from "../core/tool.ts";
-import { STATE_WORDS, type Toolset, type ToolsetState } from "../core/toolset.ts";
+import { isConnecting, STATE_WORDS, type Toolset, type ToolsetState } from "../core/toolset.ts";
 import { identityOf } from "../core/toolset-ids.ts";
 import type { Receipt } from "../host/commit.ts";
 import type { Host } from "../host/host.ts";
@@ -75,7 +75,7 @@ export function describeRefused(names: readonly string[]): string {
 }
 
 function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetState): string[] {
-  const late = named.filter(({ kind, tools }) => kind === "mcp" && tools.length === 0).map(({ id }) => id);
+  const late = named.filter(isConnecting).map(({ id }) => id);
   const ruledOut = named.flatMap(({ tools }) => tools.filter((name) => snapshot.masked.get(name) === "rule"));
   return [
     late.length > 0 ? `Not connected yet, and covered when it does: ${listed(late)}` : "",

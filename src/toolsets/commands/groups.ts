@@ -1,13 +1,14 @@
 import { groupDetailView, groupListView } from "../../bridge/views/groups.ts";
-import { type Command, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
+import { type Command, commandWords, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
 import { emptyGroupRefusal, membersOf } from "../../core/groups.ts";
 import { Refusal } from "../../core/refusal.ts";
 import { listed } from "../../core/text.ts";
+import { canBe } from "../../core/toolset.ts";
 import { readGroup, readGroupsAndProblems, removeGroup } from "../../host/groups-file.ts";
 import type { Host } from "../../host/host.ts";
 import { summarizeGroup } from "../../store/groups.ts";
 import { groupParameter, STATE } from "../parameters.ts";
-import { commandWords, reservedWords } from "../reserved-words.ts";
+import { reservedWords } from "../reserved-words.ts";
 import { groupEditCommands } from "./group-edits.ts";
 import { toggle } from "./toggles.ts";
 
@@ -83,7 +84,7 @@ function switchGroup(host: Host, invocation: Invocation, name: string): Promise<
   const { installed, missing } = membersOf(host.store.getState().catalog, ids);
   const missingNote = missing.length > 0 ? `Missing here: ${listed(missing)}` : "";
   if (installed.length === 0) throw new Refusal(`No toolset of the group ${name} is installed. ${missingNote}`);
-  const switched = installed.filter(({ kind }) => state !== "auto" || kind !== "command");
+  const switched = installed.filter((toolset) => canBe(toolset, state));
   if (switched.length === 0) {
     throw new Refusal(`The group ${name} has only command tools, which cost nothing until called. Use on or off.`);
   }

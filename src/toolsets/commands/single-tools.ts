@@ -1,10 +1,11 @@
 import type { Command } from "../../commands/command.ts";
+import { SWITCH } from "../../commands/command.ts";
 import { toolState } from "../../core/drift.ts";
 import { listed } from "../../core/text.ts";
 import { isBuiltIn } from "../../core/tool.ts";
 import type { Host } from "../../host/host.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { SWITCH, toolParameter } from "../parameters.ts";
+import { toolParameter } from "../parameters.ts";
 import { planToolRules, toolsMatching } from "../plans/tool-rule.ts";
 import { replyWithEffect } from "../receipt.ts";
 

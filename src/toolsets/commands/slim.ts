@@ -1,10 +1,10 @@
 import type { Command } from "../../commands/command.ts";
+import { SWITCH } from "../../commands/command.ts";
 import { objectIn } from "../../core/json.ts";
 import { isSlim } from "../../core/slim.ts";
 import type { Host } from "../../host/host.ts";
 import { describeRebill } from "../../store/cache-notes.ts";
 import { describeSlim, selectSlim } from "../../store/slim-saving.ts";
-import { SWITCH } from "../parameters.ts";
 
 export function slimCommands(host: Host): Command[] {
   return [

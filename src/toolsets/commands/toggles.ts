@@ -2,7 +2,7 @@ import type { Command, Invocation } from "../../commands/command.ts";
 import { findDrift } from "../../core/drift.ts";
 import { findToolsets, scriptServerNote } from "../../core/names.ts";
 import { listed } from "../../core/text.ts";
-import { STATE_WORDS, type Toolset, type ToolsetState } from "../../core/toolset.ts";
+import { canBe, STATE_WORDS, type Toolset, type ToolsetState } from "../../core/toolset.ts";
 import type { Host } from "../../host/host.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { STATE, toolsetParameter } from "../parameters.ts";
@@ -57,7 +57,7 @@ function toggleAll(host: Host, invocation: Invocation): Promise<void> {
   const state = invocation.arg(STATE);
   const receipt = host.commit(planAll(host.store.getState(), state), { command: invocation.line });
   const snapshot = host.store.getState();
-  const named = [...snapshot.catalog.toolsets.values()].filter(({ kind }) => state !== "auto" || kind !== "command");
+  const named = [...snapshot.catalog.toolsets.values()].filter((toolset) => canBe(toolset, state));
   const [moved, ...caveats] = describeToggle(snapshot, receipt, named, state);
   const unmoved =
     named.length === 0 ? "There are no toolsets to switch." : `Every toolset is already ${STATE_WORDS[state]}.`;

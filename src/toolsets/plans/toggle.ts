@@ -4,6 +4,7 @@ import { Refusal } from "../../core/refusal.ts";
 import { findCycle, withDependents, withRequirements } from "../../core/requires.ts";
 import { decisionOf, type Policy } from "../../core/resolve.ts";
 import type { Toolset, ToolsetState } from "../../core/toolset.ts";
+import { canBe } from "../../core/toolset.ts";
 import { choiceEntry } from "../../masking/entries.ts";
 
 export type Targets = ReadonlyMap<Toolset, ToolsetState>;
@@ -11,7 +12,7 @@ export type Targets = ReadonlyMap<Toolset, ToolsetState>;
 /** Sets toolsets to a state. `on` and `auto` pull in requirements, and `off` pushes out dependents. */
 export function planToggle(policy: Policy, named: readonly Toolset[], state: ToolsetState): Plan | Refusal {
   const { known } = policy.catalog;
-  const ids = new Set(named.filter(({ kind }) => state !== "auto" || kind !== "command").map(({ id }) => id));
+  const ids = new Set(named.filter((toolset) => canBe(toolset, state)).map(({ id }) => id));
   const reached = state === "off" ? withDependents(known, ids) : withRequirements(known, ids);
   const refusal = refuseUnderFocus(policy) ?? refuseCycle(policy, reached);
   if (refusal) return refusal;
@@ -74,7 +75,7 @@ export function refuseCycle({ catalog }: Policy, ids: ReadonlySet<string>): Refu
   );
 }
 
-export function refuseOnDemandCommand({ id, kind }: Toolset, state: ToolsetState): Refusal | undefined {
-  if (state !== "auto" || kind !== "command") return undefined;
-  return new Refusal(`${id} is a command tool, which is never declared and needs no borrowing. Use on or off.`);
+export function refuseOnDemandCommand(toolset: Toolset, state: ToolsetState): Refusal | undefined {
+  if (canBe(toolset, state)) return undefined;
+  return new Refusal(`${toolset.id} is a command tool, which is never declared and needs no borrowing. Use on or off.`);
 }

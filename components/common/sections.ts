@@ -1,4 +1,4 @@
-import { type Line, strong } from "../common/line.ts";
+import { type Line, strong } from "./line.ts";
 
 /** Blocks of lines with a blank one between them. An empty block takes no room. */
 export function spaced(blocks: readonly (readonly Line[])[]): Line[] {
