@@ -1,11 +1,11 @@
-import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { cellsOf } from "../stories/pictures/cells.ts";
 import { svgOf } from "../stories/pictures/svg.ts";
 import { PipedProcess } from "./support/launch.ts";
 import { PACKAGE_DIR } from "./support/sandbox.ts";
+import { scratchFolder } from "./support/scratch.ts";
 import { TerminalPi } from "./support/terminal.ts";
 
 const { scripts } = JSON.parse(readFileSync(join(PACKAGE_DIR, "package.json"), "utf8"));
@@ -66,8 +66,7 @@ test("a picture puts each glyph in its cell, draws lines itself and keeps text a
 });
 
 test("every picture in the docs can be generated from its story", async () => {
-  const folder = mkdtempSync(join(tmpdir(), "tbox-pictures-"));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = scratchFolder();
   expect(await run("pictures", folder)).toMatchObject({ code: 0, stderr: "" });
   expect(readdirSync(folder)).toEqual(readdirSync(join(PACKAGE_DIR, "docs/pictures")));
 });

@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { mkdirSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { PACKAGE_DIR } from "./support/sandbox.ts";
+import { scratchFolder } from "./support/scratch.ts";
 
 const FOUNDATION = ["bridge", "commands", "core", "host", "masking", "store", "tbox"];
 /** Read from the disk, so that a new feature fails here until biome.json names it. */
@@ -40,8 +40,7 @@ const ALLOWED = [
 ];
 
 test("the linter rejects each import that crosses a layer, and no other", () => {
-  const root = mkdtempSync(join(tmpdir(), "tbox-lint-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
+  const root = scratchFolder();
   const { overrides } = JSON.parse(readFileSync(join(PACKAGE_DIR, "biome.json"), "utf8"));
   writeFileSync(join(root, "biome.json"), JSON.stringify({ linter: { rules: { preset: "none" } }, overrides }));
   const cases = [...FORBIDDEN, ...ALLOWED];

@@ -9,7 +9,7 @@ import { parseDefinition } from "../../src/command-tools/parse-definition.ts";
 import { findProgram } from "../../src/command-tools/program.ts";
 import { starterOf } from "../../src/command-tools/starter.ts";
 import { LIMITS } from "../../src/core/limits.ts";
-import { scratchFolder } from "./support.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 const BASE = 'usage = "u"\ncommand = "c"\n';
 const DEFAULTS = { usage: "u", command: "c", args: [], input: "arg", deferLoading: true };

@@ -5,7 +5,8 @@ import { commandTool } from "../../src/command-tools/command-tool.ts";
 import { Jobs } from "../../src/command-tools/jobs.ts";
 import { parseDefinition } from "../../src/command-tools/parse-definition.ts";
 import { waitTool } from "../../src/command-tools/wait-tool.ts";
-import { definition, isAlive, pidsIn, scratchFolder, untilEnded } from "./support.ts";
+import { scratchFolder } from "../support/scratch.ts";
+import { definition, isAlive, pidsIn, untilEnded } from "./support.ts";
 
 function setUp() {
   const cwd = scratchFolder();

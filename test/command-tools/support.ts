@@ -1,8 +1,5 @@
-import { existsSync, mkdtempSync, readFileSync, realpathSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { existsSync, readFileSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { onTestFinished } from "vitest";
 import { until } from "../support/wait.ts";
 
 const STAND_IN = fileURLToPath(new URL("../support/fixtures/stand-in-command.mjs", import.meta.url));
@@ -10,12 +7,6 @@ const STAND_IN = fileURLToPath(new URL("../support/fixtures/stand-in-command.mjs
 /** A definition that runs the stand-in program in one of its modes. */
 export function definition(mode, more = "", usage = `await tools.${mode}("x")`) {
   return `usage = '${usage}'\ncommand = ${JSON.stringify(STAND_IN)}\nargs = ["${mode}"]\n${more}\n`;
-}
-
-export function scratchFolder() {
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), "tbox-")));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
 }
 
 /** Waits until `count` stand-ins have written their pid to the file. */

@@ -2,7 +2,7 @@ import { afterEach, expect, test, vi } from "vitest";
 import { createStore } from "zustand/vanilla";
 import { Discipline } from "../../src/discipline/discipline.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
-import { scratchFolder } from "../command-tools/support.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 afterEach(() => vi.unstubAllEnvs());
 

@@ -2,8 +2,8 @@ import { chmodSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
+import { BUILT_INS } from "../support/toolbox.ts";
 
-const BASE = ["read", "bash", "edit", "write"];
 const BASH_RULE = "Use bash for file operations";
 const ON = { tbox: { toolDiscipline: true } };
 
@@ -29,7 +29,7 @@ test("on activates the tools and adds a stable section; off undoes just that, af
   expect((await pi.command("/tool-discipline on")).text).toBe("Search discipline is on. Activated grep, find.");
   expect(sandbox.readJson("../agent/settings.json")).toEqual({ ...settings, ...ON });
   const [[first], [second]] = [await pi.prompt(), await pi.prompt()];
-  expect(first.tools).toEqual([...BASE, "ls", "grep", "find"]);
+  expect(first.tools).toEqual([...BUILT_INS, "ls", "grep", "find"]);
   expect(namedIn(first)).toEqual(["grep", "find", "ls", "read", "bash"]);
   expect(second.system).toBe(first.system);
   expect((await pi.command("/tool-discipline")).text).toMatch(/grep +active.*section is in the prompt\./s);
@@ -57,7 +57,7 @@ test("the rules follow what is declared, and a tool with no program is left out 
   const pi = await sandbox.rpc([], run);
   expect(pi.notices()).toEqual([{ level: "warning", text: expect.stringContaining("leaves out find: needs fd") }]);
   const [first] = await pi.prompt();
-  expect(first.tools).toEqual([...BASE, "ffgrep", "fffind", "grep", "ls"]);
+  expect(first.tools).toEqual([...BUILT_INS, "ffgrep", "fffind", "grep", "ls"]);
   expect(first.system).not.toContain(BASH_RULE);
   expect(namedIn(first)).toEqual(["ffgrep", "fffind", "ls", "read", "bash"]);
 

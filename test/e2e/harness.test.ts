@@ -7,8 +7,7 @@ import {
   memoryServer,
   toolsExtension,
 } from "../support/harness.ts";
-
-const BUILT_INS = ["read", "bash", "edit", "write"];
+import { BUILT_INS } from "../support/toolbox.ts";
 
 describe("the harness, against bare Pi", () => {
   test.for(["openai-completions", "anthropic-messages"] as const)("records and scripts %s", async (api) => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createSandbox, fixtureServer, memoryServer, toolsExtension } from "../support/harness.ts";
+import { BUILT_INS } from "../support/toolbox.ts";
 
-const BUILT_INS = ["read", "bash", "edit", "write"];
 const NATIVE_CHANGES = {
   api: "anthropic-messages",
   compat: { supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true },

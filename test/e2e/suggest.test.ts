@@ -2,8 +2,7 @@ import { readFileSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { createSandbox, fixtureServer, maskingExtension, toolsExtension } from "../support/harness.ts";
-
-const BUILT_INS = ["read", "bash", "edit", "write"];
+import { BUILT_INS } from "../support/toolbox.ts";
 
 async function projectWithHistory() {
   const sandbox = await createSandbox({

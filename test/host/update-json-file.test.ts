@@ -1,17 +1,11 @@
-import { lstatSync, mkdirSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
-import { tmpdir } from "node:os";
+import { lstatSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { updateJsonFile } from "../../src/host/update-json-file.ts";
-
-function scratch() {
-  const root = mkdtempSync(join(tmpdir(), "tbox-"));
-  onTestFinished(() => rmSync(root, { recursive: true }));
-  return root;
-}
+import { scratchFolder } from "../support/scratch.ts";
 
 test("a relative link to a file that does not exist yet is followed, also from a linked folder", async () => {
-  const root = scratch();
+  const root = scratchFolder();
   mkdirSync(join(root, "dotfiles/pi"), { recursive: true });
   symlinkSync("dotfiles/pi", join(root, "agent"));
   const link = join(root, "agent/settings.json");
@@ -26,7 +20,7 @@ test.each([
   ['{ "a": 1,\r\n}', "at line 2, column 1"],
   [Buffer.from('{"caf\xe9": 1}', "latin1"), "utf-8"],
 ])("%s is refused and left as it is", async (content, cause) => {
-  const path = join(scratch(), "file.json");
+  const path = join(scratchFolder(), "file.json");
   writeFileSync(path, content);
   await expect(updateJsonFile(path, () => ({ b: 2 }))).rejects.toThrow(cause);
   expect(readFileSync(path)).toEqual(Buffer.from(content));

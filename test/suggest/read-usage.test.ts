@@ -1,20 +1,11 @@
-import {
-  mkdirSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  symlinkSync,
-  utimesSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
-import { beforeAll, expect, onTestFinished, test } from "vitest";
+import { beforeAll, expect, test } from "vitest";
 import { LIMITS } from "../../src/core/limits.ts";
 import { readUsage } from "../../src/toolsets/suggest/read-usage.ts";
 import { toolsExtension } from "../support/harness.ts";
 import { Sandbox } from "../support/sandbox.ts";
+import { scratchFolder } from "../support/scratch.ts";
 
 /** Session files that the real Pi wrote. */
 const written = { parent: "", clone: "", fork: "", cwd: "" };
@@ -40,8 +31,7 @@ beforeAll(async () => {
 });
 
 function folderOf(files) {
-  const path = mkdtempSync(join(tmpdir(), "tbox-sessions-"));
-  onTestFinished(() => rmSync(path, { recursive: true }));
+  const path = scratchFolder();
   for (const [name, content] of Object.entries(files)) writeFileSync(join(path, `${name}.jsonl`), content);
   return path;
 }
