@@ -1,23 +1,23 @@
 import { useMemo } from "react";
-import { shortNames } from "../src/core/names.ts";
-import { parseQuery } from "../src/timeline/query.ts";
-import type { TimelineRecord } from "../src/timeline/record.ts";
-import { createSearcher } from "../src/timeline/searcher.ts";
-import { type FilterNames, suggestFilters } from "../src/timeline/suggest.ts";
+import { type FilterNames, suggestFilters } from "../src/features/blackbox/filter-suggestions.ts";
+import { parseQuery } from "../src/features/blackbox/query.ts";
+import type { BlackboxRecord } from "../src/features/blackbox/record.ts";
+import { createSearcher } from "../src/features/blackbox/searcher.ts";
+import { shortNames } from "../src/policy/names.ts";
 import { useEnvironment } from "./environment.ts";
 import { type Search, useSearch } from "./use-search.ts";
 
 export interface RecordSearch {
   readonly search: Search;
   readonly words: readonly string[];
-  readonly matches: readonly TimelineRecord[];
+  readonly matches: readonly BlackboxRecord[];
   /** What the query's last word may become, without the filter's name once that is typed. */
   readonly suggestions: readonly string[];
   /** Takes the first suggestion, and tells whether there was one. */
   readonly complete: () => boolean;
 }
 
-export function useRecordSearch(records: readonly TimelineRecord[], initial: string): RecordSearch {
+export function useRecordSearch(records: readonly BlackboxRecord[], initial: string): RecordSearch {
   const { store } = useEnvironment();
   const search = useSearch(initial);
   const { query } = search;
@@ -44,7 +44,7 @@ export function useRecordSearch(records: readonly TimelineRecord[], initial: str
 }
 
 /** Only names that some record has are worth suggesting. */
-function namesIn(records: readonly TimelineRecord[], short: ReadonlyMap<string, string>): FilterNames {
+function namesIn(records: readonly BlackboxRecord[], short: ReadonlyMap<string, string>): FilterNames {
   const [tools, toolsets] = [new Set<string>(), new Set<string>()];
   for (const record of records) {
     for (const tool of record.tools) tools.add(tool);

@@ -1,7 +1,7 @@
 import { Input } from "@earendil-works/pi-tui";
 import { useReducer, useState } from "react";
-import { LIMITS } from "../src/core/limits.ts";
-import { grouped, safeText } from "../src/core/text.ts";
+import { LIMITS } from "../src/policy/limits.ts";
+import { grouped, safeText } from "../src/util/text.ts";
 
 export interface Search {
   readonly query: string;

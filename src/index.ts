@@ -1,10 +1,10 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { installCommandTools } from "./command-tools/install.ts";
-import { installDiscipline } from "./discipline/install.ts";
-import { Host } from "./host/host.ts";
-import { installLending } from "./lending/install.ts";
-import { installTimeline } from "./timeline/install.ts";
-import { installToolsets } from "./toolsets/install.ts";
+import { installBlackbox } from "./features/blackbox/index.ts";
+import { installCommandTools } from "./features/command-tools/index.ts";
+import { installDiscipline } from "./features/discipline/index.ts";
+import { installToolbox } from "./features/toolbox/index.ts";
+import { installToolsets } from "./features/toolsets/index.ts";
+import { Host } from "./pi/host.ts";
 
 export function install(pi: ExtensionAPI): void {
   const host = new Host(pi);
@@ -12,6 +12,6 @@ export function install(pi: ExtensionAPI): void {
   installCommandTools(host);
   installDiscipline(host);
   installToolsets(host);
-  installLending(host);
-  installTimeline(host);
+  installToolbox(host);
+  installBlackbox(host);
 }

@@ -1,5 +1,5 @@
 import { Discipline } from "../components/discipline/discipline.tsx";
-import type { Report, SearchTool } from "../src/discipline/report.ts";
+import type { Report, SearchTool } from "../src/features/discipline/report.ts";
 import type { Story } from "./story.ts";
 
 function tools(active: readonly string[], notes: Record<string, string> = {}): SearchTool[] {

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import { Defaults } from "../components/groups/defaults.tsx";
+import { Defaults } from "../components/defaults/defaults.tsx";
 import { GroupDetail } from "../components/groups/group-detail.tsx";
 import { GroupList } from "../components/groups/group-list.tsx";
-import { summarizeDefaults } from "../src/store/defaults.ts";
+import { summarizeDefaults } from "../src/features/defaults/summary.ts";
 import { summarizeGroup } from "../src/store/groups.ts";
 import { chose, sampleSnapshot } from "./sample-snapshot.ts";
 import type { Story } from "./story.ts";

@@ -1,8 +1,8 @@
 import type { ReactElement } from "react";
-import { ListPanel, type ListProps } from "../components/list/list-panel.tsx";
-import { Refusal } from "../src/core/refusal.ts";
-import { enterFocusEntries } from "../src/masking/entries.ts";
-import { refuseUnderFocus } from "../src/toolsets/plans/toggle.ts";
+import { ListPanel, type ListProps } from "../components/toolsets/list/list-panel.tsx";
+import { refuseUnderFocus } from "../src/policy/plans/toggle.ts";
+import { enterFocusEntries } from "../src/policy/protocol-entries.ts";
+import { Refusal } from "../src/util/refusal.ts";
 import { chose, ruled, sampleSnapshot } from "./sample-snapshot.ts";
 import { SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
 import { KEY, type Story } from "./story.ts";

@@ -1,6 +1,6 @@
-import type { TimelineRecord } from "../src/timeline/record.ts";
-import { buildTimeline } from "../src/timeline/records/build.ts";
-import { MARKER } from "../src/timeline/records/marker.ts";
+import type { BlackboxRecord } from "../src/features/blackbox/record.ts";
+import { buildRecords } from "../src/features/blackbox/records/build.ts";
+import { MARKER } from "../src/features/blackbox/records/marker.ts";
 import { sampleSnapshot } from "./sample-snapshot.ts";
 
 export function said(role: string, text: string, fields: object = {}): object {
@@ -19,13 +19,13 @@ export function ran(toolName: string, args: unknown, output: string, fields: obj
 }
 
 /** The records of some entries, oldest first. They get ids, and local times so that frames are alike in every zone. */
-export function recordsOf(entries: readonly (object | object[])[]): TimelineRecord[] {
+export function recordsOf(entries: readonly (object | object[])[]): BlackboxRecord[] {
   const stamped = entries.flat().map((entry, at) => ({
     id: (0x3fa0c100 + at * 4099).toString(16),
     timestamp: new Date(2026, 2, 2, 14, 5, at * 7).toISOString(),
     ...entry,
   }));
-  return buildTimeline(stamped, sampleSnapshot().catalog);
+  return buildRecords(stamped, sampleSnapshot().catalog);
 }
 
 const NESTED_CALLS = [

@@ -1,19 +1,19 @@
-import { buildCatalog, type CatalogInput } from "../src/core/catalog.ts";
-import { type CostBasis, Pricer } from "../src/core/cost.ts";
-import { ENTRY, type Entry, ownEntry } from "../src/core/entries.ts";
-import { type History, NO_HISTORY } from "../src/core/history.ts";
-import type { JsonObject } from "../src/core/json.ts";
-import { objectIn } from "../src/core/json.ts";
-import { emptyLedger, extendLedger } from "../src/core/ledger.ts";
-import type { Loan } from "../src/core/loans.ts";
-import { pinsIn } from "../src/core/pins.ts";
-import { resolve } from "../src/core/resolve.ts";
-import { BROKER_TOOL, isDeclarable } from "../src/core/tool.ts";
-import { KEY_PREFIX, type ToolsetState } from "../src/core/toolset.ts";
-import { choiceEntry } from "../src/masking/entries.ts";
+import { type History, NO_HISTORY } from "../src/cost/history.ts";
+import { type CostBasis, Pricer } from "../src/cost/pricer.ts";
+import { buildCatalog, type CatalogInput } from "../src/policy/catalog.ts";
+import { ENTRY, type Entry, ownEntry } from "../src/policy/entries.ts";
+import { emptyLedger, extendLedger } from "../src/policy/ledger.ts";
+import type { Loan } from "../src/policy/loans.ts";
+import { pinsIn } from "../src/policy/pins.ts";
+import { choiceEntry } from "../src/policy/protocol-entries.ts";
+import { resolve } from "../src/policy/resolve.ts";
+import { isDeclarable, TOOLBOX_TOOL } from "../src/policy/tool.ts";
+import { KEY_PREFIX, type ToolsetState } from "../src/policy/toolset.ts";
 import { blankSnapshot } from "../src/store/blank-snapshot.ts";
 import { metered } from "../src/store/metering.ts";
 import type { Snapshot } from "../src/store/snapshot.ts";
+import type { JsonObject } from "../src/util/json.ts";
+import { objectIn } from "../src/util/json.ts";
 import { SAMPLE_SPECS, SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
 
 export interface Sample extends Partial<CatalogInput> {
@@ -31,8 +31,8 @@ export interface Sample extends Partial<CatalogInput> {
 /** A snapshot built by the real catalog, ledger and rule, with no Pi. */
 export function sampleSnapshot(sample: Sample = {}): Snapshot {
   const { tools = SAMPLE_TOOLS, specs = SAMPLE_SPECS, servers = [], dormant = ["grep"], missing = [] } = sample;
-  const ownRoles = new Map([[BROKER_TOOL, "internal"] as const, ...(sample.ownRoles ?? [])]);
-  const registered = [...tools, sampleTool(BROKER_TOOL, {}, 12)];
+  const ownRoles = new Map([[TOOLBOX_TOOL, "internal"] as const, ...(sample.ownRoles ?? [])]);
+  const registered = [...tools, sampleTool(TOOLBOX_TOOL, {}, 12)];
   const catalog = buildCatalog({ tools: registered, specs, servers, ownRoles });
   const written = (sample.entries ?? []).map((entry) => ({
     type: "custom",

@@ -1,5 +1,5 @@
-import type { ToolsetSpec } from "../src/core/catalog.ts";
-import type { Tool } from "../src/core/tool.ts";
+import type { ToolsetSpec } from "../src/policy/catalog.ts";
+import type { Tool } from "../src/policy/tool.ts";
 
 /** A tool of the loose extension `sample`, with `size` string parameters. */
 export function sampleTool(name: string, overrides: Partial<Tool> = {}, size = 2): Tool {

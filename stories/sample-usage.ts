@@ -1,4 +1,4 @@
-import type { Usage } from "../src/toolsets/suggest/usage.ts";
+import type { Usage } from "../src/features/suggest/usage.ts";
 import { SAMPLE_TOOLS } from "./sample-tools.ts";
 
 /** A history in which every session sent every sample tool, unless `sent` says otherwise. */

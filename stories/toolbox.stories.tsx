@@ -1,7 +1,7 @@
-import { ToolboxCall } from "../components/lending/toolbox-call.tsx";
-import { ToolboxPanel } from "../components/lending/toolbox-panel.tsx";
-import { ToolboxResult } from "../components/lending/toolbox-result.tsx";
-import type { JsonObject } from "../src/core/json.ts";
+import { ToolboxCall } from "../components/toolbox/toolbox-call.tsx";
+import { ToolboxPanel } from "../components/toolbox/toolbox-panel.tsx";
+import { ToolboxResult } from "../components/toolbox/toolbox-result.tsx";
+import type { JsonObject } from "../src/util/json.ts";
 import { chose, lent, type Sample, sampleSnapshot } from "./sample-snapshot.ts";
 import { KEY, type Story } from "./story.ts";
 

@@ -1,7 +1,7 @@
-import { Description } from "../components/why/description.tsx";
-import { Why } from "../components/why/why.tsx";
-import { findToolsets } from "../src/core/names.ts";
-import { explainTool, explainToolset } from "../src/store/explanation.ts";
+import { Description } from "../components/toolsets/why/description.tsx";
+import { Why } from "../components/toolsets/why/why.tsx";
+import { explainTool, explainToolset } from "../src/features/toolsets/explanation.ts";
+import { findToolsets } from "../src/policy/names.ts";
 import { chose, ruled, sampleSnapshot } from "./sample-snapshot.ts";
 import type { Story } from "./story.ts";
 

@@ -1,15 +1,15 @@
 import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { dynamicToolsTable } from "../src/command-tools/table.ts";
 import { usageOf } from "../src/commands/command.ts";
-import { ENTRY } from "../src/core/entries.ts";
-import { LIMITS } from "../src/core/limits.ts";
-import { grouped } from "../src/core/text.ts";
-import { disciplineTable } from "../src/discipline/table.ts";
-import { toolboxTable } from "../src/lending/command.ts";
-import { blackboxTable } from "../src/timeline/table.ts";
-import { tboxTable } from "../src/toolsets/table.ts";
+import { blackboxTable } from "../src/features/blackbox/table.ts";
+import { dynamicToolsTable } from "../src/features/command-tools/table.ts";
+import { disciplineTable } from "../src/features/discipline/table.ts";
+import { toolboxTable } from "../src/features/toolbox/command.ts";
+import { tboxTable } from "../src/features/toolsets/table.ts";
+import { ENTRY } from "../src/policy/entries.ts";
+import { LIMITS } from "../src/policy/limits.ts";
+import { grouped } from "../src/util/text.ts";
 
 const read = (path) => readFileSync(path, "utf8");
 const rowsOf = (page) =>

@@ -5,36 +5,32 @@ import { expect, test } from "vitest";
 import { PACKAGE_DIR } from "./support/sandbox.ts";
 import { scratchFolder } from "./support/scratch.ts";
 
-const FOUNDATION = ["bridge", "commands", "core", "host", "masking", "store", "tbox"];
-/** Read from the disk, so that a new feature fails here until biome.json names it. */
-const FEATURES = readdirSync(join(PACKAGE_DIR, "src")).filter(
-  (name) => !name.includes(".") && !FOUNDATION.includes(name),
-);
+const FEATURES = readdirSync(join(PACKAGE_DIR, "src/features")).map((name) => `features/${name}`);
 
 const importing = (source) => `import { x } from "${source}";`;
 
 const FORBIDDEN = [
-  ...["@earendil-works/pi-tui", "react", "node:fs", "node:fs/promises", "../host/host.ts"].map((source) => [
-    "src/core",
+  ...["@earendil-works/pi-tui", "react", "node:fs", "node:fs/promises", "../pi/host.ts"].map((source) => [
+    "src/policy",
     importing(source),
   ]),
-  ["src/core", "process.exit();"],
+  ["src/policy", "process.exit();"],
   ...FEATURES.flatMap((feature) => [
     ["src/other", importing(`../${feature}/a.ts`)],
     ["src/other/deep", `await import("../../${feature}/deep/a.ts");`],
-    ["src/host", importing(`../${feature}/a.ts`)],
+    ["src/pi", importing(`../${feature}/a.ts`)],
   ]),
   ...["react", "react/jsx-runtime", "ink", "zustand", "../../components/common/panel.tsx", "../../hooks/keys.ts"].map(
-    (source) => ["src/toolsets", importing(source)],
+    (source) => ["src/commands", importing(source)],
   ),
   ["src", importing("ink")],
 ];
 
 const ALLOWED = [
-  ["src/core", importing("./text.ts")],
-  ["src/toolsets", importing("../host/host.ts")],
-  ["src/toolsets", importing("../bridge/views/timeline.ts")],
-  ["src/host", importing("zustand/vanilla")],
+  ["src/policy", importing("./text.ts")],
+  ["src/commands", importing("../pi/host.ts")],
+  ["src/commands", importing("../bridge/views/blackbox.ts")],
+  ["src/pi", importing("zustand/vanilla")],
   ["src/bridge", importing("ink")],
   ["src/bridge", importing("../../components/common/panel.tsx")],
 ];

@@ -1,7 +1,7 @@
 import { type ReactElement, useSyncExternalStore } from "react";
 import type { StoreApi } from "zustand/vanilla";
 import { useEnvironment } from "../../hooks/environment.ts";
-import type { Report } from "../../src/command-tools/report.ts";
+import type { Report } from "../../src/features/command-tools/report.ts";
 import { type Line, strong, toned } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { warningLines } from "../common/warnings.ts";

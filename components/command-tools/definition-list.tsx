@@ -6,7 +6,7 @@ import type { KeyAction } from "../../hooks/use-keymap.ts";
 import { useSearch } from "../../hooks/use-search.ts";
 import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useWindow } from "../../hooks/use-window.ts";
-import type { Report } from "../../src/command-tools/report.ts";
+import type { Report } from "../../src/features/command-tools/report.ts";
 import { Layer } from "../common/layer.tsx";
 import { abridged, inset, type Line, toned, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";

@@ -1,6 +1,6 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import type { DefinitionRow, Report } from "../../src/command-tools/report.ts";
-import { grouped } from "../../src/core/text.ts";
+import type { DefinitionRow, Report } from "../../src/features/command-tools/report.ts";
+import { grouped } from "../../src/util/text.ts";
 import { type Field, fieldLines } from "../common/fields.ts";
 import { type Line, wrapped } from "../common/line.ts";
 import { commandLine, lookOf, type Row } from "./rows.ts";

@@ -1,5 +1,5 @@
-import type { DefinitionRow, DefinitionState, JobRow, Report } from "../../src/command-tools/report.ts";
-import { oneLine, plural } from "../../src/core/text.ts";
+import type { DefinitionRow, DefinitionState, JobRow, Report } from "../../src/features/command-tools/report.ts";
+import { oneLine, plural } from "../../src/util/text.ts";
 import { type Line, toned } from "../common/line.ts";
 import { type StateLook, TOOL_LOOKS } from "../common/states.ts";
 

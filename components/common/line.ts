@@ -1,7 +1,7 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { sliceByColumn, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
 import type { Palette } from "../../src/bridge/palette.ts";
-import { safeText } from "../../src/core/text.ts";
+import { safeText } from "../../src/util/text.ts";
 
 export interface Style {
   readonly tone?: ThemeColor;

@@ -1,5 +1,5 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import type { ToolState } from "../../src/core/drift.ts";
+import type { ToolState } from "../../src/policy/drift.ts";
 import type { ToolsetSummary } from "../../src/store/summaries.ts";
 
 /** Glyph and word differ as well as the colour, so a state reads the same with no colour. */

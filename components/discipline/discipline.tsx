@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Report, SearchTool } from "../../src/discipline/report.ts";
+import type { Report, SearchTool } from "../../src/features/discipline/report.ts";
 import { type Line, toned } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { tabulated } from "../common/table.ts";

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import { emptyGroupRefusal } from "../../src/core/groups.ts";
+import { emptyGroupRefusal } from "../../src/policy/groups.ts";
 import type { GroupSummary } from "../../src/store/groups.ts";
 import { type Line, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
-import { plural } from "../../src/core/text.ts";
 import type { GroupSummary } from "../../src/store/groups.ts";
+import { plural } from "../../src/util/text.ts";
 import { type Line, strong, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { warningLines } from "../common/warnings.ts";

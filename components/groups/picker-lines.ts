@@ -1,4 +1,4 @@
-import { listed, oneLine } from "../../src/core/text.ts";
+import { listed, oneLine } from "../../src/util/text.ts";
 import { type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
 import { meter } from "../common/meter.ts";
 import { type PickerRow, toolsetsOf } from "./picker-rows.ts";

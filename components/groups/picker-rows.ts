@@ -1,7 +1,7 @@
-import { membersOf } from "../../src/core/groups.ts";
-import { oneLine } from "../../src/core/text.ts";
+import { membersOf } from "../../src/policy/groups.ts";
 import type { Snapshot } from "../../src/store/snapshot.ts";
 import { selectToolsets, type ToolsetSummary } from "../../src/store/summaries.ts";
+import { oneLine } from "../../src/util/text.ts";
 
 export interface PickerRow {
   readonly id: string;

@@ -1,5 +1,5 @@
-import type { Catalog } from "../../src/core/catalog.ts";
-import { editGroup, type GroupEdit } from "../../src/core/group-edit.ts";
+import { editGroup, type GroupEdit } from "../../src/features/groups/group-edit.ts";
+import type { Catalog } from "../../src/policy/catalog.ts";
 
 export interface PickerState {
   /** The group as it would be stored. */

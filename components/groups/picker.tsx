@@ -5,7 +5,7 @@ import { useFuzzy } from "../../hooks/use-fuzzy.ts";
 import { useSearch } from "../../hooks/use-search.ts";
 import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useWindow } from "../../hooks/use-window.ts";
-import type { GroupEdit } from "../../src/core/group-edit.ts";
+import type { GroupEdit } from "../../src/features/groups/group-edit.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { SearchField } from "../common/search-field.tsx";

@@ -1,5 +1,5 @@
-import { grouped, plural } from "../../src/core/text.ts";
 import type { ToolsetSummary } from "../../src/store/summaries.ts";
+import { grouped, plural } from "../../src/util/text.ts";
 
 /** What the toolsets cost when all of them are on. */
 export function fullCost(toolsets: readonly ToolsetSummary[]): number {

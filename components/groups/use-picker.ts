@@ -1,8 +1,8 @@
 import { useMemo, useReducer } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { useSnapshot } from "../../hooks/use-snapshot.ts";
-import { editBetween, type GroupEdit, selectionOf } from "../../src/core/group-edit.ts";
-import { messageOf } from "../../src/core/refusal.ts";
+import { editBetween, type GroupEdit, selectionOf } from "../../src/features/groups/group-edit.ts";
+import { messageOf } from "../../src/util/refusal.ts";
 import { type PickerRow, pickerRows } from "./picker-rows.ts";
 import { openPicker, type PickerState, pickerReducer } from "./picker-state.ts";
 

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
-import { listed, plural } from "../../src/core/text.ts";
-import type { Advice } from "../../src/toolsets/suggest/advice.ts";
+import type { Advice } from "../../src/features/suggest/advice.ts";
+import { listed, plural } from "../../src/util/text.ts";
 import { type Line, toned } from "../common/line.ts";
 
 export const TITLE = "What to cut";

@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
 import { useSelector } from "../../hooks/use-selector.ts";
-import { grouped, plural } from "../../src/core/text.ts";
+import { type Advice, FEWEST_SESSIONS } from "../../src/features/suggest/advice.ts";
 import { totalChars } from "../../src/store/summaries.ts";
 import { selectWarnings } from "../../src/store/warnings.ts";
-import { type Advice, FEWEST_SESSIONS } from "../../src/toolsets/suggest/advice.ts";
+import { grouped, plural } from "../../src/util/text.ts";
 import { type Line, strong, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { tabulated } from "../common/table.ts";

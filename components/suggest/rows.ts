@@ -1,7 +1,7 @@
 import { highlighted } from "../../hooks/use-fuzzy.ts";
-import { grouped, listed, plural } from "../../src/core/text.ts";
-import type { Advice, Suggestion, ToolsetUse } from "../../src/toolsets/suggest/advice.ts";
-import type { Cut } from "../../src/toolsets/suggest/cuts.ts";
+import type { Advice, Suggestion, ToolsetUse } from "../../src/features/suggest/advice.ts";
+import type { Cut } from "../../src/features/suggest/cuts.ts";
+import { grouped, listed, plural } from "../../src/util/text.ts";
 import { type Line, toned } from "../common/line.ts";
 import type { Column } from "../common/table.ts";
 

@@ -1,10 +1,10 @@
 import { type ReactElement, useCallback } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { useSelector } from "../../hooks/use-selector.ts";
+import { advise } from "../../src/features/suggest/advice.ts";
+import type { Ticked } from "../../src/features/suggest/cuts.ts";
+import type { Usage } from "../../src/features/suggest/usage.ts";
 import type { Snapshot } from "../../src/store/snapshot.ts";
-import { advise } from "../../src/toolsets/suggest/advice.ts";
-import type { Ticked } from "../../src/toolsets/suggest/cuts.ts";
-import type { Usage } from "../../src/toolsets/suggest/usage.ts";
 import { Checklist } from "./checklist.tsx";
 import { Report } from "./report.tsx";
 

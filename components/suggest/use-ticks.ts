@@ -2,9 +2,9 @@ import { useState } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { type Binding, KEYS } from "../../hooks/keys.ts";
 import type { KeyAction } from "../../hooks/use-keymap.ts";
-import { Refusal } from "../../src/core/refusal.ts";
-import type { Suggestion } from "../../src/toolsets/suggest/advice.ts";
-import { type Cut, keyOf, type Ticked, type Ticks, tickedIn, withTick } from "../../src/toolsets/suggest/cuts.ts";
+import type { Suggestion } from "../../src/features/suggest/advice.ts";
+import { type Cut, keyOf, type Ticked, type Ticks, tickedIn, withTick } from "../../src/features/suggest/cuts.ts";
+import { Refusal } from "../../src/util/refusal.ts";
 import { isSuggestion, type Row } from "./rows.ts";
 
 const TICK: Binding = { id: "tbox.suggest.tick", keys: ["space"] };

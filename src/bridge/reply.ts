@@ -1,10 +1,10 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { ENTRY, ownEntry } from "../core/entries.ts";
-import { safeJson, safeText } from "../core/text.ts";
+import { withholdStaleAnswer } from "../pi/workarounds/stale-answer.ts";
+import { writeWhole } from "../pi/workarounds/stdout.ts";
+import { ENTRY, ownEntry } from "../policy/entries.ts";
 import type { SnapshotStore } from "../store/snapshot.ts";
+import { safeJson, safeText } from "../util/text.ts";
 import { paletteOf } from "./palette.ts";
-import { withholdStaleAnswer } from "./stale-answer.ts";
-import { writeWhole } from "./stdout.ts";
 import type { View } from "./view.ts";
 
 type Level = "info" | "warning" | "error";

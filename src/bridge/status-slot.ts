@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { coalesced } from "../host/coalesce.ts";
-import type { Host } from "../host/host.ts";
+import type { Host } from "../pi/host.ts";
+import { coalesced } from "../util/coalesce.ts";
 import { paletteOf } from "./palette.ts";
 import { slotView } from "./views/toolsets.ts";
 

@@ -1,9 +1,9 @@
 import { keyText, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { ComponentType } from "react";
-import { type JsonObject, objectIn } from "../core/json.ts";
-import { safeText } from "../core/text.ts";
 import type { SnapshotStore } from "../store/snapshot.ts";
+import { type JsonObject, objectIn } from "../util/json.ts";
+import { safeText } from "../util/text.ts";
 import { unlessNoColor } from "./palette.ts";
 import type { View } from "./view.ts";
 

@@ -1,6 +1,6 @@
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import { fold } from "../core/names.ts";
-import { oneLine } from "../core/text.ts";
+import { fold } from "../policy/names.ts";
+import { oneLine } from "../util/text.ts";
 import type { Command, CommandTable, Parameter, Suggestion } from "./command.ts";
 import { isText, matchWords } from "./match.ts";
 import { splitArguments } from "./parse.ts";

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
 import { parseArgsStringToArgv } from "string-argv";
-import { LIMITS } from "../core/limits.ts";
-import { Refusal } from "../core/refusal.ts";
-import { grouped, nearest, quoted } from "../core/text.ts";
+import { LIMITS } from "../policy/limits.ts";
+import { Refusal } from "../util/refusal.ts";
+import { grouped, nearest, quoted } from "../util/text.ts";
 import { type Command, type CommandTable, commandWords, type Parameter, usageOf } from "./command.ts";
 import { isText, type Match, matchWords } from "./match.ts";
 

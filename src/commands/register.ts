@@ -2,12 +2,12 @@ import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { Reply } from "../bridge/reply.ts";
 import { helpView } from "../bridge/views/common.ts";
-import { messageOf, Refusal } from "../core/refusal.ts";
-import type { Host } from "../host/host.ts";
+import type { Host } from "../pi/host.ts";
+import { argumentsBeforeFiles } from "../pi/workarounds/tab-key.ts";
+import { messageOf, Refusal } from "../util/refusal.ts";
 import { type CommandTable, type Parameter, usageOf } from "./command.ts";
 import { completeArguments } from "./complete.ts";
 import { parseCommand } from "./parse.ts";
-import { argumentsBeforeFiles } from "./tab-key.ts";
 
 /** Makes a table one of Pi's slash commands. */
 export function registerCommandTable(host: Host, table: CommandTable): void {

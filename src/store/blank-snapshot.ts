@@ -1,9 +1,9 @@
-import { buildCatalog } from "../core/catalog.ts";
-import { Pricer } from "../core/cost.ts";
-import { NO_HISTORY } from "../core/history.ts";
-import { emptyLedger } from "../core/ledger.ts";
-import { pinsIn } from "../core/pins.ts";
-import { resolve } from "../core/resolve.ts";
+import { NO_HISTORY } from "../cost/history.ts";
+import { Pricer } from "../cost/pricer.ts";
+import { buildCatalog } from "../policy/catalog.ts";
+import { emptyLedger } from "../policy/ledger.ts";
+import { pinsIn } from "../policy/pins.ts";
+import { resolve } from "../policy/resolve.ts";
 import { metered } from "./metering.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -1,5 +1,5 @@
-import { describeEstimate, dollars, priceOf } from "../core/estimate.ts";
-import { grouped, listed } from "../core/text.ts";
+import { describeEstimate, dollars, priceOf } from "../cost/estimate.ts";
+import { grouped, listed } from "../util/text.ts";
 import { rebilledTokens, type StillSent } from "./cache.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -1,7 +1,7 @@
-import { sum } from "../core/cost.ts";
-import { type Estimate, estimate, tokensIn } from "../core/estimate.ts";
-import { isSlim } from "../core/slim.ts";
-import { changeStyle } from "../core/wire.ts";
+import { type Estimate, estimate, tokensIn } from "../cost/estimate.ts";
+import { isSlim } from "../cost/lean-schema.ts";
+import { changeStyle } from "../cost/wire.ts";
+import { sum } from "../util/sum.ts";
 import { offeredTools } from "./metering.ts";
 import type { Snapshot } from "./snapshot.ts";
 

@@ -1,5 +1,5 @@
-import { membersOf } from "../core/groups.ts";
-import type { ToolsetState } from "../core/toolset.ts";
+import { membersOf } from "../policy/groups.ts";
+import type { ToolsetState } from "../policy/toolset.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { summarizeToolset, type ToolsetSummary } from "./summaries.ts";
 

@@ -1,7 +1,7 @@
-import type { Loan } from "../core/loans.ts";
-import { withRequirements } from "../core/requires.ts";
-import type { Policy } from "../core/resolve.ts";
-import { plural } from "../core/text.ts";
+import type { Loan } from "../policy/loans.ts";
+import { withRequirements } from "../policy/requires.ts";
+import type { Policy } from "../policy/resolve.ts";
+import { plural } from "../util/text.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** `--json` and the tool's `details` carry this, so its fields are a promise. */

@@ -1,9 +1,9 @@
-import { CODEMODE_TOOL } from "../core/codemode.ts";
-import type { Bill, Pricer } from "../core/cost.ts";
-import type { LiveState } from "../core/drift.ts";
-import type { History } from "../core/history.ts";
-import { isSlim } from "../core/slim.ts";
-import { ANCHOR_TOOL } from "../core/tool.ts";
+import { CODEMODE_TOOL } from "../cost/codemode.ts";
+import type { History } from "../cost/history.ts";
+import { isSlim } from "../cost/lean-schema.ts";
+import type { Bill, Pricer } from "../cost/pricer.ts";
+import type { LiveState } from "../policy/drift.ts";
+import { ANCHOR_TOOL } from "../policy/tool.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** Read on demand, so that a session which shows no cost pays for none of it. */

@@ -1,7 +1,7 @@
 import type { StoreApi } from "zustand/vanilla";
-import type { LiveState } from "../core/drift.ts";
-import type { JsonObject } from "../core/json.ts";
-import type { Scope } from "../core/pins.ts";
+import type { LiveState } from "../policy/drift.ts";
+import type { Scope } from "../policy/pins.ts";
+import type { JsonObject } from "../util/json.ts";
 import type { Metering } from "./metering.ts";
 
 /** All that a view can know. Immutable, and rebuilt from Pi whenever something moves. */

@@ -1,8 +1,8 @@
-import { CODEMODE_TOOL } from "../core/codemode.ts";
-import { type ToolState, toolState } from "../core/drift.ts";
-import { decisionOf } from "../core/resolve.ts";
-import type { Tier } from "../core/tiers.ts";
-import type { Toolset, ToolsetKind, ToolsetState } from "../core/toolset.ts";
+import { CODEMODE_TOOL } from "../cost/codemode.ts";
+import { type ToolState, toolState } from "../policy/drift.ts";
+import { decisionOf } from "../policy/resolve.ts";
+import type { Tier } from "../policy/tiers.ts";
+import type { Toolset, ToolsetKind, ToolsetState } from "../policy/toolset.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 // `--json` prints these, so their fields are a promise.

@@ -1,7 +1,7 @@
-import { type Drift, findDrift } from "../core/drift.ts";
-import { listed } from "../core/text.ts";
-import { STATE_WORDS } from "../core/toolset.ts";
-import { subagentRefusal } from "../masking/child-policy.ts";
+import { type Drift, findDrift } from "../policy/drift.ts";
+import { STATE_WORDS } from "../policy/toolset.ts";
+import { Refusal } from "../util/refusal.ts";
+import { listed } from "../util/text.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** What every report says above its rows: drift, unreadable files, and that a subagent masks nothing. */
@@ -14,4 +14,11 @@ export function selectWarnings(snapshot: Snapshot, drift: readonly Drift[] = fin
 function describeDrift({ id, intent, missing, leaked }: Drift): string {
   const live = leaked.length > 0 ? `${leaked.length} active` : `${missing.length} inactive`;
   return `${id} (${STATE_WORDS[intent]}, but ${live})`;
+}
+
+export function subagentRefusal(parentPid: string): Refusal {
+  return new Refusal(
+    `This Pi is a subagent of process ${parentPid} (PI_TOOLMASKING_DEFER), so tbox changes nothing here; ` +
+      `set piToolMasking.childPolicy to "settings" to govern subagents too.`,
+  );
 }

@@ -1,8 +1,8 @@
 import { parseArgs } from "node:util";
 import { ProcessTerminal, TuiAltScreen } from "@earendil-works/pi-tui";
 import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
-import { messageOf } from "../../src/core/refusal.ts";
-import { listed, quoted, safeText } from "../../src/core/text.ts";
+import { messageOf } from "../../src/util/refusal.ts";
+import { listed, quoted, safeText } from "../../src/util/text.ts";
 import { Gallery } from "./gallery.ts";
 import { type FiledStory, loadStories } from "./load-stories.ts";
 import { selectTheme, THEMES, type ThemeName } from "./pi-theme.ts";

@@ -1,7 +1,7 @@
 import "./steady-terminal.ts";
 import { mkdirSync, writeFileSync } from "node:fs";
 import { colorToHex, visibleWidth } from "@earendil-works/pi-tui";
-import { nearest } from "../../src/core/text.ts";
+import { nearest } from "../../src/util/text.ts";
 import { loadStories } from "../gallery/load-stories.ts";
 import { backgroundOf, selectTheme } from "../gallery/pi-theme.ts";
 import { frameOf } from "../gallery/play.ts";

@@ -22,6 +22,6 @@ export const PICTURES: Readonly<Record<string, Picture>> = {
   toolbox: { stories: ["toolbox/toolbox with loans"] },
   "command-tools": { stories: ["command-tools/command tools"] },
   discipline: { stories: ["discipline/search discipline on"] },
-  blackbox: { stories: ["timeline/blackbox"], height: 20 },
-  "blackbox-record": { stories: ["timeline/blackbox failed test"], height: 17 },
+  blackbox: { stories: ["blackbox/blackbox"], height: 20 },
+  "blackbox-record": { stories: ["blackbox/blackbox failed test"], height: 17 },
 };

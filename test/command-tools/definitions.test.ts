@@ -1,14 +1,14 @@
 import { chmodSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { delimiter, join, relative } from "node:path";
 import { afterEach, describe, expect, test, vi } from "vitest";
-import { admit } from "../../src/command-tools/admission.ts";
-import { listDefinitionFiles } from "../../src/command-tools/folders.ts";
-import { createLoader } from "../../src/command-tools/loader.ts";
-import { nameProblem } from "../../src/command-tools/names.ts";
-import { parseDefinition } from "../../src/command-tools/parse-definition.ts";
-import { findProgram } from "../../src/command-tools/program.ts";
-import { starterOf } from "../../src/command-tools/starter.ts";
-import { LIMITS } from "../../src/core/limits.ts";
+import { admit } from "../../src/features/command-tools/admission.ts";
+import { listDefinitionFiles } from "../../src/features/command-tools/folders.ts";
+import { createLoader } from "../../src/features/command-tools/loader.ts";
+import { nameProblem } from "../../src/features/command-tools/names.ts";
+import { parseDefinition } from "../../src/features/command-tools/parse-definition.ts";
+import { findProgram } from "../../src/features/command-tools/program.ts";
+import { starterOf } from "../../src/features/command-tools/starter.ts";
+import { LIMITS } from "../../src/policy/limits.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
 const BASE = 'usage = "u"\ncommand = "c"\n';

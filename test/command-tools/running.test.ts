@@ -1,10 +1,10 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
-import { commandTool } from "../../src/command-tools/command-tool.ts";
-import { Jobs } from "../../src/command-tools/jobs.ts";
-import { parseDefinition } from "../../src/command-tools/parse-definition.ts";
-import { waitTool } from "../../src/command-tools/wait-tool.ts";
+import { commandTool } from "../../src/features/command-tools/command-tool.ts";
+import { Jobs } from "../../src/features/command-tools/jobs.ts";
+import { parseDefinition } from "../../src/features/command-tools/parse-definition.ts";
+import { waitTool } from "../../src/features/command-tools/wait-tool.ts";
 import { scratchFolder } from "../support/scratch.ts";
 import { definition, isAlive, pidsIn, untilEnded } from "./support.ts";
 

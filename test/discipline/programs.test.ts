@@ -1,6 +1,6 @@
 import { afterEach, expect, test, vi } from "vitest";
 import { createStore } from "zustand/vanilla";
-import { Discipline } from "../../src/discipline/discipline.ts";
+import { Discipline } from "../../src/features/discipline/discipline.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { scratchFolder } from "../support/scratch.ts";
 

@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
-import { searchRules } from "../../src/discipline/rules.ts";
-import { settingOf, settingProblems, withSetting } from "../../src/discipline/setting.ts";
+import { searchRules } from "../../src/features/discipline/rules.ts";
+import { settingOf, settingProblems, withSetting } from "../../src/features/discipline/setting.ts";
 
 const named = (...tools) => [...searchRules(new Set(tools), false).matchAll(/`(\w+)`/g)].map(([, name]) => name);
 

@@ -1,5 +1,5 @@
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/core/limits.ts";
+import { LIMITS } from "../../src/policy/limits.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
 
 const refusal = (words) => ({ level: "error", text: expect.stringContaining(words) });

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
-import { policyAfter } from "../../src/core/plan.ts";
-import { advise } from "../../src/toolsets/suggest/advice.ts";
-import { planCuts, savingOf, tickedIn, withTick } from "../../src/toolsets/suggest/cuts.ts";
+import { advise } from "../../src/features/suggest/advice.ts";
+import { planCuts, savingOf, tickedIn, withTick } from "../../src/features/suggest/cuts.ts";
+import { policyAfter } from "../../src/policy/plan.ts";
 import { chose, ruled, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { SAMPLE_TOOLS, sampleTool } from "../../stories/sample-tools.ts";
 import { sampleUsage } from "../../stories/sample-usage.ts";

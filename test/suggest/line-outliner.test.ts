@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
-import { LIMITS } from "../../src/core/limits.ts";
-import { LineOutliner } from "../../src/toolsets/suggest/line-outliner.ts";
+import { LineOutliner } from "../../src/features/suggest/line-outliner.ts";
+import { LIMITS } from "../../src/policy/limits.ts";
 
 function outline(text, chunkBytes = 65_536) {
   const outliner = new LineOutliner();

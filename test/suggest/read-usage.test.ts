@@ -1,8 +1,8 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { LIMITS } from "../../src/core/limits.ts";
-import { readUsage } from "../../src/toolsets/suggest/read-usage.ts";
+import { readUsage } from "../../src/features/suggest/read-usage.ts";
+import { LIMITS } from "../../src/policy/limits.ts";
 import { toolsExtension } from "../support/harness.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { scratchFolder } from "../support/scratch.ts";

@@ -6,7 +6,7 @@ import { createInputBus, textEnvironment } from "../../hooks/environment.ts";
 import { keyResolver } from "../../hooks/keys.ts";
 import { restoreCursorMarkers } from "../../src/bridge/cursor-markers.ts";
 import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
-import { safeText } from "../../src/core/text.ts";
+import { safeText } from "../../src/util/text.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 
 /**

@@ -1,7 +1,7 @@
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { expect, test } from "vitest";
-import { CharsPanel } from "../../components/cost/chars-panel.tsx";
-import { StatusPanel } from "../../components/cost/status-panel.tsx";
+import { CharsPanel } from "../../components/toolsets/cost/chars-panel.tsx";
+import { StatusPanel } from "../../components/toolsets/cost/status-panel.tsx";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { mcpTool } from "../../stories/sample-tools.ts";
 import { KEY } from "../../stories/story.ts";

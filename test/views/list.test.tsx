@@ -1,11 +1,11 @@
 import { CURSOR_MARKER, visibleWidth } from "@earendil-works/pi-tui";
 import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { ListPanel } from "../../components/list/list-panel.tsx";
-import { StatusSlot } from "../../components/status-slot/status-slot.tsx";
+import { ListPanel } from "../../components/toolsets/list/list-panel.tsx";
+import { StatusSlot } from "../../components/toolsets/status-slot/status-slot.tsx";
 import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
-import { LIMITS } from "../../src/core/limits.ts";
-import { enterFocusEntries } from "../../src/masking/entries.ts";
+import { LIMITS } from "../../src/policy/limits.ts";
+import { enterFocusEntries } from "../../src/policy/protocol-entries.ts";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { sampleTool } from "../../stories/sample-tools.ts";
 import { ctrl, KEY } from "../../stories/story.ts";

@@ -2,7 +2,7 @@ import { basename } from "node:path";
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { describe, expect, test } from "vitest";
 import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
-import { safeText } from "../../src/core/text.ts";
+import { safeText } from "../../src/util/text.ts";
 import { frameOf } from "../../stories/gallery/play.ts";
 import { mount } from "../support/view.tsx";
 

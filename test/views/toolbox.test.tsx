@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
-import { ToolboxCall } from "../../components/lending/toolbox-call.tsx";
-import { ToolboxPanel } from "../../components/lending/toolbox-panel.tsx";
-import { Refusal } from "../../src/core/refusal.ts";
+import { ToolboxCall } from "../../components/toolbox/toolbox-call.tsx";
+import { ToolboxPanel } from "../../components/toolbox/toolbox-panel.tsx";
+import { Refusal } from "../../src/util/refusal.ts";
 import { chose, lent, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
 import { mount } from "../support/view.tsx";

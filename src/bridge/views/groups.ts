@@ -1,4 +1,4 @@
-import type { DefaultsProps } from "../../../components/groups/defaults.tsx";
+import type { DefaultsProps } from "../../../components/defaults/defaults.tsx";
 import type { GroupDetailProps } from "../../../components/groups/group-detail.tsx";
 import type { GroupListProps } from "../../../components/groups/group-list.tsx";
 import type { PickerProps } from "../../../components/groups/picker.tsx";
@@ -13,4 +13,4 @@ export const groupDetailView: View<GroupDetailProps> = async () =>
   (await import("../../../components/groups/group-detail.tsx")).GroupDetail;
 
 export const defaultsView: View<DefaultsProps> = async () =>
-  (await import("../../../components/groups/defaults.tsx")).Defaults;
+  (await import("../../../components/defaults/defaults.tsx")).Defaults;

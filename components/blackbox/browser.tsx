@@ -1,0 +1,50 @@
+import { type ReactElement, useState } from "react";
+import type { Selection } from "../../src/features/blackbox/export/markdown.ts";
+import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
+import { AUTOMATIC, type Grammar } from "../../src/features/blackbox/syntax/language-choices.ts";
+import { Layer } from "../common/layer.tsx";
+import { LanguagePicker } from "./language-picker.tsx";
+import { RecordDetail } from "./record-detail.tsx";
+import { RecordList } from "./record-list.tsx";
+
+export interface BrowserProps {
+  /** Newest first. */
+  readonly records: readonly BlackboxRecord[];
+  readonly query: string;
+  /** Slow the first time, so it is asked only when the picker opens. Undefined if Pi's grammars cannot be listed. */
+  readonly grammars: () => readonly Grammar[] | undefined;
+  readonly onExport: (matches: Selection) => void;
+}
+
+/** The list, a record over it, and the language picker over that. */
+export function Browser({ grammars, ...list }: BrowserProps): ReactElement {
+  const [record, setRecord] = useState<BlackboxRecord>();
+  const [picking, setPicking] = useState(false);
+  const [languages, setLanguages] = useState<ReadonlyMap<BlackboxRecord, string>>(new Map());
+  const language = (record && languages.get(record)) ?? AUTOMATIC;
+  const choose = (chosen: string): void => {
+    if (record) setLanguages(new Map(languages).set(record, chosen));
+    setPicking(false);
+  };
+  return (
+    <>
+      <Layer onTop={!record}>
+        <RecordList {...list} onOpen={setRecord} />
+      </Layer>
+      {record && (
+        <Layer onTop={!picking}>
+          <RecordDetail
+            key={language}
+            record={record}
+            language={language === AUTOMATIC ? undefined : language}
+            onPickLanguage={() => setPicking(true)}
+            onBack={() => setRecord(undefined)}
+          />
+        </Layer>
+      )}
+      {picking && (
+        <LanguagePicker grammars={grammars} current={language} onChoose={choose} onBack={() => setPicking(false)} />
+      )}
+    </>
+  );
+}

@@ -1,0 +1,58 @@
+import { type ReactElement, useMemo } from "react";
+import { KEYS } from "../../hooks/keys.ts";
+import { useKeymap } from "../../hooks/use-keymap.ts";
+import { useSearch } from "../../hooks/use-search.ts";
+import { useWindow } from "../../hooks/use-window.ts";
+import { type Grammar, languageChoices } from "../../src/features/blackbox/syntax/language-choices.ts";
+import { plural } from "../../src/util/text.ts";
+import { type Line, toned, wrapped } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
+import { useBodyHeight } from "../common/panel.tsx";
+import { RowWindow } from "../common/row-window.tsx";
+import { useReportWidth } from "../common/scroll-panel.tsx";
+import { SearchField } from "../common/search-field.tsx";
+import type { BrowserProps } from "./browser.tsx";
+import { FullPanel } from "./full-panel.tsx";
+import { listMovement } from "./keys.ts";
+
+interface LanguagePickerProps extends Pick<BrowserProps, "grammars"> {
+  readonly current: string;
+  readonly onChoose: (language: string) => void;
+  readonly onBack: () => void;
+}
+
+const NO_CATALOG = "The full catalog is unavailable in this Pi. Built-in hints still work.";
+
+export function LanguagePicker({ grammars, current, onChoose, onBack }: LanguagePickerProps): ReactElement {
+  const width = useReportWidth();
+  const installed = useMemo(grammars, [grammars]);
+  const search = useSearch();
+  const choices = useMemo(() => languageChoices(installed, search.query), [installed, search.query]);
+  const note = installed ? [[" "]] : wrapped(NO_CATALOG, width, { tone: "warning" }, " ");
+  const window = useWindow(choices.length, Math.max(1, useBodyHeight(35) - 1 - note.length));
+  const selected = choices[window.cursor];
+  const hints = useKeymap(
+    [
+      ...listMovement(window),
+      { binding: KEYS.confirm, label: "apply", run: () => selected && onChoose(selected.id) },
+      { binding: KEYS.cancel, label: "cancel", run: onBack },
+    ],
+    (data) => {
+      if (search.type(data)) window.moveTo(0);
+    },
+  );
+
+  const columns = [{ width: Math.min(30, width - 3) }, { grows: true, needs: 50 }];
+  const cells = ({ id, name, aliases }: Grammar, bold: boolean): Line[] => [
+    [{ text: name, bold }, toned("success", id === current ? " ✓" : "")],
+    [toned("muted", [...new Set([id, ...aliases])].filter((alias) => alias !== name.toLowerCase()).join(", "))],
+  ];
+  const summary = installed && [toned("muted", plural(installed.length, "grammar"))];
+  return (
+    <FullPanel title="Language" summary={summary} position={window.position} hints={hints}>
+      <SearchField search={search} placeholder="name or alias" />
+      <Lines lines={note} />
+      <RowWindow rows={choices} window={window} columns={columns} cells={cells} whenEmpty="No language matches." />
+    </FullPanel>
+  );
+}

@@ -1,0 +1,38 @@
+import type { ThemeColor } from "@earendil-works/pi-coding-agent";
+import type { Kind } from "../../src/features/blackbox/kinds.ts";
+import { wordPattern } from "../../src/features/blackbox/query.ts";
+import { type BlackboxRecord, hasFailed } from "../../src/features/blackbox/record.ts";
+import { type Line, type Span, strong } from "../common/line.ts";
+
+const KIND_TONES: Readonly<Record<Kind, ThemeColor>> = {
+  prompt: "accent",
+  assistant: "text",
+  decision: "syntaxKeyword",
+  edit: "toolDiffAdded",
+  command: "syntaxFunction",
+  test: "syntaxType",
+  tool: "syntaxVariable",
+  error: "error",
+  model: "syntaxNumber",
+  compaction: "warning",
+  branch: "syntaxString",
+  toolset: "customMessageLabel",
+};
+
+export function toneOf(record: BlackboxRecord): ThemeColor {
+  return hasFailed(record) ? "error" : KIND_TONES[record.kind];
+}
+
+/** The category, after a `!` if the record failed. */
+export function kindCell(record: BlackboxRecord, bold = false): Line {
+  return [hasFailed(record) ? strong("!", "error") : " ", " ", { text: record.kind, tone: toneOf(record), bold }];
+}
+
+/** The title with the search words marked. */
+export function titleCell({ title }: BlackboxRecord, words: readonly string[], bold: boolean): Line {
+  if (words.length === 0) return [{ text: title, bold }];
+  const pieces = title.split(new RegExp(`(${wordPattern(...words).source})`, "i"));
+  return pieces.map(
+    (text, at): Span => (at % 2 ? { text, bold: true, underline: true, tone: "accent" } : { text, bold }),
+  );
+}

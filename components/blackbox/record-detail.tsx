@@ -1,0 +1,45 @@
+import { type ReactElement, useMemo } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { KEYS } from "../../hooks/keys.ts";
+import { useKeymap } from "../../hooks/use-keymap.ts";
+import { useScroll } from "../../hooks/use-window.ts";
+import { type BlackboxRecord, hasFailed } from "../../src/features/blackbox/record.ts";
+import { outcomeOf } from "../../src/features/blackbox/wording.ts";
+import { localTime } from "../../src/util/local-time.ts";
+import { inset, spread, strong, toned } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
+import { useBodyHeight } from "../common/panel.tsx";
+import { useReportWidth } from "../common/scroll-panel.tsx";
+import { FullPanel } from "./full-panel.tsx";
+import { BLACKBOX_KEYS } from "./keys.ts";
+import { toneOf } from "./record-cells.ts";
+import { recordLines } from "./record-lines.ts";
+
+interface RecordDetailProps {
+  readonly record: BlackboxRecord;
+  /** The user's choice for the main section. */
+  readonly language: string | undefined;
+  readonly onPickLanguage: () => void;
+  readonly onBack: () => void;
+}
+
+export function RecordDetail({ record, language, onPickLanguage, onBack }: RecordDetailProps): ReactElement {
+  const { palette } = useEnvironment();
+  const width = useReportWidth();
+  const lines = useMemo(() => recordLines(record, language, width, palette), [record, language, width, palette]);
+  const { start, end, position, actions } = useScroll(lines.length, Math.max(1, useBodyHeight(39) - 2));
+  const hints = useKeymap([
+    ...actions,
+    { binding: BLACKBOX_KEYS.language, label: "language", run: onPickLanguage },
+    { binding: KEYS.cancel, label: "back", run: onBack },
+  ]);
+
+  const facts = [record.tool, ...outcomeOf(record)].filter(Boolean).map((fact) => toned("muted", ` · ${fact}`));
+  const kind = strong(`${hasFailed(record) ? "! " : ""}${record.kind}`, toneOf(record));
+  const header = spread([kind, ...facts], [toned("muted", localTime(record.time))], width);
+  return (
+    <FullPanel title="Blackbox" summary={[toned("muted", `entry ${record.id}`)]} position={position} hints={hints}>
+      <Lines lines={inset([header, [], ...lines.slice(start, end)])} />
+    </FullPanel>
+  );
+}

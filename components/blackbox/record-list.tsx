@@ -1,0 +1,79 @@
+import type { ReactElement } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { KEYS } from "../../hooks/keys.ts";
+import { useKeymap } from "../../hooks/use-keymap.ts";
+import { useRecordSearch } from "../../hooks/use-record-search.ts";
+import { useWindow } from "../../hooks/use-window.ts";
+import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
+import { countOf, duration, emptyNote } from "../../src/features/blackbox/wording.ts";
+import { localTime } from "../../src/util/local-time.ts";
+import { type Line, toned } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
+import { useBodyHeight } from "../common/panel.tsx";
+import { RowWindow } from "../common/row-window.tsx";
+import { SearchField } from "../common/search-field.tsx";
+import type { BrowserProps } from "./browser.tsx";
+import { FullPanel } from "./full-panel.tsx";
+import { BLACKBOX_KEYS, listMovement } from "./keys.ts";
+import { kindCell, titleCell } from "./record-cells.ts";
+
+interface RecordListProps extends Omit<BrowserProps, "grammars"> {
+  readonly onOpen: (record: BlackboxRecord) => void;
+}
+
+const SUGGESTIONS_SHOWN = 30;
+
+export function RecordList({ records, query, onOpen, onExport }: RecordListProps): ReactElement {
+  const { close, width } = useEnvironment();
+  const { search, words, matches, suggestions, complete } = useRecordSearch(records, query);
+  const height = Math.max(1, useBodyHeight(58) - 2);
+  const window = useWindow(matches.length, height);
+  const selected = matches[window.cursor];
+  const exportMatches = (): void => {
+    onExport({ records: matches.toReversed(), query: search.query.trim() });
+    close();
+  };
+  const fromTop = (changed: boolean): void => {
+    if (changed) window.moveTo(0);
+  };
+  const hints = useKeymap(
+    [
+      ...listMovement(window),
+      { binding: KEYS.confirm, label: "details", run: () => selected && onOpen(selected) },
+      { binding: BLACKBOX_KEYS.export, label: "export", run: () => selected && exportMatches() },
+      { binding: BLACKBOX_KEYS.complete, run: () => fromTop(complete()) },
+      { binding: KEYS.cancel, label: "close", run: close },
+    ],
+    (data) => fromTop(search.type(data)),
+  );
+
+  const time = timeFormat(records, width);
+  const columns = [{ width: time.width, needs: 45 }, { width: 12 }, { grows: true }, DURATION_COLUMN];
+  const cells = (record: BlackboxRecord, bold: boolean): Line[] => [
+    [{ text: time.of(record), tone: "muted", bold }],
+    kindCell(record, bold),
+    titleCell(record, words, bold),
+    [toned("dim", duration(record.durationMs))],
+  ];
+  const summary = [toned("muted", countOf(matches.length, records.length))];
+  return (
+    <FullPanel title="Blackbox" summary={summary} position={window.position} hints={hints}>
+      <SearchField search={search} placeholder="words and filters" />
+      <Lines lines={[[" ".repeat(9), toned("dim", suggestions.slice(0, SUGGESTIONS_SHOWN).join("  "))]]} />
+      <RowWindow rows={matches} window={window} columns={columns} cells={cells} whenEmpty={emptyNote(records.length)} />
+    </FullPanel>
+  );
+}
+
+const DURATION_COLUMN = { width: 11, align: "right", needs: 96 } as const;
+
+/** The day is shown only for a session that spans several, and the seconds only where there is room. */
+function timeFormat(
+  records: readonly BlackboxRecord[],
+  width: number,
+): { width: number; of: (record: BlackboxRecord) => string } {
+  const dayOf = (record: BlackboxRecord | undefined): string => localTime(record?.time).slice(0, 10);
+  const start = width >= 60 && dayOf(records[0]) !== dayOf(records.at(-1)) ? 5 : 11;
+  const end = width >= 60 ? 19 : 16;
+  return { width: end - start, of: ({ time }) => localTime(time).slice(start, end) };
+}

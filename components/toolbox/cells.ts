@@ -1,0 +1,29 @@
+import { grouped } from "../../src/util/text.ts";
+import { type Line, strong, toned } from "../common/line.ts";
+import type { Column } from "../common/table.ts";
+import type { Row } from "./rows.ts";
+
+/** Below this the name takes the room, and the reason shows under the list alone. */
+const NOTE_NEEDS = 72;
+
+/** Sized for all rows, so that nothing shifts as they scroll. */
+export function columnsFor(rows: readonly Row[], width: number): Column[] {
+  const widest = (text: (row: Row) => string): number =>
+    rows.reduce((most, row) => Math.max(most, text(row).length), 0);
+  const name = Math.min(widest((row) => row.name) + 2, Math.floor(width * 0.45));
+  return [
+    width < NOTE_NEEDS ? { grows: true } : { width: name },
+    { width: widest((row) => row.status) },
+    { width: widest((row) => grouped(row.chars)), align: "right", needs: 50 },
+    { grows: true, needs: NOTE_NEEDS },
+  ];
+}
+
+export function cellsOf({ look, name, status, chars, note }: Row, selected = false, unit = ""): Line[] {
+  return [
+    [toned(look.tone, `${look.glyph} `), selected ? strong(name) : name],
+    [toned(look.word === "on demand" ? "muted" : look.tone, status)],
+    [toned("muted", chars > 0 ? grouped(chars) + unit : "")],
+    [toned("dim", note)],
+  ];
+}

@@ -1,0 +1,67 @@
+import { Box } from "ink";
+import { type ReactElement, useMemo } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { KEYS } from "../../hooks/keys.ts";
+import { useKeymap } from "../../hooks/use-keymap.ts";
+import { useSelector } from "../../hooks/use-selector.ts";
+import { useWindow } from "../../hooks/use-window.ts";
+import { type Overview, selectOverview } from "../../src/features/toolbox/overview.ts";
+import { inset, toned, wrapped } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
+import { Panel, useBodyHeight } from "../common/panel.tsx";
+import { RowWindow } from "../common/row-window.tsx";
+import { Rule } from "../common/rule.tsx";
+import { cellsOf, columnsFor } from "./cells.ts";
+import { loanRows, toolsetRows } from "./rows.ts";
+import { costLine, ToolboxReport } from "./toolbox-report.tsx";
+import { type OnReturn, useReturnKeys } from "./use-return-keys.ts";
+import { findingLines, verdictLine } from "./verdict.ts";
+
+export interface ToolboxProps {
+  readonly onReturn: OnReturn;
+}
+
+const HELP_COLUMNS = 56;
+const NARROW = 60;
+const MOST_ROWS = 20;
+
+export function ToolboxPanel({ onReturn }: ToolboxProps): ReactElement {
+  const overview = useSelector(selectOverview);
+  const browsable = useEnvironment().live && overview.loans.length + overview.toolsets.length > 0;
+  return browsable ? <Browser overview={overview} onReturn={onReturn} /> : <ToolboxReport overview={overview} />;
+}
+
+function Browser({ overview, onReturn }: ToolboxProps & { readonly overview: Overview }): ReactElement {
+  const { width, close } = useEnvironment();
+  const narrow = width < NARROW;
+  const rows = useMemo(() => [...loanRows(overview, narrow), ...toolsetRows(overview)], [overview, narrow]);
+  const body = useBodyHeight(HELP_COLUMNS);
+  const findings = findingLines(overview, width - 2).slice(0, Math.floor(body / 3));
+  const head = [[toned("muted", costLine(overview))], ...findings];
+  const detailHeight = body >= 10 ? 3 : body >= 7 ? 2 : 1;
+  const window = useWindow(rows.length, Math.min(MOST_ROWS, body - head.length - detailHeight - 1));
+  const { actions, notice, dismiss } = useReturnKeys(rows, window.cursor, overview.loans, onReturn);
+  const moves = window.actions.map((action) => ({
+    ...action,
+    run: (): void => {
+      dismiss();
+      action.run();
+    },
+  }));
+  const hints = useKeymap([...moves, ...actions, { binding: KEYS.cancel, run: close, label: "close" }]);
+
+  const [prose = "", facts = ""] = rows[window.cursor]?.detail ?? [];
+  const detail = notice
+    ? wrapped(notice.text, width - 2, { tone: notice.tone })
+    : [...wrapped(prose, width - 2).slice(0, Math.max(1, detailHeight - 1)), [toned("muted", facts)]];
+  return (
+    <Panel title="Toolbox" summary={verdictLine(overview)} position={window.position} hints={hints}>
+      <Lines lines={inset(head)} />
+      <RowWindow rows={rows} window={window} columns={columnsFor(rows, width - 3)} cells={cellsOf} whenEmpty="" />
+      <Rule />
+      <Box minHeight={detailHeight} flexShrink={0}>
+        <Lines lines={inset(detail.slice(0, detailHeight))} />
+      </Box>
+    </Panel>
+  );
+}

@@ -1,0 +1,44 @@
+import { describeEstimate, dollars, percent } from "../../../src/cost/estimate.ts";
+import { describeSlim } from "../../../src/features/slim/saving.ts";
+import type { Costs } from "../../../src/features/toolsets/costs.ts";
+import { grouped, plural } from "../../../src/util/text.ts";
+import type { Field } from "../../common/fields.ts";
+
+type Totals = Omit<Costs, "toolsets">;
+
+/** What all tools cost together, and how that splits. */
+export function totalFields({ total, model, core, extension, coreParts }: Totals): Field[] {
+  const { tokens, contextShare, price, cachedPrice } = total;
+  const request = [
+    `~${grouped(tokens)} tokens`,
+    model && contextShare !== null && `${percent(contextShare)} of the ${windowSize(model.contextWindow)} context`,
+    price !== null && `${dollars(price)}${cachedPrice === null ? "" : ` (${dollars(cachedPrice)} cached)`}`,
+  ];
+  const parts = coreParts.map(({ id, chars }) => `${id} ${grouped(chars)}`);
+  return [
+    ["Request", request.filter(Boolean).join(" · "), { bold: true }],
+    ["Extension", `${grouped(extension)} chars`],
+    ["Core", `${grouped(core)} chars${parts.length > 1 ? ` (${parts.join(", ")})` : ""}`],
+  ];
+}
+
+/** What moves that total: masking, slim and codemode. */
+export function savingFields({ saved, slim, codemode }: Totals): Field[] {
+  const tools = plural(saved.tools, "tool");
+  const masking = saved.chars > 0 ? `saves ${describeEstimate(saved)} on ${tools}` : `saves nothing yet on ${tools}`;
+  return [
+    ["Masking", saved.tools > 0 ? masking : "nothing is masked", { tone: saved.chars > 0 ? "success" : "muted" }],
+    ["Slim", describeSlim(slim), { tone: slim.chars === 0 ? "muted" : slim.enabled ? "success" : undefined }],
+    ["Codemode", codemode ? describeCodemode(codemode) : ""],
+  ];
+}
+
+function describeCodemode({ chars, replacesDeclarations }: NonNullable<Costs["codemode"]>): string {
+  const effect = `${chars < 0 ? "saves" : "adds"} ${grouped(Math.abs(chars))} chars in all`;
+  return replacesDeclarations ? `lists tools in place of declaring them, and ${effect}` : `${effect}, counted above`;
+}
+
+function windowSize(tokens: number): string {
+  if (tokens >= 1e6) return `${Number((tokens / 1e6).toFixed(1))}M`;
+  return tokens >= 1000 ? `${Math.round(tokens / 1000)}k` : String(tokens);
+}

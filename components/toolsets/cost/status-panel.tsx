@@ -1,0 +1,44 @@
+import { type ReactElement, useCallback, useMemo } from "react";
+import { useSelector } from "../../../hooks/use-selector.ts";
+import { type Status, type StoredGroups, selectStatus } from "../../../src/features/toolsets/status.ts";
+import { describeStillSent } from "../../../src/store/cache-notes.ts";
+import type { Snapshot } from "../../../src/store/snapshot.ts";
+import { grouped, plural } from "../../../src/util/text.ts";
+import { type Field, fieldLines } from "../../common/fields.ts";
+import { type Line, toned } from "../../common/line.ts";
+import { ScrollPanel, useReportWidth } from "../../common/scroll-panel.tsx";
+import { section, spaced } from "../../common/sections.ts";
+import { warningLines } from "../../common/warnings.ts";
+import { savingFields, totalFields } from "./cost-fields.ts";
+import { groupLines, loanLines, ruleLines, toolTables } from "./status-tables.ts";
+
+export interface StatusPanelProps {
+  readonly stored: StoredGroups;
+}
+
+export function StatusPanel({ stored }: StatusPanelProps): ReactElement {
+  const status = useSelector(useCallback((snapshot: Snapshot) => selectStatus(snapshot, stored), [stored]));
+  const width = useReportWidth();
+  const lines = useMemo(() => statusLines(status, width), [status, width]);
+  const summary = [toned("muted", `${grouped(status.total.chars)} chars a request`)];
+  return <ScrollPanel title="Tool status" summary={summary} lines={lines} />;
+}
+
+function statusLines(status: Status, width: number): Line[] {
+  const [toolsets, others] = toolTables(status, width);
+  return spaced([
+    warningLines([...status.warnings, describeStillSent(status.stillSent)].filter(Boolean), width),
+    fieldLines([focusField(status), ...totalFields(status), ...savingFields(status)], width),
+    section("Toolsets", toolsets),
+    section("Loans", loanLines(status, width)),
+    section("Tool rules", ruleLines(status, width)),
+    section("Built-in and pi-managed", others),
+    section("Groups", groupLines(status, width)),
+  ]);
+}
+
+function focusField({ focus }: Status): Field {
+  if (!focus) return ["Focus", "off", { tone: "muted" }];
+  const text = `${focus.unit || "nothing"}, with ${plural(focus.tools, "tool")}; /tbox focus off ends it`;
+  return ["Focus", text, { tone: focus.tools > 0 ? "accent" : "error" }];
+}

@@ -1,0 +1,118 @@
+import { CODEMODE_TOOL } from "../../../src/cost/codemode.ts";
+import type { GroupStatus, Status } from "../../../src/features/toolsets/status.ts";
+import { timeLeft } from "../../../src/store/loans.ts";
+import { type ToolSummary, type ToolsetSummary, totalChars } from "../../../src/store/summaries.ts";
+import { grouped, listed, plural } from "../../../src/util/text.ts";
+import { type Line, toned, widthOf, wrapped } from "../../common/line.ts";
+import { type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+import { type Column, tabulated } from "../../common/table.ts";
+
+const TIER_WORDS = { focus: "focus", session: "session", project: "project pin", global: "global pin", default: "" };
+const READ_ONLY: StateLook = { glyph: "·", word: "read-only", tone: "muted" };
+
+const TOOL_COLUMNS: readonly Column[] = [
+  { grows: true },
+  {},
+  { needs: 72 },
+  { align: "right", needs: 46 },
+  { align: "right", needs: 54 },
+];
+
+/** Toolsets, and what belongs to none. They are one table, so that their columns line up. */
+export function toolTables(status: Status, width: number): [toolsets: Line[], others: Line[]] {
+  const { toolsets, builtIn, piManaged, drift, stillSent } = status;
+  const drifting = new Set(drift.map(({ id }) => id));
+  const stale = new Set(stillSent.tools);
+  const plain = builtIn.filter(({ name }) => name !== CODEMODE_TOOL);
+  const codemode = builtIn.filter(({ name, active }) => name === CODEMODE_TOOL && active);
+  const others = [
+    ...(plain.length > 0 ? [toolRow("built-in", READ_ONLY, [], plain)] : []),
+    ...codemode.map((tool) => toolRow(tool.name, READ_ONLY, [], [tool])),
+    ...piManaged.servers.map(({ name, tools }) => serverRow(name, tools)),
+    ...piManaged.tools.map((tool) => toolRow(tool.name, TOOL_LOOKS[tool.state], [], [tool])),
+  ];
+  const rows = [...toolsets.map((toolset) => toolsetRow(toolset, drifting.has(toolset.id), stale)), ...others];
+  const lines = snug(TOOL_COLUMNS, rows, width);
+  const none = wrapped("No extension or MCP server has brought tools.", width, { tone: "muted" });
+  return [toolsets.length > 0 ? lines.slice(0, toolsets.length) : none, lines.slice(toolsets.length)];
+}
+
+export function loanLines({ loans }: Status, width: number): Line[] {
+  const rows = loans.map((loan) => [
+    [...marked(TOOL_LOOKS.borrowed, loan.tool), toned("dim", loan.reason && `  ${loan.reason}`)],
+    [toned("muted", timeLeft(loan))],
+  ]);
+  return snug([{ grows: true }, { align: "right" }], rows, width);
+}
+
+export function ruleLines({ toolRules }: Status, width: number): Line[] {
+  const rows = toolRules.map(({ pattern, enabled, tier, matches }) => {
+    const look = enabled ? TOOL_LOOKS.active : TOOL_LOOKS.off;
+    const counted = matches > 0 ? plural(matches, "tool") : "no tool yet";
+    return [
+      marked(look, pattern),
+      [toned(look.tone, look.word)],
+      [toned("dim", TIER_WORDS[tier])],
+      [toned("muted", counted)],
+    ];
+  });
+  return snug([{ grows: true }, {}, { needs: 60 }, { align: "right", needs: 46 }], rows, width);
+}
+
+export function groupLines({ groups }: Status, width: number): Line[] {
+  if (!groups) return wrapped("Unknown: the groups file cannot be read.", width, { tone: "warning" });
+  if (groups.length === 0) return wrapped("None. /tbox group <name> edit makes one.", width, { tone: "muted" });
+  const rows = groups.map((group) => {
+    const look = groupLook(group);
+    const absent = group.missing.map((id) => `${id} (missing)`);
+    const members = listed([...group.toolsets, ...absent], 20);
+    return [marked(look, group.name), [toned(look.tone, look.word)], [toned("dim", members)]];
+  });
+  const longestName = rows.reduce((most, [name = []]) => Math.max(most, widthOf(name)), 0);
+  return tabulated([{ width: Math.min(longestName, Math.floor(width / 2)) }, {}, { grows: true }], rows, width);
+}
+
+/** No wider than its content, so that on a wide screen a name stays near its figures. */
+function snug(columns: readonly Column[], rows: readonly Line[][], width: number): Line[] {
+  const natural = tabulated(columns, rows, Infinity);
+  return natural.every((line) => widthOf(line) <= width) ? natural : tabulated(columns, rows, width);
+}
+
+function groupLook({ state }: GroupStatus): StateLook {
+  if (state === "empty") return { ...READ_ONLY, word: "empty" };
+  return toolsetLook(state === "mixed" ? { state: "on", partial: true } : { state, partial: false });
+}
+
+function toolsetRow(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet<string>): Line[] {
+  const look = toolsetLook(toolset);
+  const borrowed = toolset.tools.filter(({ state }) => state === "borrowed").length;
+  const notes = [
+    TIER_WORDS[toolset.decidedBy],
+    toolset.tools.length === 0 && "not connected",
+    borrowed > 0 && `${borrowed} borrowed`,
+    drifts && "drift",
+    toolset.tools.some(({ name }) => stale.has(name)) && "still sent",
+  ];
+  return toolRow(toolset.id, drifts ? { ...TOOL_LOOKS.missing, word: look.word } : look, notes, toolset.tools);
+}
+
+function serverRow(name: string, tools: readonly ToolSummary[]): Line[] {
+  const off = tools.filter(({ state }) => state === "off").length;
+  const notes = [tools.length === 0 && "not connected", off > 0 && `${off} off`];
+  return toolRow(`mcp__${name}`, off > 0 && off === tools.length ? TOOL_LOOKS.off : TOOL_LOOKS.scripts, notes, tools);
+}
+
+function toolRow(name: string, look: StateLook, notes: (string | false)[], tools: readonly ToolSummary[]): Line[] {
+  const active = tools.filter((tool) => tool.active);
+  return [
+    marked(look, name),
+    [toned(look.tone, look.word)],
+    [toned("dim", notes.filter(Boolean).join(", "))],
+    [toned("muted", `${active.length}/${tools.length}`)],
+    [toned(active.length > 0 ? undefined : "dim", `${grouped(totalChars(active))} chars`)],
+  ];
+}
+
+function marked({ glyph, tone }: StateLook, name: string): Line {
+  return [toned(tone, glyph), ` ${name}`];
+}

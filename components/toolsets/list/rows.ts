@@ -1,0 +1,53 @@
+import type { Listing } from "../../../src/features/toolsets/listing.ts";
+import type { ToolSummary, ToolsetSummary } from "../../../src/store/summaries.ts";
+
+/** A toolset, or a group of tools that Pi manages. */
+export interface Section {
+  readonly name: string;
+  readonly tools: readonly ToolSummary[];
+  readonly toolset?: ToolsetSummary;
+  /** An MCP server whose tools only scripts and `tool_search` reach. */
+  readonly server?: string;
+}
+
+export interface Row {
+  readonly section: Section;
+  /** Absent on the section's own row. */
+  readonly tool?: ToolSummary;
+  /** For a section: its tools follow. For a tool: it stands under its section. */
+  readonly open: boolean;
+}
+
+export function sectionsOf({ toolsets, builtIn, piManaged }: Listing): Section[] {
+  const managed = [
+    { name: "built-in", tools: builtIn },
+    { name: "pi-managed", tools: piManaged.tools },
+  ];
+  return [
+    ...toolsets.map((toolset) => ({ name: toolset.id, tools: toolset.tools, toolset })),
+    ...managed.filter(({ tools }) => tools.length > 0),
+    ...piManaged.servers.map(({ name, tools }) => ({ name: `pi-managed mcp__${name}`, tools, server: name })),
+  ];
+}
+
+/** Every row that a search can find. Sections come first, so that they win a tie with their own tools. */
+export function searchableRows(sections: readonly Section[], flat: boolean): Row[] {
+  return [
+    ...(flat ? [] : sections.map((section) => ({ section, open: false }))),
+    ...sections.flatMap((section) => section.tools.map((tool) => ({ section, tool, open: false }))),
+  ];
+}
+
+export function searchText({ section, tool }: Row): string {
+  return tool?.name ?? `${section.name} ${section.toolset?.label ?? ""}`;
+}
+
+/** Puts each open section's tools under it, where they stand instead of elsewhere among the matches. */
+export function withOpenSections(rows: readonly Row[], isOpen: (section: Section) => boolean): Row[] {
+  const opened = new Set(rows.flatMap(({ section, tool }) => (!tool && isOpen(section) ? section : [])));
+  return rows.flatMap((row): Row | Row[] => {
+    const { section } = row;
+    if (!opened.has(section)) return row;
+    return row.tool ? [] : [{ section, open: true }, ...section.tools.map((tool) => ({ section, tool, open: true }))];
+  });
+}

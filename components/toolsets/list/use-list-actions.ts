@@ -1,0 +1,77 @@
+import { useState } from "react";
+import { type Binding, KEYS } from "../../../hooks/keys.ts";
+import type { KeyAction } from "../../../hooks/use-keymap.ts";
+import type { CursorWindow } from "../../../hooks/use-window.ts";
+import { scriptServerNote } from "../../../src/policy/names.ts";
+import type { ToolsetState } from "../../../src/policy/toolset.ts";
+import { Refusal } from "../../../src/util/refusal.ts";
+import type { Row, Section } from "./rows.ts";
+
+/** Each commits, and returns what to tell the user or throws a refusal. */
+export interface ListIntents {
+  readonly setToolset: (id: string, state: ToolsetState) => string;
+  readonly toggleTool: (name: string) => string;
+}
+
+export interface Outcome {
+  readonly text: string;
+  readonly refused: boolean;
+}
+
+const LIST_KEYS = {
+  open: { id: "tbox.list.open", keys: ["right"] },
+  close: { id: "tbox.list.close", keys: ["left"] },
+  onDemand: { id: "tbox.list.onDemand", keys: ["tab"] },
+} as const satisfies Record<string, Binding>;
+
+/** What the keys do to the row under the cursor, and how the last one turned out, for as long as the cursor stays. */
+export function useListActions(
+  rows: readonly Row[],
+  { cursor, moveTo }: CursorWindow,
+  setOpen: (section: Section, open: boolean) => void,
+  intents: ListIntents,
+  query: string,
+): { actions: KeyAction[]; outcome: Outcome | undefined } {
+  const [last, setLast] = useState<Outcome & { place: string }>();
+  const place = `${cursor} ${query}`;
+  const onRow = (act: (row: Row) => string | undefined) => (): void => {
+    const row = rows[cursor];
+    try {
+      const text = row && act(row);
+      setLast(text ? { text, refused: false, place } : undefined);
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      setLast({ text: error.message, refused: true, place });
+    }
+  };
+
+  const toggle = onRow(({ section, tool, open }) => {
+    if (tool) return intents.toggleTool(tool.name);
+    if (section.toolset) return intents.setToolset(section.name, section.toolset.state === "off" ? "on" : "off");
+    if (section.server) throw new Refusal(scriptServerNote([section.server]));
+    setOpen(section, !open);
+    return undefined;
+  });
+  const onDemand = onRow(({ section: { toolset } }) => {
+    if (!toolset) throw new Refusal("Only a toolset can be on demand. Pi manages these tools.");
+    return intents.setToolset(toolset.id, toolset.state === "auto" ? "on" : "auto");
+  });
+  const fold = (open: boolean): (() => void) =>
+    onRow((row) => {
+      if (row.tool && !row.open) return undefined;
+      setOpen(row.section, open);
+      if (!open) moveTo(rows.findIndex(({ section, tool }) => section === row.section && !tool));
+      return undefined;
+    });
+
+  const folds: KeyAction[] = [
+    { binding: LIST_KEYS.close, run: fold(false), label: "fold" },
+    { binding: LIST_KEYS.open, run: fold(true), label: "fold" },
+  ];
+  const actions = [
+    { binding: KEYS.confirm, run: toggle, label: "toggle" },
+    { binding: LIST_KEYS.onDemand, run: onDemand, label: "on demand" },
+    ...(rows.some(({ tool }) => !tool) ? folds : []),
+  ];
+  return { actions, outcome: last?.place === place ? last : undefined };
+}

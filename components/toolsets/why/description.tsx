@@ -1,0 +1,49 @@
+import type { ReactElement } from "react";
+import { useEnvironment } from "../../../hooks/environment.ts";
+import { useSnapshot } from "../../../hooks/use-snapshot.ts";
+import { toolsetReasons } from "../../../src/features/toolsets/reasons.ts";
+import { withDependents } from "../../../src/policy/requires.ts";
+import type { Toolset } from "../../../src/policy/toolset.ts";
+import { summarizeToolset } from "../../../src/store/summaries.ts";
+import { grouped, listed, plural } from "../../../src/util/text.ts";
+import { fieldLines } from "../../common/fields.ts";
+import { strong, toned } from "../../common/line.ts";
+import { Lines } from "../../common/lines.tsx";
+import { TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+import { tabulated } from "../../common/table.ts";
+import { sourceOf } from "../list/details.ts";
+
+export interface DescriptionProps {
+  readonly toolset: Toolset;
+}
+
+/** What `/tbox +<toolset>` says. */
+export function Description({ toolset }: DescriptionProps): ReactElement {
+  const { width } = useEnvironment();
+  const snapshot = useSnapshot();
+  const summary = summarizeToolset(snapshot, toolset);
+  const { glyph, word, tone } = toolsetLook(summary);
+  const dependents = [...withDependents(snapshot.catalog.toolsets, [toolset.id])].slice(1);
+  const fields = fieldLines(
+    [
+      ["Label", toolset.label === toolset.id ? "" : toolset.label],
+      ["About", toolset.description ?? ""],
+      ["Source", sourceOf(snapshot, toolset.tools[0])],
+      ["Because", toolsetReasons(snapshot, toolset)[0].text],
+      ["Requires", listed(toolset.requires)],
+      ["Required by", listed(dependents)],
+      ["Tools", `${summary.active} of ${plural(summary.tools.length, "tool")} active, ${grouped(summary.chars)} chars`],
+    ],
+    width,
+  );
+  const tools = summary.tools.map(({ name, state, chars }) => {
+    const look = TOOL_LOOKS[state];
+    return [
+      ["  ", toned(look.tone, look.glyph), ` ${name}`],
+      [toned(look.tone, look.word)],
+      [toned("muted", grouped(chars))],
+    ];
+  });
+  const headline = [toned(tone, glyph), " ", strong(toolset.id), ": ", toned(tone, word)];
+  return <Lines lines={[headline, ...fields, ...tabulated([{ grows: true }, {}, { align: "right" }], tools, width)]} />;
+}

@@ -1,0 +1,34 @@
+import type { ReactElement } from "react";
+import { useEnvironment } from "../../../hooks/environment.ts";
+import type { Explanation } from "../../../src/features/toolsets/explanation.ts";
+import { listed, plural } from "../../../src/util/text.ts";
+import { type Field, fieldLines } from "../../common/fields.ts";
+import { strong, toned } from "../../common/line.ts";
+import { Lines } from "../../common/lines.tsx";
+import { TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+
+export interface WhyProps {
+  readonly explanation: Explanation;
+}
+
+export function Why({ explanation }: WhyProps): ReactElement {
+  const { width } = useEnvironment();
+  const { kind, name, toolset, state, decidedBy, overrides, exceptions, command } = explanation;
+  const look = state === "on" || state === "auto" ? toolsetLook({ state, partial: false }) : TOOL_LOOKS[state];
+  const fields: Field[] = [
+    ["Toolset", kind === "tool" ? (toolset ?? "") : ""],
+    ["Because", decidedBy.text],
+    ...overrides.map(({ text }, index): Field => [index === 0 ? "Overrides" : "", text]),
+    ["Except", listed(exceptions.map((tool) => `${tool.name} (${TOOL_LOOKS[tool.state].word})`))],
+    ["Last request", describeLastRequest(explanation)],
+    ["To change", command ?? "only its own extension can wake it", { tone: command ? "accent" : undefined }],
+  ];
+  const headline = [toned(look.tone, look.glyph), " ", strong(name), ": ", toned(look.tone, look.word)];
+  return <Lines lines={[headline, ...fieldLines(fields, width)]} />;
+}
+
+function describeLastRequest({ kind, lastRequest }: Explanation): string {
+  if (!lastRequest) return "none has been sent yet";
+  if (kind === "tool") return lastRequest.held ? "held it" : "did not hold it";
+  return lastRequest.held ? `held ${plural(lastRequest.tools.length, "tool")} of it` : "held none of its tools";
+}

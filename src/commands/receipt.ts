@@ -1,0 +1,117 @@
+import type { Receipt } from "../pi/commit.ts";
+import type { Host } from "../pi/host.ts";
+import { toolboxAbsence } from "../policy/catalog.ts";
+import { toolState } from "../policy/drift.ts";
+import type { Move } from "../policy/entries.ts";
+import { scriptServerNote } from "../policy/names.ts";
+import { decisionOf } from "../policy/resolve.ts";
+import { isDeclarable } from "../policy/tool.ts";
+import { isConnecting, STATE_WORDS, type Toolset, type ToolsetState } from "../policy/toolset.ts";
+import { identityOf } from "../policy/toolset-ids.ts";
+import { selectStillSent } from "../store/cache.ts";
+import { describeRebill, describeStillSent } from "../store/cache-notes.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { grouped, listed, plural } from "../util/text.ts";
+import type { Invocation } from "./command.ts";
+
+/** Answers a command that committed: its own sentences, then what that did to the request. */
+export function replyWithEffect(
+  host: Host,
+  { reply }: Invocation,
+  receipt: Receipt,
+  sentences: readonly (string | undefined)[],
+): Promise<void> {
+  const snapshot = host.store.getState();
+  const lines = [...sentences, describeEffect(snapshot, receipt), describeCache(snapshot, receipt)];
+  return reply.say(lines.filter(Boolean).join("\n"), receipt.refused.length > 0 ? "warning" : "info");
+}
+
+/** What a change does to the provider's cache and what stays billed despite it. Empty when there is nothing to say. */
+export function describeCache(snapshot: Snapshot, { added, removed }: Receipt): string {
+  const rebill = added.length + removed.length > 0 ? describeRebill(snapshot) : "";
+  const stillSent = selectStillSent(snapshot);
+  const stale = new Set(stillSent.tools);
+  const concerned = [...added, ...removed].some((name) => stale.has(name));
+  return [rebill, concerned ? describeStillSent(stillSent) : ""].filter(Boolean).join("\n");
+}
+
+/** What a toggle moved: what the user named, then what the cascade took along. */
+export function describeToggle(
+  snapshot: Snapshot,
+  { moved, added }: Receipt,
+  named: readonly Toolset[],
+  state: ToolsetState,
+): string[] {
+  const ids = new Set(named.map(({ id }) => id));
+  const { direct = [], cascaded = [] } = Object.groupBy(moved, ({ id }) => (ids.has(id) ? "direct" : "cascaded"));
+  const word = STATE_WORDS[state];
+  const already = `${listed([...ids])} ${ids.size === 1 ? "is" : "are"} already ${word}.`;
+  const why = state === "off" ? "they require it" : "required";
+  return [
+    direct.length > 0 ? describeMoves(direct) : added.length > 0 ? `${already} Missing tools are back.` : already,
+    cascaded.length > 0 ? `Also ${word} (${why}): ${listed(cascaded.map(({ id }) => id))}` : "",
+    ...caveats(snapshot, named, state),
+  ];
+}
+
+export function describeMoves(moved: readonly Move[]): string {
+  return [...Map.groupBy(moved, ({ to }) => to)]
+    .map(([to, moves]) => `${to === "auto" ? "Now on demand" : `Turned ${to}`}: ${listed(moves.map(({ id }) => id))}`)
+    .join("\n");
+}
+
+/** Members that Pi's command line keeps out, whatever we ask for. */
+export function excludedTools(snapshot: Snapshot, toolsets: Iterable<Toolset>): string[] {
+  return [...toolsets]
+    .filter((toolset) => decisionOf(snapshot, toolset).state === "on")
+    .flatMap(({ tools, unregistered }) => [
+      ...tools.filter((name) => toolState(snapshot, name) === "excluded"),
+      ...unregistered.filter(snapshot.isExcluded),
+    ]);
+}
+
+export function describeRefused(names: readonly string[]): string {
+  if (names.length === 0) return "";
+  return `Pi refused to activate ${listed(names, 20)}. Check the --tools and --exclude-tools that this Pi started with.`;
+}
+
+function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetState): string[] {
+  const late = named.filter(isConnecting).map(({ id }) => id);
+  const ruledOut = named.flatMap(({ tools }) => tools.filter((name) => snapshot.masked.get(name) === "rule"));
+  return [
+    late.length > 0 ? `Not connected yet, and covered when it does: ${listed(late)}` : "",
+    ruledOut.length > 0 ? `Still off by a tool rule (see /tbox why): ${listed(ruledOut)}` : "",
+    state === "auto" ? (toolboxAbsence(snapshot.catalog) ?? "") : "",
+    describeRefused(excludedTools(snapshot, named)),
+    state === "off" ? describeReachable(snapshot, named) : "",
+  ];
+}
+
+/** A toolset holds only tools that Pi declares. Its source may bring others, which scripts still reach. */
+function describeReachable({ catalog, masked, active }: Snapshot, named: readonly Toolset[]): string {
+  if (!active.has("codemode") && !active.has("tool_search")) return "";
+  const ids = new Set(named.map(({ id }) => id));
+  const reachable = [...catalog.tools.values()].filter(
+    (tool) => !isDeclarable(tool) && !masked.has(tool.name) && ids.has(identityOf(tool).id),
+  );
+  if (reachable.length === 0) return "";
+  return `Still reachable from scripts, until /tbox tool <name> off: ${listed(reachable.map(({ name }) => name))}`;
+}
+
+function describeEffect({ costOf, isExcluded }: Snapshot, { added, removed, refused }: Receipt): string {
+  const chars = (names: readonly string[]): string => grouped(names.reduce((sum, name) => sum + costOf(name), 0));
+  const parts = [
+    removed.length > 0 ? `${plural(removed.length, "tool")} removed (−${chars(removed)} chars)` : "",
+    added.length > 0 ? `${plural(added.length, "tool")} added (+${chars(added)} chars)` : "",
+  ].filter(Boolean);
+  const unexplained = refused.filter((name) => !isExcluded(name));
+  return [parts.length > 0 ? `${parts.join(", ")}.` : "", describeRefused(unexplained)].filter(Boolean).join("\n");
+}
+
+/** Says so when MCP servers with no toolset are still within the model's reach. */
+export function reachableServersNote({ catalog, masked }: Snapshot): string {
+  const reachable = [...catalog.scriptServers].filter(
+    ([, tools]) => tools.length === 0 || tools.some((name) => !masked.has(name)),
+  );
+  return reachable.length > 0 ? scriptServerNote(reachable.map(([server]) => server)) : "";
+}

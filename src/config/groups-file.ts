@@ -1,0 +1,84 @@
+import { join } from "node:path";
+import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import { findGroup, type Groups, storedName } from "../policy/groups.ts";
+import { isObject, itemsIn, type JsonObject, objectIn, stringsIn } from "../util/json.ts";
+import { Refusal } from "../util/refusal.ts";
+import { quoted } from "../util/text.ts";
+import { readJsonFile } from "./json-file.ts";
+import { updateJsonFile } from "./update-json-file.ts";
+
+function groupsPath(): string {
+  return join(getAgentDir(), "pi-tbox", "groups.json");
+}
+
+/** Read afresh each time, as other Pi processes share the file. Throws a refusal if it is corrupt. */
+export function readGroups(): Groups {
+  return groupsIn(readJsonFile(groupsPath()));
+}
+
+/** The groups, and a sentence for each key of the file that holds something else. */
+export function readGroupsAndProblems(): { groups: Groups; problems: string[] } {
+  const file = readJsonFile(groupsPath());
+  const groups = groupsIn(file);
+  const others = Object.keys(file).filter((key) => !groups.has(key));
+  return { groups, problems: others.map((key) => notAGroup(key).message) };
+}
+
+/** The ids of a group that must exist. */
+export function readGroup(name: string): readonly string[] {
+  const file = readJsonFile(groupsPath());
+  return lookUp(file, name).ids ?? findGroup(groupsIn(file), name);
+}
+
+export function readGroupIfAny(name: string): readonly string[] | undefined {
+  return lookUp(readJsonFile(groupsPath()), name).ids;
+}
+
+/** `change` gets the ids that are stored while the lock is held, or nothing for a new group. */
+export function updateGroup(
+  name: string,
+  change: (ids: readonly string[] | undefined) => readonly string[],
+): Promise<void> {
+  return updateJsonFile(groupsPath(), (file) => {
+    const { key, ids } = lookUp(file, name);
+    const group = ids ? objectIn(file[key]) : {};
+    const unknownItems = itemsIn(group.toolsets).filter((item) => typeof item !== "string");
+    // A computed key, unlike an assignment, makes even `__proto__` an ordinary property.
+    return { ...file, [key]: { ...group, toolsets: [...change(ids), ...unknownItems] } };
+  });
+}
+
+export function removeGroup(name: string): Promise<void> {
+  return updateJsonFile(groupsPath(), (file) => {
+    const { [lookUp(file, name).key]: _removed, ...rest } = file;
+    return rest;
+  });
+}
+
+function lookUp(file: JsonObject, name: string): { key: string; ids?: readonly string[] } {
+  const key = storedName(Object.keys(file), name);
+  if (key === undefined) return { key: name.normalize() };
+  const ids = idsIn(file[key]);
+  if (!ids) throw notAGroup(key);
+  return { key, ids };
+}
+
+function groupsIn(file: JsonObject): Groups {
+  return new Map(
+    Object.entries(file).flatMap(([name, group]) => {
+      const ids = idsIn(group);
+      return ids ? [[name, ids] as const] : [];
+    }),
+  );
+}
+
+function idsIn(group: unknown): string[] | undefined {
+  if (!isObject(group) || !Array.isArray(group.toolsets)) return undefined;
+  return stringsIn(group.toolsets).flatMap((id) => id.trim() || []);
+}
+
+function notAGroup(key: string): Refusal {
+  return new Refusal(
+    `${quoted(key)} in ${groupsPath()} is not a group, and is left as it is. A group has the form { "toolsets": ["<id>"] }.`,
+  );
+}

@@ -1,0 +1,50 @@
+import { grouped } from "../util/text.ts";
+import type { Model } from "./wire.ts";
+
+/** Pi's own rule of thumb. */
+const CHARS_PER_TOKEN = 4;
+
+/** Characters, and what they come to in each request. `null` where the model does not say. */
+export interface Estimate {
+  readonly chars: number;
+  readonly tokens: number;
+  /** A fraction of the context window. */
+  readonly contextShare: number | null;
+  /** Dollars at the input price, and when read from the provider's cache. */
+  readonly price: number | null;
+  readonly cachedPrice: number | null;
+}
+
+export function tokensIn(chars: number): number {
+  return Math.round(chars / CHARS_PER_TOKEN);
+}
+
+export function estimate(chars: number, model: Model | undefined): Estimate {
+  const tokens = tokensIn(chars);
+  return {
+    chars,
+    tokens,
+    contextShare: model && model.contextWindow > 0 ? tokens / model.contextWindow : null,
+    price: priceOf(tokens, model?.cost.input),
+    cachedPrice: priceOf(tokens, model?.cost.cacheRead),
+  };
+}
+
+export function priceOf(tokens: number, perMillion = 0): number | null {
+  return perMillion > 0 ? (tokens * perMillion) / 1e6 : null;
+}
+
+export function dollars(price: number): string {
+  if (price > 0 && price < 0.00005) return "<$0.0001";
+  return `$${price.toFixed(price < 1 ? 4 : 2)}`;
+}
+
+export function percent(fraction: number): string {
+  if (fraction > 0 && fraction < 0.0005) return "<0.1%";
+  return `${(fraction * 100).toFixed(fraction < 0.0995 ? 1 : 0)}%`;
+}
+
+/** `12,400 chars (~3,100 tokens, $0.0093)` */
+export function describeEstimate({ chars, tokens, price }: Estimate): string {
+  return `${grouped(chars)} chars (~${grouped(tokens)} tokens${price === null ? "" : `, ${dollars(price)}`})`;
+}

@@ -1,0 +1,133 @@
+import type { Catalog } from "../policy/catalog.ts";
+import { registeredTool } from "../policy/catalog.ts";
+import type { Policy } from "../policy/resolve.ts";
+import type { Tool } from "../policy/tool.ts";
+import { isObject } from "../util/json.ts";
+import { sum } from "../util/sum.ts";
+import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
+import { leanSchema } from "./lean-schema.ts";
+import { USAGE_SECTION, type Usages, usageSection } from "./script-section.ts";
+import { type Declaration, envelopeChars, type Model, schemaChars, textChars } from "./wire.ts";
+
+/** What a tool's cost depends on, besides the tools. */
+export interface CostBasis {
+  readonly model?: Model;
+  readonly piVersion?: string;
+  readonly snippets?: Readonly<Record<string, string>>;
+  /** A system prompt of the user's own has no snippets and no guidelines. */
+  readonly hasCustomPrompt?: boolean;
+  readonly usages?: Usages;
+  readonly previewCodemode?: CodemodePreview;
+}
+
+/** What one request spends on tools. */
+export interface Bill {
+  /** Characters by tool. What several tools share is divided among them, so the sum is the total. */
+  readonly chars: ReadonlyMap<string, number>;
+  readonly total: number;
+  /** Tools that codemode lists in place of their declarations. */
+  readonly undeclared: ReadonlySet<string>;
+}
+
+type Charge = (tools: readonly Tool[], chars: number, weightOf?: (tool: Tool) => number) => void;
+
+/** Prices any set of tools as a request would carry it. Each schema is measured once. */
+export class Pricer {
+  readonly basis: CostBasis;
+  /** Characters by schema, and by the declaration around it. */
+  readonly #whole = new WeakMap<object, number>();
+  readonly #slim = new WeakMap<object, number>();
+
+  constructor(basis: CostBasis = {}) {
+    this.basis = basis;
+  }
+
+  declarationChars(declaration: Declaration, slim: boolean): number {
+    const measured = slim ? this.#slim : this.#whole;
+    const known = measured.get(declaration);
+    if (known !== undefined) return known;
+    const { model, piVersion } = this.basis;
+    const schema = isObject(declaration.parameters) ? declaration.parameters : {};
+    const chars = measured.get(schema) ?? schemaChars(slim ? leanSchema(schema) : schema, model, piVersion);
+    const total = envelopeChars(declaration, model) + chars;
+    measured.set(schema, chars).set(declaration, total);
+    return total;
+  }
+
+  /** The lines that a tool has in the system prompt. */
+  promptLines({ name, promptGuidelines = [] }: Tool): string[] {
+    const { snippets = {}, hasCustomPrompt } = this.basis;
+    const snippet = Object.hasOwn(snippets, name) ? `${name}: ${snippets[name]}` : "";
+    if (hasCustomPrompt || (snippet === "" && promptGuidelines.length === 0)) return [];
+    return [...new Set([snippet, ...promptGuidelines.map((guideline) => guideline.trim())])].filter(Boolean);
+  }
+
+  bill({ catalog, masked }: Pick<Policy, "catalog" | "masked">, names: Iterable<string>, slim: boolean): Bill {
+    const tools = [...names].map((name) => registeredTool(catalog, name)).filter((tool) => tool !== undefined);
+    const chars = new Map<string, number>();
+    const charge = chargeTo(chars);
+    const codemode = tools.find(isCodemode);
+    const preview = this.basis.previewCodemode ?? ((): CodemodeEffect => NO_CODEMODE);
+    // A masked tool is kept out of codemode's listing.
+    const isListed = ({ name, exposure }: Tool): boolean => exposure !== "codemode" || !masked.has(name);
+    const registered = codemode ? [...catalog.tools.values(), ...catalog.internalTools.values()] : [];
+    const { descriptions, hidden, section } = codemode ? preview(registered.filter(isListed), tools) : NO_CODEMODE;
+
+    const declared = tools.filter(({ name }) => !hidden.has(name));
+    for (const tool of declared) {
+      const description = descriptions.get(tool.name);
+      chars.set(tool.name, this.declarationChars(description === undefined ? tool : { ...tool, description }, slim));
+    }
+    this.#chargePrompt(catalog, declared, charge);
+
+    if (codemode) {
+      charge([codemode], textChars(section));
+      for (const [name, size] of this.usageChars((name) => !masked.has(name)))
+        chars.set(name, (chars.get(name) ?? 0) + size);
+      const listed = tools.filter(({ name }) => hidden.has(name));
+      const listings = listingChars(catalog, codemode, listed, preview);
+      // Pi 1.6 cuts the listing to a budget, so its parts can add up to more than the whole.
+      const scale = Math.min(1, (chars.get(codemode.name) ?? 0) / sum(listings.map(([, size]) => size)));
+      for (const [members, size] of listings) {
+        const share = Math.floor(size * scale);
+        charge(members, share, (tool) => this.declarationChars(tool, true));
+        charge([codemode], -share);
+      }
+    }
+    return { chars, total: sum(chars.values()), undeclared: hidden };
+  }
+
+  /** What each command tool that is on has in the prompt, with its share of the section's frame. */
+  usageChars(isOn: (tool: string) => boolean): Map<string, number> {
+    const usages = (this.basis.usages ?? []).filter(([tool]) => isOn(tool));
+    const chars = new Map(usages.map(([tool, item]) => [tool, textChars(`\n${item}`)]));
+    const whole = textChars(`\n\n<${USAGE_SECTION}>\n${usageSection(usages)}\n</${USAGE_SECTION}>`);
+    const frame = whole - sum(chars.values());
+    return new Map([...chars].map(([tool, size], at) => [tool, size + Math.floor((frame + at) / chars.size)]));
+  }
+
+  /** Pi prints a shared guideline once. If a tool that cannot be switched has it, no toolset pays for it. */
+  #chargePrompt({ ownerOf }: Catalog, tools: readonly Tool[], charge: Charge): void {
+    const uses: { line: string; tool: Tool }[] = [];
+    for (const tool of tools) for (const line of this.promptLines(tool)) uses.push({ line, tool });
+    for (const [line, shared] of Map.groupBy(uses, ({ line }) => line)) {
+      const carriers = shared.map(({ tool }) => tool);
+      const fixed = carriers.filter(({ name }) => !ownerOf.has(name));
+      charge(fixed.length > 0 ? fixed : carriers, textChars(`- ${line}\n`));
+    }
+  }
+}
+
+/** Divides characters among tools in whole numbers that lose none. */
+function chargeTo(account: Map<string, number>): Charge {
+  return (tools, chars, weightOf = () => 1) => {
+    let weightLeft = sum(tools.map(weightOf));
+    let charsLeft = chars;
+    for (const tool of tools) {
+      const share = Math.round((charsLeft * weightOf(tool)) / weightLeft);
+      account.set(tool.name, (account.get(tool.name) ?? 0) + share);
+      weightLeft -= weightOf(tool);
+      charsLeft -= share;
+    }
+  };
+}

@@ -1,0 +1,63 @@
+import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
+import { browserView, recordTextView } from "../../bridge/views/blackbox.ts";
+import { type Invocation, JSON_FLAG } from "../../commands/command.ts";
+import type { Host } from "../../pi/host.ts";
+import { LIMITS } from "../../policy/limits.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { grouped, oneLine, quoted } from "../../util/text.ts";
+import { exportRecords } from "./export/export.ts";
+import type { Selection } from "./export/markdown.ts";
+import type { BlackboxRecord } from "./record.ts";
+import { buildRecords } from "./records/build.ts";
+import { MARKER } from "./records/marker.ts";
+import { latestMatches, reportJson } from "./report.ts";
+import { installedGrammars } from "./syntax/installed-grammars.ts";
+
+export async function browse(host: Host, call: Invocation, typed: string): Promise<void> {
+  if (call.ctx.mode !== "tui") return printText(host, call, typed);
+  let query = queryIn(typed);
+  const records = (await snapshot(host, call.ctx)).toReversed();
+  for (;;) {
+    // Pi's dialogs open in the editor's place, which the browser covers. So it closes, and returns if nothing is saved.
+    const chosen: Selection[] = [];
+    const props = {
+      records,
+      query,
+      grammars: installedGrammars,
+      onExport: (matches: Selection) => chosen.push(matches),
+    };
+    await call.reply.open(browserView, props, { fullscreen: true });
+    const [selection] = chosen;
+    if (!selection || (await exportRecords(call, selection, ""))) return;
+    query = selection.query;
+  }
+}
+
+export async function printText(host: Host, { ctx, reply, has }: Invocation, typed: string): Promise<void> {
+  const query = queryIn(typed);
+  const report = latestMatches(await snapshot(host, ctx), query);
+  return has(JSON_FLAG) ? reply.json(reportJson(report)) : reply.print(recordTextView, report);
+}
+
+export async function exportAll(host: Host, call: Invocation, path: string): Promise<void> {
+  const saved = await exportRecords(call, { records: await snapshot(host, call.ctx), query: "" }, path);
+  if (!saved) await call.reply.say("Export cancelled. Nothing was written.");
+}
+
+export async function mark(host: Host, { ctx, reply }: Invocation, text: string): Promise<void> {
+  if (text === "") throw new Refusal("A decision needs a note. Usage: /blackbox mark <note>");
+  host.pi.appendEntry(MARKER, { text });
+  const hasMessage = ctx.sessionManager.getEntries().some(({ type }) => type === "message");
+  const caveat = hasMessage ? "" : " Pi saves a session only once it has a message.";
+  await reply.say(`Marked the decision ${quoted(oneLine(text))}.${caveat}`);
+}
+
+async function snapshot(host: Host, ctx: ExtensionCommandContext): Promise<BlackboxRecord[]> {
+  await ctx.waitForIdle();
+  return buildRecords(ctx.sessionManager.getBranch(), host.refresh().catalog);
+}
+
+function queryIn(typed: string): string {
+  if (typed.length <= LIMITS.queryChars) return oneLine(typed);
+  throw new Refusal(`A search holds at most ${grouped(LIMITS.queryChars)} characters. Shorten it.`);
+}

@@ -1,0 +1,51 @@
+import type { Named } from "../../policy/names.ts";
+import type { Kind } from "./kinds.ts";
+
+/** `completed` is the tool's own word for it, and says nothing of what it ran. */
+export type Status = "completed" | "failed" | "cancelled";
+
+export interface Section {
+  /** Empty for a message, which is all one text. */
+  readonly title: string;
+  readonly format: "markdown" | "shell" | "output" | "file" | "json" | "javascript" | "calls" | "text";
+  readonly text: string;
+  /** Whether the excerpt limit cut it. */
+  readonly truncated?: boolean;
+}
+
+export interface NestedCall {
+  readonly tool: string;
+  readonly status: string;
+  readonly durationMs?: number;
+}
+
+/** One thing that happened. Every string in it is safe for a terminal. */
+export interface BlackboxRecord {
+  /** The session entry that it comes from. */
+  readonly id: string;
+  /** Milliseconds since 1970. */
+  readonly time: number | undefined;
+  readonly kind: Kind;
+  readonly title: string;
+  /** The last is the main one, whose language the user may choose. */
+  readonly sections: readonly Section[];
+  readonly status?: Status;
+  readonly exitCode?: number;
+  readonly durationMs?: number;
+  readonly tool?: string;
+  readonly path?: string;
+  readonly calls?: readonly NestedCall[];
+  /** The tools and toolsets that it called or moved. */
+  readonly tools: readonly string[];
+  readonly toolsets: readonly Named[];
+}
+
+/** A record as read from the session: not yet cut, and not yet safe. */
+export interface Draft extends Omit<BlackboxRecord, "id" | "time" | "tools" | "toolsets"> {
+  readonly tools?: readonly string[];
+  readonly toolsetIds?: readonly string[];
+}
+
+export function hasFailed({ status }: Pick<BlackboxRecord, "status">): boolean {
+  return status === "failed" || status === "cancelled";
+}

@@ -1,0 +1,37 @@
+import { filterRecords, parseQuery } from "./query.ts";
+import type { BlackboxRecord } from "./record.ts";
+import { isoTime } from "./wording.ts";
+
+const LATEST = 30;
+
+export interface Report {
+  readonly query: string;
+  readonly total: number;
+  readonly matches: number;
+  /** The latest matches, oldest first. */
+  readonly records: readonly BlackboxRecord[];
+}
+
+export function latestMatches(all: readonly BlackboxRecord[], query: string): Report {
+  const matches = filterRecords(all, parseQuery(query));
+  return { query, total: all.length, matches: matches.length, records: matches.slice(-LATEST) };
+}
+
+/** The fields are named one by one, as scripts rely on them. */
+export function reportJson(report: Report): object {
+  const records = report.records.map((record) => ({
+    id: record.id,
+    time: isoTime(record.time),
+    kind: record.kind,
+    title: record.title,
+    status: record.status,
+    exitCode: record.exitCode,
+    durationMs: record.durationMs,
+    tool: record.tool,
+    path: record.path,
+    calls: record.calls,
+    toolsets: record.toolsets.map(({ id }) => id),
+    sections: record.sections.map(({ title, text, truncated = false }) => ({ title, text, truncated })),
+  }));
+  return { ...report, records };
+}

@@ -1,0 +1,87 @@
+import { CODEMODE_TOOL } from "../../cost/codemode.ts";
+import type { Scope } from "../../policy/pins.ts";
+import { commandIdentity } from "../../policy/toolset-ids.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { messageOf } from "../../util/refusal.ts";
+import type { Barrier, Candidate } from "./admission.ts";
+import type { Inventory } from "./command-tools.ts";
+import type { Definition } from "./definition.ts";
+import { DISTRUST } from "./discovery.ts";
+import type { Job } from "./jobs.ts";
+import { findProgram } from "./program.ts";
+import type { CommandTrust } from "./trust.ts";
+
+export type DefinitionState = "on" | "off" | "invalid" | Barrier["kind"];
+
+export interface DefinitionRow {
+  readonly name: string;
+  readonly scope: Scope;
+  readonly path: string;
+  readonly state: DefinitionState;
+  /** Why a call would fail, or why the file is no tool. */
+  readonly problem: string | null;
+  readonly toolset: string | null;
+  readonly definition: Definition | null;
+}
+
+export interface JobRow {
+  readonly job: string;
+  readonly name: string;
+  readonly input: string;
+  readonly pid: number | null;
+  readonly seconds: number;
+}
+
+/** What `/dynamic-tools` shows, and prints with `--json`. */
+export interface Report {
+  readonly folders: Readonly<Record<Scope, string>>;
+  readonly trust: CommandTrust | null;
+  readonly warnings: readonly string[];
+  readonly definitions: readonly DefinitionRow[];
+  readonly jobs: readonly JobRow[];
+}
+
+const SHOWN_INPUT_CHARS = 500;
+
+export function buildReport(inventory: Inventory, snapshot: Snapshot, running: readonly Job[]): Report {
+  const { folders, trust = null, candidates } = inventory;
+  const definitions = candidates
+    .map((candidate) => definitionRow(candidate, snapshot))
+    .sort((a, b) => (a.name === b.name ? 0 : a.name < b.name ? -1 : 1));
+  const jobs = running.map(({ id, name, input, pid = null, startedAt }) => {
+    const seconds = Math.floor((Date.now() - startedAt) / 1000);
+    return { job: id, name, input: input.slice(0, SHOWN_INPUT_CHARS), pid, seconds };
+  });
+  return { folders, trust, warnings: warningsOf(inventory, snapshot), definitions, jobs };
+}
+
+function warningsOf({ candidates, problems, trust, waitName }: Inventory, { active }: Snapshot): string[] {
+  const admitted = candidates.filter(({ barrier }) => !barrier);
+  const yields = admitted.some(({ definition }) => definition?.yieldTimeMs !== undefined);
+  return [
+    ...problems,
+    trust && DISTRUST[trust],
+    admitted.length > 0 &&
+      !active.has(CODEMODE_TOOL) &&
+      "No script can run: --tools, --no-extensions or another extension keeps codemode inactive.",
+    yields && waitName === undefined && "--tools keeps wait out, so commands run to their end and return no job.",
+    yields && waitName === "tbox_wait" && "The name wait is taken or kept out, so scripts await jobs with tbox_wait.",
+  ].filter((warning) => typeof warning === "string");
+}
+
+function definitionRow(candidate: Candidate, { masked }: Snapshot): DefinitionRow {
+  const { name, tool, scope, path, definition, error, barrier } = candidate;
+  const state = barrier?.kind ?? (masked.has(tool) ? "off" : definition ? "on" : "invalid");
+  const problem = barrier?.reason ?? (definition ? programProblem(definition.command, path) : error);
+  const toolset = barrier ? null : commandIdentity(tool).id;
+  return { name, scope, path, state, problem, toolset, definition: definition ?? null };
+}
+
+function programProblem(command: string, path: string): string | null {
+  try {
+    findProgram(command, path);
+    return null;
+  } catch (error) {
+    return messageOf(error);
+  }
+}

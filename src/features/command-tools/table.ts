@@ -1,0 +1,113 @@
+import { join } from "node:path";
+import { createStore } from "zustand/vanilla";
+import { commandToolsView } from "../../bridge/views/command-tools.ts";
+import { type CommandTable, type Flag, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
+import { createFile } from "../../config/create-file.ts";
+import type { Host } from "../../pi/host.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { listed, quoted } from "../../util/text.ts";
+import type { CommandTools } from "./command-tools.ts";
+import { DISTRUST } from "./discovery.ts";
+import { foldersOf } from "./folders.ts";
+import { nameProblem, toolNameOf } from "./names.ts";
+import { buildReport, type Report } from "./report.ts";
+import { starterOf } from "./starter.ts";
+import { readCommandTrust, saveCommandTrust } from "./trust.ts";
+
+const NAME: Parameter = { label: "<name>", read: (word) => word.replace(/\.toml$/i, "") };
+const PROJECT: Flag = { name: "project", summary: "Write it to this project, not to the agent directory" };
+const REFRESH_MS = 1_000;
+const BY_USER = "by the user";
+
+export function dynamicToolsTable(host: Host, tools: CommandTools): CommandTable {
+  const job: Parameter = {
+    label: "<job>",
+    read: (word) => word,
+    suggest: () => tools.jobs.running.map(({ id, name }) => ({ value: id, description: name })),
+  };
+  return {
+    name: "dynamic-tools",
+    description: "See, create and trust command tools",
+    notes: ["Each definition is a toolset: /tbox +<name> off makes it uncallable."],
+    commands: [
+      {
+        syntax: [],
+        flags: [JSON_FLAG],
+        summary: "Show definitions, their errors and running jobs",
+        run: (invocation) => show(host, tools, invocation),
+      },
+      {
+        syntax: ["new", NAME],
+        flags: [PROJECT],
+        summary: "Write a commented starter definition",
+        run: (invocation) => create(host, tools, invocation),
+      },
+      { syntax: ["trust"], summary: "Let this project's commands run", run: (invocation) => trust(tools, invocation) },
+      { syntax: ["untrust"], summary: "Take that back", run: (invocation) => untrust(tools, invocation) },
+      {
+        syntax: ["stop", job],
+        summary: "End a running job",
+        run: async ({ arg, reply }) => {
+          const found = tools.jobs.find(arg(job));
+          if (!tools.jobs.running.includes(found)) return reply.say(`${found.id} has ended already.`);
+          found.stop(BY_USER);
+          await found.outcome;
+          await reply.say(`Stopped ${found.id}.`);
+        },
+      },
+    ],
+  };
+}
+
+async function show(host: Host, tools: CommandTools, { ctx, reply, has }: Invocation): Promise<void> {
+  const read = async (): Promise<Report> => buildReport(await tools.sync(ctx), host.refresh(), tools.jobs.running);
+  const first = await read();
+  if (has(JSON_FLAG)) return reply.json(first);
+
+  const reports = createStore(() => first);
+  // A failure leaves the last report on screen. Unhandled, it would end Pi.
+  const update = (): void => void read().then(reports.setState, () => {});
+  const stop = (id: string): void => {
+    const job = tools.jobs.running.find((running) => running.id === id);
+    job?.stop(BY_USER);
+    void job?.outcome.then(update);
+  };
+  const timer = setInterval(update, REFRESH_MS).unref();
+  try {
+    await reply.open(commandToolsView, { reports, stop });
+  } finally {
+    clearInterval(timer);
+  }
+}
+
+async function create(host: Host, tools: CommandTools, { ctx, reply, arg, has }: Invocation): Promise<void> {
+  const name = arg(NAME);
+  const { catalog } = host.refresh();
+  const tool = toolNameOf(name);
+  const isTaken = catalog.tools.has(tool) && catalog.ownerOf.get(tool)?.kind !== "command";
+  const problem = nameProblem(name) ?? (isTaken ? "Another tool has that name." : undefined);
+  if (problem) throw new Refusal(`Cannot create ${quoted(name)}. ${problem} Choose another name.`);
+
+  const path = join(foldersOf(ctx)[has(PROJECT) ? "project" : "global"], `${name}.toml`);
+  createFile(path, starterOf(name));
+  const { candidates } = await tools.sync(ctx);
+  const barrier = candidates.find((candidate) => candidate.path === path)?.barrier;
+  const next = barrier ? `It is not callable yet. ${barrier.reason}` : "Edit it: changes apply to the next script.";
+  await reply.say(`Wrote ${path}\n${next}`, barrier ? "warning" : "info");
+}
+
+async function trust(tools: CommandTools, { ctx, reply }: Invocation): Promise<void> {
+  if (readCommandTrust(ctx, tools.piDecidedTrust) === "declined") throw new Refusal(DISTRUST.declined);
+  await saveCommandTrust(ctx.cwd, true);
+  const { candidates, folders } = await tools.sync(ctx);
+  const names = candidates.filter(({ scope, barrier }) => scope === "project" && !barrier).map(({ name }) => name);
+  const now = names.length > 0 ? ` Loaded: ${listed(names)}.` : "";
+  await reply.say(`Trusted ${folders.project}, with any later change to it.${now}`);
+}
+
+async function untrust(tools: CommandTools, { ctx, reply }: Invocation): Promise<void> {
+  await saveCommandTrust(ctx.cwd, false);
+  const { folders } = await tools.sync(ctx);
+  if (readCommandTrust(ctx, tools.piDecidedTrust) !== "pi") return reply.say(`${folders.project} is not trusted.`);
+  await reply.say("Pi itself trusts this project, so its commands still run. Change that with /trust.", "warning");
+}

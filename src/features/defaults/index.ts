@@ -1,0 +1,139 @@
+import { existsSync } from "node:fs";
+import { defaultsView } from "../../bridge/views/groups.ts";
+import { type Command, type Flag, type Invocation, JSON_FLAG } from "../../commands/command.ts";
+import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
+import { readJsonFile } from "../../config/json-file.ts";
+import { configPath, pinsOf, readConfig } from "../../config/settings.ts";
+import type { Host } from "../../pi/host.ts";
+import { type PinTier, pinsIn, type Scope } from "../../policy/pins.ts";
+import { planRestore } from "../../policy/plans/focus.ts";
+import { decisionOf, type Policy, resolve } from "../../policy/resolve.ts";
+import type { JsonObject } from "../../util/json.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { listed, plural } from "../../util/text.ts";
+import { withPinsCleared, withPinsSaved } from "./saved-pins.ts";
+import { summarizeDefaults } from "./summary.ts";
+import { trustNote } from "./trust-note.ts";
+
+const GLOBAL_FLAG: Flag = { name: "global", summary: "Write your own settings, not the project's" };
+
+/** Pins that `clear` took off the disk and that are still in force. A save counts them as the session's own. */
+type Cleared = WeakSet<PinTier>;
+
+export function defaultsCommands(host: Host): Command[] {
+  const cleared: Cleared = new WeakSet();
+  const showing = { flags: [JSON_FLAG], run: (invocation: Invocation) => show(host, invocation) };
+  const scopeOf = ({ has }: Invocation): Scope => (has(GLOBAL_FLAG) ? "global" : "project");
+  return [
+    { syntax: ["defaults"], summary: "List the pins that new sessions start from", ...showing },
+    { syntax: ["defaults", "show"], summary: "List the pins of both scopes", ...showing },
+    {
+      syntax: ["defaults", "save"],
+      flags: [GLOBAL_FLAG],
+      summary: "Pin the current state",
+      run: (invocation) => save(host, invocation, scopeOf(invocation), cleared),
+    },
+    {
+      syntax: ["defaults", "clear"],
+      flags: [GLOBAL_FLAG],
+      summary: "Remove the pins",
+      run: (invocation) => clear(host, invocation, scopeOf(invocation), cleared),
+    },
+    {
+      syntax: ["defaults", "restore"],
+      summary: "Go back to the pins now, and leave focus",
+      run: (invocation) => restore(host, invocation),
+    },
+  ];
+}
+
+/** Shows the files as they are now, which is what `restore` would apply. */
+function show(host: Host, { ctx, reply, has }: Invocation): Promise<void> {
+  const settings = readConfig(ctx);
+  const projectFile = configPath(ctx, "project");
+  const ignored = !ctx.isProjectTrusted() && existsSync(projectFile);
+  const problems = [
+    ...settings.problems,
+    ...(ignored ? [`${projectFile} is ignored: the project is not trusted.`] : []),
+  ];
+  const defaults = summarizeDefaults(host.store.getState().catalog, pinsOf(ctx, settings), problems);
+  return has(JSON_FLAG) ? reply.json(defaults) : reply.print(defaultsView, { defaults });
+}
+
+async function save(host: Host, invocation: Invocation, scope: Scope, cleared: Cleared): Promise<void> {
+  const { ctx, line } = invocation;
+  const path = configPath(ctx, scope);
+  const live = host.store.getState();
+  const tier = (name: Scope, onDisk: PinTier): PinTier => {
+    if (cleared.has(live.pins[name])) return live.pins[name];
+    // The file as it is now, so that what another Pi pinned since we read it is not undone.
+    if (name === scope && (name === "global" || ctx.isProjectTrusted())) return onDisk;
+    // One project's pins must not leak into every other.
+    return name === "project" && scope === "global" ? pinsIn({}, "") : live.pins[name];
+  };
+  let contents = "";
+  let leftOut: string[] = [];
+  await host.updateSettings(scope, (settings) => {
+    const onDisk = pinsIn(settings, path);
+    const policy = resolve({ ...live, pins: { global: tier("global", onDisk), project: tier("project", onDisk) } });
+    const saved = withPinsSaved(settings, policy, scope);
+    contents = describePins(saved);
+    leftOut = scope === "global" ? decidedByProject(live, policy) : [];
+    return saved;
+  });
+  const receipt = host.commit({ entries: [] }, { command: line, rereadPins: true });
+  const nothing =
+    scope === "global" ? "No choice of yours differs from the packaged defaults" : "There are no toolsets";
+  return replyWithEffect(host, invocation, receipt, [
+    contents ? `Saved the ${scope} defaults: ${contents} in ${path}.` : `${nothing}, so ${path} has no pins.`,
+    contents && scope === "project" ? trustNote(ctx) : "",
+    leftOut.length > 0 ? `Left to this project's own pins: ${listed(leftOut)}` : "",
+    receipt.moved.length > 0 ? "Other pins changed on disk, and now apply here too." : "",
+    describeMoves(receipt.moved),
+    ...host.store.getState().problems,
+  ]);
+}
+
+function decidedByProject(live: Policy, saved: Policy): string[] {
+  return [...live.catalog.toolsets.values()].flatMap((toolset) => {
+    const { tier, chosen } = decisionOf(live, toolset);
+    return tier === "project" && chosen !== decisionOf(saved, toolset).chosen ? toolset.id : [];
+  });
+}
+
+async function clear(host: Host, { ctx, reply }: Invocation, scope: Scope, cleared: Cleared): Promise<void> {
+  host.refuseInSubagent();
+  const path = configPath(ctx, scope);
+  const settings = readJsonFile(path);
+  // Taking the lock would create a .pi folder in a project that has none.
+  if (JSON.stringify(withPinsCleared(settings)) === JSON.stringify(settings)) {
+    return reply.say(`There are no ${scope} defaults to clear in ${path}.`);
+  }
+  await host.updateSettings(scope, withPinsCleared);
+  cleared.add(host.store.getState().pins[scope]);
+  return reply.say(
+    `Cleared the ${scope} defaults: ${describePins(settings) || "no pins"} in ${path}.\n` +
+      "This session's tools stay as they are. /tbox defaults restore applies the defaults that remain.",
+  );
+}
+
+function restore(host: Host, invocation: Invocation): Promise<void> {
+  // What a corrupt file pins is unknown, so there is nothing sure to go back to.
+  const { problems } = readConfig(invocation.ctx);
+  if (problems.length > 0) throw new Refusal(`${problems.join("\n")} Nothing was changed.`);
+  const before = host.store.getState();
+  const receipt = host.commit(planRestore(before), { command: invocation.line, rereadPins: true });
+  return replyWithEffect(host, invocation, receipt, [
+    before.ledger.focus ? "Restored your defaults. Focus is off." : "Restored your defaults.",
+    describeMoves(receipt.moved),
+  ]);
+}
+
+function describePins(settings: JsonObject): string {
+  const { choices, rules } = pinsIn(settings, "");
+  const counts = [
+    choices.size > 0 && plural(choices.size, "pin"),
+    rules.length > 0 && plural(rules.length, "tool rule"),
+  ];
+  return counts.filter(Boolean).join(" and ");
+}

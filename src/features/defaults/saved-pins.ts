@@ -1,0 +1,95 @@
+import { pinsIn, type Scope } from "../../policy/pins.ts";
+import { decisionOf, type Policy } from "../../policy/resolve.ts";
+import { ruleMatches, rulesIn, type ToolRule, withRules } from "../../policy/tool-rules.ts";
+import { KEY_PREFIX, type ToolsetState } from "../../policy/toolset.ts";
+import { withAnyVersion } from "../../policy/toolset-ids.ts";
+import { isObject, itemsIn, type JsonObject, objectIn } from "../../util/json.ts";
+import { isPattern } from "../../util/pattern.ts";
+import { Refusal } from "../../util/refusal.ts";
+
+/**
+ * A settings file with the live state pinned in it: all of it for a project, and globally only what differs from the
+ * packaged defaults. Pins of toolsets that are absent here stay, as does whatever we do not understand.
+ */
+export function withPinsSaved(settings: JsonObject, policy: Policy, scope: Scope): JsonObject {
+  const { path } = policy.pins[scope];
+  refuseOtherShapes(settings, path);
+  const own = objectIn(settings.tbox);
+  const pins = new Map(Object.entries(objectIn(settings.toolsetDefaults)));
+  const onDemand = new Set(itemsIn(own.onDemand));
+  for (const [key, state] of pinsToWrite([...pinsIn(settings, path).choices.keys()], policy, scope)) {
+    const pin = { ...objectIn(pins.get(key)), enabled: state && state !== "off" };
+    put(pins, key, withoutEmpty(pin, "enabled"));
+    if (state === "auto") onDemand.add(key);
+    else onDemand.delete(key);
+  }
+  const toolRules = rulesToStore(itemsIn(own.toolRules), policy.rules, scope);
+  const tbox = withoutEmpty({ ...own, onDemand: [...onDemand], toolRules }, "onDemand", "toolRules");
+  return withoutEmpty({ ...settings, toolsetDefaults: Object.fromEntries(pins), tbox }, "toolsetDefaults", "tbox");
+}
+
+/** A settings file without its pins, on-demand markers and tool rules. */
+export function withPinsCleared({ toolsetDefaults: _pins, ...settings }: JsonObject): JsonObject {
+  if (!isObject(settings.tbox)) return settings;
+  const { onDemand: _markers, toolRules: _rules, ...tbox } = settings.tbox;
+  return withoutEmpty({ ...settings, tbox }, "tbox");
+}
+
+/** By key. No state means that the pin goes. */
+function pinsToWrite(pinned: readonly string[], policy: Policy, scope: Scope): Map<string, ToolsetState | undefined> {
+  const pinnedAs = Map.groupBy(pinned, withAnyVersion);
+  const wanted = new Map<string, ToolsetState | undefined>();
+  for (const toolset of policy.catalog.toolsets.values()) {
+    const { persistKey, legacyId, kind, defaultEnabled } = toolset;
+    const { chosen } = decisionOf(policy, toolset);
+    const legacyKeys = (legacyId !== undefined && pinnedAs.get(KEY_PREFIX + legacyId)) || [];
+    // A versioned pin is this package's alone. A lumped one also speaks for other projects' files, so it is overruled.
+    if (kind === "package") for (const key of legacyKeys) wanted.set(key, undefined);
+    const overrules = kind !== "package" && legacyKeys.length > 0;
+    if (scope === "project" || overrules || chosen !== (defaultEnabled ? "on" : "off")) wanted.set(persistKey, chosen);
+    else if (pinnedAs.has(persistKey)) wanted.set(persistKey, undefined);
+  }
+  return wanted;
+}
+
+function rulesToStore(stored: readonly unknown[], live: readonly ToolRule[], scope: Scope): unknown[] {
+  const items = new Map(stored.flatMap((item) => rulesIn([item]).map(({ pattern }) => [pattern, objectIn(item)])));
+  const merged = withRules(rulesIn(stored), live);
+  const rules = merged.filter((rule, index) => scope === "project" || hasEffect(rule, merged.slice(0, index)));
+  return [
+    ...stored.filter((item) => rulesIn([item]).length === 0),
+    ...rules.map(({ pattern, enabled }) => ({ ...items.get(pattern), pattern, enabled })),
+  ];
+}
+
+/** Tools are on unless a rule says otherwise, so an "on" rule matters only as an exception to an earlier one. */
+function hasEffect({ pattern, enabled }: ToolRule, earlier: readonly ToolRule[]): boolean {
+  return (
+    !enabled || earlier.some((rule) => !rule.enabled && (isPattern(pattern) || ruleMatches(rule.pattern, pattern)))
+  );
+}
+
+function refuseOtherShapes({ toolsetDefaults, tbox }: JsonObject, path: string): void {
+  const { onDemand, toolRules } = objectIn(tbox);
+  const expect = (key: string, value: unknown, fits: (value: unknown) => boolean, shape: string): void => {
+    if (value === undefined || value === null || fits(value)) return;
+    throw new Refusal(`"${key}" in ${path} must be ${shape}. Nothing was saved. Fix it, then try again.`);
+  };
+  expect("toolsetDefaults", toolsetDefaults, isObject, "an object");
+  expect("tbox", tbox, isObject, "an object");
+  expect("tbox.onDemand", onDemand, Array.isArray, "an array");
+  expect("tbox.toolRules", toolRules, Array.isArray, "an array");
+}
+
+function put(pins: Map<string, unknown>, key: string, pin: JsonObject): void {
+  if (isEmpty(pin)) pins.delete(key);
+  else pins.set(key, pin);
+}
+
+function withoutEmpty(object: JsonObject, ...keys: string[]): JsonObject {
+  return Object.fromEntries(Object.entries(object).filter(([key, value]) => !keys.includes(key) || !isEmpty(value)));
+}
+
+function isEmpty(value: unknown): boolean {
+  return value === undefined || (typeof value === "object" && Object.keys(value ?? {}).length === 0);
+}

@@ -1,0 +1,49 @@
+import type { Catalog } from "../../policy/catalog.ts";
+import type { Pins, Scope } from "../../policy/pins.ts";
+import { KEY_PREFIX, type ToolsetState } from "../../policy/toolset.ts";
+import { withAnyVersion } from "../../policy/toolset-ids.ts";
+
+// `--json` prints these, so their fields are a promise.
+
+interface PinSummary {
+  readonly scope: Scope;
+  readonly key: string;
+  readonly id: string;
+  readonly state: ToolsetState;
+  readonly overridesGlobal: boolean;
+  /** No toolset here answers to it. */
+  readonly missing: boolean;
+}
+
+export interface DefaultsSummary {
+  readonly files: Readonly<Record<Scope, string>>;
+  readonly pins: readonly PinSummary[];
+  /** In the order in which they apply. */
+  readonly toolRules: readonly { readonly scope: Scope; readonly pattern: string; readonly enabled: boolean }[];
+  readonly problems: readonly string[];
+}
+
+const SCOPES = ["global", "project"] as const;
+
+export function summarizeDefaults({ toolsets }: Catalog, pins: Pins, problems: readonly string[]): DefaultsSummary {
+  const ids = new Map(toolsets.values().map(({ persistKey, id }) => [persistKey, id]));
+  const legacyKeys = new Set(toolsets.values().flatMap(({ legacyId }) => (legacyId ? [KEY_PREFIX + legacyId] : [])));
+  const rows = SCOPES.flatMap((scope) =>
+    [...pins[scope].choices].map(([key, { state }]) => ({
+      scope,
+      key,
+      id: ids.get(key) ?? (key.startsWith(KEY_PREFIX) ? key.slice(KEY_PREFIX.length) : key),
+      state,
+      overridesGlobal: scope === "project" && pins.global.choices.has(key),
+      missing: !ids.has(key) && !legacyKeys.has(withAnyVersion(key)),
+    })),
+  );
+  return {
+    files: { global: pins.global.path, project: pins.project.path },
+    pins: rows.sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id)),
+    toolRules: SCOPES.flatMap((scope) =>
+      pins[scope].rules.map(({ pattern, enabled }) => ({ scope, pattern, enabled })),
+    ),
+    problems,
+  };
+}

@@ -1,0 +1,51 @@
+import { disciplineView } from "../../bridge/views/discipline.ts";
+import { type CommandTable, type Invocation, JSON_FLAG, SWITCH } from "../../commands/command.ts";
+import type { Host } from "../../pi/host.ts";
+import { listed } from "../../util/text.ts";
+import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
+import { buildReport } from "./report.ts";
+import { withSetting } from "./setting.ts";
+
+export function disciplineTable(host: Host, discipline: Discipline): CommandTable {
+  return {
+    name: "tool-discipline",
+    description: "Have the model search with search tools, not with bash",
+    commands: [
+      {
+        syntax: [],
+        flags: [JSON_FLAG],
+        summary: "Show the search tools, and whether the rules are in the prompt",
+        run: ({ ctx, reply, has }) => {
+          const report = buildReport(discipline, host.refresh(), ctx);
+          return has(JSON_FLAG) ? reply.json(report) : reply.print(disciplineView, { report });
+        },
+      },
+      {
+        syntax: [SWITCH],
+        summary: "Switch the discipline, for this session and later ones",
+        run: (invocation) => turn(host, discipline, invocation),
+      },
+    ],
+  };
+}
+
+async function turn(host: Host, discipline: Discipline, { arg, reply }: Invocation): Promise<void> {
+  const wanted = arg(SWITCH) === "on";
+  await host.updateSettings("global", (settings) => withSetting(settings, wanted));
+  const before = host.refresh().active;
+  discipline.apply(true);
+  const after = host.refresh().active;
+  const { enabled } = discipline;
+
+  const moved = PI_SEARCH_TOOLS.filter((tool) => before.has(tool) !== after.has(tool));
+  const effect = moved.length > 0 ? ` ${enabled ? "Activated" : "Deactivated"} ${listed(moved)}.` : "";
+  const caveats = PI_SEARCH_TOOLS.flatMap((tool) => {
+    const obstacle = enabled && discipline.obstacle(tool);
+    return obstacle ? `Left out ${tool}: ${obstacle}.` : [];
+  });
+  if (enabled !== wanted) {
+    caveats.push(`Saved ${arg(SWITCH)} for other projects. Here tbox.toolDiscipline in .pi/settings.json decides.`);
+  }
+  const lines = [`Search discipline is ${enabled ? "on" : "off"}.${effect}`, ...caveats];
+  await reply.say(lines.join("\n"), caveats.length > 0 ? "warning" : "info");
+}

@@ -1,0 +1,107 @@
+import { pickerView } from "../../bridge/views/groups.ts";
+import type { Command, Invocation, Parameter } from "../../commands/command.ts";
+import { toolsetParameter } from "../../commands/parameters.ts";
+import { readGroup, readGroupIfAny, updateGroup } from "../../config/groups-file.ts";
+import type { Host } from "../../pi/host.ts";
+import type { Catalog } from "../../policy/catalog.ts";
+import { membersOf, refuseNewName } from "../../policy/groups.ts";
+import { findToolsets } from "../../policy/names.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { listed, plural } from "../../util/text.ts";
+import { editBetween, editGroup, type GroupEdit, selectionOf } from "./group-edit.ts";
+
+export function groupEditCommands(host: Host, group: Parameter, reserved: ReadonlySet<string>): Command[] {
+  const toolsets = { ...toolsetParameter(host), takes: "many" } as const;
+  const openOrCreate = (name: string): readonly string[] | undefined => {
+    host.refuseInSubagent();
+    const ids = readGroupIfAny(name);
+    const refusal = ids ? undefined : refuseNewName(name, reserved);
+    if (refusal) throw refusal;
+    return ids;
+  };
+  return [
+    {
+      syntax: ["group", group, "edit"],
+      summary: "Pick a group's toolsets, or make a new group",
+      run: (invocation) => pick(host, invocation, invocation.arg(group), openOrCreate(invocation.arg(group))),
+    },
+    {
+      syntax: ["group", group, "add", toolsets],
+      summary: "Add toolsets and what they require",
+      run: async ({ arg, args, reply }) => {
+        openOrCreate(arg(group));
+        const add = args(toolsets).flatMap((word) => idsNamed(host.store.getState().catalog, word));
+        return reply.say(await save(host, arg(group), { add }));
+      },
+    },
+    {
+      syntax: ["group", group, "drop", toolsets],
+      summary: "Drop toolsets and what requires them",
+      run: async ({ arg, args, reply }) => {
+        host.refuseInSubagent();
+        const { catalog } = host.store.getState();
+        const { missing } = membersOf(catalog, readGroup(arg(group)));
+        const drop = args(toolsets).flatMap((word) =>
+          missing.includes(word.slice(1)) ? word.slice(1) : idsNamed(catalog, word),
+        );
+        return reply.say(await save(host, arg(group), { drop }));
+      },
+    },
+  ];
+}
+
+function idsNamed(catalog: Catalog, word: string): string[] {
+  return findToolsets(catalog, word).map(({ id }) => id);
+}
+
+async function pick(
+  host: Host,
+  { ctx, reply }: Invocation,
+  name: string,
+  stored: readonly string[] | undefined,
+): Promise<void> {
+  if (ctx.mode !== "tui") {
+    throw new Refusal(
+      `The picker needs Pi's interactive terminal. Here, use /tbox group ${name} add +<toolset>… ` +
+        `and /tbox group ${name} drop +<toolset>…`,
+    );
+  }
+  // The picker can be closed while a save waits for the lock, so the outcome is told from here.
+  let saving: Promise<string> | undefined;
+  const onSave = (edit: GroupEdit): Promise<string> => {
+    saving = save(host, name, edit, stored);
+    return saving;
+  };
+  await reply.open(pickerView, { name, stored, onSave });
+  return reply.say((await saving) ?? `Cancelled: the group ${name} was not ${stored ? "changed" : "created"}.`);
+}
+
+/** Returns the reply. `opened` stands in for a group that another process removed while it was being edited. */
+async function save(host: Host, name: string, edit: GroupEdit, opened: readonly string[] = []): Promise<string> {
+  const { catalog } = host.store.getState();
+  let lines: string[] = [];
+  await updateGroup(name, (stored) => {
+    const { ids, pulled, pushed } = editGroup(catalog, stored ?? opened, edit);
+    const { add, drop } = editBetween(catalog, stored ?? [], ids);
+    const named = (all: readonly string[], cascaded: readonly string[]): string[] => [
+      ...new Set(all).difference(new Set(cascaded)),
+    ];
+    const size = plural(selectionOf(catalog, ids).size, "toolset");
+    const outcome = add.length + drop.length > 0 ? "Saved" : "No change to";
+    lines = [
+      `${stored ? outcome : "Created"} the group ${name} (${size}).`,
+      sentence("Added", named(add, pulled)),
+      sentence("Also added (required)", pulled),
+      sentence("Dropped", named(drop, pushed)),
+      sentence("Also dropped (they require it)", pushed),
+      sentence("Not in it", named(edit.drop ?? [], drop)),
+      sentence("Missing here, and kept", membersOf(catalog, ids).missing),
+    ];
+    return ids;
+  });
+  return lines.filter(Boolean).join("\n");
+}
+
+function sentence(lead: string, ids: readonly string[]): string {
+  return ids.length > 0 ? `${lead}: ${listed(ids)}` : "";
+}

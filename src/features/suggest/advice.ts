@@ -1,0 +1,113 @@
+import { toolState } from "../../policy/drift.ts";
+import { withDependents, withRequirements } from "../../policy/requires.ts";
+import { decisionOf } from "../../policy/resolve.ts";
+import { TOOLBOX_TOOL } from "../../policy/tool.ts";
+import type { Toolset } from "../../policy/toolset.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { totalChars } from "../../store/summaries.ts";
+import { grouped, listed, plural } from "../../util/text.ts";
+import type { Usage } from "./usage.ts";
+
+/** Fewer sessions than this say nothing, about a project or about one tool. */
+export const FEWEST_SESSIONS = 5;
+
+// `--json` prints these, so their fields are a promise.
+
+interface Evidence {
+  /** What it adds to each request now. */
+  readonly chars: number;
+  /** How many sessions sent it. */
+  readonly sessions: number;
+  readonly calls: number;
+  readonly evidence: string;
+}
+
+export interface ToolsetUse extends Evidence {
+  readonly id: string;
+  /** The toolsets in use that require it, where they alone keep it from being suggested. */
+  readonly keptFor: readonly string[];
+  readonly tools: readonly (Evidence & { readonly name: string })[];
+}
+
+export interface Suggestion extends Evidence {
+  /** A toolset's id or a tool's name. */
+  readonly id: string;
+  readonly kind: "toolset" | "tool";
+  /** Itself, or the toolset that the tool is in. */
+  readonly toolset: string;
+  /** Suggested toolsets that require it, and so go off with it. */
+  readonly takesAlong: readonly string[];
+  /** Whether it can be put on demand instead. */
+  readonly onDemand: boolean;
+}
+
+export interface Advice {
+  readonly enough: boolean;
+  readonly sessions: number;
+  readonly olderFiles: number;
+  readonly damaged: number;
+  readonly damagedFiles: Usage["damaged"];
+  readonly suggestions: readonly Suggestion[];
+  readonly toolsets: readonly ToolsetUse[];
+}
+
+/** Sets what each toolset and tool costs now against how it was used. Both lists start with the costliest. */
+export function advise(snapshot: Snapshot, usage: Usage): Advice {
+  const { toolsets, known, internalTools } = snapshot.catalog;
+  const uses = [...toolsets.values()].map((toolset) => useOf(snapshot, usage, toolset));
+  const idle = new Set(uses.filter(isIdle).map(({ id }) => id));
+  const staying = new Set(
+    toolsets.values().flatMap((set) => (idle.has(set.id) || decisionOf(snapshot, set).state === "off" ? [] : [set.id])),
+  );
+  const needed = withRequirements(known, staying);
+  const dependentsIn = (among: ReadonlySet<string>, id: string): string[] =>
+    [...withDependents(known, [id])].filter((other) => other !== id && among.has(other));
+
+  const suggestions = uses.flatMap(({ id, tools, ...use }): Suggestion[] => {
+    if (!idle.has(id)) {
+      const single = { kind: "tool", toolset: id, takesAlong: [], onDemand: false } as const;
+      return tools.filter(isIdle).map(({ name, ...evidence }) => ({ id: name, ...single, ...evidence }));
+    }
+    if (needed.has(id)) return [];
+    const onDemand = internalTools.has(TOOLBOX_TOOL) && toolsets.get(id)?.kind !== "command";
+    return [{ id, kind: "toolset", toolset: id, takesAlong: dependentsIn(idle, id), onDemand, ...use }];
+  });
+  const explained = uses.map((use) => {
+    const keptFor = idle.has(use.id) && needed.has(use.id) ? dependentsIn(staying, use.id) : [];
+    return { ...use, keptFor, evidence: keptFor.length > 0 ? `required by ${listed(keptFor, 2)}` : use.evidence };
+  });
+
+  return {
+    enough: usage.sessions >= FEWEST_SESSIONS,
+    sessions: usage.sessions,
+    olderFiles: usage.older,
+    damaged: usage.damaged.length,
+    damagedFiles: usage.damaged,
+    suggestions: suggestions.sort(costliestFirst),
+    toolsets: explained.sort(costliestFirst),
+  };
+}
+
+function useOf(snapshot: Snapshot, usage: Usage, toolset: Toolset): Omit<ToolsetUse, "keptFor"> {
+  const tools = toolset.tools.map((name) => {
+    const chars = toolState(snapshot, name) === "active" ? snapshot.costOf(name) : 0;
+    return { name, ...evidenceOf(chars, usage.sent.get(name) ?? 0, usage.calls.get(name) ?? 0) };
+  });
+  const sessions = tools.reduce((most, tool) => Math.max(most, tool.sessions), 0);
+  const members = [...toolset.tools, ...toolset.unregistered];
+  const calls = members.reduce((sum, name) => sum + (usage.calls.get(name) ?? 0), 0);
+  return { id: toolset.id, ...evidenceOf(totalChars(tools), sessions, calls), tools };
+}
+
+function evidenceOf(chars: number, sessions: number, calls: number): Evidence {
+  const called = calls === 0 ? "never called" : `called ${calls === 1 ? "once" : `${grouped(calls)} times`}`;
+  return { chars, sessions, calls, evidence: `sent in ${plural(sessions, "session")}, ${called}` };
+}
+
+function isIdle({ chars, sessions, calls }: Evidence): boolean {
+  return chars > 0 && calls === 0 && sessions >= FEWEST_SESSIONS;
+}
+
+function costliestFirst(a: { id: string; chars: number }, b: { id: string; chars: number }): number {
+  return b.chars - a.chars || (a.id < b.id ? -1 : 1);
+}

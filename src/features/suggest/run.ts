@@ -1,0 +1,59 @@
+import { createStore } from "zustand/vanilla";
+import { readingView, suggestView } from "../../bridge/views/suggest.ts";
+import { type Invocation, JSON_FLAG } from "../../commands/command.ts";
+import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
+import type { Receipt } from "../../pi/commit.ts";
+import type { Host } from "../../pi/host.ts";
+import { listed } from "../../util/text.ts";
+import { advise } from "./advice.ts";
+import { planCuts, type Ticked } from "./cuts.ts";
+import { readUsage } from "./read-usage.ts";
+import { sessionFolder } from "./session-folder.ts";
+import { type Progress, shareDone, type Usage } from "./usage.ts";
+
+const STATUS_KEY = "tbox-suggest";
+
+export async function runSuggest(host: Host, invocation: Invocation): Promise<void> {
+  const { ctx, reply, line } = invocation;
+  await host.awaitServers(ctx);
+  const usage = await readWithProgress(host, invocation);
+  if (!usage) return reply.say("Cancelled. Nothing was changed.");
+  const snapshot = host.refresh();
+  if (invocation.has(JSON_FLAG)) return reply.json(advise(snapshot, usage));
+
+  let applied: { receipt: Receipt; ticked: readonly Ticked[] } | undefined;
+  const onApply = (ticked: readonly Ticked[]): void => {
+    applied = { ticked, receipt: host.commit(planCuts(host.refresh(), usage, ticked), { command: line }) };
+  };
+  await reply.open(suggestView, { usage, onApply });
+  if (!applied) return;
+  const tools = applied.ticked.filter(({ kind }) => kind === "tool").map(({ id }) => id);
+  return replyWithEffect(host, invocation, applied.receipt, [
+    describeMoves(applied.receipt.moved),
+    tools.length > 0 ? `Single tools turned off: ${listed(tools)}` : "",
+    "This lasts for this session. To keep it for the project, run /tbox defaults save.",
+  ]);
+}
+
+/** Undefined if the user cancels. */
+async function readWithProgress(host: Host, { ctx, reply }: Invocation): Promise<Usage | undefined> {
+  const progress = createStore<Progress>(() => ({ filesDone: 0, files: 0, bytesDone: 0, bytes: 0 }));
+  const percent = (state: Progress): number => Math.floor(shareDone(state) * 100);
+  const cancel = new AbortController();
+  const reading = readUsage(sessionFolder(host.pi, ctx), cancel.signal, (next) => {
+    const last = progress.getState();
+    // Repainting for every chunk would cost more than the reading.
+    if (last.files > 0 && percent(next) === percent(last)) return;
+    progress.setState(next);
+    if (ctx.mode === "rpc") ctx.ui.setStatus(STATUS_KEY, `Reading sessions: ${percent(next)}%`);
+  }).catch((error) => (cancel.signal.aborted ? undefined : Promise.reject(error)));
+
+  try {
+    if (ctx.mode !== "tui") return await reading;
+    await reply.open(readingView, { progress, finished: Promise.allSettled([reading]) });
+  } finally {
+    cancel.abort();
+    if (ctx.mode === "rpc") ctx.ui.setStatus(STATUS_KEY, undefined);
+  }
+  return reading;
+}

@@ -1,0 +1,42 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../../pi/host.ts";
+import type { Snapshot } from "../../../store/snapshot.ts";
+import { sum } from "../../../util/sum.ts";
+import { grouped } from "../../../util/text.ts";
+import type { Match } from "../finder.ts";
+import type { Call } from "../parameters.ts";
+
+export interface ActionContext {
+  readonly host: Host;
+  readonly ctx: Pick<ExtensionContext, "hasUI" | "ui">;
+  readonly signal: AbortSignal | undefined;
+  /** Ranks what could be borrowed at the last refresh. */
+  readonly find: (query: string) => Promise<Match[]>;
+  /** What the user last asked for: a loan's reason where the model gives none. */
+  readonly prompt: string;
+}
+
+export interface Outcome {
+  /** The first is a headline, which the transcript shows alone until it is expanded. */
+  readonly lines: readonly string[];
+  readonly details: object;
+}
+
+/** Throws a `Refusal` to decline. */
+export type Action = (call: Call, context: ActionContext) => Outcome | Promise<Outcome>;
+
+const MOST_LINES = 100;
+
+/** A result stays small however much is installed. */
+export function bounded(lines: readonly string[]): readonly string[] {
+  const more = `And ${grouped(lines.length - MOST_LINES)} more lines. Use search to narrow it down.`;
+  return lines.length > MOST_LINES ? [...lines.slice(0, MOST_LINES), more] : lines;
+}
+
+export function charsOf({ costOf }: Snapshot, tools: readonly string[]): number {
+  return sum(tools.map(costOf));
+}
+
+export function riskWord(readOnly: boolean): string {
+  return readOnly ? "read-only" : "not read-only";
+}

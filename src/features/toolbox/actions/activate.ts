@@ -1,0 +1,74 @@
+import { readGroups } from "../../../config/groups-file.ts";
+import type { Snapshot } from "../../../store/snapshot.ts";
+import { Refusal } from "../../../util/refusal.ts";
+import { grouped, listed, plural } from "../../../util/text.ts";
+import { findNamed } from "../names.ts";
+import type { Call } from "../parameters.ts";
+import { type LoanPlan, planLoan } from "../plan-loan.ts";
+import { askUser, passGate } from "../risk-gate.ts";
+import { type ActionContext, charsOf, type Outcome } from "./action.ts";
+
+const MOST_NAMES = 60;
+
+export async function activate(call: Call, context: ActionContext): Promise<Outcome> {
+  const { host, ctx } = context;
+  let loan = draft(call, context);
+  if (passGate(host.store.getState(), loan, call, ctx.hasUI) === "ask") {
+    await askUser(loan, context);
+    // The user may have switched something, or a server grown, while the question was open.
+    const allowed = new Set(loan.risky);
+    loan = draft(call, context);
+    if (!loan.risky.every((name) => allowed.has(name))) throw new Refusal("The tools changed meanwhile. Call again.");
+  }
+  const outcome = describe(host.store.getState(), loan, "Borrowed");
+  const names = listed([...(call.toolsets ?? []), ...(call.tools ?? [])]);
+  host.commit(loan, { command: `toolbox activate ${names}`, allOrNothing: true });
+  return outcome;
+}
+
+export function plan(call: Call, context: ActionContext): Outcome {
+  const { host, ctx } = context;
+  let preview: Outcome = { lines: [], details: {} };
+  try {
+    const loan = draft(call, context);
+    preview = describe(host.store.getState(), loan, "Would borrow");
+    const asks = passGate(host.store.getState(), loan, call, ctx.hasUI) === "ask";
+    const lines = asks ? [...preview.lines, "The user would be asked first."] : preview.lines;
+    return { lines, details: { ...preview.details, allowed: true } };
+  } catch (error) {
+    if (!(error instanceof Refusal)) throw error;
+    const lines = [`activate would be refused: ${error.message}`, ...preview.lines];
+    return { lines, details: { ...preview.details, allowed: false } };
+  }
+}
+
+function draft(call: Call, { host, prompt }: ActionContext): LoanPlan {
+  if (!call.tools?.length && !call.toolsets?.length) {
+    throw new Refusal(`${call.action} needs tools or toolsets. The search action finds their names.`);
+  }
+  const snapshot = host.refresh();
+  return planLoan(snapshot, findNamed(snapshot.catalog, call, readGroups), call, prompt);
+}
+
+/** `snapshot` is from before the loan. */
+function describe(snapshot: Snapshot, loan: LoanPlan, verb: string): Outcome {
+  const tools = loan.grants.map(({ tool }) => tool);
+  const { added = [], renewed = [] } = Object.groupBy(tools, (name) =>
+    snapshot.active.has(name) ? "renewed" : "added",
+  );
+  const chars = charsOf(snapshot, added);
+  const first = loan.grants.find(({ tool }) => tool === (added[0] ?? renewed[0]));
+  const terms = first?.pinned ? "pinned" : `until unused for ${plural(first?.ttl ?? 0, "prompt")}`;
+  const line = (label: string, names: readonly string[], most?: number): string =>
+    names.length > 0 ? `${label}: ${listed(names, most)}` : "";
+  const lines = [
+    first ? `${verb} ${plural(tools.length, "tool")} (+${grouped(chars)} chars), ${terms}.` : "Nothing to borrow.",
+    line("Tools", added, MOST_NAMES),
+    line("Already on loan", renewed),
+    line("Required toolsets", loan.required),
+    line("Already on, so no loan is needed", loan.alreadyOn),
+    line('Left out (they need profile "all", riskAcknowledged and riskJustification)', loan.notReadOnly),
+    line("Left out, as they cannot be borrowed (explain says why)", loan.unavailable),
+  ];
+  return { lines: lines.filter(Boolean), details: { tools, chars } };
+}

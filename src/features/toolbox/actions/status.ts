@@ -1,0 +1,41 @@
+import { selectLoans, timeLeft } from "../../../store/loans.ts";
+import { totalChars } from "../../../store/summaries.ts";
+import { grouped, listed, plural } from "../../../util/text.ts";
+import { CHECKS, diagnose } from "../doctor.ts";
+import { onDemandToolsets } from "../on-demand.ts";
+import type { Call } from "../parameters.ts";
+import { type ActionContext, bounded, type Outcome } from "./action.ts";
+
+export function status(_call: Call, { host }: ActionContext): Outcome {
+  const snapshot = host.refresh();
+  const loans = selectLoans(snapshot);
+  const rows = loans.map(
+    (loan) =>
+      `${loan.tool} (${timeLeft(loan)}${loan.active ? "" : ", not active"})${loan.reason && `: ${loan.reason}`}`,
+  );
+  const headline = `${plural(loans.length, "tool")} on loan (${grouped(totalChars(loans))} chars).`;
+  const onDemand = onDemandToolsets(snapshot).map(({ name }) => name);
+  return {
+    lines: [
+      loans.length > 0 ? headline : "Nothing is on loan.",
+      ...bounded(rows),
+      `On demand: ${listed(onDemand, 30) || "nothing"}`,
+    ],
+    details: { loans, verdict: diagnose(snapshot).verdict },
+  };
+}
+
+export function doctor(_call: Call, { host }: ActionContext): Outcome {
+  const diagnosis = diagnose(host.refresh());
+  const { verdict, findings } = diagnosis;
+  const passed = Object.entries(CHECKS).filter(([name]) => !findings.some(({ check }) => check === name));
+  return {
+    lines: [
+      `verdict: ${verdict}`,
+      ...findings.map((finding) => `${finding.check}: ${finding.verdict}. ${finding.message}`),
+      ...passed.map(([name, meaning]) => `${name}: ok. ${meaning}`),
+      ...(findings.length > 0 ? ["Nothing was repaired. Only the user can run these commands."] : []),
+    ],
+    details: diagnosis,
+  };
+}

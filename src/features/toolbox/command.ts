@@ -1,0 +1,90 @@
+import { toolboxView } from "../../bridge/views/toolbox.ts";
+import { type CommandTable, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
+import type { Host } from "../../pi/host.ts";
+import { shortNames } from "../../policy/names.ts";
+import { type LoanSummary, selectLoans, timeLeft } from "../../store/loans.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { listed, plural, quoted } from "../../util/text.ts";
+import { findLoans, giveBack } from "./give-back.ts";
+import { selectOverview } from "./overview.ts";
+
+export function toolboxTable(host: Host): CommandTable {
+  const borrowed = borrowedParameter(host);
+  return {
+    name: "toolbox",
+    description: "See what the model can borrow, and end its loans",
+    commands: [
+      {
+        syntax: [],
+        flags: [JSON_FLAG],
+        summary: "Show what can be borrowed, the loans and the doctor's verdict",
+        run: (invocation) => show(host, invocation),
+      },
+      {
+        syntax: ["return", borrowed],
+        summary: "End the loans of tools, toolsets or groups, pinned ones too",
+        run: (invocation) => end(host, invocation, invocation.args(borrowed)),
+      },
+    ],
+    notes: ["/tbox +<toolset> auto puts a toolset on demand."],
+    prepare: () => host.rescan(),
+  };
+}
+
+async function show(host: Host, { ctx, reply, has }: Invocation): Promise<void> {
+  await host.awaitServers(ctx);
+  if (has(JSON_FLAG)) return reply.json(selectOverview(host.refresh()));
+  const onReturn = (loans: readonly LoanSummary[]): string =>
+    giveBack(host, loans, `/toolbox return ${listed(loans.map(({ tool }) => tool))}`);
+  return reply.open(toolboxView, { onReturn });
+}
+
+async function end(host: Host, { ctx, reply, line }: Invocation, names: readonly string[]): Promise<void> {
+  host.refuseInSubagent();
+  await host.awaitServers(ctx);
+  const snapshot = host.refresh();
+  const loans = names.some((name) => name.toLowerCase() === "all") ? selectLoans(snapshot) : loansOf(snapshot, names);
+  if (loans.length === 0) return reply.say("Nothing is on loan.");
+  return reply.say(`${giveBack(host, loans, line)}\n${listed(loans.map(({ tool }) => tool))}`);
+}
+
+/** A word is a borrowed tool, or else a toolset or a group. One that has no loan refuses them all. */
+function loansOf(snapshot: Snapshot, names: readonly string[]): LoanSummary[] {
+  const held = selectLoans(snapshot);
+  const isLoaned = new Set(held.map(({ tool }) => tool));
+  const { tools = [], toolsets = [] } = Object.groupBy(names, (name) => (isLoaned.has(name) ? "tools" : "toolsets"));
+  const idle = toolsets.find((name) => !hasLoans(snapshot, name));
+  if (idle === undefined) return findLoans(snapshot, { tools, toolsets });
+  const others = held.length > 0 ? `On loan: ${listed([...isLoaned])}.` : "Nothing is on loan.";
+  throw new Refusal(`No loan goes by the name ${quoted(idle)}, so none was ended. ${others}`);
+}
+
+function hasLoans(snapshot: Snapshot, toolsetOrGroup: string): boolean {
+  try {
+    return findLoans(snapshot, { toolsets: [toolsetOrGroup] }).length > 0;
+  } catch (error) {
+    // A bare word may as well be a mistyped tool, for which the list of loans is the better hint.
+    if (error instanceof Refusal && error.message.startsWith("Unknown") && !toolsetOrGroup.startsWith("+"))
+      return false;
+    throw error;
+  }
+}
+
+function borrowedParameter(host: Host): Parameter {
+  return {
+    label: "<name|all>",
+    takes: "many",
+    read: (word) => word,
+    suggest: () => {
+      const snapshot = host.refresh();
+      const loans = selectLoans(snapshot);
+      const short = shortNames(snapshot.catalog);
+      const toolsets = [...Map.groupBy(loans, ({ toolset }) => toolset)].flatMap(([id, held]) =>
+        id === null ? [] : { value: `+${short.get(id) ?? id}`, description: plural(held.length, "loan") },
+      );
+      const tools = loans.map((loan) => ({ value: loan.tool, description: timeLeft(loan) }));
+      return [{ value: "all", description: plural(loans.length, "loan") }, ...toolsets, ...tools];
+    },
+  };
+}

@@ -1,0 +1,81 @@
+import { findDrift } from "../../policy/drift.ts";
+import { decisionOf } from "../../policy/resolve.ts";
+import { TOOLBOX_TOOL } from "../../policy/tool.ts";
+import { isConnecting } from "../../policy/toolset.ts";
+import { selectLoans } from "../../store/loans.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { listed } from "../../util/text.ts";
+import { toolboxSettings } from "./settings.ts";
+
+export type Verdict = "pass" | "warn" | "fail";
+
+export const CHECKS = {
+  baseline: "Everything that is on is active.",
+  registrations: "Every tool that a toolset names is registered.",
+  loans: "Every loan is active.",
+  unloaned: "No on-demand tool is active without a loan.",
+  settings: "The settings are valid.",
+} as const;
+
+interface Finding {
+  readonly check: keyof typeof CHECKS;
+  readonly verdict: Exclude<Verdict, "pass">;
+  readonly names: readonly string[];
+  readonly message: string;
+}
+
+export interface Diagnosis {
+  readonly verdict: Verdict;
+  readonly findings: readonly Finding[];
+}
+
+/** Reports and repairs nothing. */
+export function diagnose(snapshot: Snapshot): Diagnosis {
+  const { catalog, masked, active, ledger, isExcluded } = snapshot;
+  const drift = findDrift(snapshot);
+  const missing = drift.flatMap(({ missing }) => missing).filter((name) => !ledger.loans.has(name));
+  const leaked = Object.groupBy(
+    drift.flatMap(({ leaked }) => leaked),
+    (name) => (masked.get(name) === "on-demand" ? "unloaned" : "off"),
+  );
+  const wanted = [...catalog.toolsets.values()].filter((toolset) => decisionOf(snapshot, toolset).state !== "off");
+  const unregistered = wanted.flatMap((toolset) => toolset.unregistered).filter((name) => !isExcluded(name));
+  const connecting = wanted.filter(isConnecting).map(({ id }) => id);
+  const idle = Object.groupBy(
+    selectLoans(snapshot).flatMap((loan) => (loan.active ? [] : loan.tool)),
+    (name) => (catalog.tools.has(name) ? "removed" : "absent"),
+  );
+  const toolboxLost = catalog.internalTools.has(TOOLBOX_TOOL) && !masked.has(TOOLBOX_TOOL) && !active.has(TOOLBOX_TOOL);
+  const sync = "/tbox sync repairs it.";
+
+  const findings = [
+    ...finding("baseline", "fail", [...(toolboxLost ? [TOOLBOX_TOOL] : []), ...missing], "On, but not active", sync),
+    ...finding("baseline", "fail", leaked.off, "Off, but active", sync),
+    ...finding("registrations", "warn", unregistered, "Not registered", "Enable their extension, then /reload."),
+    ...finding("registrations", "warn", connecting, "Not connected", "/mcp shows why."),
+    ...finding("loans", "fail", idle.removed, "On loan, but not active", sync),
+    ...finding(
+      "loans",
+      "warn",
+      idle.absent,
+      "On loan, but not registered",
+      "They return with their server or extension.",
+    ),
+    ...finding("unloaned", "fail", leaked.unloaned, "Active with no loan", sync),
+    ...[...snapshot.problems, ...toolboxSettings(snapshot).problems].map(
+      (message): Finding => ({ check: "settings", verdict: "warn", names: [], message }),
+    ),
+  ];
+  const failed = findings.some(({ verdict }) => verdict === "fail");
+  return { verdict: failed ? "fail" : findings.length > 0 ? "warn" : "pass", findings };
+}
+
+function finding(
+  check: Finding["check"],
+  verdict: Finding["verdict"],
+  names: readonly string[] | undefined,
+  trouble: string,
+  remedy: string,
+): Finding[] {
+  return names?.length ? [{ check, verdict, names, message: `${trouble}: ${listed(names)}. ${remedy}` }] : [];
+}

@@ -1,0 +1,32 @@
+import { readGroups } from "../../config/groups-file.ts";
+import type { Host } from "../../pi/host.ts";
+import { ENTRY, ownEntry } from "../../policy/entries.ts";
+import type { Plan } from "../../policy/plan.ts";
+import { type LoanSummary, selectLoans } from "../../store/loans.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { totalChars } from "../../store/summaries.ts";
+import { grouped, plural } from "../../util/text.ts";
+import { findNamed } from "./names.ts";
+import type { Call } from "./parameters.ts";
+
+/** The loans that the names cover. A borrowed tool can be named even while its server is away. */
+export function findLoans(
+  snapshot: Snapshot,
+  { tools = [], toolsets }: Pick<Call, "tools" | "toolsets">,
+): LoanSummary[] {
+  const names = new Set(tools.map((name) => name.trim()));
+  const others = [...names].filter((name) => !snapshot.ledger.loans.has(name));
+  const named = findNamed(snapshot.catalog, { tools: others, toolsets }, readGroups);
+  const ids = new Set<string | null>(named.toolsets.map(({ id }) => id));
+  return selectLoans(snapshot).filter(({ tool, toolset }) => names.has(tool) || ids.has(toolset));
+}
+
+/** Ends loans at once, and says so in a sentence. */
+export function giveBack(host: Host, loans: readonly LoanSummary[], command: string): string {
+  host.commit(planReturn(loans.map(({ tool }) => tool)), { command, allOrNothing: true });
+  return `Gave back ${plural(loans.length, "tool")} (−${grouped(totalChars(loans))} chars).`;
+}
+
+export function planReturn(tools: readonly string[]): Plan {
+  return { entries: tools.length > 0 ? [ownEntry(ENTRY.loans, { ended: tools })] : [] };
+}

@@ -1,0 +1,37 @@
+import { type LiveState, toolState } from "../../policy/drift.ts";
+import { shortNames } from "../../policy/names.ts";
+import { decisionOf } from "../../policy/resolve.ts";
+import type { Tool } from "../../policy/tool.ts";
+import type { Toolset } from "../../policy/toolset.ts";
+import { isConnecting } from "../../policy/toolset.ts";
+
+/** An on-demand toolset, with those of its tools that can be borrowed or are on loan. */
+export interface OnDemand {
+  readonly toolset: Toolset;
+  /** What the model calls it. */
+  readonly name: string;
+  readonly tools: readonly Tool[];
+}
+
+/** Sorted by name throughout: Pi's own order is that in which MCP servers happened to connect. */
+export function onDemandToolsets(live: LiveState): OnDemand[] {
+  const onDemand = [...live.catalog.toolsets.values()].filter((toolset) => decisionOf(live, toolset).state === "auto");
+  if (onDemand.length === 0) return [];
+  const names = shortNames(live.catalog);
+  return onDemand
+    .map((toolset) => ({ toolset, name: names.get(toolset.id) ?? toolset.id, tools: lendableTools(live, toolset) }))
+    .filter(({ toolset, tools }) => tools.length > 0 || isConnecting(toolset))
+    .sort(byName);
+}
+
+/** Of an on-demand toolset. Leaves out what a rule switches off, what its owner keeps asleep and what Pi excludes. */
+export function lendableTools(live: LiveState, toolset: Toolset): Tool[] {
+  return toolset.tools
+    .filter((name) => ["on-demand", "borrowed", "missing"].includes(toolState(live, name)))
+    .flatMap((name) => live.catalog.tools.get(name) ?? [])
+    .sort(byName);
+}
+
+function byName(a: { readonly name: string }, b: { readonly name: string }): number {
+  return a.name < b.name ? -1 : 1;
+}

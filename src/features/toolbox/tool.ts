@@ -1,0 +1,78 @@
+import type { ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type { Host } from "../../pi/host.ts";
+import { TOOLBOX_TOOL } from "../../policy/tool.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { safeText } from "../../util/text.ts";
+import type { Action } from "./actions/action.ts";
+import { activate, plan } from "./actions/activate.ts";
+import { deactivate } from "./actions/deactivate.ts";
+import { explain } from "./actions/explain.ts";
+import { recommend, search } from "./actions/search.ts";
+import { doctor, status } from "./actions/status.ts";
+import { describeToolbox } from "./description.ts";
+import { createFinder, type Match } from "./finder.ts";
+import { type OnDemand, onDemandToolsets } from "./on-demand.ts";
+import { type Call, PARAMETERS, tidyCall } from "./parameters.ts";
+
+const ACTIONS: Readonly<Record<Call["action"], Action>> = {
+  search,
+  recommend,
+  explain,
+  plan,
+  activate,
+  deactivate,
+  status,
+  doctor,
+};
+
+export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinition<typeof PARAMETERS, object> {
+  const finder = createFinder();
+  let onDemand: readonly OnDemand[] = [];
+  const find = (query: string): Promise<Match[]> => finder(onDemand, query);
+  let prompt = "";
+  host.pi.on("before_agent_start", (event) => {
+    prompt = "prompt" in event ? event.prompt : "";
+  });
+
+  const tool: ToolDefinition<typeof PARAMETERS, object> = {
+    ...renderers,
+    name: TOOLBOX_TOOL,
+    label: "Toolbox",
+    description: describeToolbox([]),
+    parameters: PARAMETERS,
+    exposure: "model-only",
+    defaultActive: false,
+    // Two questions to the user must not overlap.
+    executionMode: "sequential",
+    prepareArguments: tidyCall,
+    // Pi calls this as each server's tools arrive, and again as it fixes a request, after every handler.
+    prepareLoadout: () => {
+      host.refreshSoon();
+      return { descriptions: { [TOOLBOX_TOOL]: tool.description } };
+    },
+    execute: async (_id, call, signal, _onUpdate, ctx) => {
+      const { action } = call;
+      try {
+        const { lines, details } = await ACTIONS[action](call, { host, ctx, signal, find, prompt });
+        return { content: [{ type: "text", text: safeText(lines.join("\n")) }], details: { action, ...details } };
+      } catch (error) {
+        if (!(error instanceof Refusal)) throw error;
+        return {
+          content: [{ type: "text", text: safeText(`Refused: ${error.message}`) }],
+          details: { action },
+          isError: true,
+        };
+      }
+    },
+  };
+
+  // Changed in place, so that cost reports count the index. Registering again would wake every tool in --tools.
+  host.store.subscribe((snapshot) => {
+    onDemand = onDemandToolsets(snapshot);
+    const description = describeToolbox(onDemand);
+    if (description === tool.description) return;
+    tool.description = description;
+    host.noticeToolEdit();
+  });
+  return tool;
+}

@@ -1,0 +1,40 @@
+import { charsView, statusView } from "../../../bridge/views/cost.ts";
+import { type Command, JSON_FLAG } from "../../../commands/command.ts";
+import { readGroups } from "../../../config/groups-file.ts";
+import type { Host } from "../../../pi/host.ts";
+import { messageOf } from "../../../util/refusal.ts";
+import { selectCosts } from "../costs.ts";
+import { type StoredGroups, selectStatus } from "../status.ts";
+
+export function costCommands(host: Host): Command[] {
+  return [
+    {
+      syntax: ["chars"],
+      flags: [JSON_FLAG],
+      summary: "Rank toolsets by what they cost in each request",
+      run: async ({ ctx, reply, has }) => {
+        await host.awaitServers(ctx);
+        await (has(JSON_FLAG) ? reply.json(selectCosts(host.store.getState())) : reply.open(charsView, {}));
+      },
+    },
+    {
+      syntax: ["status"],
+      flags: [JSON_FLAG],
+      summary: "Show toolsets, groups, focus, rules and cost",
+      run: async ({ ctx, reply, has }) => {
+        await host.awaitServers(ctx);
+        const stored = storedGroups();
+        if (has(JSON_FLAG)) return reply.json(selectStatus(host.store.getState(), stored));
+        return reply.open(statusView, { stored });
+      },
+    },
+  ];
+}
+
+function storedGroups(): StoredGroups {
+  try {
+    return { groups: readGroups() };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
+}

@@ -1,0 +1,61 @@
+import { whyView } from "../../../bridge/views/toolsets.ts";
+import { type Command, JSON_FLAG, type Parameter } from "../../../commands/command.ts";
+import { toolsetParameter } from "../../../commands/parameters.ts";
+import type { Host } from "../../../pi/host.ts";
+import { watchLastRequest } from "../../../pi/request/last-request.ts";
+import { readExcludeList } from "../../../pi/workarounds/tool-flags.ts";
+import { findToolsets, unknownTool } from "../../../policy/names.ts";
+import { toolsMatching } from "../../../policy/plans/tool-rule.ts";
+import type { Snapshot } from "../../../store/snapshot.ts";
+import { isPattern } from "../../../util/pattern.ts";
+import { Refusal } from "../../../util/refusal.ts";
+import { listed, quoted } from "../../../util/text.ts";
+import { type Explanation, explainExcluded, explainTool, explainToolset } from "../explanation.ts";
+
+export function whyCommands(host: Host): Command[] {
+  const lastRequest = watchLastRequest(host.pi);
+  const subject: Parameter = {
+    label: "<tool|+toolset>",
+    read: (word) => word,
+    suggest: (typed) => [
+      ...(toolsetParameter(host).suggest?.(typed) ?? []),
+      ...host.store
+        .getState()
+        .catalog.tools.keys()
+        .map((value) => ({ value })),
+    ],
+  };
+  return [
+    {
+      syntax: ["why", subject],
+      flags: [JSON_FLAG],
+      summary: "Name the rule that decides, and how to change it",
+      run: async ({ ctx, reply, arg, has }) => {
+        await host.awaitServers(ctx);
+        const explanation = withRightFlag(explain(host.store.getState(), arg(subject), lastRequest(ctx)));
+        await (has(JSON_FLAG) ? reply.json(explanation) : reply.print(whyView, { explanation }));
+      },
+    },
+  ];
+}
+
+function withRightFlag(explanation: Explanation): Explanation {
+  const { state, name } = explanation;
+  if (state !== "excluded" || !readExcludeList()(name)) return explanation;
+  return { ...explanation, command: `pi --exclude-tools <your list without ${name}>` };
+}
+
+function explain(snapshot: Snapshot, word: string, sent: ReadonlySet<string> | undefined): Explanation {
+  const { catalog } = snapshot;
+  if (word.startsWith("+")) {
+    const toolsets = findToolsets(catalog, word);
+    if (toolsets.length === 1) return explainToolset(snapshot, toolsets[0], sent);
+    throw new Refusal(
+      `${quoted(word)} stands for several toolsets. Ask about one of: ${listed(toolsets.map(({ id }) => `+${id}`))}`,
+    );
+  }
+  const tool = catalog.tools.get(word) ?? (isPattern(word) ? undefined : toolsMatching(catalog, word)[0]);
+  if (tool) return explainTool(snapshot, tool, sent);
+  if (snapshot.isExcluded(word)) return explainExcluded(word, sent);
+  throw new Refusal(`${unknownTool(catalog, word)} A toolset is written with a plus: +${word}`);
+}

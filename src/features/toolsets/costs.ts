@@ -1,0 +1,116 @@
+import { isCodemode } from "../../cost/codemode.ts";
+import { type Estimate, estimate } from "../../cost/estimate.ts";
+import { isSlim } from "../../cost/lean-schema.ts";
+import { textChars } from "../../cost/wire.ts";
+import { isBuiltIn, isMcpResourceTool, TOOLBOX_TOOL } from "../../policy/tool.ts";
+import { type StillSent, selectStillSent, stillSentChars } from "../../store/cache.ts";
+import { offeredTools } from "../../store/metering.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { selectToolsets, type ToolsetSummary, totalChars } from "../../store/summaries.ts";
+import { selectWarnings } from "../../store/warnings.ts";
+import { sum } from "../../util/sum.ts";
+import { type SlimSaving, selectSlim, slimWarnings } from "../slim/saving.ts";
+
+// `chars --json` prints these, so their fields are a promise.
+
+export interface ToolsetCost extends Estimate, Pick<ToolsetSummary, "id" | "label" | "state" | "partial" | "active"> {
+  readonly registered: number;
+  /** The part of `chars` that is declarations which the model no longer uses. */
+  readonly stillSent: number;
+}
+
+type CorePart = "built-in" | "codemode" | "pi-managed" | "tbox";
+
+export interface Costs {
+  /** Characters that no toolset accounts for, and those that toolsets do. */
+  readonly core: number;
+  readonly extension: number;
+  readonly total: Estimate;
+  readonly model: { readonly id: string; readonly contextWindow: number } | null;
+  /** Most expensive first. A toolset that costs nothing is left out. */
+  readonly toolsets: readonly ToolsetCost[];
+  readonly coreParts: readonly { readonly id: CorePart; readonly chars: number }[];
+  /** What requests would carry on top with nothing masked. */
+  readonly saved: Estimate & { readonly tools: number };
+  readonly slim: SlimSaving;
+  /** What codemode adds in all. Negative where its listing is shorter than the declarations that it replaces. */
+  readonly codemode: { readonly chars: number; readonly replacesDeclarations: boolean } | null;
+  readonly stillSent: StillSent;
+  readonly warnings: readonly string[];
+}
+
+export function selectCosts(snapshot: Snapshot): Costs {
+  const { model } = snapshot.pricer().basis;
+  const stale = stillSentChars(snapshot);
+  const toolsets = selectToolsets(snapshot)
+    .map(({ id, label, state, partial, active, tools }): ToolsetCost => {
+      const stillSent = sum(tools.map(({ name }) => stale.get(name) ?? 0));
+      const chars = sum(tools.map(({ name }) => snapshot.bill().chars.get(name) ?? 0)) + stillSent;
+      return { id, ...estimate(chars, model), label, state, partial, active, registered: tools.length, stillSent };
+    })
+    .filter(({ chars }) => chars > 0)
+    .sort((a, b) => b.chars - a.chars);
+  const coreParts = corePartsOf(snapshot, stale);
+  const [core, extension] = [totalChars(coreParts), totalChars(toolsets)];
+  return {
+    core,
+    extension,
+    total: estimate(core + extension, model),
+    model: model && model.contextWindow > 0 ? { id: model.id, contextWindow: model.contextWindow } : null,
+    toolsets,
+    coreParts,
+    saved: savedByMasking(snapshot, stale),
+    slim: selectSlim(snapshot),
+    codemode: codemodeOverhead(snapshot),
+    stillSent: selectStillSent(snapshot),
+    warnings: [...selectWarnings(snapshot), ...slimWarnings(snapshot)],
+  };
+}
+
+function corePartsOf({ catalog, bill, history }: Snapshot, stale: ReadonlyMap<string, number>): Costs["coreParts"] {
+  const parts = new Map<CorePart, number>([
+    ["built-in", 0],
+    ["codemode", 0],
+    ["pi-managed", textChars(history().serversSection)],
+    ["tbox", 0],
+  ]);
+  const partOf = (name: string): CorePart => {
+    const tool = catalog.tools.get(name);
+    if (catalog.internalTools.has(name)) return "tbox";
+    if (tool && isCodemode(tool)) return "codemode";
+    return tool && isBuiltIn(tool) && !isMcpResourceTool(tool) ? "built-in" : "pi-managed";
+  };
+  for (const [name, chars] of [...bill().chars, ...stale]) {
+    if (!catalog.ownerOf.has(name)) parts.set(partOf(name), (parts.get(partOf(name)) ?? 0) + chars);
+  }
+  return [...parts].filter(([, chars]) => chars > 0).map(([id, chars]) => ({ id, chars }));
+}
+
+/** Net of the `toolbox` tool, which only masking makes necessary, and of what is still sent. */
+function savedByMasking(snapshot: Snapshot, stale: ReadonlyMap<string, number>): Costs["saved"] {
+  const { catalog, masked, expected, options } = snapshot;
+  const pricer = snapshot.pricer();
+  const held = [...masked.keys()].filter((name) => expected.has(name) && catalog.tools.has(name));
+  const others = offeredTools(snapshot).filter((name) => name !== TOOLBOX_TOOL || catalog.tools.has(name));
+  const unmasked = pricer.bill({ catalog, masked: new Map() }, [...others, ...held], isSlim(options)).total;
+  const carried = snapshot.bill().total + sum(held.map((name) => stale.get(name) ?? 0));
+  const unlisted = [...masked.keys()].filter(
+    (name) => catalog.tools.get(name)?.exposure === "codemode" || catalog.ownerOf.get(name)?.kind === "command",
+  );
+  return {
+    tools: new Set([...held, ...unlisted]).size,
+    ...estimate(Math.max(0, unmasked - carried), pricer.basis.model),
+  };
+}
+
+function codemodeOverhead(snapshot: Snapshot): Costs["codemode"] {
+  const offered = offeredTools(snapshot);
+  const others = offered.filter((name) => {
+    const tool = snapshot.catalog.tools.get(name);
+    return !tool || !isCodemode(tool);
+  });
+  if (others.length === offered.length) return null;
+  const { total, undeclared } = snapshot.bill();
+  const without = snapshot.pricer().bill(snapshot, others, isSlim(snapshot.options)).total;
+  return { chars: total - without, replacesDeclarations: undeclared.size > 0 };
+}

@@ -1,0 +1,101 @@
+import { driftOf, type ToolState, toolState } from "../../policy/drift.ts";
+import { decisionOf } from "../../policy/resolve.ts";
+import { isBuiltIn, type Tool } from "../../policy/tool.ts";
+import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { type Reason, toolReasons, toolsetReasons } from "./reasons.ts";
+
+/** What `why --json` prints. */
+export interface Explanation {
+  readonly kind: "tool" | "toolset";
+  /** A tool's name or a toolset's id. */
+  readonly name: string;
+  readonly toolset: string | null;
+  readonly state: ToolState | ToolsetState;
+  readonly decidedBy: Reason;
+  readonly overrides: readonly Reason[];
+  /** For a toolset, its tools that something else decides. */
+  readonly exceptions: readonly { readonly name: string; readonly state: ToolState }[];
+  /** Which of its tools the last request declared. Null before the first request. */
+  readonly lastRequest: { readonly held: boolean; readonly tools: readonly string[] } | null;
+  /** The command that changes it. Null where only its owner can. */
+  readonly command: string | null;
+}
+
+type Sent = ReadonlySet<string> | undefined;
+
+export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent): Explanation {
+  const [decidedBy, ...overrides] = toolsetReasons(snapshot, toolset);
+  const { state } = decisionOf(snapshot, toolset);
+  const usual: readonly ToolState[] = state === "on" ? ["active", "scripts"] : [state === "off" ? "off" : "on-demand"];
+  const tools = toolset.tools.map((name) => ({ name, state: toolState(snapshot, name) }));
+  const drifted = driftOf(snapshot, toolset) !== undefined && tools.some((tool) => tool.state === "missing");
+  return {
+    kind: "toolset",
+    name: toolset.id,
+    toolset: toolset.id,
+    state,
+    decidedBy,
+    overrides,
+    exceptions: tools.filter((tool) => !usual.includes(tool.state)),
+    lastRequest: heldBy(sent, toolset.tools),
+    command: drifted ? "/tbox sync" : unlessFocused(snapshot, toggleCommand(toolset, state === "on" ? "off" : "on")),
+  };
+}
+
+export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explanation {
+  const { name } = tool;
+  const [decidedBy, ...overrides] = toolReasons(snapshot, tool);
+  return {
+    kind: "tool",
+    name,
+    toolset: snapshot.catalog.ownerOf.get(name)?.id ?? null,
+    state: toolState(snapshot, name),
+    decidedBy,
+    overrides,
+    exceptions: [],
+    lastRequest: heldBy(sent, [name]),
+    command: toolCommand(snapshot, tool),
+  };
+}
+
+/** A tool that `--tools` or `--exclude-tools` kept Pi from registering at all. */
+export function explainExcluded(name: string, sent: Sent): Explanation {
+  const text = "it is not registered, and Pi's --tools or --exclude-tools would leave it out";
+  const decidedBy: Reason = { rule: "--tools", state: "off", text };
+  const unknown = { toolset: null, overrides: [], exceptions: [], lastRequest: heldBy(sent, [name]) };
+  return { kind: "tool", name, state: "excluded", decidedBy, ...unknown, command: restartWith(name) };
+}
+
+function toolCommand(snapshot: Snapshot, tool: Tool): string | null {
+  const { name } = tool;
+  const state = toolState(snapshot, name);
+  const owner = snapshot.catalog.ownerOf.get(name);
+  if (state === "excluded") return restartWith(name);
+  if (isBuiltIn(tool)) return `pi --tools ${state === "active" ? "-" : "+"}${name}`;
+  if (state === "dormant") return null;
+  if (state === "missing") return "/tbox sync";
+  if (state === "borrowed") return `/toolbox return ${name}`;
+  if (owner && (state === "on-demand" || snapshot.masked.get(name) === "toolset")) {
+    return unlessFocused(snapshot, toggleCommand(owner, "on"));
+  }
+  return unlessFocused(snapshot, `/tbox tool ${name} ${state === "off" ? "on" : "off"}`);
+}
+
+function restartWith(tool: string): string {
+  return `pi --tools <your tools>,${tool}`;
+}
+
+function toggleCommand({ id }: Toolset, state: ToolsetState): string {
+  return `/tbox ${/\s/.test(id) ? `"+${id}"` : `+${id}`} ${state}`;
+}
+
+function unlessFocused({ ledger }: Snapshot, command: string): string {
+  return ledger.focus ? "/tbox focus off" : command;
+}
+
+function heldBy(sent: Sent, names: readonly string[]): Explanation["lastRequest"] {
+  if (!sent) return null;
+  const tools = names.filter((name) => sent.has(name));
+  return { held: tools.length > 0, tools };
+}

@@ -1,0 +1,58 @@
+import { type Drift, findDrift } from "../../policy/drift.ts";
+import { isBuiltIn, isMcpResourceTool } from "../../policy/tool.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { selectToolsets, summarizeTool, type ToolSummary, type ToolsetSummary } from "../../store/summaries.ts";
+import { selectWarnings } from "../../store/warnings.ts";
+
+export type ListFilter = "active" | "inactive" | undefined;
+
+/** What `list --json` prints. Each tool is in it once. */
+export interface Listing {
+  readonly toolsets: readonly ToolsetSummary[];
+  readonly builtIn: readonly ToolSummary[];
+  readonly piManaged: {
+    /** The MCP resource tools, and extensions' tools that only scripts and `tool_search` reach. */
+    readonly tools: readonly ToolSummary[];
+    readonly servers: readonly { readonly name: string; readonly tools: readonly ToolSummary[] }[];
+  };
+  readonly drift: readonly Drift[];
+  readonly warnings: readonly string[];
+}
+
+export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
+  const { tools, ownerOf, scriptServers } = snapshot.catalog;
+  const passes = ({ active }: ToolSummary): boolean => filter === undefined || active === (filter === "active");
+  const summaries = (names: readonly string[]): ToolSummary[] =>
+    names.map((name) => summarizeTool(snapshot, name)).filter(passes);
+  // One that has no tools yet is inactive.
+  const narrowed = <Section extends { tools: readonly ToolSummary[] }>(section: Section): Section[] => {
+    const kept = section.tools.filter(passes);
+    return kept.length > 0 || (section.tools.length === 0 && filter !== "active") ? [{ ...section, tools: kept }] : [];
+  };
+
+  const onServers = new Set([...scriptServers.values()].flat());
+  const { builtIn = [], managed = [] } = Object.groupBy(
+    tools.values().filter(({ name }) => !ownerOf.has(name) && !onServers.has(name)),
+    (tool) => (isBuiltIn(tool) && !isMcpResourceTool(tool) ? "builtIn" : "managed"),
+  );
+  const servers = [...scriptServers]
+    .sort(([a], [b]) => (a < b ? -1 : 1))
+    .flatMap(([name, names]) => narrowed({ name, tools: names.map((tool) => summarizeTool(snapshot, tool)) }));
+  const drift = findDrift(snapshot);
+  return {
+    toolsets: selectToolsets(snapshot).flatMap(narrowed),
+    builtIn: summaries(builtIn.map(({ name }) => name)),
+    piManaged: { tools: summaries(managed.map(({ name }) => name)), servers },
+    drift,
+    warnings: selectWarnings(snapshot, drift),
+  };
+}
+
+/** The listing with one row a tool, as `list --flat --json` adds it. `toolset` is null for a tool in none. */
+export function flatten({ toolsets, builtIn, piManaged }: Listing): (ToolSummary & { toolset: string | null })[] {
+  const unowned = [...builtIn, ...piManaged.tools, ...piManaged.servers.flatMap(({ tools }) => tools)];
+  return [
+    ...toolsets.flatMap(({ id, tools }) => tools.map((tool) => ({ ...tool, toolset: id }))),
+    ...unowned.map((tool) => ({ ...tool, toolset: null })),
+  ];
+}

@@ -1,0 +1,105 @@
+import { toolState } from "../../policy/drift.ts";
+import { type Tier, type Verdict, verdictReader } from "../../policy/tiers.ts";
+import { isBuiltIn, TOOLBOX_TOOL, type Tool } from "../../policy/tool.ts";
+import { ruleMatches, type TieredRule } from "../../policy/tool-rules.ts";
+import { STATE_WORDS, type Toolset, type ToolsetState } from "../../policy/toolset.ts";
+import { selectLoans, timeLeft } from "../../store/loans.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { localTime } from "../../util/local-time.ts";
+import { plural } from "../../util/text.ts";
+
+/** A rule that has a say in whether the model sees something. `why --json` prints these. */
+export interface Reason {
+  readonly rule: Tier | "tool-rule" | "loan" | "owner" | "drift" | "--tools" | "name-clash" | "exposure" | "built-in";
+  readonly state: ToolsetState;
+  readonly text: string;
+  /** When a toggle was made, the file that holds a pin, and a tool rule's pattern. */
+  readonly at?: string;
+  readonly path?: string;
+  readonly pattern?: string;
+}
+
+/** Strongest first: the first decides, and overrides the rest. */
+export type Reasons = readonly [Reason, ...Reason[]];
+
+export function toolsetReasons(snapshot: Snapshot, toolset: Toolset): Reasons {
+  const [first, ...rest] = verdictReader(snapshot.ledger, snapshot.pins)(toolset);
+  const reasons: Reasons = [verdictReason(snapshot, first), ...rest.map((verdict) => verdictReason(snapshot, verdict))];
+  if (first.state !== "auto" || snapshot.catalog.internalTools.has(TOOLBOX_TOOL)) return reasons;
+  const isTaken = snapshot.catalog.tools.has(TOOLBOX_TOOL);
+  const cause = isTaken ? "another extension has a tool named toolbox" : "--tools leaves out toolbox";
+  return [
+    { rule: isTaken ? "name-clash" : "--tools", state: "on", text: `${cause}, so on demand reads as on` },
+    ...reasons,
+  ];
+}
+
+export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {
+  const owner = snapshot.catalog.ownerOf.get(tool.name);
+  const inherited = owner ? toolsetReasons(snapshot, owner) : undefined;
+  const rules = isBuiltIn(tool)
+    ? []
+    : snapshot.rules
+        .filter(({ pattern }) => ruleMatches(pattern, tool.name))
+        .map((rule) => ruleReason(snapshot, rule))
+        .reverse();
+  // A rule only subtracts. One that says "on" decides nothing unless it overrules an earlier "off".
+  const rulesLead = inherited?.[0].state !== "off" && rules.some(({ state }) => state === "off");
+  const ofToolset = inherited ?? [unownedReason(snapshot, tool)];
+  const [first = ofToolset[0], ...rest] = rulesLead ? [...rules, ...ofToolset] : [...ofToolset, ...rules];
+  const overruling = overrulingReason(snapshot, tool);
+  if (overruling) return [overruling, first, ...rest];
+  return inherited?.[0].state === "auto" && first.state === "on" ? [...inherited, ...rules] : [first, ...rest];
+}
+
+/** What keeps an allowed tool out, or lets an on-demand one in. */
+function overrulingReason(snapshot: Snapshot, { name }: Tool): Reason | undefined {
+  const state = toolState(snapshot, name);
+  const loan = state === "borrowed" && selectLoans(snapshot).find(({ tool }) => tool === name);
+  if (loan) {
+    const term =
+      loan.promptsLeft === null ? timeLeft(loan) : `for ${plural(loan.promptsLeft, "more prompt")} if unused`;
+    return { rule: "loan", state: "on", text: `the model borrowed it, ${term}` };
+  }
+  if (state === "excluded")
+    return { rule: "--tools", state: "off", text: "Pi's --tools or --exclude-tools leaves it out" };
+  if (state === "missing") return { rule: "drift", state: "off", text: "another extension deactivated it" };
+  if (state !== "dormant" || !snapshot.catalog.ownerOf.has(name)) return undefined;
+  return { rule: "owner", state: "off", text: "its owner keeps it dormant" };
+}
+
+function unownedReason({ active }: Snapshot, tool: Tool): Reason {
+  const state = active.has(tool.name) ? "on" : "off";
+  if (isBuiltIn(tool)) return { rule: "built-in", state, text: `it is built into Pi, which has it ${state}` };
+  const text =
+    state === "on" ? "tool_search or its owner loaded it" : "its exposure leaves it to scripts and tool_search";
+  return { rule: "exposure", state, text };
+}
+
+function verdictReason({ ledger, pins }: Snapshot, { tier, state, at }: Verdict): Reason {
+  const word = STATE_WORDS[state];
+  if (tier === "default") return { rule: tier, state, text: `the packaged default is ${word}` };
+  if (tier === "session")
+    return { rule: tier, state, at, text: `a toggle in this session set it ${word}${atTime(at)}` };
+  if (tier === "focus") {
+    const focus = ledger.focusLabel ? `focus on ${ledger.focusLabel}` : "focus";
+    return { rule: tier, state, at, text: `${focus} ${state === "on" ? "includes it" : "leaves it out"}` };
+  }
+  const { path } = pins[tier];
+  return { rule: tier, state, path, text: `a ${tier} pin sets it ${word}, in ${path}` };
+}
+
+function ruleReason({ pins }: Snapshot, { pattern, enabled, tier, at }: TieredRule): Reason {
+  const state = enabled ? "on" : "off";
+  const path = tier === "session" ? undefined : pins[tier].path;
+  const text = `the ${tier} tool rule "${pattern}" sets it ${state}${path ? `, in ${path}` : atTime(at)}`;
+  return { rule: "tool-rule", state, pattern, at, path, text };
+}
+
+/** Local time, to the minute. */
+function atTime(timestamp: string | undefined): string {
+  const time = Date.parse(timestamp ?? "");
+  if (Number.isNaN(time)) return "";
+  const local = localTime(time);
+  return ` at ${local.slice(11, 16)} on ${local.slice(0, 10)}`;
+}

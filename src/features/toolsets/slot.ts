@@ -1,0 +1,29 @@
+import { findDrift, toolState } from "../../policy/drift.ts";
+import { isDeclarable } from "../../policy/tool.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+
+export interface Slot {
+  /** What is in focus, and how many of its tools the model has. */
+  readonly focus: { readonly unit: string; readonly tools: number } | undefined;
+  readonly masked: number;
+  readonly onDemand: number;
+  readonly borrowed: number;
+  readonly drift: boolean;
+}
+
+export function selectSlot(snapshot: Snapshot): Slot {
+  const { catalog, ledger, expected } = snapshot;
+  const counts = { masked: 0, onDemand: 0, borrowed: 0 };
+  let usable = 0;
+  for (const tool of catalog.tools.values()) {
+    const state = toolState(snapshot, tool.name);
+    const owner = catalog.ownerOf.get(tool.name);
+    // A dormant tool is not off by our doing.
+    if (state === "off" && (expected.has(tool.name) || !isDeclarable(tool))) counts.masked++;
+    else if (state === "on-demand") counts.onDemand++;
+    else if (state === "borrowed") counts.borrowed++;
+    else if (owner && (state === "active" || (state === "scripts" && owner.kind === "command"))) usable++;
+  }
+  const unit = ledger.focusLabel ?? ledger.focus?.allowlist.join(",") ?? "";
+  return { ...counts, focus: ledger.focus && { unit, tools: usable }, drift: findDrift(snapshot).length > 0 };
+}

@@ -1,0 +1,79 @@
+import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { TSchema } from "typebox";
+import { buildCatalog, type Catalog, type ConfiguredServer, type OwnToolRole } from "../policy/catalog.ts";
+import { ANCHOR_TOOL, type Tool } from "../policy/tool.ts";
+import { objectIn } from "../util/json.ts";
+import { sameItems } from "../util/same-items.ts";
+import { readRegistry, registryValues } from "./masking/registry.ts";
+
+/** Builds the catalog from Pi's tools, and returns the same one for as long as nothing in it changed. */
+export class CatalogReader {
+  readonly #pi: ExtensionAPI;
+  /** Keyed by schema object, not by name: another extension may have won a name that we asked for. */
+  readonly #ownSchemas = new WeakMap<object, OwnToolRole>();
+  #last: { tools: readonly Tool[]; declarations: readonly unknown[]; catalog: Catalog } | undefined;
+  #registered: readonly object[] = [];
+  #isStale = true;
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+  }
+
+  registerOwnTool<Schema extends TSchema, Details>(tool: ToolDefinition<Schema, Details>, role: OwnToolRole): void {
+    this.#ownSchemas.set(tool.parameters, role);
+    this.#pi.registerTool(tool);
+    this.invalidate();
+  }
+
+  /** Pi makes a loadout's tool objects anew at every registration. */
+  noticeRegistered(registered: readonly object[]): void {
+    if (!sameItems(registered, this.#registered)) this.invalidate();
+    this.#registered = registered;
+  }
+
+  /** Pi's tools may have changed, so the next read asks for them. */
+  invalidate(): void {
+    this.#isStale = true;
+  }
+
+  read(servers: readonly ConfiguredServer[]): Catalog {
+    const tools = this.#currentTools();
+    // A spec's names can change with no event.
+    const declarations = registryValues();
+    declarations.push(JSON.stringify(servers));
+    const last = this.#last;
+    if (last && sameItems(last.declarations, declarations) && sameTools(last.tools, tools)) return last.catalog;
+
+    const ownRoles = new Map<string, OwnToolRole>();
+    for (const { name, parameters } of tools) {
+      const role = this.#ownSchemas.get(objectIn(parameters));
+      if (role) ownRoles.set(name, role);
+    }
+    this.#last = { tools, declarations, catalog: buildCatalog({ tools, specs: readRegistry(), servers, ownRoles }) };
+    return this.#last.catalog;
+  }
+
+  /** Pi copies every tool when asked. It need not be while the anchor is active, as that hears of each change. */
+  #currentTools(): readonly Tool[] {
+    const last = this.#isStale ? undefined : this.#last;
+    this.#isStale = false;
+    const isWatched = last?.catalog.internalTools.has(ANCHOR_TOOL) && this.#pi.getActiveTools().includes(ANCHOR_TOOL);
+    return last && isWatched ? last.tools : this.#pi.getAllTools();
+  }
+}
+
+function sameTools(before: readonly Tool[], after: readonly Tool[]): boolean {
+  if (before === after) return true;
+  return (
+    before.length === after.length &&
+    before.every(({ name, description, parameters, exposure }, index) => {
+      const tool = after[index];
+      return (
+        tool?.name === name &&
+        tool.description === description &&
+        tool.parameters === parameters &&
+        tool.exposure === exposure
+      );
+    })
+  );
+}

@@ -1,0 +1,34 @@
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { readConfig } from "../config/settings.ts";
+import type { ConfiguredServer } from "../policy/catalog.ts";
+import { mcpServerName } from "../policy/toolset-ids.ts";
+import { type JsonObject, objectIn } from "../util/json.ts";
+
+/** The servers that Pi will connect. No API lists one that is still connecting, so this reads what Pi reads. */
+export function readConfiguredServers(pi: ExtensionAPI, ctx: ExtensionContext): ConfiguredServer[] {
+  // With --no-mcp, or an extension that replaces Pi's MCP support, Pi connects none of them.
+  const hasMcp = pi.getCommands().some(({ name, sourceInfo }) => name === "mcp" && sourceInfo.source === "builtin");
+  if (!hasMcp) return [];
+
+  const { global, project } = readConfig(ctx, "mcp.json");
+  const configs = new Map<string, JsonObject>();
+  const registered = pi.getMcpServers().map(({ name, config }) => [name, config] as const);
+  const entries = [...registered, ...[global, project].flatMap((file) => Object.entries(objectIn(file.mcpServers)))];
+  for (const [configuredName, entry] of entries) {
+    const name = mcpServerName(configuredName);
+    const config = objectIn(entry);
+    configs.set(name, definesServer(config) ? config : { ...configs.get(name), ...config });
+  }
+
+  return [...configs].flatMap(([name, config]) => {
+    const exposures = [config.exposure, ...Object.values(objectIn(config.toolExposure))];
+    const unreachable = exposures.every((exposure) => exposure === "hidden");
+    if (!definesServer(config) || config.enabled === false || unreachable) return [];
+    return { name, direct: exposures.includes("direct") };
+  });
+}
+
+/** A project entry without these only overrides the user's entry of that name. */
+function definesServer({ command, url }: JsonObject): boolean {
+  return command !== undefined || url !== undefined;
+}

@@ -1,0 +1,39 @@
+import { getCurrentTools } from "@earendil-works/pi-ai";
+import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { isObject } from "../../util/json.ts";
+
+/** The field that holds a declaration's schema or grammar, in each provider's format. */
+const SCHEMA_FIELDS = ["parameters", "input_schema", "inputSchema", "parametersJsonSchema", "format"];
+
+/** Returns a reader of the tool names that the last request declared; undefined if there has been none. */
+export function watchLastRequest(pi: ExtensionAPI): (ctx: ExtensionContext) => ReadonlySet<string> | undefined {
+  // Only kept, and searched when asked, so a request pays nothing.
+  let payload: unknown;
+  pi.on("before_provider_request", (event) => {
+    payload = event.payload;
+  });
+  // After a reload or a resume, the transcript is the best witness.
+  return (ctx) => (payload === undefined ? toolsInTranscript(ctx) : declaredIn(payload));
+}
+
+/** The tools of the branch's last request, as Pi replays them; undefined if there has been none. */
+export function toolsInTranscript({ sessionManager }: ExtensionContext): ReadonlySet<string> | undefined {
+  const messages = sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? entry.message : []));
+  const system = messages.filter((message) => message.role === "system");
+  return system.length > 0 ? new Set(getCurrentTools(system).map(({ name }) => name)) : undefined;
+}
+
+/** Some formats declare tools in the middle of the conversation, so the whole payload is searched. */
+function declaredIn(payload: unknown): Set<string> {
+  const names = new Set<string>();
+  const pending = new Set([payload]);
+  for (const value of pending) {
+    if (typeof value !== "object" || value === null) continue;
+    if (isObject(value) && typeof value.name === "string" && SCHEMA_FIELDS.some((field) => field in value)) {
+      names.add(value.name);
+    } else if (!("type" in value) || value.type !== "tool_use") {
+      for (const child of Object.values(value)) if (typeof child === "object") pending.add(child);
+    }
+  }
+  return names;
+}

@@ -1,0 +1,70 @@
+import { getCurrentTools, type SystemMessage } from "@earendil-works/pi-ai";
+import type { ContextWithSystemEvent } from "@earendil-works/pi-coding-agent";
+import { registeredTool } from "../../policy/catalog.ts";
+import type { Policy } from "../../policy/resolve.ts";
+import { ANCHOR_TOOL } from "../../policy/tool.ts";
+import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
+import { systemMessagesIn } from "./system-messages.ts";
+
+type Messages = ContextWithSystemEvent["messages"];
+
+/**
+ * The backstop for a masked tool that reached the transcript while the anchor was away.
+ * A tool that was rightly sent before it was masked stays in the history, which the provider has cached.
+ */
+export function createRequestScrubber(): (messages: Messages, policy: Policy) => Messages | undefined {
+  const leaked = new Set<string>();
+  let scripts: { policy: Policy; listed: ReadonlySet<string> } | undefined;
+  return (messages, policy) => {
+    const placed = systemMessagesIn(messages);
+    const system = [...placed.values()];
+    for (const name of leaked) if (!policy.masked.has(name)) leaked.delete(name);
+    const declares = (names: { has: (name: string) => boolean }): boolean =>
+      system.some(({ toolsAdded }) => toolsAdded?.some(({ name }) => names.has(name)));
+    const mayLeak = leaked.size > 0 || declares(policy.masked);
+    const current = mayLeak ? getCurrentTools(system).map(({ name }) => name) : [];
+    for (const name of current) if (policy.masked.has(name)) leaked.add(name);
+
+    const unwanted = new Set([ANCHOR_TOOL, ...leaked]);
+    if (scripts?.policy !== policy) scripts = { policy, listed: maskedScriptTools(policy) };
+    const { listed } = scripts;
+    if (!declares(unwanted) && listed.size === 0) return undefined;
+    const guidelines = guidelinesOf(policy, leaked).difference(
+      leaked.size > 0 ? guidelinesOf(policy, new Set(current).difference(leaked)) : new Set(),
+    );
+    const result = messages.slice();
+    for (const [index, message] of placed)
+      result[index] = scrubbed(listed.size > 0 ? withoutListedTools(message, listed) : message, unwanted, guidelines);
+    return result;
+  };
+}
+
+function guidelinesOf({ catalog }: Policy, names: ReadonlySet<string>): Set<string> {
+  const tools = [...names].map((name) => registeredTool(catalog, name));
+  return new Set(tools.flatMap((tool) => tool?.promptGuidelines ?? []).map((guideline) => guideline.trim()));
+}
+
+function scrubbed(
+  message: SystemMessage,
+  unwanted: ReadonlySet<string>,
+  guidelines: ReadonlySet<string>,
+): SystemMessage {
+  const { toolsAdded, toolsRemoved, ...rest } = message;
+  const added = toolsAdded?.filter(({ name }) => !unwanted.has(name)) ?? [];
+  const removed = toolsRemoved?.filter(({ name }) => !unwanted.has(name)) ?? [];
+  const result: SystemMessage = rest;
+  if (added.length > 0) result.toolsAdded = added;
+  if (removed.length > 0) result.toolsRemoved = removed;
+  if (!message.sections) return result;
+
+  const sections = { ...message.sections };
+  if (sections.tools) {
+    sections.tools = sections.tools.replace(/^- ([^:\n]+): .*\n/gm, (line, name: string) =>
+      unwanted.has(name) ? "" : line,
+    );
+  }
+  for (const guideline of guidelines) {
+    if (sections.rules) sections.rules = sections.rules.replace(`\n- ${guideline}\n`, "\n");
+  }
+  return { ...result, sections };
+}

@@ -1,0 +1,137 @@
+import { isBuiltIn, isDeclarable, mcpServerOf, TOOLBOX_TOOL, type Tool } from "./tool.ts";
+import { KEY_PREFIX, type Toolset } from "./toolset.ts";
+import { commandIdentity, type Identity, identityOf, mcpIdentity } from "./toolset-ids.ts";
+
+/** A toolset as an extension declared it through the masking protocol. */
+export interface ToolsetSpec {
+  readonly id: string;
+  readonly persistKey: string;
+  readonly names: readonly string[];
+  readonly label?: string;
+  readonly description?: string;
+  readonly defaultEnabled?: boolean;
+  readonly requires?: readonly string[];
+  readonly emitMemberEvents?: boolean;
+}
+
+export interface ConfiguredServer {
+  readonly name: string;
+  /** Whether its configuration gives any tool `direct` exposure. */
+  readonly direct: boolean;
+}
+
+/**
+ * `internal` tools belong to no toolset and appear in no view. A `command` tool is a toolset of its own, even while
+ * it is hidden. A `withdrawn` one is hidden and gone: Pi cannot unregister a tool.
+ */
+export type OwnToolRole = "internal" | "command" | "withdrawn";
+
+export interface CatalogInput {
+  readonly tools: readonly Tool[];
+  readonly specs: readonly ToolsetSpec[];
+  readonly servers: readonly ConfiguredServer[];
+  readonly ownRoles: ReadonlyMap<string, OwnToolRole>;
+}
+
+export interface Catalog {
+  /** Every reachable tool but our internal ones, in Pi's order. */
+  readonly tools: ReadonlyMap<string, Tool>;
+  readonly internalTools: ReadonlyMap<string, Tool>;
+  /** The toolsets that users see. */
+  readonly toolsets: ReadonlyMap<string, Toolset>;
+  /** Also the declared ones with no registered member, which may yet get some. */
+  readonly known: ReadonlyMap<string, Toolset>;
+  readonly ownerOf: ReadonlyMap<string, Toolset>;
+  /** MCP servers by name, each with those of its tools that only scripts and `tool_search` reach. */
+  readonly scriptServers: ReadonlyMap<string, readonly string[]>;
+}
+
+type Draft = Toolset & { tools: string[] };
+
+export function buildCatalog({ tools: registered, specs, servers, ownRoles }: CatalogInput): Catalog {
+  const tools = new Map<string, Tool>();
+  const internalTools = new Map<string, Tool>();
+  for (const tool of registered) {
+    const role = ownRoles.get(tool.name);
+    if (role === "internal") internalTools.set(tool.name, tool);
+    else if (role === "command" || tool.exposure !== "hidden") tools.set(tool.name, tool);
+  }
+
+  const known = new Map(specs.map((spec) => [spec.id, declaredToolset(spec, tools)]));
+  const automatic = (identity: Identity): Draft => {
+    const toolset = known.get(identity.id) ?? automaticToolset(identity);
+    known.set(identity.id, toolset);
+    return toolset;
+  };
+  const claims = claimsOf(specs);
+  const ownerOf = new Map<string, Toolset>();
+  const scriptServers = new Map<string, string[]>();
+
+  for (const tool of tools.values()) {
+    if (isBuiltIn(tool)) continue;
+    const server = mcpServerOf(tool);
+    const claim = claims.get(tool.name);
+    let owner: Draft | undefined;
+    if (ownRoles.has(tool.name)) owner = automatic(commandIdentity(tool.name));
+    else if (claim !== undefined) owner = known.get(claim);
+    else if (isDeclarable(tool)) owner = automatic(identityOf(tool));
+
+    if (owner) {
+      owner.tools.push(tool.name);
+      ownerOf.set(tool.name, owner);
+    } else if (server) {
+      if (!scriptServers.has(server)) scriptServers.set(server, []);
+      scriptServers.get(server)?.push(tool.name);
+    }
+  }
+
+  const connected = new Set(registered.map(mcpServerOf));
+  for (const { name, direct } of servers) {
+    if (connected.has(name)) continue;
+    if (direct) automatic(mcpIdentity(name));
+    else scriptServers.set(name, []);
+  }
+
+  const shown = [...known].filter(([, toolset]) => toolset.kind === "mcp" || toolset.tools.length > 0);
+  return { tools, internalTools, toolsets: new Map(shown), known, ownerOf, scriptServers };
+}
+
+/** Where declared toolsets overlap, the smallest has the tool. */
+function claimsOf(specs: readonly ToolsetSpec[]): Map<string, string> {
+  const claims = new Map<string, string>();
+  for (const spec of specs.toSorted((a, b) => a.names.length - b.names.length)) {
+    for (const name of spec.names) if (!claims.has(name)) claims.set(name, spec.id);
+  }
+  return claims;
+}
+
+function declaredToolset({ names, ...spec }: ToolsetSpec, tools: ReadonlyMap<string, Tool>): Draft {
+  return {
+    ...spec,
+    kind: "declared",
+    label: spec.label ?? spec.id,
+    defaultEnabled: spec.defaultEnabled ?? true,
+    requires: spec.requires ?? [],
+    tools: [],
+    unregistered: names.filter((name) => !tools.has(name)),
+  };
+}
+
+function automaticToolset(identity: Identity): Draft {
+  const persistKey = KEY_PREFIX + identity.id;
+  return { ...identity, persistKey, defaultEnabled: true, requires: [], tools: [], unregistered: [] };
+}
+
+/** Also finds our internal tools. */
+export function registeredTool({ tools, internalTools }: Catalog, name: string): Tool | undefined {
+  return tools.get(name) ?? internalTools.get(name);
+}
+
+/** Why on demand reads as on, and the way out. Undefined while our `toolbox` tool is there. */
+export function toolboxAbsence({ tools, internalTools }: Catalog): string | undefined {
+  if (internalTools.has(TOOLBOX_TOOL)) return undefined;
+  const rival = tools.get(TOOLBOX_TOOL)?.sourceInfo.path;
+  return rival
+    ? `Another extension has a tool named toolbox, so on demand reads as on. To lend tools, remove ${rival}`
+    : "Pi was started without the toolbox tool, so on demand reads as on. See --tools and --exclude-tools.";
+}

@@ -1,0 +1,121 @@
+import { type JsonObject, objectIn, stringsIn } from "../util/json.ts";
+import { type BranchEntry, ENTRY } from "./entries.ts";
+import { ageLoans, applyLoanEntry, type Loan } from "./loans.ts";
+import { rulesIn, type ToolRule, withRules } from "./tool-rules.ts";
+import type { ToolsetState } from "./toolset.ts";
+
+export interface Choice {
+  readonly state: ToolsetState;
+  /** When a session choice was made. */
+  readonly at?: string;
+}
+
+export interface Focus {
+  readonly allowlist: readonly string[];
+  readonly at?: string;
+  /** Whether we entered it, and so noted which tools were asleep. */
+  readonly recorded: boolean;
+}
+
+/**
+ * Why a tool is inactive. `parked`: we deactivated it, and "on" wakes it. `dormant`: it was already asleep when we
+ * masked it. `missing`: another extension took it away, and `sync` brings it back.
+ */
+type Hold = "parked" | "dormant" | "missing";
+
+interface Draft {
+  /** By `persistKey`, oldest first. */
+  choices: Map<string, Choice>;
+  focus: Focus | undefined;
+  /** A toolset id or `group:<name>`, for display alone. */
+  focusLabel: string | undefined;
+  rules: readonly ToolRule[];
+  loans: Map<string, Loan>;
+  held: Map<string, Hold>;
+}
+
+/** What a session's branch says. A toggle, a resume and `/tree` all get here through `extendLedger`. */
+export type Ledger = {
+  readonly [Field in keyof Draft]: Draft[Field] extends Map<infer K, infer V> ? ReadonlyMap<K, V> : Draft[Field];
+};
+
+export function emptyLedger(): Ledger {
+  return { choices: new Map(), focus: undefined, focusLabel: undefined, rules: [], loans: new Map(), held: new Map() };
+}
+
+/** Returns the same ledger when no entry concerns it, so that callers can skip their work. */
+export function extendLedger(ledger: Ledger, entries: readonly BranchEntry[]): Ledger {
+  let draft: Draft | undefined;
+  const edit = (): Draft => {
+    draft ??= { ...ledger, choices: new Map(ledger.choices), loans: new Map(ledger.loans), held: new Map(ledger.held) };
+    return draft;
+  };
+  for (const entry of entries) {
+    if (entry.type === "custom") applyCustomEntry(edit, entry);
+    else if (entry.type === "message" && (draft ?? ledger).loans.size > 0) {
+      ageLoans(edit().loans, objectIn(entry.message));
+    }
+  }
+  return draft ?? ledger;
+}
+
+function applyCustomEntry(edit: () => Draft, { customType, data: stored, timestamp: at }: BranchEntry): void {
+  const data = objectIn(stored);
+  switch (customType) {
+    case undefined:
+      break;
+    case ENTRY.mode:
+      applyMode(edit(), data, at);
+      break;
+    case ENTRY.focusLabel:
+      edit().focusLabel = typeof data.unit === "string" ? data.unit : undefined;
+      break;
+    case ENTRY.onDemand:
+      markOnDemand(edit(), stringsIn(data.keys));
+      break;
+    case ENTRY.toolRules: {
+      const added = rulesIn(data.rules).map((rule) => ({ ...rule, at }));
+      edit().rules = withRules(data.reset === true ? [] : edit().rules, added);
+      break;
+    }
+    case ENTRY.loans:
+      applyLoanEntry(edit().loans, data);
+      break;
+    case ENTRY.change:
+    case ENTRY.held:
+      applyHolds(edit(), data, customType === ENTRY.change);
+      break;
+    default:
+      // A persistKey can be any string, so the shape of the data is all that marks a choice.
+      if (stored === null) applyChoice(edit(), customType, undefined);
+      else if (typeof data.enabled === "boolean") {
+        applyChoice(edit(), customType, { state: data.enabled ? "on" : "off", at });
+      }
+  }
+}
+
+function applyChoice({ choices, loans }: Draft, key: string, choice: Choice | undefined): void {
+  choices.delete(key);
+  if (choice) choices.set(key, choice);
+  for (const loan of loans.values()) if (loan.key === key) loans.delete(loan.tool);
+}
+
+function markOnDemand({ choices }: Draft, keys: readonly string[]): void {
+  for (const key of keys) {
+    const choice = choices.get(key);
+    if (choice?.state === "on") choices.set(key, { ...choice, state: "auto" });
+  }
+}
+
+function applyMode(draft: Draft, { mode, allowlist }: JsonObject, at: string | undefined): void {
+  draft.focus = mode === "allowlist" ? { allowlist: stringsIn(allowlist), at, recorded: false } : undefined;
+  if (draft.focus) draft.loans.clear();
+}
+
+function applyHolds(draft: Draft, data: JsonObject, closesCommit: boolean): void {
+  for (const tool of stringsIn(data.released)) draft.held.delete(tool);
+  for (const tool of stringsIn(data.removed)) draft.held.set(tool, "parked");
+  for (const tool of stringsIn(data.dormant)) draft.held.set(tool, "dormant");
+  for (const tool of stringsIn(data.missing)) draft.held.set(tool, "missing");
+  if (closesCommit && draft.focus) draft.focus = { ...draft.focus, recorded: true };
+}

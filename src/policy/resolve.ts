@@ -1,0 +1,69 @@
+import type { Catalog } from "./catalog.ts";
+import type { Ledger } from "./ledger.ts";
+import type { Pins } from "./pins.ts";
+import { type Verdict, verdictReader } from "./tiers.ts";
+import { isBuiltIn, isDeclarable, TOOLBOX_TOOL, type Tool } from "./tool.ts";
+import { ruledOut, type TieredRule } from "./tool-rules.ts";
+import type { Toolset, ToolsetState } from "./toolset.ts";
+
+export interface PolicyInput {
+  readonly catalog: Catalog;
+  readonly ledger: Ledger;
+  readonly pins: Pins;
+}
+
+export interface Decision extends Verdict {
+  /** The state as stored. It differs from `state` only where on demand reads as on, for want of `toolbox`. */
+  readonly chosen: ToolsetState;
+}
+
+/** Why a tool must stay out of requests: its toolset is off, a tool rule, or it waits to be borrowed. */
+export type Mask = "toolset" | "rule" | "on-demand";
+
+/** What the model may see. */
+export interface Policy extends PolicyInput {
+  readonly decisions: ReadonlyMap<string, Decision>;
+  readonly rules: readonly TieredRule[];
+  readonly masked: ReadonlyMap<string, Mask>;
+}
+
+/** The one rule, which docs/concepts.md states in words. */
+export function resolve({ catalog, ledger, pins }: PolicyInput): Policy {
+  const verdictsOf = verdictReader(ledger, pins);
+  const canLend = catalog.internalTools.has(TOOLBOX_TOOL);
+  const decisions = new Map<string, Decision>();
+  for (const toolset of catalog.known.values()) {
+    const [verdict] = verdictsOf(toolset);
+    const readsAsOn = verdict.state === "auto" && (!canLend || toolset.kind === "command");
+    decisions.set(toolset.id, { ...verdict, chosen: verdict.state, state: readsAsOn ? "on" : verdict.state });
+  }
+
+  const rules: TieredRule[] = [
+    ...pins.global.rules.map((rule) => ({ ...rule, tier: "global" as const })),
+    ...pins.project.rules.map((rule) => ({ ...rule, tier: "project" as const })),
+    ...ledger.rules.map((rule) => ({ ...rule, tier: "session" as const })),
+  ];
+
+  const isRuledOut = ruledOut(rules);
+  const maskOf = (tool: Tool): Mask | undefined => {
+    const owner = catalog.ownerOf.get(tool.name);
+    const state = owner && decisions.get(owner.id)?.state;
+    if (state === "off") return "toolset";
+    if (isRuledOut(tool.name) && !isBuiltIn(tool)) return "rule";
+    return state === "auto" && isDeclarable(tool) && !ledger.loans.has(tool.name) ? "on-demand" : undefined;
+  };
+  const masked = new Map<string, Mask>();
+  for (const tool of catalog.tools.values()) {
+    const mask = maskOf(tool);
+    if (mask) masked.set(tool.name, mask);
+  }
+
+  const hasOnDemand = catalog.toolsets.keys().some((id) => decisions.get(id)?.state === "auto");
+  if (canLend && !hasOnDemand) masked.set(TOOLBOX_TOOL, "toolset");
+  return { catalog, ledger, pins, decisions, rules, masked };
+}
+
+export function decisionOf({ decisions }: Policy, toolset: Toolset): Decision {
+  const state = toolset.defaultEnabled ? "on" : "off";
+  return decisions.get(toolset.id) ?? { tier: "default", state, chosen: state };
+}

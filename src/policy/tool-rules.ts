@@ -1,0 +1,53 @@
+import { itemsIn, objectIn } from "../util/json.ts";
+import { isPattern, matchesPattern } from "../util/pattern.ts";
+
+export interface ToolRule {
+  readonly pattern: string;
+  readonly enabled: boolean;
+  /** When a session rule was made. */
+  readonly at?: string;
+}
+
+export interface TieredRule extends ToolRule {
+  readonly tier: "global" | "project" | "session";
+}
+
+export function rulesIn(stored: unknown): ToolRule[] {
+  return itemsIn(stored).flatMap((item) => {
+    const { pattern, enabled } = objectIn(item);
+    return typeof pattern === "string" && typeof enabled === "boolean" ? [{ pattern: pattern.trim(), enabled }] : [];
+  });
+}
+
+export function ruleMatches(pattern: string, tool: string): boolean {
+  return matchesPattern(comparable(pattern), comparable(tool));
+}
+
+/** Pi turns each `-` of an MCP server's or tool's name into `_`, and users write the name that they configured. */
+function comparable(name: string): string {
+  const lower = name.toLowerCase();
+  return lower.startsWith("mcp__") ? lower.replaceAll("-", "_") : lower;
+}
+
+/** Whether the rules switch a tool off: the last match wins. Plain names are looked up, however many there are. */
+export function ruledOut(rules: readonly ToolRule[]): (tool: string) => boolean {
+  const ranked = rules.map(({ pattern, enabled }, rank) => ({ pattern: comparable(pattern), enabled, rank }));
+  const names = new Map(ranked.map((rule) => [rule.pattern, rule]));
+  const patterns = ranked.filter(({ pattern }) => isPattern(pattern));
+  return (tool) => {
+    const name = comparable(tool);
+    const named = names.get(name);
+    const later = patterns.findLast(({ pattern, rank }) => rank > (named?.rank ?? -1) && matchesPattern(pattern, name));
+    return (later ?? named)?.enabled === false;
+  };
+}
+
+/** Appends rules, dropping the earlier ones that a rule with the same pattern makes dead. */
+export function withRules<Rule extends ToolRule>(rules: readonly Rule[], added: readonly Rule[]): Rule[] {
+  const byPattern = new Map<string, Rule>();
+  for (const rule of [...rules, ...added]) {
+    byPattern.delete(rule.pattern);
+    byPattern.set(rule.pattern, rule);
+  }
+  return [...byPattern.values()];
+}

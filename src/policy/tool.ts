@@ -1,0 +1,49 @@
+/** A registered tool: the part of Pi's `ToolInfo` that we read. */
+export interface Tool {
+  readonly name: string;
+  readonly description: string;
+  readonly parameters: unknown;
+  readonly outputSchema?: unknown;
+  readonly promptGuidelines?: readonly string[];
+  readonly exposure: "direct" | "model-only" | "codemode" | "deferred" | "hidden";
+  readonly namespace?: { readonly name: string; readonly description?: string };
+  readonly annotations?: { readonly readOnlyHint?: boolean; readonly destructiveHint?: boolean };
+  readonly sourceInfo: ToolSource;
+}
+
+export interface ToolSource {
+  readonly source: string;
+  readonly path: string;
+  readonly origin: "package" | "top-level";
+  readonly baseDir?: string;
+}
+
+export const ANCHOR_TOOL = "tbox_anchor";
+export const TOOLBOX_TOOL = "toolbox";
+
+const MCP_PREFIX = "mcp__";
+const MCP_RESOURCE_TOOLS = ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
+
+/** Whether Pi activates the tool by itself, as opposed to leaving it to scripts and `tool_search`. */
+export function isDeclarable(tool: Tool): boolean {
+  return tool.exposure === "direct" || tool.exposure === "model-only";
+}
+
+export function mcpServerOf(tool: Tool): string | undefined {
+  const namespace = tool.namespace?.name;
+  return namespace?.startsWith(MCP_PREFIX) ? namespace.slice(MCP_PREFIX.length) : undefined;
+}
+
+export function isMcpResourceTool(tool: Tool): boolean {
+  return tool.sourceInfo.source === "builtin" && MCP_RESOURCE_TOOLS.includes(tool.name);
+}
+
+/** Pi's and its host's own tools, which we never switch. MCP tools also report the source `builtin`. */
+export function isBuiltIn(tool: Tool): boolean {
+  return ["builtin", "sdk"].includes(tool.sourceInfo.source) && mcpServerOf(tool) === undefined;
+}
+
+/** `mcp__github__get_issue` as `get_issue`. Other names stay whole. */
+export function withoutServer(tool: string): string {
+  return tool.replace(/^mcp__.+?__/, "");
+}

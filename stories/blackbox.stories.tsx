@@ -1,0 +1,51 @@
+import type { ReactElement } from "react";
+import { Browser, type BrowserProps } from "../components/blackbox/browser.tsx";
+import { RecordText } from "../components/blackbox/record-text.tsx";
+import { latestMatches } from "../src/features/blackbox/report.ts";
+import { ran, recordsOf, SAMPLE_SESSION } from "./sample-session.ts";
+import { ctrl, KEY, type Story } from "./story.ts";
+
+const records = recordsOf(SAMPLE_SESSION);
+const GRAMMARS = [
+  { id: "javascript", name: "JavaScript", aliases: ["js", "jsx"] },
+  { id: "json", name: "JSON", aliases: [] },
+  { id: "rust", name: "Rust", aliases: ["rs"] },
+];
+
+function browser(query = "", props: Partial<BrowserProps> = {}): ReactElement {
+  return (
+    <Browser records={records.toReversed()} query={query} grammars={() => GRAMMARS} onExport={() => {}} {...props} />
+  );
+}
+
+function opened(name: string, query: string, ...keys: string[]): Story {
+  return { name: `blackbox ${name}`, element: browser(query), keys: [KEY.enter, ...keys] };
+}
+
+const longLog = recordsOf([
+  ran("bash", { command: "seq 5000" }, Array.from({ length: 5000 }, (_, at) => at + 1).join("\n")),
+]);
+
+export const stories: Story[] = [
+  { name: "blackbox", element: browser() },
+  { name: "blackbox filtered", element: browser("status:failed") },
+  { name: "blackbox completing a filter", element: browser(), keys: ["k", KEY.tab] },
+  { name: "blackbox with no records", element: browser("", { records: [] }) },
+  opened("failed test", "kind:test status:failed"),
+  opened("search listing", "rg -n"),
+  opened("heredoc", "python3"),
+  opened("Markdown file", "tool:read auth"),
+  opened("message", "kind:assistant"),
+  opened("script", "tool:codemode"),
+  opened("toolset change", "kind:toolset"),
+  { name: "blackbox end of a cut record", element: browser("", { records: longLog }), keys: [KEY.enter, KEY.end] },
+  opened("language picker", "kind:assistant", ctrl("l")),
+  opened("message as plain text", "kind:assistant", ctrl("l"), "plain", KEY.enter),
+  {
+    name: "blackbox language picker with no catalog",
+    element: browser("", { grammars: () => undefined }),
+    keys: [KEY.enter, ctrl("l")],
+  },
+  { name: "blackbox as text", element: <RecordText {...latestMatches(records, "")} />, text: true },
+  { name: "blackbox as text, with no match", element: <RecordText {...latestMatches(records, "zebra")} />, text: true },
+];

@@ -1,0 +1,121 @@
+import { initTheme } from "@earendil-works/pi-coding-agent";
+import { getCapabilities, setCapabilities, visibleWidth } from "@earendil-works/pi-tui";
+import { expect, onTestFinished, test, vi } from "vitest";
+import { Browser } from "../../components/blackbox/browser.tsx";
+import { markdownLines } from "../../components/blackbox/markdown-lines.ts";
+import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
+import { ran, recordsOf, SAMPLE_SESSION, said } from "../../stories/sample-session.ts";
+import { ctrl, KEY } from "../../stories/story.ts";
+import { mount } from "../support/view.tsx";
+
+function browse(entries, query = "", options = {}) {
+  const onExport = vi.fn();
+  const records = recordsOf(entries).toReversed();
+  const element = <Browser records={records} query={query} grammars={() => []} onExport={onExport} />;
+  return { ...mount({ element }, options), onExport };
+}
+const numbers = Array.from({ length: 100 }, (_, at) => `line ${at + 1}.`).join("\n");
+
+test.for([
+  [40, 14],
+  [54, 12],
+  [120, 40],
+])("every screen is exactly as tall as a viewport of %i by %i", ([width, height]) => {
+  const view = browse([...SAMPLE_SESSION, ran("bash", { command: "日本語".repeat(30) }, numbers)], "", {
+    width,
+    height,
+  });
+  for (const key of [
+    KEY.up,
+    KEY.enter,
+    ctrl("l"),
+    "zz",
+    KEY.escape,
+    KEY.escape,
+    KEY.down,
+    KEY.enter,
+    KEY.escape,
+    "zz",
+  ]) {
+    view.press(key);
+    const lines = view.frame().split("\n");
+    expect(lines).toHaveLength(height);
+    expect(lines.at(-1)).toContain("esc");
+    expect(Math.max(...lines.map(visibleWidth))).toBe(width);
+  }
+});
+
+test("a record scrolls within its bounds, and the list behind it stays where it was", () => {
+  const view = browse([said("user", "first"), ran("read", { path: "a.txt" }, numbers), said("user", "last")]);
+  const after = (...keys) => {
+    view.press(...keys);
+    return /(\d+)–\d+\/102/.exec(view.frame())[1];
+  };
+  view.wheel(1);
+  expect([KEY.enter, KEY.down, KEY.pageDown, KEY.end, KEY.pageUp, KEY.home].map((key) => after(key))).toEqual([
+    "1",
+    "2",
+    "21",
+    "84",
+    "65",
+    "1",
+  ]);
+  view.wheel(500);
+  expect([after("x"), after("\x1b[1;5H"), after("\x1b[1;5F"), after(ctrl("l"), KEY.down, KEY.escape)]).toEqual([
+    "84",
+    "1",
+    "84",
+    "84",
+  ]);
+  view.press(KEY.escape);
+  expect(view.frame()).toMatch(/→.*read a\.txt/);
+  expect(view.close).not.toHaveBeenCalled();
+  view.press(KEY.escape);
+  expect(view.close).toHaveBeenCalledOnce();
+});
+
+test("Home and End edit the query, Tab completes it, and Ctrl+X exports its matches oldest first", () => {
+  const view = browse(SAMPLE_SESSION, "e");
+  view.press(KEY.home, "t", KEY.end, "st stat", KEY.tab);
+  expect(view.frame()).toContain("Search: test status:failed");
+  view.press("zz", ctrl("x"), KEY.enter);
+  expect(view.frame()).toContain("No record matches.");
+  expect(view.onExport).not.toHaveBeenCalled();
+
+  view.press(ctrl("u"), "kind:test", ctrl("x"));
+  const records = [{ title: "npm test -- session" }, { title: "$ npx vitest run" }];
+  expect(view.onExport.mock.calls).toMatchObject([[{ query: "kind:test", records }]]);
+  expect(view.close).toHaveBeenCalledOnce();
+});
+
+test("a language holds for one record's output until Automatic is chosen", () => {
+  const run = ran("bash", { command: "cat **a**" }, "**bold**");
+  const view = browse([run, run]);
+  const isRendered = (...keys) => {
+    view.press(...keys);
+    expect(view.frame()).toContain("│ cat **a**");
+    return !view.frame().includes("**bold**");
+  };
+  expect(isRendered(KEY.enter, ctrl("l"), "md", KEY.escape)).toBe(false);
+  expect(isRendered(ctrl("l"), "md", KEY.enter)).toBe(true);
+  expect(isRendered(KEY.escape, KEY.down, KEY.enter)).toBe(false);
+  expect(isRendered(KEY.escape, KEY.up, KEY.enter)).toBe(true);
+  expect(isRendered(ctrl("l"), "auto", KEY.enter)).toBe(false);
+});
+
+test("Pi's keybindings move the list", () => {
+  const view = browse(SAMPLE_SESSION, "", { keybindings: { "tui.select.down": "ctrl+n" } });
+  view.press(ctrl("n"), ctrl("n"), KEY.down);
+  expect(view.frame()).toContain(" 3/15 ");
+});
+
+test("Markdown cannot spell a control, and links only to the web", () => {
+  initTheme("dark");
+  const before = getCapabilities();
+  setCapabilities({ ...before, hyperlinks: true });
+  onTestFinished(() => setCapabilities(before));
+  const text = "&#27;]0;title&#7; &#x202e; [odd](pi-marker:c) [web](https://example.com/)";
+  const drawn = markdownLines(text, 200, { ...PLAIN_PALETTE }).join("\n");
+  expect(drawn).toContain("\x1b]8;;https://example.com/");
+  for (const unwanted of ["\x1b]0", "\u202e", "pi-marker"]) expect(drawn).not.toContain(unwanted);
+});
