@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import type { Snapshot } from "../src/store/snapshot.ts";
 
-/** One view in one state. Each `*.stories.tsx` exports `stories`, which feed the tests, the gallery and the pictures. */
+/** One view in one state. Each `<feature>/*.stories.tsx` exports `stories`, for the tests, gallery and pictures. */
 export interface Story {
   readonly name: string;
   readonly element: ReactElement;

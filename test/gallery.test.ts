@@ -21,7 +21,7 @@ async function run(script, ...args) {
 }
 
 test("piped, the gallery prints every story, or those that a name picks", async () => {
-  const files = import.meta.glob("../stories/*.stories.tsx", { eager: true });
+  const files = import.meta.glob("../stories/*/*.stories.tsx", { eager: true });
   const all = await run("stories");
   expect(all).toMatchObject({ code: 0, stderr: "" });
   expect(all.stdout).not.toContain("\x1b");

@@ -2,7 +2,6 @@ import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
-import { useRecordSearch } from "../../hooks/use-record-search.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
 import { countOf, duration, emptyNote } from "../../src/features/blackbox/wording.ts";
@@ -16,6 +15,7 @@ import type { BrowserProps } from "./browser.tsx";
 import { FullPanel } from "./full-panel.tsx";
 import { BLACKBOX_KEYS, listMovement } from "./keys.ts";
 import { kindCell, titleCell } from "./record-cells.ts";
+import { useRecordSearch } from "./use-record-search.ts";
 
 interface RecordListProps extends Omit<BrowserProps, "grammars"> {
   readonly onOpen: (record: BlackboxRecord) => void;

@@ -66,8 +66,8 @@ selectTheme(theme);
 const all = await loadStories();
 const wanted = all.filter(({ title }) => words.every((word) => title.toLowerCase().includes(word)));
 if (wanted.length === 0) {
-  const files = new Set(all.map(({ title }) => title.slice(0, title.indexOf("/"))));
-  refuse(`No story matches ${quoted(words.join(" "))}. Try one of: ${listed([...files], 30)}.`);
+  const features = new Set(all.map(({ title }) => title.slice(0, title.indexOf("/"))));
+  refuse(`No story matches ${quoted(words.join(" "))}. Try one of: ${listed([...features], 30)}.`);
 }
 if (process.stdout.isTTY && process.stdin.isTTY) browse(wanted, theme, width ?? Infinity);
 else await print(wanted, width ?? 80);

@@ -7,17 +7,17 @@ export interface Picture extends Partial<Size> {
 
 /** Each becomes docs/pictures/<name>.svg. */
 export const PICTURES: Readonly<Record<string, Picture>> = {
-  list: { stories: ["list/list with an open row"] },
-  chars: { stories: ["cost/chars with masking and slim"] },
-  status: { stories: ["cost/status"], height: 40 },
+  list: { stories: ["toolsets/list with an open row"] },
+  chars: { stories: ["toolsets/chars with masking and slim"] },
+  status: { stories: ["toolsets/status"], height: 40 },
   slot: {
     stories: ["pristine", "masked", "masked and on demand", "focused", "drifted"].map(
-      (state) => `status-slot/slot ${state}`,
+      (state) => `toolsets/slot ${state}`,
     ),
     width: 44,
   },
-  picker: { stories: ["picker/picker after checking a requirement"] },
-  why: { stories: ["why/why a toolset"] },
+  picker: { stories: ["groups/picker after checking a requirement"] },
+  why: { stories: ["toolsets/why a toolset"] },
   suggest: { stories: ["suggest/suggest, ticked"] },
   toolbox: { stories: ["toolbox/toolbox with loans"] },
   "command-tools": { stories: ["command-tools/command tools"] },

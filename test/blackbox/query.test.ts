@@ -7,7 +7,7 @@ import { filterRecords, parseQuery } from "../../src/features/blackbox/query.ts"
 import { latestMatches } from "../../src/features/blackbox/report.ts";
 import { createSearcher } from "../../src/features/blackbox/searcher.ts";
 import { blackboxTable } from "../../src/features/blackbox/table.ts";
-import { recordsOf, SAMPLE_SESSION, said } from "../../stories/sample-session.ts";
+import { recordsOf, SAMPLE_SESSION, said } from "../../stories/blackbox/sample-session.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 
 const records = recordsOf(SAMPLE_SESSION);

@@ -2,7 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { exportDocument } from "../../src/features/blackbox/export/markdown.ts";
 import { MARKER } from "../../src/features/blackbox/records/marker.ts";
-import { custom, ran, recordsOf, said } from "../../stories/sample-session.ts";
+import { custom, ran, recordsOf, said } from "../../stories/blackbox/sample-session.ts";
 
 const one = (...entries) => {
   const records = recordsOf(entries);

@@ -5,7 +5,7 @@ import { installedGrammars } from "../../src/features/blackbox/syntax/installed-
 import { languageChoices } from "../../src/features/blackbox/syntax/language-choices.ts";
 import { renditionOf } from "../../src/features/blackbox/syntax/rendition.ts";
 import { runsTests } from "../../src/features/blackbox/syntax/test-runners.ts";
-import { ran, recordsOf } from "../../stories/sample-session.ts";
+import { ran, recordsOf } from "../../stories/blackbox/sample-session.ts";
 
 const rendered = (tool, args, output, chosen?) => {
   const [record] = recordsOf([ran(tool, args, output)]);

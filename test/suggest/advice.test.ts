@@ -4,7 +4,7 @@ import { planCuts, savingOf, tickedIn, withTick } from "../../src/features/sugge
 import { policyAfter } from "../../src/policy/plan.ts";
 import { chose, ruled, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { SAMPLE_TOOLS, sampleTool } from "../../stories/sample-tools.ts";
-import { sampleUsage } from "../../stories/sample-usage.ts";
+import { sampleUsage } from "../../stories/suggest/sample-usage.ts";
 
 const GITHUB = "tbox.mcp@github";
 const idsIn = (usage, sample = {}) => advise(sampleSnapshot(sample), usage).suggestions.map(({ id }) => id);

@@ -1,17 +1,10 @@
 import type { ReactElement } from "react";
-import { Defaults } from "../components/defaults/defaults.tsx";
-import { GroupDetail } from "../components/groups/group-detail.tsx";
-import { GroupList } from "../components/groups/group-list.tsx";
-import { summarizeDefaults } from "../src/features/defaults/summary.ts";
-import { summarizeGroup } from "../src/store/groups.ts";
-import { chose, sampleSnapshot } from "./sample-snapshot.ts";
-import type { Story } from "./story.ts";
+import { Defaults } from "../../components/defaults/defaults.tsx";
+import { summarizeDefaults } from "../../src/features/defaults/summary.ts";
+import { sampleSnapshot } from "../sample-snapshot.ts";
+import type { Story } from "../story.ts";
 
-const snapshot = sampleSnapshot({ entries: [...chose("off", "portal.learn"), ...chose("auto", "tbox.mcp@github")] });
-const research = summarizeGroup(snapshot, "research", ["portal.web", "portal.learn", "tbox.mcp@jira"]);
-const empty = summarizeGroup(snapshot, "scratch", []);
-const groups = [research, summarizeGroup(snapshot, "review", ["tbox.mcp@github"]), empty];
-
+const snapshot = sampleSnapshot();
 const pinned = sampleSnapshot({
   globalSettings: {
     toolsetDefaults: {
@@ -31,10 +24,6 @@ const pinned = sampleSnapshot({
 const CORRUPT = "/agent/settings.json is not valid JSON: comma expected at line 4, column 3. Fix it, then try again.";
 
 const views: Record<string, ReactElement> = {
-  "group list": <GroupList groups={groups} problems={[]} />,
-  "group list with no groups": <GroupList groups={[]} problems={[]} />,
-  group: <GroupDetail group={research} />,
-  "empty group": <GroupDetail group={empty} />,
   defaults: <Defaults defaults={summarizeDefaults(pinned.catalog, pinned.pins, [])} />,
   "defaults with no pins": <Defaults defaults={summarizeDefaults(snapshot.catalog, snapshot.pins, [])} />,
   "defaults with a corrupt file": <Defaults defaults={summarizeDefaults(snapshot.catalog, snapshot.pins, [CORRUPT])} />,

@@ -1,11 +1,11 @@
 import { useMemo } from "react";
-import { type FilterNames, suggestFilters } from "../src/features/blackbox/filter-suggestions.ts";
-import { parseQuery } from "../src/features/blackbox/query.ts";
-import type { BlackboxRecord } from "../src/features/blackbox/record.ts";
-import { createSearcher } from "../src/features/blackbox/searcher.ts";
-import { shortNames } from "../src/policy/names.ts";
-import { useEnvironment } from "./environment.ts";
-import { type Search, useSearch } from "./use-search.ts";
+import { useEnvironment } from "../../hooks/environment.ts";
+import { type Search, useSearch } from "../../hooks/use-search.ts";
+import { type FilterNames, suggestFilters } from "../../src/features/blackbox/filter-suggestions.ts";
+import { parseQuery } from "../../src/features/blackbox/query.ts";
+import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
+import { createSearcher } from "../../src/features/blackbox/searcher.ts";
+import { shortNames } from "../../src/policy/names.ts";
 
 export interface RecordSearch {
   readonly search: Search;

@@ -1,12 +1,12 @@
-import { CharsPanel } from "../components/toolsets/cost/chars-panel.tsx";
-import { StatusPanel } from "../components/toolsets/cost/status-panel.tsx";
-import type { Model } from "../src/cost/wire.ts";
-import { ENTRY, ownEntry } from "../src/policy/entries.ts";
-import type { Tool } from "../src/policy/tool.ts";
-import { KEY_PREFIX } from "../src/policy/toolset.ts";
-import { chose, ruled, type Sample, sampleSnapshot } from "./sample-snapshot.ts";
-import { mcpTool, SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
-import { KEY, type Story } from "./story.ts";
+import { CharsPanel } from "../../components/toolsets/cost/chars-panel.tsx";
+import { StatusPanel } from "../../components/toolsets/cost/status-panel.tsx";
+import type { Model } from "../../src/cost/wire.ts";
+import { ENTRY, ownEntry } from "../../src/policy/entries.ts";
+import type { Tool } from "../../src/policy/tool.ts";
+import { KEY_PREFIX } from "../../src/policy/toolset.ts";
+import { chose, ruled, type Sample, sampleSnapshot } from "../sample-snapshot.ts";
+import { mcpTool, SAMPLE_TOOLS, sampleTool } from "../sample-tools.ts";
+import { KEY, type Story } from "../story.ts";
 
 const model: Model = {
   id: "sample",

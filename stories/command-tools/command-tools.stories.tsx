@@ -1,9 +1,9 @@
 import { createStore } from "zustand/vanilla";
-import { CommandTools } from "../components/command-tools/command-tools.tsx";
-import type { Definition } from "../src/features/command-tools/definition.ts";
-import { DISTRUST } from "../src/features/command-tools/discovery.ts";
-import type { DefinitionRow, Report } from "../src/features/command-tools/report.ts";
-import { KEY, type Story } from "./story.ts";
+import { CommandTools } from "../../components/command-tools/command-tools.tsx";
+import type { Definition } from "../../src/features/command-tools/definition.ts";
+import { DISTRUST } from "../../src/features/command-tools/discovery.ts";
+import type { DefinitionRow, Report } from "../../src/features/command-tools/report.ts";
+import { KEY, type Story } from "../story.ts";
 
 const folders = { global: "/agent/dynamic-tools", project: "/project/.pi/dynamic-tools" };
 

@@ -1,5 +1,5 @@
-import type { Usage } from "../src/features/suggest/usage.ts";
-import { SAMPLE_TOOLS } from "./sample-tools.ts";
+import type { Usage } from "../../src/features/suggest/usage.ts";
+import { SAMPLE_TOOLS } from "../sample-tools.ts";
 
 /** A history in which every session sent every sample tool, unless `sent` says otherwise. */
 export function sampleUsage(sessions: number, calls: Record<string, number>, sent: Record<string, number> = {}): Usage {

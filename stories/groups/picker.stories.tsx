@@ -1,7 +1,7 @@
-import { Picker, type PickerProps } from "../components/groups/picker.tsx";
-import { sampleSnapshot } from "./sample-snapshot.ts";
-import { mcpTool, SAMPLE_TOOLS } from "./sample-tools.ts";
-import { ctrl, KEY, type Story } from "./story.ts";
+import { Picker, type PickerProps } from "../../components/groups/picker.tsx";
+import { sampleSnapshot } from "../sample-snapshot.ts";
+import { mcpTool, SAMPLE_TOOLS } from "../sample-tools.ts";
+import { ctrl, KEY, type Story } from "../story.ts";
 
 const SERVERS = ["linear", "notion", "playwright", "postgres", "sentry", "slack"];
 const snapshot = sampleSnapshot({

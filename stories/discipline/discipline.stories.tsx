@@ -1,6 +1,6 @@
-import { Discipline } from "../components/discipline/discipline.tsx";
-import type { Report, SearchTool } from "../src/features/discipline/report.ts";
-import type { Story } from "./story.ts";
+import { Discipline } from "../../components/discipline/discipline.tsx";
+import type { Report, SearchTool } from "../../src/features/discipline/report.ts";
+import type { Story } from "../story.ts";
 
 function tools(active: readonly string[], notes: Record<string, string> = {}): SearchTool[] {
   return ["grep", "find", "ls", "ffgrep", "fffind"].map((name) => {

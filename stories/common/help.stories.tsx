@@ -1,6 +1,6 @@
-import { Help } from "../components/common/help.tsx";
-import { JSON_FLAG } from "../src/commands/command.ts";
-import type { Story } from "./story.ts";
+import { Help } from "../../components/common/help.tsx";
+import { JSON_FLAG } from "../../src/commands/command.ts";
+import type { Story } from "../story.ts";
 
 const element = (
   <Help

@@ -1,9 +1,9 @@
-import { ToolboxCall } from "../components/toolbox/toolbox-call.tsx";
-import { ToolboxPanel } from "../components/toolbox/toolbox-panel.tsx";
-import { ToolboxResult } from "../components/toolbox/toolbox-result.tsx";
-import type { JsonObject } from "../src/util/json.ts";
-import { chose, lent, type Sample, sampleSnapshot } from "./sample-snapshot.ts";
-import { KEY, type Story } from "./story.ts";
+import { ToolboxCall } from "../../components/toolbox/toolbox-call.tsx";
+import { ToolboxPanel } from "../../components/toolbox/toolbox-panel.tsx";
+import { ToolboxResult } from "../../components/toolbox/toolbox-result.tsx";
+import type { JsonObject } from "../../src/util/json.ts";
+import { chose, lent, type Sample, sampleSnapshot } from "../sample-snapshot.ts";
+import { KEY, type Story } from "../story.ts";
 
 const element = <ToolboxPanel onReturn={() => "Gave back 1 tool (−2,538 chars)."} />;
 const onDemand = chose("auto", "tbox.mcp@github", "tbox.mcp@memory", "portal.web", "portal.learn");

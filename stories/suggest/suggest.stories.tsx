@@ -1,14 +1,14 @@
 import type { ReactElement } from "react";
 import { createStore } from "zustand/vanilla";
-import { Reading } from "../components/suggest/reading.tsx";
-import { Suggest } from "../components/suggest/suggest.tsx";
-import type { Progress, Usage } from "../src/features/suggest/usage.ts";
-import { ENTRY } from "../src/policy/entries.ts";
-import { Refusal } from "../src/util/refusal.ts";
-import { sampleSnapshot } from "./sample-snapshot.ts";
-import { SAMPLE_TOOLS } from "./sample-tools.ts";
+import { Reading } from "../../components/suggest/reading.tsx";
+import { Suggest } from "../../components/suggest/suggest.tsx";
+import type { Progress, Usage } from "../../src/features/suggest/usage.ts";
+import { ENTRY } from "../../src/policy/entries.ts";
+import { Refusal } from "../../src/util/refusal.ts";
+import { sampleSnapshot } from "../sample-snapshot.ts";
+import { SAMPLE_TOOLS } from "../sample-tools.ts";
+import { ctrl, KEY, type Story } from "../story.ts";
 import { sampleUsage } from "./sample-usage.ts";
-import { ctrl, KEY, type Story } from "./story.ts";
 
 const typical = sampleUsage(
   41,

@@ -3,8 +3,8 @@ import { createStore } from "zustand/vanilla";
 import { Reading } from "../../components/suggest/reading.tsx";
 import { Suggest } from "../../components/suggest/suggest.tsx";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
-import { sampleUsage } from "../../stories/sample-usage.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
+import { sampleUsage } from "../../stories/suggest/sample-usage.ts";
 import { mount } from "../support/view.tsx";
 
 function open() {

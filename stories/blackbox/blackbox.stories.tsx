@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
-import { Browser, type BrowserProps } from "../components/blackbox/browser.tsx";
-import { RecordText } from "../components/blackbox/record-text.tsx";
-import { latestMatches } from "../src/features/blackbox/report.ts";
+import { Browser, type BrowserProps } from "../../components/blackbox/browser.tsx";
+import { RecordText } from "../../components/blackbox/record-text.tsx";
+import { latestMatches } from "../../src/features/blackbox/report.ts";
+import { ctrl, KEY, type Story } from "../story.ts";
 import { ran, recordsOf, SAMPLE_SESSION } from "./sample-session.ts";
-import { ctrl, KEY, type Story } from "./story.ts";
 
 const records = recordsOf(SAMPLE_SESSION);
 const GRAMMARS = [

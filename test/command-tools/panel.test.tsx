@@ -1,7 +1,7 @@
 import { expect, test, vi } from "vitest";
 import { createStore } from "zustand/vanilla";
 import { CommandTools } from "../../components/command-tools/command-tools.tsx";
-import { BUSY_REPORT } from "../../stories/command-tools.stories.tsx";
+import { BUSY_REPORT } from "../../stories/command-tools/command-tools.stories.tsx";
 import { ctrl, KEY } from "../../stories/story.ts";
 import { mount } from "../support/view.tsx";
 

@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
-import { ListPanel, type ListProps } from "../components/toolsets/list/list-panel.tsx";
-import { refuseUnderFocus } from "../src/policy/plans/toggle.ts";
-import { enterFocusEntries } from "../src/policy/protocol-entries.ts";
-import { Refusal } from "../src/util/refusal.ts";
-import { chose, ruled, sampleSnapshot } from "./sample-snapshot.ts";
-import { SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
-import { KEY, type Story } from "./story.ts";
+import { ListPanel, type ListProps } from "../../components/toolsets/list/list-panel.tsx";
+import { refuseUnderFocus } from "../../src/policy/plans/toggle.ts";
+import { enterFocusEntries } from "../../src/policy/protocol-entries.ts";
+import { Refusal } from "../../src/util/refusal.ts";
+import { chose, ruled, sampleSnapshot } from "../sample-snapshot.ts";
+import { SAMPLE_TOOLS, sampleTool } from "../sample-tools.ts";
+import { KEY, type Story } from "../story.ts";
 
 const focused = sampleSnapshot({ entries: enterFocusEntries("portal.web", ["portal.web"]) });
 const mixed = sampleSnapshot({

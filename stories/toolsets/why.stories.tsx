@@ -1,9 +1,9 @@
-import { Description } from "../components/toolsets/why/description.tsx";
-import { Why } from "../components/toolsets/why/why.tsx";
-import { explainTool, explainToolset } from "../src/features/toolsets/explanation.ts";
-import { findToolsets } from "../src/policy/names.ts";
-import { chose, ruled, sampleSnapshot } from "./sample-snapshot.ts";
-import type { Story } from "./story.ts";
+import { Description } from "../../components/toolsets/why/description.tsx";
+import { Why } from "../../components/toolsets/why/why.tsx";
+import { explainTool, explainToolset } from "../../src/features/toolsets/explanation.ts";
+import { findToolsets } from "../../src/policy/names.ts";
+import { chose, ruled, sampleSnapshot } from "../sample-snapshot.ts";
+import type { Story } from "../story.ts";
 
 const snapshot = sampleSnapshot({
   entries: [...chose("on", "tbox.mcp@github"), ruled(false, "mcp__github__create_*")],

@@ -1,7 +1,7 @@
-import type { BlackboxRecord } from "../src/features/blackbox/record.ts";
-import { buildRecords } from "../src/features/blackbox/records/build.ts";
-import { MARKER } from "../src/features/blackbox/records/marker.ts";
-import { sampleSnapshot } from "./sample-snapshot.ts";
+import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
+import { buildRecords } from "../../src/features/blackbox/records/build.ts";
+import { MARKER } from "../../src/features/blackbox/records/marker.ts";
+import { sampleSnapshot } from "../sample-snapshot.ts";
 
 export function said(role: string, text: string, fields: object = {}): object {
   return { type: "message", message: { role, content: [{ type: "text", text }], ...fields } };
