@@ -5,7 +5,13 @@ import { bundledLicences } from "./licences.mjs";
 
 const root = fileURLToPath(new URL("..", import.meta.url));
 
-/** Replaces the modules that `filter` matches with generated code. */
+/**
+ * Replaces the modules that `filter` matches with generated code.
+ * @param {string} name
+ * @param {RegExp} filter
+ * @param {(path: string) => string} source
+ * @returns {import("esbuild").Plugin}
+ */
 function virtualModules(name, filter, source) {
   return {
     name,

@@ -4,7 +4,11 @@ import { join } from "node:path";
 const PACKAGE_FOLDER = /^.*node_modules\/(?:@[^/]+\/)?[^/]+/;
 const LICENCE_FILE = /^(licen[cs]e|copying|notice)/i;
 
-/** The licence of each package that has code in the bundle, as esbuild's metafile tells. */
+/**
+ * The licence of each package that has code in the bundle, as esbuild's metafile tells.
+ * @param {string} root
+ * @param {import("esbuild").Metafile} metafile
+ */
 export function bundledLicences(root, metafile) {
   const folders = Object.values(metafile.outputs)
     .flatMap(({ inputs }) => Object.entries(inputs))
@@ -13,6 +17,7 @@ export function bundledLicences(root, metafile) {
   return ["This folder bundles code from these packages.\n", ...[...notices].sort()].join(`\n${"=".repeat(80)}\n`);
 }
 
+/** @param {string} folder */
 function noticeOf(folder) {
   const { name, version, license, author } = JSON.parse(readFileSync(join(folder, "package.json"), "utf8"));
   const texts = readdirSync(folder)

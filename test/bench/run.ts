@@ -29,7 +29,7 @@ const USAGE = `Usage: npm run bench -- [measure...] [--catalog <file>] [--querie
 Measures: ${Object.keys(MEASURES).join(", ")}. See docs/performance.md.`;
 
 /** Prints each row as it is measured, and gives the exit code. A missed target is a figure, not a failure. */
-export async function runBenchmark(args: string[]): Promise<number> {
+async function runBenchmark(args: string[]): Promise<number> {
   let chosen: { names: string[]; inputs: Inputs };
   try {
     chosen = parse(args);
@@ -56,3 +56,5 @@ function parse(args: string[]): { names: string[]; inputs: Inputs } {
   if (unknown !== undefined) throw new Error(`There is no measure named "${unknown}".`);
   return { names: positionals.length > 0 ? positionals : Object.keys(MEASURES), inputs: readInputs(values) };
 }
+
+process.exitCode = await runBenchmark(process.argv.slice(2));
