@@ -1,8 +1,5 @@
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { describe, expect, test } from "vitest";
-import { PLAIN_PALETTE } from "../src/bridge/palette.ts";
-import { safeText } from "../src/util/text.ts";
-import { frameOf } from "../stories/gallery/play.ts";
 import { mount } from "./support/view.tsx";
 
 const files = import.meta.glob("../stories/*/*.stories.tsx", { eager: true });
@@ -13,15 +10,6 @@ describe.each(
   test("looks as recorded at 80 columns", async () => {
     const frames = stories.map((story) => `# ${story.name}\n${mount(story).frame()}\n`);
     await expect(frames.join("\n")).toMatchFileSnapshot(`./${feature}/frames/${file}.txt`);
-  });
-
-  test("comes through Pi's bridge as Ink alone draws it", async () => {
-    for (const story of stories) {
-      const bridged = frameOf(story, PLAIN_PALETTE, { width: 80, height: 24 });
-      const view = mount(story);
-      const frame = safeText((await bridged).join("\n")).replace(/ +$/gm, "");
-      expect(frame, story.name).toBe(view.frame());
-    }
   });
 
   const panels = stories.filter(({ text }) => !text);

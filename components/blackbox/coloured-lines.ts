@@ -1,5 +1,5 @@
 import { highlightCode, type ThemeColor } from "@earendil-works/pi-coding-agent";
-import { type Palette, PLAIN_PALETTE } from "../../src/bridge/palette.ts";
+import { type Palette, PLAIN_PALETTE } from "../../hooks/palette.ts";
 import type { Rendition } from "../../src/features/blackbox/syntax/rendition.ts";
 import type { ListingLine } from "../../src/features/blackbox/syntax/search-listing.ts";
 

@@ -7,12 +7,11 @@ import { type Grammar, languageChoices } from "../../src/features/blackbox/synta
 import { plural } from "../../src/util/text.ts";
 import { type Line, toned, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
-import { useBodyHeight } from "../common/panel.tsx";
+import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
 import { useReportWidth } from "../common/scroll-panel.tsx";
 import { SearchField } from "../common/search-field.tsx";
 import type { BrowserProps } from "./browser.tsx";
-import { FullPanel } from "./full-panel.tsx";
 import { listMovement } from "./keys.ts";
 
 interface LanguagePickerProps extends Pick<BrowserProps, "grammars"> {
@@ -28,8 +27,9 @@ export function LanguagePicker({ grammars, current, onChoose, onBack }: Language
   const installed = useMemo(grammars, [grammars]);
   const search = useSearch();
   const choices = useMemo(() => languageChoices(installed, search.query), [installed, search.query]);
-  const note = installed ? [[" "]] : wrapped(NO_CATALOG, width, { tone: "warning" }, " ");
-  const window = useWindow(choices.length, Math.max(1, useBodyHeight(35) - 1 - note.length));
+  const note = installed ? [[]] : wrapped(NO_CATALOG, width - 1, { tone: "warning" });
+  const body = useBodyHeight();
+  const window = useWindow(choices.length, body - 1 - note.length);
   const selected = choices[window.cursor];
   const hints = useKeymap(
     [
@@ -49,10 +49,10 @@ export function LanguagePicker({ grammars, current, onChoose, onBack }: Language
   ];
   const summary = installed && [toned("muted", plural(installed.length, "grammar"))];
   return (
-    <FullPanel title="Language" summary={summary} position={window.position} hints={hints}>
+    <Panel title="Language" summary={summary} position={window.position} hints={hints} bodyHeight={body}>
       <SearchField search={search} placeholder="name or alias" />
-      <Lines lines={note} />
+      <Lines marginLeft={1} lines={note} />
       <RowWindow rows={choices} window={window} columns={columns} cells={cells} whenEmpty="No language matches." />
-    </FullPanel>
+    </Panel>
   );
 }

@@ -1,6 +1,6 @@
 import { getMarkdownTheme } from "@earendil-works/pi-coding-agent";
 import { Markdown, type MarkdownTheme } from "@earendil-works/pi-tui";
-import { type Palette, PLAIN_PALETTE } from "../../src/bridge/palette.ts";
+import { type Palette, PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { safeText } from "../../src/util/text.ts";
 
 const ESC = "\x1b";

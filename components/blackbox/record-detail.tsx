@@ -1,3 +1,4 @@
+import { Box } from "ink";
 import { type ReactElement, useMemo } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
@@ -6,11 +7,12 @@ import { useScroll } from "../../hooks/use-window.ts";
 import { type BlackboxRecord, hasFailed } from "../../src/features/blackbox/record.ts";
 import { outcomeOf } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/local-time.ts";
-import { inset, spread, strong, toned } from "../common/line.ts";
+import { Label } from "../common/label.tsx";
+import { strong, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
-import { useBodyHeight } from "../common/panel.tsx";
+import { Panel, useBodyHeight } from "../common/panel.tsx";
+import { ONE_ROW } from "../common/rule.tsx";
 import { useReportWidth } from "../common/scroll-panel.tsx";
-import { FullPanel } from "./full-panel.tsx";
 import { BLACKBOX_KEYS } from "./keys.ts";
 import { toneOf } from "./record-cells.ts";
 import { recordLines } from "./record-lines.ts";
@@ -27,7 +29,8 @@ export function RecordDetail({ record, language, onPickLanguage, onBack }: Recor
   const { palette } = useEnvironment();
   const width = useReportWidth();
   const lines = useMemo(() => recordLines(record, language, width, palette), [record, language, width, palette]);
-  const { start, end, position, actions } = useScroll(lines.length, Math.max(1, useBodyHeight(39) - 2));
+  const body = useBodyHeight();
+  const { start, end, position, actions } = useScroll(lines.length, body - 2);
   const hints = useKeymap([
     ...actions,
     { binding: BLACKBOX_KEYS.language, label: "language", run: onPickLanguage },
@@ -36,10 +39,19 @@ export function RecordDetail({ record, language, onPickLanguage, onBack }: Recor
 
   const facts = [record.tool, ...outcomeOf(record)].filter(Boolean).map((fact) => toned("muted", ` · ${fact}`));
   const kind = strong(`${hasFailed(record) ? "! " : ""}${record.kind}`, toneOf(record));
-  const header = spread([kind, ...facts], [toned("muted", localTime(record.time))], width);
   return (
-    <FullPanel title="Blackbox" summary={[toned("muted", `entry ${record.id}`)]} position={position} hints={hints}>
-      <Lines lines={inset([header, [], ...lines.slice(start, end)])} />
-    </FullPanel>
+    <Panel
+      title="Blackbox"
+      summary={[toned("muted", `entry ${record.id}`)]}
+      position={position}
+      hints={hints}
+      bodyHeight={body}
+    >
+      <Box {...ONE_ROW} paddingLeft={1} marginBottom={1} justifyContent="space-between" columnGap={2}>
+        <Label line={[kind, ...facts]} />
+        <Label line={[toned("muted", localTime(record.time)), " "]} />
+      </Box>
+      <Lines marginLeft={1} lines={lines.slice(start, end)} />
+    </Panel>
   );
 }

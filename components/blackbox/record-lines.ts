@@ -1,5 +1,5 @@
 import { wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import type { Palette } from "../../src/bridge/palette.ts";
+import type { Palette } from "../../hooks/palette.ts";
 import type { BlackboxRecord, Section } from "../../src/features/blackbox/record.ts";
 import { PLAIN_TEXT, renditionOf } from "../../src/features/blackbox/syntax/rendition.ts";
 import { TRUNCATED } from "../../src/features/blackbox/wording.ts";

@@ -8,11 +8,10 @@ import { countOf, duration, emptyNote } from "../../src/features/blackbox/wordin
 import { localTime } from "../../src/util/local-time.ts";
 import { type Line, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
-import { useBodyHeight } from "../common/panel.tsx";
+import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
 import { SearchField } from "../common/search-field.tsx";
 import type { BrowserProps } from "./browser.tsx";
-import { FullPanel } from "./full-panel.tsx";
 import { BLACKBOX_KEYS, listMovement } from "./keys.ts";
 import { kindCell, titleCell } from "./record-cells.ts";
 import { useRecordSearch } from "./use-record-search.ts";
@@ -26,8 +25,8 @@ const SUGGESTIONS_SHOWN = 30;
 export function RecordList({ records, query, onOpen, onExport }: RecordListProps): ReactElement {
   const { close, width } = useEnvironment();
   const { search, words, matches, suggestions, complete } = useRecordSearch(records, query);
-  const height = Math.max(1, useBodyHeight(58) - 2);
-  const window = useWindow(matches.length, height);
+  const body = useBodyHeight();
+  const window = useWindow(matches.length, body - 2);
   const selected = matches[window.cursor];
   const exportMatches = (): void => {
     onExport({ records: matches.toReversed(), query: search.query.trim() });
@@ -57,11 +56,11 @@ export function RecordList({ records, query, onOpen, onExport }: RecordListProps
   ];
   const summary = [toned("muted", countOf(matches.length, records.length))];
   return (
-    <FullPanel title="Blackbox" summary={summary} position={window.position} hints={hints}>
+    <Panel title="Blackbox" summary={summary} position={window.position} hints={hints} bodyHeight={body}>
       <SearchField search={search} placeholder="words and filters" />
-      <Lines lines={[[" ".repeat(9), toned("dim", suggestions.slice(0, SUGGESTIONS_SHOWN).join("  "))]]} />
+      <Lines marginLeft={9} lines={[[toned("dim", suggestions.slice(0, SUGGESTIONS_SHOWN).join("  "))]]} />
       <RowWindow rows={matches} window={window} columns={columns} cells={cells} whenEmpty={emptyNote(records.length)} />
-    </FullPanel>
+    </Panel>
   );
 }
 

@@ -8,16 +8,16 @@ import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Report } from "../../src/features/command-tools/report.ts";
 import { Layer } from "../common/layer.tsx";
-import { abridged, inset, type Line, toned, widthOf } from "../common/line.ts";
+import { abridged, type Line, toned, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
 import { Rule } from "../common/rule.tsx";
+import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { SearchField } from "../common/search-field.tsx";
 import { warningLines } from "../common/warnings.ts";
 import { detailLines } from "./details.ts";
 import { gistOf, keyOf, lookOf, placeOf, type Row, summaryOf, TITLE } from "./rows.ts";
-import { WholeEntry } from "./whole-entry.tsx";
 
 interface DefinitionListProps {
   readonly report: Report;
@@ -28,17 +28,20 @@ const STOP: Binding = { id: "tbox.stopJob", keys: ["ctrl+x"] };
 const MOST_ROWS = 10;
 const MOST_DETAILS = 8;
 
-/** The list, and one entry over it. */
+/** The list, and over it one entry's details, however long. */
 export function DefinitionList({ report, stop }: DefinitionListProps): ReactElement {
   const [opened, open] = useState<string>();
   const all = useMemo((): Row[] => [...report.jobs, ...report.definitions], [report]);
   const whole = all.find((row) => keyOf(row) === opened);
+  const width = useReportWidth();
+  const lines = useMemo(() => (whole ? detailLines(whole, width) : []), [whole, width]);
+  const summary = whole && [toned(lookOf(whole).tone, lookOf(whole).word)];
   return (
     <>
       <Layer onTop={!whole}>
         <Entries {...{ report, all, stop, open }} />
       </Layer>
-      {whole && <WholeEntry row={whole} back={() => open(undefined)} />}
+      {whole && <ScrollPanel title={whole.name} summary={summary} lines={lines} onClose={() => open(undefined)} />}
     </>
   );
 }
@@ -55,28 +58,23 @@ function Entries({ report, all, stop, open }: EntriesProps): ReactElement {
   const texts = useMemo(() => all.map((row) => `${row.name} ${lookOf(row).word}`), [all]);
   const rows = useFuzzy(all, texts, search.query) ?? all;
 
-  const body = useBodyHeight(report.jobs.length > 0 ? 56 : 40);
+  const body = useBodyHeight();
   const warnings = abridged(warningLines(report.warnings, width - 2), Math.floor(body / 3), width - 1);
   const room = body - warnings.length - 2;
   const listHeight = Math.max(1, Math.min(all.length, MOST_ROWS, Math.ceil(room / 2)));
-  const detailHeight = Math.min(MOST_DETAILS, room - listHeight);
+  const detailHeight = Math.max(0, Math.min(MOST_DETAILS, room - listHeight));
   const window = useWindow(rows.length, listHeight);
 
   const row = rows[window.cursor];
   const actions: KeyAction[] = row ? [{ binding: KEYS.confirm, run: () => open(keyOf(row)), label: "details" }] : [];
   if (row && "job" in row) actions.push({ binding: STOP, run: () => stop(row.job), label: "stop" });
+  const details = row ? detailLines(row, width - 2) : [];
   const hints = useSearchKeys(search, window, actions);
   const nameWidth = Math.min(Math.floor(width * 0.4), Math.max(...all.map(({ name }) => widthOf([name]))) + 2);
   const columns = [{ width: nameWidth }, { width: 9 }, { width: 7, needs: 36 }, { grows: true, needs: 54 }];
   return (
-    <Panel
-      title={TITLE}
-      summary={summaryOf(report)}
-      position={window.position}
-      hints={hints}
-      bodyHeight={warnings.length + 2 + listHeight + detailHeight}
-    >
-      <Lines lines={inset(warnings)} />
+    <Panel title={TITLE} summary={summaryOf(report)} position={window.position} hints={hints}>
+      <Lines marginLeft={1} lines={warnings} />
       <SearchField search={search} />
       <RowWindow
         {...{ rows, window, columns }}
@@ -85,7 +83,7 @@ function Entries({ report, all, stop, open }: EntriesProps): ReactElement {
         whenEmpty="Nothing matches."
       />
       <Rule />
-      <Lines lines={inset(abridged(row ? detailLines(row, width - 2) : [], detailHeight, width - 1))} />
+      <Lines marginLeft={1} height={detailHeight} lines={abridged(details, detailHeight, width - 1)} />
     </Panel>
   );
 }

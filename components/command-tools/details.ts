@@ -1,43 +1,40 @@
-import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import type { DefinitionRow, Report } from "../../src/features/command-tools/report.ts";
 import { grouped } from "../../src/util/text.ts";
 import { type Field, fieldLines } from "../common/fields.ts";
 import { type Line, wrapped } from "../common/line.ts";
 import { commandLine, lookOf, type Row } from "./rows.ts";
 
-type Fact = readonly [label: string, text: string | null | undefined, tone?: ThemeColor];
-
 /** The same for every row, so that the values do not shift as the cursor moves. */
 const LABEL_WIDTH = 7;
 
 /** All that is known of a row, the most pressing first. */
 export function detailLines(row: Row, width: number): Line[] {
-  if (!("job" in row)) return factLines(definitionFacts(row), width);
-  const facts: Fact[] = [
+  if (!("job" in row)) return fieldLines(definitionFacts(row), width, LABEL_WIDTH);
+  const facts: Field[] = [
     ["Job", row.job],
     ["Process", row.pid?.toString()],
     ["Input", row.input],
   ];
-  return factLines(facts, width);
+  return fieldLines(facts, width, LABEL_WIDTH);
 }
 
 export function emptyLines({ folders }: Report, width: number): Line[] {
   const intro = "No definitions yet. A TOML file turns any program into a tool for the model's scripts.";
-  const facts: Fact[] = [
-    ["Start", "/dynamic-tools new <name>", "accent"],
+  const facts: Field[] = [
+    ["Start", "/dynamic-tools new <name>", { tone: "accent" }],
     ["Global", folders.global],
     ["Project", folders.project],
   ];
-  return [...wrapped(intro, width), [], ...factLines(facts, width)];
+  return [...wrapped(intro, width), [], ...fieldLines(facts, width, LABEL_WIDTH)];
 }
 
-function definitionFacts(row: DefinitionRow): Fact[] {
+function definitionFacts(row: DefinitionRow): Field[] {
   const { state, problem, path, toolset, definition } = row;
   const yieldTimeMs = definition?.yieldTimeMs;
   const inPrompt = state === "on" && definition?.deferLoading === false;
   return [
     // The warning above the list says why it is untrusted.
-    ["Problem", state === "untrusted" ? undefined : problem, state === "off" ? "error" : lookOf(row).tone],
+    ["Problem", state === "untrusted" ? undefined : problem, { tone: state === "off" ? "error" : lookOf(row).tone }],
     ["Runs", definition && commandLine(definition)],
     ["Usage", definition?.usage],
     ["About", definition?.description],
@@ -47,9 +44,4 @@ function definitionFacts(row: DefinitionRow): Fact[] {
     ["File", path],
     ["Toolset", toolset],
   ];
-}
-
-function factLines(facts: readonly Fact[], width: number): Line[] {
-  const fields = facts.map(([label, text, tone]): Field => [label, text ?? "", { tone }]);
-  return fieldLines(fields, width, LABEL_WIDTH);
 }

@@ -1,6 +1,6 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { sliceByColumn, visibleWidth, wrapTextWithAnsi } from "@earendil-works/pi-tui";
-import type { Palette } from "../../src/bridge/palette.ts";
+import type { Palette } from "../../hooks/palette.ts";
 import { safeText } from "../../src/util/text.ts";
 
 export interface Style {
@@ -32,6 +32,10 @@ export function widthOf(line: Line): number {
   return line.reduce((sum, span) => sum + spanWidth(span), 0);
 }
 
+export function widest<Row>(rows: readonly Row[], measure: (row: Row) => number): number {
+  return rows.reduce((most, row) => Math.max(most, measure(row)), 0);
+}
+
 /** Cuts a line that is too wide, with an ellipsis. */
 export function clipped(line: Line, width: number): Line {
   if (width === Infinity || widthOf(line) <= width) return line;
@@ -55,22 +59,11 @@ export function fitted(line: Line, width: number, align: "left" | "right" = "lef
   return align === "left" ? [...kept, padding] : [padding, ...kept];
 }
 
-/** One line at the left edge and one at the right. The right one goes first when room runs out. */
-export function spread(left: Line, right: Line, width: number): Line {
-  const gap = width === Infinity ? 2 : width - widthOf(left) - widthOf(right);
-  return gap >= 2 ? [...left, " ".repeat(gap), ...right] : left;
-}
-
 /** Prose as lines that fit. At an infinite width only its own newlines break it. */
 export function wrapped(text: string, width: number, style: Style = {}, indent = ""): Line[] {
   const safe = safeText(text).replaceAll("\t", "  ");
   const lines = width === Infinity ? safe.split("\n") : wrapTextWithAnsi(safe, Math.max(1, width - indent.length));
   return lines.map((line) => [indent, { ...style, text: line }]);
-}
-
-/** A panel's text stands one column in from its rules. */
-export function inset(lines: readonly Line[]): Line[] {
-  return lines.map((line) => [" ", ...line]);
 }
 
 /** At most `rows` of the lines, with an ellipsis where some are left out. */

@@ -1,37 +1,41 @@
-import { Box, Text } from "ink";
-import { type ReactElement, useLayoutEffect, useMemo } from "react";
+import { Box, type BoxProps, type DOMElement } from "ink";
+import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
-import { type Cloakroom, TICKET_COLUMNS } from "../../src/bridge/cloakroom.ts";
-import { clipped, fitted, type Line, paint } from "./line.ts";
+import { clipped, fitted, type Line, paint, widest, widthOf } from "./line.ts";
 
-interface LinesProps {
-  readonly lines: readonly Line[];
+interface LinesProps extends Pick<BoxProps, "marginLeft"> {
+  /** A function takes all the width that there is, and is told it. It gets one row unless `height` says more. */
+  readonly lines: readonly Line[] | ((width: number) => readonly Line[]);
+  readonly height?: number;
   /** The index of the line that gets the selection's background. */
   readonly selected?: number;
 }
 
-/** Any number of lines as one Ink node, since layout costs by the node. Each is cut to the width. */
-export function Lines({ lines, selected }: LinesProps): ReactElement | null {
-  const { palette, width, cloakroom } = useEnvironment();
-  if (lines.length === 0) return null;
-  const painted = lines.map((line, index) =>
-    index === selected
-      ? palette.bg("selectedBg", paint(fitted(line, width), palette))
-      : paint(clipped(line, width), palette),
-  );
-  const text = painted.join("\n");
-  return cloakroom ? <Ticket text={text} cloakroom={cloakroom} /> : <Text wrap="truncate-end">{text || " "}</Text>;
-}
-
-function Ticket({ text, cloakroom }: { readonly text: string; readonly cloakroom: Cloakroom }): ReactElement {
-  const { live } = useEnvironment();
-  const lines = useMemo(() => text.split("\n"), [text]);
-  const ticket = useMemo(() => cloakroom.deposit(lines), [cloakroom, lines]);
-  // One-shot text is redeemed after its tree is gone.
-  useLayoutEffect(() => (live ? () => cloakroom.discard(ticket) : undefined), [live, cloakroom, ticket]);
+/**
+ * Many lines, fast, in any `Box`. Ink takes each cell of a `Text` apart, which on a whole screen costs more than a
+ * frame has, and drops Pi's cursor markers. So Ink only places an empty box, and the bridge paints the lines into it.
+ */
+export function Lines({ lines, height, selected, ...margin }: LinesProps): ReactElement {
+  const { palette, painters, width: limit } = useEnvironment();
+  const content = typeof lines === "function" && limit === Infinity ? lines(limit) : lines;
+  const fills = typeof content === "function";
+  const rows = height ?? (fills ? 1 : content.length);
+  const painter = (width: number): string[] =>
+    (fills ? content(width) : content).slice(0, rows).map((line, index) => {
+      if (index === selected) return palette.bg("selectedBg", paint(fitted(line, width), palette));
+      return paint(limit === Infinity ? line : clipped(line, width), palette);
+    });
+  const register = (box: DOMElement | null): void => void (box && painters.set(box, painter));
   return (
-    <Box width={TICKET_COLUMNS} height={lines.length} flexShrink={0}>
-      <Text>{ticket}</Text>
+    <Box
+      ref={register}
+      minHeight={rows}
+      maxHeight={rows}
+      flexGrow={fills ? 1 : 0}
+      flexShrink={fills ? 0 : 1}
+      {...margin}
+    >
+      <Box width={fills ? 1 : widest(content, widthOf)} />
     </Box>
   );
 }

@@ -1,10 +1,9 @@
 import { Box } from "ink";
-import type { ReactElement, ReactNode } from "react";
+import { type ReactElement, type ReactNode, use } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import type { Hint } from "../../hooks/use-keymap.ts";
-import { hintLines } from "./key-hints.ts";
+import { HelpLine, HelpRowsContext } from "./help-line.tsx";
 import { type Line, strong, toned } from "./line.ts";
-import { Lines } from "./lines.tsx";
 import { Rule } from "./rule.tsx";
 
 interface PanelProps {
@@ -21,22 +20,21 @@ interface PanelProps {
 
 /** The frame of every view: title, body, position and keys. In one-shot text, the title and the body. */
 export function Panel({ title, summary, position, hints, bodyHeight, children }: PanelProps): ReactElement {
-  const { live, width } = useEnvironment();
+  const { live } = useEnvironment();
   return (
-    <>
+    <Box flexDirection="column" flexGrow={1}>
       <Rule left={[strong(title, "accent")]} right={summary} />
-      <Box flexDirection="column" flexShrink={0} minHeight={live ? bodyHeight : undefined}>
+      <Box flexDirection="column" minHeight={live ? bodyHeight : undefined}>
         {children}
       </Box>
       {live && <Rule right={position === undefined ? [] : [toned("muted", position)]} />}
-      {live && <Lines lines={hintLines(hints, width)} />}
-    </>
+      {live && <HelpLine hints={hints} />}
+    </Box>
   );
 }
 
-/** The rows that a panel has for its body, given about how many columns its help line takes unbroken. */
-export function useBodyHeight(helpColumns = 40): number {
-  const { height, width } = useEnvironment();
-  const helpRows = helpColumns <= width ? 1 : Math.ceil(helpColumns / Math.max(12, width - 10));
-  return Math.max(1, height - 2 - helpRows);
+/** The rows that a panel's two rules and its help line leave for the body. */
+export function useBodyHeight(): number {
+  const [helpRows] = use(HelpRowsContext);
+  return Math.max(1, useEnvironment().height - 2 - helpRows);
 }

@@ -1,4 +1,3 @@
-import { Box } from "ink";
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import type { CursorWindow } from "../../hooks/use-window.ts";
@@ -19,15 +18,16 @@ interface RowWindowProps<Row> {
 
 /** The visible part of a list, with its cursor. In one-shot text, the whole list. */
 export function RowWindow<Row>({ rows, window, columns, cells, height, whenEmpty }: RowWindowProps<Row>): ReactElement {
-  const { live, width } = useEnvironment();
+  const { live } = useEnvironment();
   const selected = live && rows.length > 0 ? window.cursor - window.start : undefined;
   const visible = rows.slice(window.start, window.end).map((row, index) => cells(row, index === selected));
-  const lines = tabulated(columns, visible, width - 3).map((line, index) =>
-    live ? [index === selected ? toned("accent", "→ ") : "  ", ...line] : line,
-  );
+  const lines = (width: number): Line[] => {
+    if (rows.length === 0) return [[live ? "  " : "", toned("muted", whenEmpty)]];
+    return tabulated(columns, visible, width - 3).map((line, index) =>
+      live ? [index === selected ? toned("accent", "→ ") : "  ", ...line] : line,
+    );
+  };
   return (
-    <Box flexDirection="column" flexShrink={0} minHeight={live ? height : undefined}>
-      <Lines lines={rows.length > 0 ? lines : [[live ? "  " : "", toned("muted", whenEmpty)]]} selected={selected} />
-    </Box>
+    <Lines lines={lines} selected={selected} height={live ? Math.max(1, height ?? 0, visible.length) : undefined} />
   );
 }

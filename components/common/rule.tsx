@@ -1,6 +1,8 @@
+import { Box } from "ink";
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
-import { clipped, type Line, toned, widthOf } from "./line.ts";
+import { Label } from "./label.tsx";
+import { type Line, type Span, toned } from "./line.ts";
 import { Lines } from "./lines.tsx";
 
 interface RuleProps {
@@ -9,14 +11,21 @@ interface RuleProps {
   readonly right?: Line;
 }
 
+/** For a `Box` of one row that leaves out the children that do not fit. */
+export const ONE_ROW = { height: 1, flexWrap: "wrap", overflowY: "hidden" } as const;
+
 /** A horizontal rule with text set into it. In one-shot text, only the text. */
 export function Rule({ left = [], right = [] }: RuleProps): ReactElement {
-  const { live, width } = useEnvironment();
-  if (!live)
-    return <Lines lines={[left.length > 0 && right.length > 0 ? [...left, " · ", ...right] : [...left, ...right]]} />;
-  const dashes = (count: number): Line => [toned("borderMuted", "─".repeat(Math.max(0, count)))];
-  const start = left.length > 0 ? [...dashes(1), " ", ...clipped(left, width - 4), " "] : [];
-  const fits = right.length > 0 && widthOf(start) + widthOf(right) + 4 <= width;
-  const end = fits ? [" ", ...right, " ", ...dashes(1)] : [];
-  return <Lines lines={[[...start, ...dashes(width - widthOf(start) - widthOf(end)), ...end]]} />;
+  const { live } = useEnvironment();
+  if (!live) return <Lines lines={[[...left, left.length > 0 && right.length > 0 ? " · " : "", ...right]]} />;
+  const dashes = (count: number): Span => toned("borderMuted", "─".repeat(count));
+  return (
+    <Box {...ONE_ROW}>
+      <Box flexGrow={1} columnGap={1}>
+        {left.length > 0 && <Label line={[dashes(1), " ", ...left]} />}
+        <Lines lines={(width) => [[dashes(width)]]} />
+      </Box>
+      {right.length > 0 && <Label line={[" ", ...right, " ", dashes(1)]} />}
+    </Box>
+  );
 }

@@ -1,4 +1,4 @@
-import { fitted, type Line, type Span, widthOf } from "./line.ts";
+import { fitted, type Line, type Span, widest, widthOf } from "./line.ts";
 
 export interface Column {
   readonly align?: "left" | "right";
@@ -17,7 +17,7 @@ const WIDEST_PADDED_CELL = 60;
 
 /** Rows of cells as aligned lines. At an infinite width no cell is ever cut. */
 export function tabulated(columns: readonly Column[], rows: readonly (readonly Line[])[], width: number): Line[] {
-  const natural = (index: number): number => rows.reduce((most, row) => Math.max(most, widthOf(row[index] ?? [])), 0);
+  const natural = (index: number): number => widest(rows, (row) => widthOf(row[index] ?? []));
   const shown = columns
     .map((column, index) => ({ ...column, index }))
     .filter(({ needs = 0, hidden }) => !hidden && width >= needs)

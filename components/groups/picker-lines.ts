@@ -1,9 +1,7 @@
 import { listed, oneLine } from "../../src/util/text.ts";
-import { type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
-import { meter } from "../common/meter.ts";
-import { type PickerRow, toolsetsOf } from "./picker-rows.ts";
+import { type Line, toned, wrapped } from "../common/line.ts";
+import type { PickerRow } from "./picker-rows.ts";
 import type { PickerState } from "./picker-state.ts";
-import { costText, fullCost, toolsText } from "./totals.ts";
 import type { PickerModel } from "./use-picker.ts";
 
 /** The top rule's account of what is not saved yet. */
@@ -17,39 +15,19 @@ export function changesLine({ changes: { add, drop } }: PickerModel, isNew: bool
 /** What the row under the cursor needs and holds. */
 export function detailLine(row: PickerRow | undefined): Line {
   if (!row) return [];
-  if (!row.toolset) return [toned("muted", " Not installed here. It stays in the group unless you uncheck it.")];
+  if (!row.toolset) return [toned("muted", "Not installed here. It stays in the group unless you uncheck it.")];
   const { requires, tools, label } = row.toolset;
   const names = tools.map(({ name }) => name.replace(`${label}__`, ""));
-  const parts = [
+  return [
     toned("muted", requires.length > 0 ? `requires ${listed(requires)} · ` : ""),
     toned("muted", row.description ? `${oneLine(row.description)} ` : ""),
     toned("dim", names.length > 0 ? listed(names, 20) : "Its tools join the group when the server connects."),
   ];
-  return [" ", ...parts];
-}
-
-/** The running cost of the selection, and its share of what every toolset costs. */
-export function totalLine({ rows, checked }: PickerModel, width: number): Line {
-  const selected = toolsetsOf(rows.filter(({ id }) => checked.has(id)));
-  const dot = toned("dim", " · ");
-  const figures = [
-    " ",
-    `${checked.size} selected`,
-    dot,
-    toolsText(selected),
-    dot,
-    strong(costText(selected), "accent"),
-  ];
-  const share = fullCost(selected) / Math.max(1, fullCost(toolsetsOf(rows)));
-  const percent = toned("muted", ` ${String(Math.round(share * 100)).padStart(3)}% of all`);
-  const gap = " ".repeat(Math.max(2, 44 - widthOf(figures)));
-  const room = Math.min(40, width - 1 - widthOf([...figures, gap, percent]));
-  return room < 8 ? figures : [...figures, gap, ...meter(share, room, "accent"), percent];
 }
 
 /** Dependency cues, or how the save is going. They wrap: a cut cue would hide what changed. */
 export function noticeLines({ pulled, pushed, saving, failure }: PickerState, width: number): Line[] {
-  const say = (text: string, tone: "error" | "muted" | "warning"): Line[] => wrapped(text, width - 1, { tone }, " ");
+  const say = (text: string, tone: "error" | "muted" | "warning"): Line[] => wrapped(text, width - 2, { tone });
   if (failure !== undefined) return say(`Your draft is kept. ${failure}`, "error");
   if (saving) return say("Saving…", "muted");
   return [

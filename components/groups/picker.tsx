@@ -1,3 +1,4 @@
+import { Box } from "ink";
 import { type ReactElement, useMemo } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
@@ -10,9 +11,10 @@ import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { SearchField } from "../common/search-field.tsx";
 import { pickerLayout } from "./picker-layout.ts";
-import { changesLine, detailLine, noticeLines, totalLine } from "./picker-lines.ts";
+import { changesLine, detailLine, noticeLines } from "./picker-lines.ts";
 import { PickerList } from "./picker-list.tsx";
 import { toolsetsOf } from "./picker-rows.ts";
+import { PickerTotal } from "./picker-total.tsx";
 import { usePicker } from "./use-picker.ts";
 
 export interface PickerProps {
@@ -24,7 +26,6 @@ export interface PickerProps {
 }
 
 const NO_IDS: readonly string[] = [];
-const HELP_COLUMNS = 78;
 
 export function Picker({ name, stored, onSave }: PickerProps): ReactElement {
   const { width } = useEnvironment();
@@ -34,7 +35,7 @@ export function Picker({ name, stored, onSave }: PickerProps): ReactElement {
   const texts = useMemo(() => rows.map((row) => `${row.name} ${row.alias}`), [rows]);
   const shown = useFuzzy(rows, texts, search.query) ?? rows;
   const notices = noticeLines(picker.state, width);
-  const layout = pickerLayout(useBodyHeight(HELP_COLUMNS), rows.length, notices.length);
+  const layout = pickerLayout(useBodyHeight(), rows.length, notices.length);
   const window = useWindow(shown.length, layout.rows);
   const current = shown[window.cursor];
 
@@ -49,15 +50,17 @@ export function Picker({ name, stored, onSave }: PickerProps): ReactElement {
   ];
   const hints = useSearchKeys(search, window, actions, "cancel");
 
-  const gap = layout.spaced ? [[]] : [];
-  const detail = layout.detail ? [detailLine(current)] : [];
-  const notice = notices.length > 0 ? notices.slice(0, layout.notices) : [[" "]];
   return (
     <Panel title={`Group ${name}`} summary={changesLine(picker, !stored)} position={window.position} hints={hints}>
       <SearchField search={search} />
-      <Lines lines={gap} />
-      <PickerList picker={picker} shown={shown} query={search.query} window={window} height={layout.rows} />
-      <Lines lines={[...gap, ...detail, ...notice, totalLine(picker, width)]} />
+      <Box marginY={layout.spaced ? 1 : 0}>
+        <PickerList picker={picker} shown={shown} query={search.query} window={window} height={layout.rows} />
+      </Box>
+      <Box flexDirection="column" paddingLeft={1}>
+        {layout.detail && <Lines lines={[detailLine(current)]} />}
+        <Lines lines={notices} height={layout.notices} />
+        <PickerTotal {...picker} />
+      </Box>
     </Panel>
   );
 }

@@ -9,7 +9,7 @@ import type { Advice } from "../../src/features/suggest/advice.ts";
 import { keyOf, savingOf, type Ticked } from "../../src/features/suggest/cuts.ts";
 import { totalChars } from "../../src/store/summaries.ts";
 import { grouped } from "../../src/util/text.ts";
-import { inset, type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
+import { type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
@@ -25,7 +25,6 @@ interface ChecklistProps {
   readonly onApply: (ticked: readonly Ticked[]) => void;
 }
 
-const HELP_COLUMNS = 88;
 const MARK_WIDTH = 6;
 
 export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
@@ -38,8 +37,8 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
 
   const snapshot = useSnapshot();
   const focus = snapshot.ledger.focus ? ["Leave focus before you apply cuts."] : [];
-  const warnings = inset(warningLines([...focus, ...damageWarnings(advice, false)], width - 1));
-  const room = useBodyHeight(HELP_COLUMNS) - warnings.length - 2;
+  const warnings = warningLines([...focus, ...damageWarnings(advice, false)], width - 1);
+  const room = useBodyHeight() - warnings.length - 2;
   const detailHeight = Math.max(1, Math.min(width < 76 ? 5 : 3, room - 3));
   const height = Math.max(1, Math.min(all.length, room - detailHeight));
   const window = useWindow(rows.length, height);
@@ -60,7 +59,7 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   const columns = useMemo(() => [{ width: MARK_WIDTH }, ...columnsFor(all, width - MARK_WIDTH - 5)], [all, width]);
   return (
     <Panel title={TITLE} summary={sessionsRead(advice)} position={window.position} hints={hints}>
-      <Lines lines={warnings} />
+      <Lines marginLeft={1} lines={warnings} />
       <SearchField search={search} />
       <RowWindow
         rows={rows}
@@ -74,7 +73,7 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
         ]}
       />
       <Rule left={total} />
-      <Lines lines={Array.from({ length: detailHeight }, (_, index) => [" ", ...(detail[index] ?? [])])} />
+      <Lines marginLeft={1} height={detailHeight} lines={detail} />
     </Panel>
   );
 }

@@ -1,11 +1,11 @@
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
-import type { CallProps } from "../../src/bridge/transcript.ts";
 import { excerpt } from "../../src/features/toolbox/words.ts";
 import { stringsIn } from "../../src/util/json.ts";
 import { listed } from "../../src/util/text.ts";
 import { type Line, strong, toned, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
+import type { CallProps } from "../common/transcript-props.ts";
 
 const MOST_CHARS = 2_000;
 

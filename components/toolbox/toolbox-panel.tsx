@@ -1,4 +1,3 @@
-import { Box } from "ink";
 import { type ReactElement, useMemo } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
@@ -6,7 +5,7 @@ import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useSelector } from "../../hooks/use-selector.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import { type Overview, selectOverview } from "../../src/features/toolbox/overview.ts";
-import { inset, toned, wrapped } from "../common/line.ts";
+import { toned, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
@@ -21,7 +20,6 @@ export interface ToolboxProps {
   readonly onReturn: OnReturn;
 }
 
-const HELP_COLUMNS = 56;
 const NARROW = 60;
 const MOST_ROWS = 20;
 
@@ -35,7 +33,7 @@ function Browser({ overview, onReturn }: ToolboxProps & { readonly overview: Ove
   const { width, close } = useEnvironment();
   const narrow = width < NARROW;
   const rows = useMemo(() => [...loanRows(overview, narrow), ...toolsetRows(overview)], [overview, narrow]);
-  const body = useBodyHeight(HELP_COLUMNS);
+  const body = useBodyHeight();
   const findings = findingLines(overview, width - 2).slice(0, Math.floor(body / 3));
   const head = [[toned("muted", costLine(overview))], ...findings];
   const detailHeight = body >= 10 ? 3 : body >= 7 ? 2 : 1;
@@ -56,12 +54,10 @@ function Browser({ overview, onReturn }: ToolboxProps & { readonly overview: Ove
     : [...wrapped(prose, width - 2).slice(0, Math.max(1, detailHeight - 1)), [toned("muted", facts)]];
   return (
     <Panel title="Toolbox" summary={verdictLine(overview)} position={window.position} hints={hints}>
-      <Lines lines={inset(head)} />
+      <Lines marginLeft={1} lines={head} />
       <RowWindow rows={rows} window={window} columns={columnsFor(rows, width - 3)} cells={cellsOf} whenEmpty="" />
       <Rule />
-      <Box minHeight={detailHeight} flexShrink={0}>
-        <Lines lines={inset(detail.slice(0, detailHeight))} />
-      </Box>
+      <Lines marginLeft={1} height={detailHeight} lines={detail} />
     </Panel>
   );
 }

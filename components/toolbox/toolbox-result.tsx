@@ -1,9 +1,9 @@
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
-import type { ResultProps } from "../../src/bridge/transcript.ts";
 import { type Line, toned, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { type StateLook, TOOL_LOOKS } from "../common/states.ts";
+import type { ResultProps } from "../common/transcript-props.ts";
 import { VERDICT_LOOKS } from "./looks.ts";
 
 /** Until it is expanded: a headline of at most this many lines, and as many lines of detail. */

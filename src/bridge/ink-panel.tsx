@@ -6,14 +6,14 @@ import {
   truncateToWidth,
   visibleWidth,
 } from "@earendil-works/pi-tui";
-import type { ReactElement } from "react";
+import type { DOMElement } from "ink";
+import { createRef, type ReactElement } from "react";
 import { ErrorBoundary } from "../../components/common/error-boundary.tsx";
 import { ViewRoot } from "../../components/common/view-root.tsx";
-import { createInputBus, type ViewEnvironment, type ViewInput } from "../../hooks/environment.ts";
-import { Cloakroom } from "./cloakroom.ts";
-import { restoreCursorMarkers } from "./cursor-markers.ts";
+import type { ViewEnvironment, ViewInput } from "../../hooks/environment.ts";
+import { PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { Offscreen } from "./offscreen.ts";
-import { PLAIN_PALETTE } from "./palette.ts";
+import { paintLines, placedLines } from "./paint-lines.ts";
 
 export interface PanelHost extends Pick<ViewEnvironment, "store" | "palette" | "keysOf" | "close"> {
   readonly height: () => number;
@@ -30,16 +30,16 @@ export class InkPanel implements Component, Focusable {
   readonly #element: ReactElement;
   readonly #host: PanelHost;
   readonly #screen: Offscreen;
-  readonly #cloakroom = new Cloakroom();
-  readonly #input = createInputBus();
-  #palette: ViewEnvironment["palette"];
-  #environment: ViewEnvironment | undefined;
+  readonly #root = createRef<DOMElement>();
+  #environment: ViewEnvironment;
   #lines: readonly string[] | undefined;
 
   constructor(element: ReactElement, host: PanelHost) {
     this.#element = element;
     this.#host = host;
-    this.#palette = host.palette;
+    // Of no size until Pi gives one.
+    const surface = { live: true, width: 0, height: 0, focused: true };
+    this.#environment = { ...host, ...surface, painters: new WeakMap(), listeners: new Set() };
     this.#screen = new Offscreen(() => {
       this.#lines = undefined;
       host.requestRender();
@@ -47,26 +47,19 @@ export class InkPanel implements Component, Focusable {
   }
 
   render(width: number): readonly string[] {
-    const height = this.#host.height();
-    const last = this.#environment;
-    if (
-      last?.width !== width ||
-      last.height !== height ||
-      last.focused !== this.focused ||
-      last.palette !== this.#palette
-    ) {
-      const { store, keysOf, close } = this.#host;
-      const surface = { live: true, width, height, focused: this.focused, cloakroom: this.#cloakroom };
-      this.#environment = { ...surface, store, keysOf, close, palette: this.#palette, input: this.#input };
-      this.#lines = undefined;
+    const [height, last] = [this.#host.height(), this.#environment];
+    if (last.width !== width || last.height !== height || last.focused !== this.focused) {
+      this.#environment = { ...last, width, height, focused: this.focused };
       this.#guarded(() => this.#draw());
     }
-    // Ink and Pi disagree on the width of some scripts, and a line that is too wide ends Pi.
-    this.#lines ??= this.#cloakroom
-      .redeem(this.#screen.frame)
-      .map(restoreCursorMarkers)
-      .map((line) => (visibleWidth(line) > width ? truncateToWidth(line, width, "") : line));
-    return this.#lines;
+    this.#guarded(() => {
+      const root = this.#root.current;
+      // Ink and Pi disagree on the width of some scripts, and a line that is too wide ends Pi.
+      this.#lines ??= paintLines(this.#screen.frame, root ? placedLines(root, last.painters) : []).map((line) =>
+        visibleWidth(line) > width ? truncateToWidth(line, width, "") : line,
+      );
+    });
+    return this.#lines ?? [];
   }
 
   handleInput(data: string): void {
@@ -79,16 +72,11 @@ export class InkPanel implements Component, Focusable {
     return { handled: true };
   }
 
-  /** Pi's theme changes in place. A new identity makes every component paint again. */
+  /** Pi's theme changes in place. A new identity makes every component paint again, and no height forces a draw. */
   invalidate(): void {
     const { palette } = this.#host;
     if (palette === PLAIN_PALETTE) return;
-    this.#palette = {
-      fg: (color, text) => palette.fg(color, text),
-      bg: (color, text) => palette.bg(color, text),
-      bold: (text) => palette.bold(text),
-      underline: (text) => palette.underline(text),
-    };
+    this.#environment = { ...this.#environment, height: 0, palette: Object.create(palette) };
   }
 
   dispose(): void {
@@ -97,9 +85,9 @@ export class InkPanel implements Component, Focusable {
 
   #deliver(input: ViewInput): void {
     // A key can arrive before Pi's first render, when nothing listens yet.
-    if (!this.#environment) this.render(80);
+    if (!this.#root.current) this.render(80);
     this.#guarded(() => {
-      this.#input.emit(input);
+      for (const listener of [...this.#environment.listeners]) listener(input);
       // At once, or the next key of a burst would meet stale state.
       this.#draw();
     });
@@ -107,13 +95,13 @@ export class InkPanel implements Component, Focusable {
 
   #draw(): void {
     const environment = this.#environment;
-    if (!environment) return;
+    this.#lines = undefined;
     const tree = (
-      <ViewRoot environment={environment}>
+      <ViewRoot environment={environment} ref={this.#root}>
         <ErrorBoundary onError={(error) => this.#fail(error)}>{this.#element}</ErrorBoundary>
       </ViewRoot>
     );
-    this.#screen.draw(tree, environment.height);
+    this.#screen.draw(tree, environment.width, environment.height);
   }
 
   #guarded(work: () => void): void {

@@ -1,7 +1,6 @@
 import { PassThrough, Writable } from "node:stream";
 import { type Instance, render } from "ink";
 import type { ReactElement } from "react";
-import { CANVAS_COLUMNS } from "./cloakroom.ts";
 
 /** An Ink root that draws into a string. Pi owns the terminal. */
 export class Offscreen {
@@ -12,19 +11,18 @@ export class Offscreen {
 
   constructor(onFrame: () => void) {
     const write = (frame: string, _encoding: string, done: () => void): void => {
-      if (!this.#disposed && frame !== this.frame) {
-        this.frame = frame;
-        onFrame();
-      }
+      this.frame = frame;
+      // Also when it is the same: what `Lines` holds is not in it.
+      if (!this.#disposed) onFrame();
       done();
     };
-    this.#stdout = Object.assign(new Writable({ decodeStrings: false, write }), { columns: CANVAS_COLUMNS, rows: 24 });
+    this.#stdout = Object.assign(new Writable({ decodeStrings: false, write }), { columns: 80, rows: 24 });
   }
 
   /** Synchronous: the frame also holds every state change made since the last call. */
-  draw(element: ReactElement, rows: number): void {
+  draw(element: ReactElement, columns: number, rows: number): void {
     if (this.#disposed) return;
-    this.#stdout.rows = rows;
+    Object.assign(this.#stdout, { columns, rows });
     if (this.#ink) {
       this.#ink.rerender(element);
       return;

@@ -4,7 +4,11 @@ import { keyResolver } from "../../hooks/keys.ts";
 import type { SnapshotStore } from "../store/snapshot.ts";
 import { InkPanel } from "./ink-panel.tsx";
 import { paletteOf } from "./palette.ts";
-import type { PanelOptions } from "./reply.ts";
+
+export interface PanelOptions {
+  /** Cover the whole viewport, transcript and footer included, instead of taking the editor's place. */
+  readonly fullscreen?: boolean;
+}
 
 /** What Pi keeps for itself around the editor's place: the footer, the status line and some transcript. */
 const ROWS_AROUND_EDITOR = 6;

@@ -1,14 +1,5 @@
-import type { ExtensionContext, Theme } from "@earendil-works/pi-coding-agent";
-
-/** The part of Pi's theme that views paint with. Ink's own colours depend on the environment, so none are used. */
-export type Palette = Pick<Theme, "fg" | "bg" | "bold" | "underline">;
-
-export const PLAIN_PALETTE: Palette = {
-  fg: (_color, text) => text,
-  bg: (_color, text) => text,
-  bold: (text) => text,
-  underline: (text) => text,
-};
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { type Palette, PLAIN_PALETTE } from "../../hooks/palette.ts";
 
 export function paletteOf({ mode, ui }: ExtensionContext): Palette {
   return mode === "tui" ? unlessNoColor(ui.theme) : PLAIN_PALETTE;

@@ -4,15 +4,11 @@ import { writeWhole } from "../pi/workarounds/stdout.ts";
 import { ENTRY, ownEntry } from "../policy/entries.ts";
 import type { SnapshotStore } from "../store/snapshot.ts";
 import { safeJson, safeText } from "../util/text.ts";
+import type { PanelOptions } from "./open-panel.ts";
 import { paletteOf } from "./palette.ts";
 import type { View } from "./view.ts";
 
 type Level = "info" | "warning" | "error";
-
-export interface PanelOptions {
-  /** Cover the whole viewport, transcript and footer included, instead of taking the editor's place. */
-  readonly fullscreen?: boolean;
-}
 
 /** A command's answer, delivered in the way that Pi's current mode allows. */
 export class Reply {

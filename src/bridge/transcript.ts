@@ -1,27 +1,12 @@
 import { keyText, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { ComponentType } from "react";
+import type { CallProps, ResultProps } from "../../components/common/transcript-props.ts";
 import type { SnapshotStore } from "../store/snapshot.ts";
-import { type JsonObject, objectIn } from "../util/json.ts";
+import { objectIn } from "../util/json.ts";
 import { safeText } from "../util/text.ts";
 import { unlessNoColor } from "./palette.ts";
 import type { View } from "./view.ts";
-
-// Arguments arrive in pieces and results come from old sessions, so either may have any shape.
-
-export interface CallProps {
-  readonly args: JsonObject;
-  readonly expanded: boolean;
-}
-
-export interface ResultProps {
-  readonly text: string;
-  readonly details: JsonObject;
-  readonly isError: boolean;
-  readonly expanded: boolean;
-  /** The key that expands it. */
-  readonly expandKey: string;
-}
 
 /** Draws a tool's calls and results with Ink. Pi's renderers cannot wait, so plain text stands in while Ink loads. */
 export function transcriptRenderer(

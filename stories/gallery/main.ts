@@ -1,6 +1,6 @@
 import { parseArgs } from "node:util";
 import { ProcessTerminal, TuiAltScreen } from "@earendil-works/pi-tui";
-import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
+import { PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { messageOf } from "../../src/util/refusal.ts";
 import { listed, quoted, safeText } from "../../src/util/text.ts";
 import { Gallery } from "./gallery.ts";

@@ -3,7 +3,7 @@ import { getCapabilities, setCapabilities, visibleWidth } from "@earendil-works/
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Browser } from "../../components/blackbox/browser.tsx";
 import { markdownLines } from "../../components/blackbox/markdown-lines.ts";
-import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
+import { PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { ran, recordsOf, SAMPLE_SESSION, said } from "../../stories/blackbox/sample-session.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
 import { mount } from "../support/view.tsx";

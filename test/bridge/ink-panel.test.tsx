@@ -2,20 +2,26 @@ import { Text } from "ink";
 import { useState } from "react";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { createStore } from "zustand/vanilla";
+import { Lines } from "../../components/common/lines.tsx";
 import { useEnvironment } from "../../hooks/environment.ts";
+import { PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { InkPanel } from "../../src/bridge/ink-panel.tsx";
-import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
+
+function unpaintable() {
+  throw new Error("from painting");
+}
 
 function Counter() {
   const [count, setCount] = useState(0);
   const { palette } = useEnvironment();
   useKeymap([], (data) => {
     if (data === "k") throw new Error("from a key");
-    setCount(data === "r" ? -1 : count + 1);
+    setCount({ r: -1, p: -2 }[data] ?? count + 1);
   });
-  if (count < 0) throw new Error("from a render");
+  if (count === -1) throw new Error("from a render");
+  if (count === -2) return <Lines lines={unpaintable} />;
   return <Text>{palette.bold(`count ${count}`)}</Text>;
 }
 
@@ -36,6 +42,7 @@ test("every key of a burst counts, even before the first render", () => {
 test.for([
   ["k", "from a key"],
   ["r", "from a render"],
+  ["p", "from painting"],
 ])("a throw closes the panel and never reaches Pi: %s", async ([key, message]) => {
   const { panel, fail } = open();
   panel.render(40);

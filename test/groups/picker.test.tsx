@@ -22,11 +22,11 @@ test("a missing id goes when its own row is unchecked", () => {
   expect(picker.onSave).toHaveBeenCalledWith({ add: [], drop: ["gone"] });
 });
 
-test("a server that connects while it is open joins the rows and the cost", () => {
+test("a server that connects while it is open joins the rows and the cost", async () => {
   const picker = open(["tbox.mcp@jira"], { snapshot: sampleSnapshot({ servers: [{ name: "jira", direct: true }] }) });
   expect(picker.frame()).toContain("1 selected · 0 tools · 0 chars");
   const connected = sampleSnapshot({ tools: [...SAMPLE_TOOLS, mcpTool("jira", "get_ticket")] });
-  picker.setSnapshot(connected);
+  await picker.setSnapshot(connected);
   expect(picker.frame()).toContain(`1 selected · 1 tool · ${connected.costOf("mcp__jira__get_ticket")} chars`);
 });
 

@@ -22,12 +22,12 @@ test("applies nothing that was not ticked and then applied", () => {
   expect(view.applied).toEqual([]);
 });
 
-test("ticks by row and by search, and drops a tick whose toolset went off meanwhile", () => {
+test("ticks by row and by search, and drops a tick whose toolset went off meanwhile", async () => {
   const view = open();
   view.press(" ", KEY.down, KEY.tab, "task_list", KEY.tab);
   expect(view.frame()).toContain("Only a whole toolset can go on demand.");
   view.press(KEY.enter, KEY.escape, "portal", ctrl("a"));
-  view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
+  await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
   view.press(ctrl("s"));
   expect(view.applied).toEqual([["tbox.mcp@memory auto", "portal.web off", "portal.learn off", "task_list off"]]);
   expect(view.close).toHaveBeenCalledOnce();

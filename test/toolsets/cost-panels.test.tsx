@@ -9,10 +9,10 @@ import { mount } from "../support/view.tsx";
 
 const chars = <CharsPanel />;
 
-test("chars follows the store, scrolls with the wheel and closes", () => {
+test("chars follows the store, scrolls with the wheel and closes", async () => {
   const view = mount({ element: chars }, { width: 40, height: 10 });
   expect(view.frame()).toMatch(/tbox\.mcp@github +█+ +15,246/);
-  view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
+  await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
   expect(view.frame()).not.toContain("github");
   view.wheel(99);
   expect(view.frame()).toContain("saves 15,246 chars");

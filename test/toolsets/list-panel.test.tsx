@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
 import { ListPanel } from "../../components/toolsets/list/list-panel.tsx";
 import { StatusSlot } from "../../components/toolsets/status-slot/status-slot.tsx";
-import { PLAIN_PALETTE } from "../../src/bridge/palette.ts";
+import { PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { LIMITS } from "../../src/policy/limits.ts";
 import { enterFocusEntries } from "../../src/policy/protocol-entries.ts";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
@@ -21,14 +21,14 @@ const selected = (view) =>
     .split("\n")
     .find((line) => line.startsWith("→"));
 
-test("Enter toggles the best match, Tab lends it, and the row follows the store", () => {
+test("Enter toggles the best match, Tab lends it, and the row follows the store", async () => {
   const view = open();
   view.press(..."gthub", KEY.enter, KEY.tab);
   expect(view.intents.setToolset.mock.calls).toEqual([
     ["tbox.mcp@github", "off"],
     ["tbox.mcp@github", "auto"],
   ]);
-  view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
+  await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
   expect(selected(view)).toMatch(/○ tbox.mcp@github .* off +0\/6 +0$/);
   view.press(KEY.enter);
   expect(view.intents.setToolset).toHaveBeenLastCalledWith("tbox.mcp@github", "on");
@@ -94,5 +94,7 @@ test.for([
   [{ entries: enterFocusEntries("portal.learn", ["portal.learn"]), missing: ["learn_site"] }, "<error>● focus:∅"],
 ])("the slot's glyph takes its colour from the state: %#", ([sample, expected]) => {
   const palette = { ...PLAIN_PALETTE, fg: (tone, text) => `<${tone}>${text}` };
-  expect(mount({ element: <StatusSlot />, snapshot: sampleSnapshot(sample) }, { palette }).frame()).toBe(expected);
+  expect(mount({ element: <StatusSlot />, snapshot: sampleSnapshot(sample), text: true }, { palette }).frame()).toBe(
+    expected,
+  );
 });

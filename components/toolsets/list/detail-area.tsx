@@ -1,8 +1,9 @@
+import { Box } from "ink";
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
 import { useSnapshot } from "../../../hooks/use-snapshot.ts";
-import { fieldLines } from "../../common/fields.ts";
-import { abridged, inset, type Line, wrapped } from "../../common/line.ts";
+import { type Field, fieldLines } from "../../common/fields.ts";
+import { abridged, wrapped } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
 import { Rule } from "../../common/rule.tsx";
 import { detailsOf } from "./details.ts";
@@ -22,24 +23,22 @@ export function DetailArea({ row, outcome, height }: DetailAreaProps): ReactElem
   const width = useEnvironment().width - 2;
   const room = height - 1;
   const details = row && detailsOf(snapshot, row);
-  const fields = details
-    ? fieldLines(
-        [
-          ["Rule", details.rule],
-          ["Cost", details.cost],
-          ["Source", details.source],
-        ],
-        Infinity,
-      )
-    : [];
+  const labelled: Field[] = [
+    ["Rule", details?.rule],
+    ["Cost", details?.cost],
+    ["Source", details?.source],
+  ];
+  const fields = fieldLines(labelled, Infinity);
   const prose = outcome
     ? wrapped(outcome.text.replaceAll("\n", " · "), width, { tone: outcome.refused ? "warning" : "success" })
     : abridged(wrapped(details?.description ?? "", width), Math.max(1, room - fields.length), width);
-  const gap: Line[] = Array(Math.max(0, room - prose.length - fields.length)).fill([]);
   return (
     <>
       <Rule />
-      <Lines lines={inset([...prose, ...gap, ...fields].slice(0, room))} />
+      <Box flexDirection="column" justifyContent="space-between" height={room} paddingLeft={1} overflowY="hidden">
+        <Lines lines={prose} />
+        <Lines lines={fields} />
+      </Box>
     </>
   );
 }

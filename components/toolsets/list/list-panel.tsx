@@ -24,7 +24,6 @@ export interface ListProps {
   readonly intents: ListIntents;
 }
 
-const HELP_COLUMNS = 64;
 /** A taller list is no easier to use, and each row costs time at every key. */
 const MOST_ROWS = 24;
 
@@ -32,7 +31,7 @@ export function ListPanel({ flat, filter, intents }: ListProps): ReactElement {
   const { live, width } = useEnvironment();
   const search = useSearch();
   const { listing, sections, rows, unsearchedCount, setOpen } = useListRows(filter, flat, search.query);
-  const body = useBodyHeight(HELP_COLUMNS) - 1;
+  const body = useBodyHeight() - 1;
   const warnings = warningLines(listing.warnings, width - 2).slice(0, Math.floor(body / 4));
   const detailHeight = body >= 13 ? 6 : body >= 8 ? 4 : 2;
   const listHeight = live ? Math.min(MOST_ROWS, Math.max(1, body - warnings.length - detailHeight)) : Infinity;
@@ -49,7 +48,7 @@ export function ListPanel({ flat, filter, intents }: ListProps): ReactElement {
       hints={hints}
     >
       <SearchField search={search} />
-      <Lines lines={warnings.map((line) => [live ? " " : "", ...line])} />
+      <Lines marginLeft={live ? 1 : 0} lines={warnings} />
       <RowWindow
         rows={rows}
         window={window}

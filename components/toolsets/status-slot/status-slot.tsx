@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
+import { PLAIN_PALETTE } from "../../../hooks/palette.ts";
 import { useSelector } from "../../../hooks/use-selector.ts";
-import { PLAIN_PALETTE } from "../../../src/bridge/palette.ts";
 import { selectSlot } from "../../../src/features/toolsets/slot.ts";
 import { Lines } from "../../common/lines.tsx";
 import { slotLine } from "./slot-line.ts";

@@ -1,5 +1,5 @@
+import type { CallProps, ResultProps } from "../../../components/common/transcript-props.ts";
 import type { ToolboxProps } from "../../../components/toolbox/toolbox-panel.tsx";
-import type { CallProps, ResultProps } from "../transcript.ts";
 import type { View } from "../view.ts";
 
 export const toolboxView: View<ToolboxProps> = async () =>
