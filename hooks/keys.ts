@@ -32,11 +32,3 @@ export function keyResolver(
   return ({ id, keys, follows }) =>
     [remapped[id] ?? (follows && remapped[follows]) ?? keys].flat().filter((key) => key !== "");
 }
-
-const KEY_LABELS = new Map(
-  Object.entries({ up: "↑", down: "↓", left: "←", right: "→", escape: "esc", pageUp: "pgup", pageDown: "pgdn" }),
-);
-
-export function keyLabel(key: KeyId): string {
-  return KEY_LABELS.get(key) ?? key;
-}

@@ -1,6 +1,6 @@
 import { matchesKey } from "@earendil-works/pi-tui";
 import { useEnvironment } from "./environment.ts";
-import { type Binding, keyLabel } from "./keys.ts";
+import type { Binding } from "./keys.ts";
 import { useInput } from "./use-input.ts";
 
 export interface KeyAction {
@@ -15,6 +15,10 @@ export interface Hint {
   readonly label: string;
 }
 
+const KEY_LABELS = new Map(
+  Object.entries({ up: "↑", down: "↓", left: "←", right: "→", escape: "esc", pageUp: "pgup", pageDown: "pgdn" }),
+);
+
 /** One keymap drives both the input and the help line. The first match wins; other keys go to `onText`. */
 export function useKeymap(actions: readonly KeyAction[], onText?: (data: string) => void): Hint[] {
   const { keysOf } = useEnvironment();
@@ -26,7 +30,7 @@ export function useKeymap(actions: readonly KeyAction[], onText?: (data: string)
   });
 
   return [...Map.groupBy(actions, ({ label }) => label)].flatMap(([label, shared]) => {
-    const keys = shared.flatMap(({ binding }) => keysOf(binding).slice(0, 1).map(keyLabel));
+    const keys = shared.flatMap(({ binding }) => keysOf(binding).slice(0, 1)).map((key) => KEY_LABELS.get(key) ?? key);
     if (label === undefined || keys.length === 0) return [];
     return { label, keys: keys.join(keys.every((key) => "↑↓←→".includes(key)) ? "" : "/") };
   });

@@ -12,12 +12,7 @@ export function useSearchKeys(
   closeLabel = "close",
 ): Hint[] {
   const { close } = useEnvironment();
-  const clear = (): void => {
-    search.set("");
-    window.moveTo(0);
-  };
-  const cancel = search.query === "" ? { run: close, label: closeLabel } : { run: clear, label: "clear" };
-  return useKeymap([...window.actions, ...actions, { binding: KEYS.cancel, ...cancel }], (data) => {
-    if (search.type(data)) window.moveTo(0);
-  });
+  const cancel =
+    search.query === "" ? { run: close, label: closeLabel } : { run: () => search.set(""), label: "clear" };
+  return useKeymap([...window.actions, ...actions, { binding: KEYS.cancel, ...cancel }], search.type);
 }

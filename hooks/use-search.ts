@@ -1,5 +1,5 @@
 import { Input } from "@earendil-works/pi-tui";
-import { useReducer, useState } from "react";
+import { useState } from "react";
 import { LIMITS } from "../src/policy/limits.ts";
 import { grouped, safeText } from "../src/util/text.ts";
 
@@ -8,8 +8,8 @@ export interface Search {
   /** Why the last input was turned down. */
   readonly refusal: string | undefined;
   readonly input: Input;
-  /** Feeds it a key or a paste, and tells whether the query changed. */
-  readonly type: (data: string) => boolean;
+  /** Feeds it a key or a paste. */
+  readonly type: (data: string) => void;
   readonly set: (query: string) => void;
 }
 
@@ -21,23 +21,19 @@ export function useSearch(initial = ""): Search {
     return created;
   });
   // The input is mutable, so React must be told of every key, cursor moves included.
-  const [{ refusal }, edited] = useReducer((_last, refusal?: string) => ({ refusal }), { refusal: undefined } as Pick<
-    Search,
-    "refusal"
-  >);
+  const [{ refusal }, edited] = useState<{ refusal?: string }>({});
   const set = (query: string, refusal?: string): void => {
     replaceText(input, query);
-    edited(refusal);
+    edited({ refusal });
   };
-  const type = (data: string): boolean => {
+  const type = (data: string): void => {
     const before = input.getValue();
     input.handleInput(data);
     const after = input.getValue();
     if (after.length > LIMITS.queryChars)
       set(before, `A search holds at most ${grouped(LIMITS.queryChars)} characters.`);
     else if (safeText(after) !== after) set(safeText(after));
-    else edited(undefined);
-    return input.getValue() !== before;
+    else edited({});
   };
   return { query: input.getValue(), refusal, input, type, set };
 }

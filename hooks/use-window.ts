@@ -9,44 +9,37 @@ export interface Window {
   readonly end: number;
   /** Arrows, Page Up/Down and Home/End, for `useKeymap`. The wheel needs no key. */
   readonly actions: readonly KeyAction[];
-  readonly moveTo: (index: number) => void;
+  /** Such as `3/40`, or `1–20/40` for a text that does not fit. */
+  readonly position: string | undefined;
 }
 
 export interface CursorWindow extends Window {
   readonly cursor: number;
-  /** Such as `3/40`. */
-  readonly position: string;
+  readonly moveTo: (index: number) => void;
 }
 
-export interface ScrollWindow extends Window {
-  /** Such as `1–20/40`. None when all of it fits. */
-  readonly position: string | undefined;
-}
-
-/** A cursor in a list of `count` rows, `height` of which fit. */
-export function useWindow(count: number, height: number): CursorWindow {
-  const [state, setState] = useState({ cursor: 0, start: 0 });
+/** A cursor in a list of `count` rows, `height` of which fit. A new query takes it to the top. */
+export function useWindow(count: number, height: number, query = ""): CursorWindow {
+  const [state, setState] = useState({ cursor: 0, start: 0, query });
+  if (state.query !== query) setState({ cursor: 0, start: 0, query });
   const rows = clamp(height, 1, Math.max(1, count));
-  const settle = (cursor: number, start: number): typeof state => {
-    const within = clamp(cursor, 0, count - 1);
-    return { cursor: within, start: clamp(clamp(start, within - rows + 1, within), 0, count - rows) };
-  };
-  const { cursor, start } = settle(state.cursor, state.start);
+  const cursor = clamp(state.cursor, 0, count - 1);
+  const start = clamp(clamp(state.start, cursor - rows + 1, cursor), 0, count - rows);
   // An index past the end is kept: the caller may be growing the list in the same update.
-  const moveTo = (index: number): void => setState({ cursor: Math.max(0, index), start });
+  const moveTo = (index: number): void => setState({ cursor: Math.max(0, index), start, query });
   const actions = useMovement(cursor, rows, count - 1, moveTo, "move");
   const position = `${Math.min(cursor + 1, count)}/${count}`;
   return { cursor, start, end: Math.min(count, start + rows), position, actions, moveTo };
 }
 
 /** A scroll position in a text of `count` lines, `height` of which fit. */
-export function useScroll(count: number, height: number): ScrollWindow {
+export function useScroll(count: number, height: number): Window {
   const [offset, moveTo] = useState(0);
   const rows = clamp(height, 1, Math.max(1, count));
   const start = clamp(offset, 0, count - rows);
   const actions = useMovement(start, rows, count - rows, moveTo, count > rows ? "scroll" : undefined);
   const end = Math.min(count, start + rows);
-  return { start, end, position: count > rows ? `${start + 1}–${end}/${count}` : undefined, actions, moveTo };
+  return { start, end, position: count > rows ? `${start + 1}–${end}/${count}` : undefined, actions };
 }
 
 function useMovement(

@@ -29,7 +29,7 @@ export function LanguagePicker({ grammars, current, onChoose, onBack }: Language
   const choices = useMemo(() => languageChoices(installed, search.query), [installed, search.query]);
   const note = installed ? [[]] : wrapped(NO_CATALOG, width - 1, { tone: "warning" });
   const body = useBodyHeight();
-  const window = useWindow(choices.length, body - 1 - note.length);
+  const window = useWindow(choices.length, body - 1 - note.length, search.query);
   const selected = choices[window.cursor];
   const hints = useKeymap(
     [
@@ -37,9 +37,7 @@ export function LanguagePicker({ grammars, current, onChoose, onBack }: Language
       { binding: KEYS.confirm, label: "apply", run: () => selected && onChoose(selected.id) },
       { binding: KEYS.cancel, label: "cancel", run: onBack },
     ],
-    (data) => {
-      if (search.type(data)) window.moveTo(0);
-    },
+    search.type,
   );
 
   const columns = [{ width: Math.min(30, width - 3) }, { grows: true, needs: 50 }];

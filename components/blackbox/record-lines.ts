@@ -14,36 +14,28 @@ export function recordLines(
   width: number,
   palette: Palette,
 ): Line[] {
-  const sections = record.sections.map((section) => {
-    const language = section === record.sections.at(-1) ? chosen : undefined;
-    const note = section.truncated ? wrapped(TRUNCATED, width, { tone: "warning" }) : [];
-    return [...sectionLines(record, section, language, width, palette), ...note];
-  });
+  const linesOf = (section: Section, language: string | undefined): Line[] => {
+    const { title, text } = section;
+    const rendition = renditionOf(record, section, language);
+    const document = rendition.as === "markdown" ? markdownLines(text, width, palette) : undefined;
+    if (document) {
+      const heading = title === "" ? [] : [...wrapped(title, width, { bold: true, tone: "muted" }), []];
+      return [...heading, ...document.map((styled) => [{ styled }])];
+    }
+    if (title === "" && rendition.as === "plain") return wrapped(text, width);
+
+    const room = Math.max(1, width - 4);
+    const body = colouredLines(text, rendition, palette)
+      .flatMap((line) => wrapTextWithAnsi(line.replaceAll("\t", "    "), room))
+      .map((styled): Line => [{ styled }]);
+    const label = language === PLAIN_TEXT ? "plain text" : rendition.language;
+    return boxed(title || record.kind, label, text === "" ? [[toned("dim", "(empty)")]] : body, room);
+  };
+  const sections = record.sections.map((section) => [
+    ...linesOf(section, section === record.sections.at(-1) ? chosen : undefined),
+    ...(section.truncated ? wrapped(TRUNCATED, width, { tone: "warning" }) : []),
+  ]);
   return sections.flatMap((lines) => [[], ...lines]).slice(1);
-}
-
-function sectionLines(
-  record: BlackboxRecord,
-  section: Section,
-  chosen: string | undefined,
-  width: number,
-  palette: Palette,
-): Line[] {
-  const { title, text } = section;
-  const rendition = renditionOf(record, section, chosen);
-  const document = rendition.as === "markdown" ? markdownLines(text, width, palette) : undefined;
-  if (document) {
-    const heading = title === "" ? [] : [...wrapped(title, width, { bold: true, tone: "muted" }), []];
-    return [...heading, ...document.map((styled) => [{ styled }])];
-  }
-  if (title === "" && rendition.as === "plain") return wrapped(text, width);
-
-  const room = Math.max(1, width - 4);
-  const body = colouredLines(text, rendition, palette)
-    .flatMap((line) => wrapTextWithAnsi(line.replaceAll("\t", "    "), room))
-    .map((styled): Line => [{ styled }]);
-  const label = chosen === PLAIN_TEXT ? "plain text" : rendition.language;
-  return boxed(title || record.kind, label, text === "" ? [[toned("dim", "(empty)")]] : body, room);
 }
 
 function boxed(title: string, label: string | undefined, body: readonly Line[], room: number): Line[] {

@@ -26,24 +26,21 @@ export function RecordList({ records, query, onOpen, onExport }: RecordListProps
   const { close, width } = useEnvironment();
   const { search, words, matches, suggestions, complete } = useRecordSearch(records, query);
   const body = useBodyHeight();
-  const window = useWindow(matches.length, body - 2);
+  const window = useWindow(matches.length, body - 2, search.query);
   const selected = matches[window.cursor];
   const exportMatches = (): void => {
     onExport({ records: matches.toReversed(), query: search.query.trim() });
     close();
-  };
-  const fromTop = (changed: boolean): void => {
-    if (changed) window.moveTo(0);
   };
   const hints = useKeymap(
     [
       ...listMovement(window),
       { binding: KEYS.confirm, label: "details", run: () => selected && onOpen(selected) },
       { binding: BLACKBOX_KEYS.export, label: "export", run: () => selected && exportMatches() },
-      { binding: BLACKBOX_KEYS.complete, run: () => fromTop(complete()) },
+      { binding: BLACKBOX_KEYS.complete, run: complete },
       { binding: KEYS.cancel, label: "close", run: close },
     ],
-    (data) => fromTop(search.type(data)),
+    search.type,
   );
 
   const time = timeFormat(records, width);

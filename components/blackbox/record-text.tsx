@@ -4,14 +4,14 @@ import type { Report } from "../../src/features/blackbox/report.ts";
 import { countOf, emptyNote } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/local-time.ts";
 import { quoted } from "../../src/util/text.ts";
-import { fitted, toned, widthOf } from "../common/line.ts";
+import { fitted, toned, widest, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel } from "../common/panel.tsx";
 import { kindCell } from "./record-cells.ts";
 
 /** The latest matches by their titles, oldest first. */
 export function RecordText({ query, total, matches, records }: Report): ReactElement {
-  const kindWidth = Math.max(0, ...records.map((record) => widthOf(kindCell(record))));
+  const kindWidth = widest(records, (record) => widthOf(kindCell(record)));
   const lines = records.map((record) => {
     const { time, id, title, status, exitCode } = record;
     const outcome = exitCode === undefined ? hasFailed(record) && status : `exit ${exitCode}`;

@@ -13,8 +13,8 @@ export interface RecordSearch {
   readonly matches: readonly BlackboxRecord[];
   /** What the query's last word may become, without the filter's name once that is typed. */
   readonly suggestions: readonly string[];
-  /** Takes the first suggestion, and tells whether there was one. */
-  readonly complete: () => boolean;
+  /** Takes the first suggestion, if there is one. */
+  readonly complete: () => void;
 }
 
 export function useRecordSearch(records: readonly BlackboxRecord[], initial: string): RecordSearch {
@@ -36,11 +36,7 @@ export function useRecordSearch(records: readonly BlackboxRecord[], initial: str
     };
   }, [query, find, names]);
 
-  const complete = (): boolean => {
-    if (found.completed) search.set(found.completed);
-    return Boolean(found.completed);
-  };
-  return { ...found, search, complete };
+  return { ...found, search, complete: () => found.completed && search.set(found.completed) };
 }
 
 /** Only names that some record has are worth suggesting. */

@@ -1,4 +1,4 @@
-import { type ReactElement, useSyncExternalStore } from "react";
+import { type ReactElement, useMemo, useSyncExternalStore } from "react";
 import type { StoreApi } from "zustand/vanilla";
 import { useEnvironment } from "../../hooks/environment.ts";
 import type { Report } from "../../src/features/command-tools/report.ts";
@@ -18,8 +18,8 @@ export function CommandTools({ reports, stop }: CommandToolsProps): ReactElement
   const report = useSyncExternalStore(reports.subscribe, reports.getState);
   const { live } = useEnvironment();
   const width = useReportWidth();
-  const rows = [...report.jobs, ...report.definitions];
-  if (live && rows.length > 0) return <DefinitionList report={report} stop={stop} />;
+  const rows = useMemo(() => [...report.jobs, ...report.definitions], [report]);
+  if (live && rows.length > 0) return <DefinitionList report={report} all={rows} stop={stop} />;
 
   const body = rows.length > 0 ? rows.flatMap((row) => entryLines(row, width)) : emptyLines(report, width);
   const lines = [...warningLines(report.warnings, width), ...body];

@@ -8,7 +8,7 @@ import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Report } from "../../src/features/command-tools/report.ts";
 import { Layer } from "../common/layer.tsx";
-import { abridged, type Line, toned, widthOf } from "../common/line.ts";
+import { abridged, type Line, toned, widest, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
@@ -21,6 +21,7 @@ import { gistOf, keyOf, lookOf, placeOf, type Row, summaryOf, TITLE } from "./ro
 
 interface DefinitionListProps {
   readonly report: Report;
+  readonly all: readonly Row[];
   readonly stop: (job: string) => void;
 }
 
@@ -29,9 +30,8 @@ const MOST_ROWS = 10;
 const MOST_DETAILS = 8;
 
 /** The list, and over it one entry's details, however long. */
-export function DefinitionList({ report, stop }: DefinitionListProps): ReactElement {
+export function DefinitionList({ report, all, stop }: DefinitionListProps): ReactElement {
   const [opened, open] = useState<string>();
-  const all = useMemo((): Row[] => [...report.jobs, ...report.definitions], [report]);
   const whole = all.find((row) => keyOf(row) === opened);
   const width = useReportWidth();
   const lines = useMemo(() => (whole ? detailLines(whole, width) : []), [whole, width]);
@@ -46,13 +46,8 @@ export function DefinitionList({ report, stop }: DefinitionListProps): ReactElem
   );
 }
 
-interface EntriesProps extends DefinitionListProps {
-  readonly all: readonly Row[];
-  readonly open: (key: string) => void;
-}
-
 /** Jobs and definitions, with the details of the one under the cursor. */
-function Entries({ report, all, stop, open }: EntriesProps): ReactElement {
+function Entries({ report, all, stop, open }: DefinitionListProps & { open: (key: string) => void }): ReactElement {
   const { width } = useEnvironment();
   const search = useSearch();
   const texts = useMemo(() => all.map((row) => `${row.name} ${lookOf(row).word}`), [all]);
@@ -63,14 +58,14 @@ function Entries({ report, all, stop, open }: EntriesProps): ReactElement {
   const room = body - warnings.length - 2;
   const listHeight = Math.max(1, Math.min(all.length, MOST_ROWS, Math.ceil(room / 2)));
   const detailHeight = Math.max(0, Math.min(MOST_DETAILS, room - listHeight));
-  const window = useWindow(rows.length, listHeight);
+  const window = useWindow(rows.length, listHeight, search.query);
 
   const row = rows[window.cursor];
   const actions: KeyAction[] = row ? [{ binding: KEYS.confirm, run: () => open(keyOf(row)), label: "details" }] : [];
   if (row && "job" in row) actions.push({ binding: STOP, run: () => stop(row.job), label: "stop" });
   const details = row ? detailLines(row, width - 2) : [];
   const hints = useSearchKeys(search, window, actions);
-  const nameWidth = Math.min(Math.floor(width * 0.4), Math.max(...all.map(({ name }) => widthOf([name]))) + 2);
+  const nameWidth = Math.min(Math.floor(width * 0.4), widest(all, ({ name }) => widthOf([name])) + 2);
   const columns = [{ width: nameWidth }, { width: 9 }, { width: 7, needs: 36 }, { grows: true, needs: 54 }];
   return (
     <Panel title={TITLE} summary={summaryOf(report)} position={window.position} hints={hints}>

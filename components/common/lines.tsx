@@ -26,16 +26,10 @@ export function Lines({ lines, height, selected, ...margin }: LinesProps): React
       return paint(limit === Infinity ? line : clipped(line, width), palette);
     });
   const register = (box: DOMElement | null): void => void (box && painters.set(box, painter));
+  const flex = fills ? { flexGrow: 1, minWidth: 1 } : {};
   return (
-    <Box
-      ref={register}
-      minHeight={rows}
-      maxHeight={rows}
-      flexGrow={fills ? 1 : 0}
-      flexShrink={fills ? 0 : 1}
-      {...margin}
-    >
-      <Box width={fills ? 1 : widest(content, widthOf)} />
+    <Box ref={register} minHeight={rows} maxHeight={rows} {...flex} {...margin}>
+      {!fills && <Box width={widest(content, widthOf)} />}
     </Box>
   );
 }

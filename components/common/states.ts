@@ -1,6 +1,7 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import type { ToolState } from "../../src/policy/drift.ts";
-import type { ToolsetSummary } from "../../src/store/summaries.ts";
+import type { ToolsetState } from "../../src/policy/toolset.ts";
+import { type Line, toned } from "./line.ts";
 
 /** Glyph and word differ as well as the colour, so a state reads the same with no colour. */
 export interface StateLook {
@@ -24,8 +25,13 @@ export const TOOL_LOOKS: Readonly<Record<ToolState, StateLook>> = {
   excluded: { glyph: "×", word: "excluded", tone: "dim" },
 };
 
-export function toolsetLook({ state, partial }: Pick<ToolsetSummary, "state" | "partial">): StateLook {
+/** A name after its state's glyph. */
+export function marked({ glyph, tone }: StateLook, name: string): Line {
+  return [toned(tone, glyph), ` ${name}`];
+}
+
+export function toolsetLook({ state, partial }: { state: ToolsetState | "mixed"; partial?: boolean }): StateLook {
   if (state === "off") return OFF;
   if (state === "auto") return ON_DEMAND;
-  return partial ? { glyph: "◐", word: "partly on", tone: "warning" } : ON;
+  return partial || state === "mixed" ? { glyph: "◐", word: "partly on", tone: "warning" } : ON;
 }

@@ -4,7 +4,7 @@ import type { Scope } from "../../src/policy/pins.ts";
 import type { ToolsetState } from "../../src/policy/toolset.ts";
 import { type Line, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
-import { toolsetLook } from "../common/states.ts";
+import { marked, toolsetLook } from "../common/states.ts";
 import { tabulated } from "../common/table.ts";
 import { warningLines } from "../common/warnings.ts";
 
@@ -34,10 +34,10 @@ export function Defaults({ defaults: { files, pins, toolRules, problems } }: Def
 }
 
 function cells(name: string, state: ToolsetState, scope: Scope, note: string): Line[] {
-  const { glyph, word, tone } = toolsetLook({ state, partial: false });
+  const look = toolsetLook({ state });
   return [
-    [toned(tone, `${glyph} `), name],
-    [toned(tone, word)],
+    marked(look, name),
+    [toned(look.tone, look.word)],
     [toned("muted", `[${scope}]`), toned("dim", note && ` ${note}`)],
   ];
 }

@@ -3,7 +3,7 @@ import { emptyGroupRefusal } from "../../src/policy/groups.ts";
 import type { GroupSummary } from "../../src/store/groups.ts";
 import { type Line, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
-import { toolsetLook } from "../common/states.ts";
+import { marked, TOOL_LOOKS, toolsetLook } from "../common/states.ts";
 import { type Column, tabulated } from "../common/table.ts";
 import { groupTotals } from "./group-look.ts";
 import { costText, toolsText } from "./totals.ts";
@@ -18,11 +18,11 @@ export function GroupDetail({ group }: GroupDetailProps): ReactElement {
   const width = useReportWidth();
   const rows: Line[][] = [
     ...group.toolsets.map((toolset) => {
-      const { glyph, word, tone } = toolsetLook(toolset);
+      const look = toolsetLook(toolset);
       const figures = [toolsText([toolset]), costText([toolset])].map((text) => [toned("muted", text)]);
-      return [[toned(tone, `${glyph} `), toolset.id], [toned(tone, word)], ...figures];
+      return [marked(look, toolset.id), [toned(look.tone, look.word)], ...figures];
     }),
-    ...group.missing.map((id) => [[toned("warning", "! "), id], [toned("warning", "missing")]]),
+    ...group.missing.map((id) => [marked(TOOL_LOOKS.missing, id), [toned("warning", "missing")]]),
   ];
   const lines =
     rows.length > 0

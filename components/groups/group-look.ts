@@ -5,7 +5,7 @@ import { costText, toolsText } from "./totals.ts";
 
 export function groupLook({ state, missing }: GroupSummary): StateLook {
   if (state === "empty") return { glyph: "·", word: missing.length > 0 ? "not installed" : "empty", tone: "dim" };
-  return toolsetLook(state === "mixed" ? { state: "on", partial: true } : { state, partial: false });
+  return toolsetLook({ state });
 }
 
 export function groupTotals(group: GroupSummary): Line {

@@ -2,7 +2,7 @@ import { type ReactElement, useMemo } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { highlighted } from "../../hooks/use-fuzzy.ts";
 import type { CursorWindow } from "../../hooks/use-window.ts";
-import { type Line, type Span, strong, toned, widthOf } from "../common/line.ts";
+import { type Line, type Span, strong, toned, widest, widthOf } from "../common/line.ts";
 import { meter } from "../common/meter.ts";
 import { RowWindow } from "../common/row-window.tsx";
 import type { Column } from "../common/table.ts";
@@ -83,15 +83,15 @@ function measure(
   rows: readonly PickerRow[],
   roomy: boolean,
 ): Record<"name" | "names" | "tools" | "cost" | "most", number> {
-  const largest = (values: readonly number[]): number => values.reduce((a, b) => Math.max(a, b), 1);
   const figures = rows.map((row) => figuresOf(row, roomy));
-  const name = Math.min(WIDEST_PADDED_NAME, largest(rows.map((row) => (row.alias ? widthOf([row.name]) : 0))));
-  const names = rows.map((row) => Math.max(name, widthOf([row.name])) + widthOf(["[ ] ", "  ", row.alias]));
+  const aliased = widest(rows, (row) => (row.alias ? widthOf([row.name]) : 1));
+  const name = Math.min(WIDEST_PADDED_NAME, aliased);
+  const names = widest(rows, (row) => Math.max(name, widthOf([row.name])) + widthOf(["[ ] ", "  ", row.alias]));
   return {
     name,
-    names: Math.max(NARROWEST_NAMES, largest(names)),
-    tools: largest(figures.map(([tools]) => tools.length)),
-    cost: largest(figures.map(([, cost]) => cost.length)),
-    most: largest(toolsetsOf(rows).map(({ fullChars }) => fullChars)),
+    names: Math.max(NARROWEST_NAMES, names),
+    tools: widest(figures, ([tools]) => tools.length) || 1,
+    cost: widest(figures, ([, cost]) => cost.length),
+    most: widest(toolsetsOf(rows), ({ fullChars }) => fullChars) || 1,
   };
 }

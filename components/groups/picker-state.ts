@@ -17,11 +17,6 @@ export type PickerAction =
   | { readonly type: "save" }
   | { readonly type: "fail"; readonly message: string };
 
-/** A stored group can lack a requirement that is newer than it is, so opening is an edit too. */
-export function openPicker(catalog: Catalog, stored: readonly string[]): PickerState {
-  return edited(catalog, stored, {});
-}
-
 export function pickerReducer(state: PickerState, action: PickerAction): PickerState {
   switch (action.type) {
     case "edit":
@@ -34,7 +29,7 @@ export function pickerReducer(state: PickerState, action: PickerAction): PickerS
   }
 }
 
-function edited(catalog: Catalog, draft: readonly string[], edit: GroupEdit): PickerState {
+export function edited(catalog: Catalog, draft: readonly string[], edit: GroupEdit): PickerState {
   const { ids, pulled, pushed } = editGroup(catalog, draft, edit);
   return { draft: ids, pulled, pushed, saving: false };
 }

@@ -36,7 +36,7 @@ export function Picker({ name, stored, onSave }: PickerProps): ReactElement {
   const shown = useFuzzy(rows, texts, search.query) ?? rows;
   const notices = noticeLines(picker.state, width);
   const layout = pickerLayout(useBodyHeight(), rows.length, notices.length);
-  const window = useWindow(shown.length, layout.rows);
+  const window = useWindow(shown.length, layout.rows, search.query);
   const current = shown[window.cursor];
 
   const toggle = (): void => current && edit({ [checked.has(current.id) ? "drop" : "add"]: [current.id] });

@@ -4,7 +4,7 @@ import { useSnapshot } from "../../hooks/use-snapshot.ts";
 import { editBetween, type GroupEdit, selectionOf } from "../../src/features/groups/group-edit.ts";
 import { messageOf } from "../../src/util/refusal.ts";
 import { type PickerRow, pickerRows } from "./picker-rows.ts";
-import { openPicker, type PickerState, pickerReducer } from "./picker-state.ts";
+import { edited, type PickerState, pickerReducer } from "./picker-state.ts";
 
 export interface PickerModel {
   readonly state: PickerState;
@@ -21,7 +21,8 @@ export function usePicker(stored: readonly string[], onSave: (edit: GroupEdit) =
   const { close } = useEnvironment();
   const snapshot = useSnapshot();
   const { catalog } = snapshot;
-  const [state, dispatch] = useReducer(pickerReducer, stored, (ids) => openPicker(catalog, ids));
+  // A stored group can lack a requirement that is newer than it is, so opening is an edit too.
+  const [state, dispatch] = useReducer(pickerReducer, stored, (ids) => edited(catalog, ids, {}));
   const rows = useMemo(() => pickerRows(snapshot, stored), [snapshot, stored]);
   const checked = useMemo(() => selectionOf(catalog, state.draft), [catalog, state.draft]);
   const changes = useMemo(() => editBetween(catalog, stored, state.draft), [catalog, stored, state.draft]);

@@ -33,7 +33,6 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   const ids = useMemo(() => all.map(({ id }) => id), [all]);
   const search = useSearch();
   const rows = useFuzzy(all, ids, search.query) ?? all;
-  const { ticks, ticked, notice, actionsFor } = useTicks(advice.suggestions, onApply);
 
   const snapshot = useSnapshot();
   const focus = snapshot.ledger.focus ? ["Leave focus before you apply cuts."] : [];
@@ -41,9 +40,10 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   const room = useBodyHeight() - warnings.length - 2;
   const detailHeight = Math.max(1, Math.min(width < 76 ? 5 : 3, room - 3));
   const height = Math.max(1, Math.min(all.length, room - detailHeight));
-  const window = useWindow(rows.length, height);
+  const window = useWindow(rows.length, height, search.query);
   const row = rows[window.cursor];
-  const hints = useSearchKeys(search, window, actionsFor(rows, row));
+  const { ticks, ticked, notice, actions } = useTicks(advice.suggestions, rows, row, onApply);
+  const hints = useSearchKeys(search, window, actions);
 
   const saving = savingOf(snapshot, ticked);
   const total: Line =
@@ -54,8 +54,7 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
           strong(`${saving < 0 ? "+" : "−"}${grouped(Math.abs(saving))}`, saving < 0 ? "warning" : "success"),
           toned("muted", " chars per request"),
         ];
-  const detail =
-    notice && notice.row === row ? wrapped(notice.text, width - 2, { tone: "warning" }) : detailLines(row, width - 2);
+  const detail = notice ? wrapped(notice.text, width - 2, { tone: notice.tone }) : detailLines(row, width - 2);
   const columns = useMemo(() => [{ width: MARK_WIDTH }, ...columnsFor(all, width - MARK_WIDTH - 5)], [all, width]);
   return (
     <Panel title={TITLE} summary={sessionsRead(advice)} position={window.position} hints={hints}>

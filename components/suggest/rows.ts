@@ -2,7 +2,7 @@ import { highlighted } from "../../hooks/use-fuzzy.ts";
 import type { Advice, Suggestion, ToolsetUse } from "../../src/features/suggest/advice.ts";
 import type { Cut } from "../../src/features/suggest/cuts.ts";
 import { grouped, listed, plural } from "../../src/util/text.ts";
-import { type Line, toned } from "../common/line.ts";
+import { type Line, toned, widest } from "../common/line.ts";
 import type { Column } from "../common/table.ts";
 
 const WIDEST_NAME = 40;
@@ -54,13 +54,11 @@ export function detailOf(row: Row): string {
 
 /** The columns of `cellsOf`. Names come first: the evidence shrinks to figures, then goes, before one is cut. */
 export function columnsFor(rows: readonly Row[], width: number): Column[] {
-  const widest = (textOf: (row: Row) => string): number =>
-    rows.reduce((most, row) => Math.max(most, textOf(row).length), 0);
-  const chars = widest((row) => grouped(row.chars));
-  const sessions = widest((row) => plural(row.sessions, "session"));
-  const calls = widest((row) => plural(row.calls, "call"));
-  const evidence = widest((row) => row.evidence);
-  const spare = width - Math.min(WIDEST_NAME, widest(({ id }) => id) + 1) - chars - 4;
+  const chars = widest(rows, (row) => grouped(row.chars).length);
+  const sessions = widest(rows, (row) => plural(row.sessions, "session").length);
+  const calls = widest(rows, (row) => plural(row.calls, "call").length);
+  const evidence = widest(rows, (row) => row.evidence.length);
+  const spare = width - Math.min(WIDEST_NAME, widest(rows, ({ id }) => id.length) + 1) - chars - 4;
   const inWords = spare >= evidence;
   const inFigures = !inWords && spare >= sessions + calls + 2;
   return [

@@ -1,5 +1,5 @@
 import { grouped } from "../../src/util/text.ts";
-import { type Line, strong, toned } from "../common/line.ts";
+import { type Line, strong, toned, widest } from "../common/line.ts";
 import type { Column } from "../common/table.ts";
 import type { Row } from "./rows.ts";
 
@@ -8,13 +8,11 @@ const NOTE_NEEDS = 72;
 
 /** Sized for all rows, so that nothing shifts as they scroll. */
 export function columnsFor(rows: readonly Row[], width: number): Column[] {
-  const widest = (text: (row: Row) => string): number =>
-    rows.reduce((most, row) => Math.max(most, text(row).length), 0);
-  const name = Math.min(widest((row) => row.name) + 2, Math.floor(width * 0.45));
+  const name = Math.min(widest(rows, (row) => row.name.length) + 2, Math.floor(width * 0.45));
   return [
     width < NOTE_NEEDS ? { grows: true } : { width: name },
-    { width: widest((row) => row.status) },
-    { width: widest((row) => grouped(row.chars)), align: "right", needs: 50 },
+    { width: widest(rows, (row) => row.status.length) },
+    { width: widest(rows, (row) => grouped(row.chars).length), align: "right", needs: 50 },
     { grows: true, needs: NOTE_NEEDS },
   ];
 }

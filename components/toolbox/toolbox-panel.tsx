@@ -38,15 +38,8 @@ function Browser({ overview, onReturn }: ToolboxProps & { readonly overview: Ove
   const head = [[toned("muted", costLine(overview))], ...findings];
   const detailHeight = body >= 10 ? 3 : body >= 7 ? 2 : 1;
   const window = useWindow(rows.length, Math.min(MOST_ROWS, body - head.length - detailHeight - 1));
-  const { actions, notice, dismiss } = useReturnKeys(rows, window.cursor, overview.loans, onReturn);
-  const moves = window.actions.map((action) => ({
-    ...action,
-    run: (): void => {
-      dismiss();
-      action.run();
-    },
-  }));
-  const hints = useKeymap([...moves, ...actions, { binding: KEYS.cancel, run: close, label: "close" }]);
+  const { actions, notice } = useReturnKeys(window.actions, rows[window.cursor], overview.loans, onReturn);
+  const hints = useKeymap([...actions, { binding: KEYS.cancel, run: close, label: "close" }]);
 
   const [prose = "", facts = ""] = rows[window.cursor]?.detail ?? [];
   const detail = notice

@@ -31,7 +31,5 @@ export function ToolboxReport({ overview }: { readonly overview: Overview }): Re
 export function costLine({ toolsets, loans, chars, confirm }: Overview): string {
   const whole = totalChars(toolsets.flatMap(({ tools }) => tools));
   const cost = `${grouped(chars + totalChars(loans))} chars instead of ${grouped(whole)}`;
-  return [loans.length > 0 ? plural(loans.length, "loan") : "No loans", cost, ...(confirm ? ["asks first"] : [])].join(
-    " · ",
-  );
+  return `${loans.length > 0 ? plural(loans.length, "loan") : "No loans"} · ${cost}${confirm ? " · asks first" : ""}`;
 }

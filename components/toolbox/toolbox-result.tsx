@@ -4,7 +4,7 @@ import { type Line, toned, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { type StateLook, TOOL_LOOKS } from "../common/states.ts";
 import type { ResultProps } from "../common/transcript-props.ts";
-import { VERDICT_LOOKS } from "./looks.ts";
+import { VERDICT_LOOKS } from "./verdict.ts";
 
 /** Until it is expanded: a headline of at most this many lines, and as many lines of detail. */
 const FOLDED_LINES = 3;

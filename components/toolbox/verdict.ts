@@ -1,7 +1,14 @@
+import type { Verdict } from "../../src/features/toolbox/doctor.ts";
 import type { Overview } from "../../src/features/toolbox/overview.ts";
 import { type Line, toned } from "../common/line.ts";
+import type { StateLook } from "../common/states.ts";
 import { flaggedLines } from "../common/warnings.ts";
-import { VERDICT_LOOKS } from "./looks.ts";
+
+export const VERDICT_LOOKS: Readonly<Record<Verdict, StateLook>> = {
+  pass: { glyph: "✓", word: "pass", tone: "success" },
+  warn: { glyph: "!", word: "warn", tone: "warning" },
+  fail: { glyph: "✗", word: "fail", tone: "error" },
+};
 
 export function verdictLine({ verdict }: Overview): Line {
   const { glyph, word, tone } = VERDICT_LOOKS[verdict];

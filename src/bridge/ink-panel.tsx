@@ -32,6 +32,7 @@ export class InkPanel implements Component, Focusable {
   readonly #screen: Offscreen;
   readonly #root = createRef<DOMElement>();
   #environment: ViewEnvironment;
+  #recoloured = false;
   #lines: readonly string[] | undefined;
 
   constructor(element: ReactElement, host: PanelHost) {
@@ -48,8 +49,9 @@ export class InkPanel implements Component, Focusable {
 
   render(width: number): readonly string[] {
     const [height, last] = [this.#host.height(), this.#environment];
-    if (last.width !== width || last.height !== height || last.focused !== this.focused) {
+    if (this.#recoloured || last.width !== width || last.height !== height || last.focused !== this.focused) {
       this.#environment = { ...last, width, height, focused: this.focused };
+      this.#recoloured = false;
       this.#guarded(() => this.#draw());
     }
     this.#guarded(() => {
@@ -72,11 +74,12 @@ export class InkPanel implements Component, Focusable {
     return { handled: true };
   }
 
-  /** Pi's theme changes in place. A new identity makes every component paint again, and no height forces a draw. */
+  /** Pi's theme changes in place. A new identity makes every component paint again. */
   invalidate(): void {
     const { palette } = this.#host;
     if (palette === PLAIN_PALETTE) return;
-    this.#environment = { ...this.#environment, height: 0, palette: Object.create(palette) };
+    this.#environment = { ...this.#environment, palette: Object.create(palette) };
+    this.#recoloured = true;
   }
 
   dispose(): void {
@@ -95,7 +98,6 @@ export class InkPanel implements Component, Focusable {
 
   #draw(): void {
     const environment = this.#environment;
-    this.#lines = undefined;
     const tree = (
       <ViewRoot environment={environment} ref={this.#root}>
         <ErrorBoundary onError={(error) => this.#fail(error)}>{this.#element}</ErrorBoundary>

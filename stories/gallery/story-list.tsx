@@ -24,7 +24,7 @@ export function StoryList({ stories, onShow, onTry, onWidth, onTheme }: StoryLis
   const search = useSearch();
   const titles = useMemo(() => stories.map(({ title }) => title), [stories]);
   const rows = useFuzzy(stories, titles, search.query) ?? stories;
-  const window = useWindow(rows.length, height);
+  const window = useWindow(rows.length, height, search.query);
   const story = rows[window.cursor];
   useLayoutEffect(() => onShow(story), [onShow, story]);
   const actions = [

@@ -1,5 +1,5 @@
 import { initTheme } from "@earendil-works/pi-coding-agent";
-import { getCapabilities, setCapabilities, visibleWidth } from "@earendil-works/pi-tui";
+import { CURSOR_MARKER, getCapabilities, setCapabilities, visibleWidth } from "@earendil-works/pi-tui";
 import { expect, onTestFinished, test, vi } from "vitest";
 import { Browser } from "../../components/blackbox/browser.tsx";
 import { markdownLines } from "../../components/blackbox/markdown-lines.ts";
@@ -86,6 +86,12 @@ test("Home and End edit the query, Tab completes it, and Ctrl+X exports its matc
   const records = [{ title: "npm test -- session" }, { title: "$ npx vitest run" }];
   expect(view.onExport.mock.calls).toMatchObject([[{ query: "kind:test", records }]]);
   expect(view.close).toHaveBeenCalledOnce();
+});
+
+test("Pi gets the input's cursor where it moves to, though nothing else changes", () => {
+  const view = browse(SAMPLE_SESSION, "npm");
+  view.press(KEY.left);
+  expect(view.raw()).toContain(`Search: np${CURSOR_MARKER}`);
 });
 
 test("a language holds for one record's output until Automatic is chosen", () => {

@@ -2,7 +2,7 @@ import { dollars, percent } from "../../../src/cost/estimate.ts";
 import type { ToolsetCost } from "../../../src/features/toolsets/costs.ts";
 import { grouped } from "../../../src/util/text.ts";
 import { type Line, toned, widthOf } from "../../common/line.ts";
-import { toolsetLook } from "../../common/states.ts";
+import { marked, toolsetLook } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
 import { bar } from "./bar.ts";
 
@@ -35,7 +35,7 @@ export function rankingLines(toolsets: readonly ToolsetCost[], width: number): L
       figures.map(({ text }, at): Line => [toned(at > 0 ? "muted" : undefined, text(cost) ?? "")]),
     ),
   ];
-  const names = [[toned("dim", "  Toolset")], ...toolsets.map(nameCell)];
+  const names = [[toned("dim", "  Toolset")], ...toolsets.map((cost) => marked(toolsetLook(cost), cost.id))];
   const figureColumns = figures.map((): Column => ({ align: "right" }));
 
   const room = width - widthOf(tabulated(figureColumns, numbers, Infinity)[0] ?? []) - 4;
@@ -44,11 +44,6 @@ export function rankingLines(toolsets: readonly ToolsetCost[], width: number): L
   const bars = [[], ...toolsets.map((cost) => barCell(cost, dearest.chars, barWidth))];
   const rows = names.map((name, row) => [name, bars[row] ?? [], ...(numbers[row] ?? [])]);
   return tabulated([{ grows: true }, { width: barWidth }, ...figureColumns], rows, width);
-}
-
-function nameCell(cost: ToolsetCost): Line {
-  const { glyph, tone } = toolsetLook(cost);
-  return [toned(tone, glyph), ` ${cost.id}`];
 }
 
 /** What is sent to no purpose is shaded, so that it shows with no colour too. */

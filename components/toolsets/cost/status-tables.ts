@@ -3,8 +3,8 @@ import type { GroupStatus, Status } from "../../../src/features/toolsets/status.
 import { timeLeft } from "../../../src/store/loans.ts";
 import { type ToolSummary, type ToolsetSummary, totalChars } from "../../../src/store/summaries.ts";
 import { grouped, listed, plural } from "../../../src/util/text.ts";
-import { type Line, toned, widthOf, wrapped } from "../../common/line.ts";
-import { type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+import { type Line, toned, widest, widthOf, wrapped } from "../../common/line.ts";
+import { marked, type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
 
 const TIER_WORDS = { focus: "focus", session: "session", project: "project pin", global: "global pin", default: "" };
@@ -62,13 +62,13 @@ export function ruleLines({ toolRules }: Status, width: number): Line[] {
 export function groupLines({ groups }: Status, width: number): Line[] {
   if (!groups) return wrapped("Unknown: the groups file cannot be read.", width, { tone: "warning" });
   if (groups.length === 0) return wrapped("None. /tbox group <name> edit makes one.", width, { tone: "muted" });
-  const rows = groups.map((group) => {
-    const look = groupLook(group);
+  const rows = groups.map(({ state, ...group }: GroupStatus) => {
+    const look = state === "empty" ? { ...READ_ONLY, word: state } : toolsetLook({ state });
     const absent = group.missing.map((id) => `${id} (missing)`);
     const members = listed([...group.toolsets, ...absent], 20);
     return [marked(look, group.name), [toned(look.tone, look.word)], [toned("dim", members)]];
   });
-  const longestName = rows.reduce((most, [name = []]) => Math.max(most, widthOf(name)), 0);
+  const longestName = widest(rows, ([name = []]) => widthOf(name));
   return tabulated([{ width: Math.min(longestName, Math.floor(width / 2)) }, {}, { grows: true }], rows, width);
 }
 
@@ -76,11 +76,6 @@ export function groupLines({ groups }: Status, width: number): Line[] {
 function snug(columns: readonly Column[], rows: readonly Line[][], width: number): Line[] {
   const natural = tabulated(columns, rows, Infinity);
   return natural.every((line) => widthOf(line) <= width) ? natural : tabulated(columns, rows, width);
-}
-
-function groupLook({ state }: GroupStatus): StateLook {
-  if (state === "empty") return { ...READ_ONLY, word: "empty" };
-  return toolsetLook(state === "mixed" ? { state: "on", partial: true } : { state, partial: false });
 }
 
 function toolsetRow(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet<string>): Line[] {
@@ -111,8 +106,4 @@ function toolRow(name: string, look: StateLook, notes: (string | false)[], tools
     [toned("muted", `${active.length}/${tools.length}`)],
     [toned(active.length > 0 ? undefined : "dim", `${grouped(totalChars(active))} chars`)],
   ];
-}
-
-function marked({ glyph, tone }: StateLook, name: string): Line {
-  return [toned(tone, glyph), ` ${name}`];
 }

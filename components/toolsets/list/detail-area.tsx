@@ -1,6 +1,7 @@
 import { Box } from "ink";
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
+import type { Outcome } from "../../../hooks/use-outcome.ts";
 import { useSnapshot } from "../../../hooks/use-snapshot.ts";
 import { type Field, fieldLines } from "../../common/fields.ts";
 import { abridged, wrapped } from "../../common/line.ts";
@@ -8,7 +9,6 @@ import { Lines } from "../../common/lines.tsx";
 import { Rule } from "../../common/rule.tsx";
 import { detailsOf } from "./details.ts";
 import type { Row } from "./rows.ts";
-import type { Outcome } from "./use-list-actions.ts";
 
 interface DetailAreaProps {
   readonly row: Row | undefined;
@@ -30,7 +30,7 @@ export function DetailArea({ row, outcome, height }: DetailAreaProps): ReactElem
   ];
   const fields = fieldLines(labelled, Infinity);
   const prose = outcome
-    ? wrapped(outcome.text.replaceAll("\n", " · "), width, { tone: outcome.refused ? "warning" : "success" })
+    ? wrapped(outcome.text.replaceAll("\n", " · "), width, { tone: outcome.tone })
     : abridged(wrapped(details?.description ?? "", width), Math.max(1, room - fields.length), width);
   return (
     <>

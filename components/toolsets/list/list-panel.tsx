@@ -35,7 +35,7 @@ export function ListPanel({ flat, filter, intents }: ListProps): ReactElement {
   const warnings = warningLines(listing.warnings, width - 2).slice(0, Math.floor(body / 4));
   const detailHeight = body >= 13 ? 6 : body >= 8 ? 4 : 2;
   const listHeight = live ? Math.min(MOST_ROWS, Math.max(1, body - warnings.length - detailHeight)) : Infinity;
-  const window = useWindow(rows.length, listHeight);
+  const window = useWindow(rows.length, listHeight, search.query);
   const { actions, outcome } = useListActions(rows, window, setOpen, intents, search.query);
   const hints = useSearchKeys(search, window, actions);
   const summary = useMemo(() => summaryOf(sections), [sections]);

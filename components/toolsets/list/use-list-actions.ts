@@ -1,6 +1,6 @@
-import { useState } from "react";
 import { type Binding, KEYS } from "../../../hooks/keys.ts";
 import type { KeyAction } from "../../../hooks/use-keymap.ts";
+import { type Outcome, useOutcome } from "../../../hooks/use-outcome.ts";
 import type { CursorWindow } from "../../../hooks/use-window.ts";
 import { scriptServerNote } from "../../../src/policy/names.ts";
 import type { ToolsetState } from "../../../src/policy/toolset.ts";
@@ -11,11 +11,6 @@ import type { Row, Section } from "./rows.ts";
 export interface ListIntents {
   readonly setToolset: (id: string, state: ToolsetState) => string;
   readonly toggleTool: (name: string) => string;
-}
-
-export interface Outcome {
-  readonly text: string;
-  readonly refused: boolean;
 }
 
 const LIST_KEYS = {
@@ -32,18 +27,9 @@ export function useListActions(
   intents: ListIntents,
   query: string,
 ): { actions: KeyAction[]; outcome: Outcome | undefined } {
-  const [last, setLast] = useState<Outcome & { place: string }>();
-  const place = `${cursor} ${query}`;
-  const onRow = (act: (row: Row) => string | undefined) => (): void => {
-    const row = rows[cursor];
-    try {
-      const text = row && act(row);
-      setLast(text ? { text, refused: false, place } : undefined);
-    } catch (error) {
-      if (!(error instanceof Refusal)) throw error;
-      setLast({ text: error.message, refused: true, place });
-    }
-  };
+  const [outcome, attempt] = useOutcome(`${cursor} ${query}`);
+  const onRow = (act: (row: Row) => string | undefined): (() => void) =>
+    attempt(() => rows[cursor] && act(rows[cursor]));
 
   const toggle = onRow(({ section, tool, open }) => {
     if (tool) return intents.toggleTool(tool.name);
@@ -73,5 +59,5 @@ export function useListActions(
     { binding: LIST_KEYS.onDemand, run: onDemand, label: "on demand" },
     ...(rows.some(({ tool }) => !tool) ? folds : []),
   ];
-  return { actions, outcome: last?.place === place ? last : undefined };
+  return { actions, outcome };
 }

@@ -1,12 +1,38 @@
+import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
 import { PLAIN_PALETTE } from "../../../hooks/palette.ts";
 import { useSelector } from "../../../hooks/use-selector.ts";
-import { selectSlot } from "../../../src/features/toolsets/slot.ts";
+import { type Slot, selectSlot } from "../../../src/features/toolsets/slot.ts";
+import { clipped, type Line, toned } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
-import { slotLine } from "./slot-line.ts";
 
+const WIDEST_UNIT = 60;
+
+/** The glyph's shape gives the state, and its colour gives drift. With no colour, the text says so. */
 export function StatusSlot(): ReactElement {
   const { palette } = useEnvironment();
-  return <Lines lines={[slotLine(useSelector(selectSlot), palette !== PLAIN_PALETTE)]} />;
+  const slot = useSelector(selectSlot);
+  const { glyph, tone, text } = lookOf(slot);
+  const glyphTone = slot.drift && tone !== "error" ? "warning" : tone;
+  const note = slot.drift && palette === PLAIN_PALETTE ? " (drift)" : "";
+  return <Lines lines={[[toned(glyphTone, glyph), " ", ...text, note]]} />;
+}
+
+function lookOf({ focus, masked, onDemand, borrowed }: Slot): { glyph: string; tone: ThemeColor; text: Line } {
+  if (focus?.tools === 0) return { glyph: "●", tone: "error", text: ["focus:∅"] };
+  if (focus) {
+    return {
+      glyph: "●",
+      tone: "success",
+      text: ["focus:", ...clipped([focus.unit], WIDEST_UNIT), ` (${focus.tools})`],
+    };
+  }
+  const counts = Object.entries({ masked, "on demand": onDemand, borrowed }).filter(([, count]) => count > 0);
+  if (counts.length === 0) return { glyph: "○", tone: "dim", text: ["tbox"] };
+  return {
+    glyph: "●",
+    tone: "accent",
+    text: [`tbox ${counts.map(([word, count]) => `${count} ${word}`).join(" · ")}`],
+  };
 }

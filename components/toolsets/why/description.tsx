@@ -9,7 +9,7 @@ import { grouped, listed, plural } from "../../../src/util/text.ts";
 import { fieldLines } from "../../common/fields.ts";
 import { strong, toned } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
-import { TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+import { marked, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 import { tabulated } from "../../common/table.ts";
 import { sourceOf } from "../list/details.ts";
 
@@ -38,11 +38,7 @@ export function Description({ toolset }: DescriptionProps): ReactElement {
   );
   const tools = summary.tools.map(({ name, state, chars }) => {
     const look = TOOL_LOOKS[state];
-    return [
-      ["  ", toned(look.tone, look.glyph), ` ${name}`],
-      [toned(look.tone, look.word)],
-      [toned("muted", grouped(chars))],
-    ];
+    return [["  ", ...marked(look, name)], [toned(look.tone, look.word)], [toned("muted", grouped(chars))]];
   });
   const headline = [toned(tone, glyph), " ", strong(toolset.id), ": ", toned(tone, word)];
   return <Lines lines={[headline, ...fields, ...tabulated([{ grows: true }, {}, { align: "right" }], tools, width)]} />;

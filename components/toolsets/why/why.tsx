@@ -14,7 +14,7 @@ export interface WhyProps {
 export function Why({ explanation }: WhyProps): ReactElement {
   const { width } = useEnvironment();
   const { kind, name, toolset, state, decidedBy, overrides, exceptions, command } = explanation;
-  const look = state === "on" || state === "auto" ? toolsetLook({ state, partial: false }) : TOOL_LOOKS[state];
+  const look = state === "on" || state === "auto" ? toolsetLook({ state }) : TOOL_LOOKS[state];
   const fields: Field[] = [
     ["Toolset", kind === "tool" ? (toolset ?? "") : ""],
     ["Because", decidedBy.text],
