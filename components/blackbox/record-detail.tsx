@@ -7,7 +7,6 @@ import { useScroll } from "../../hooks/use-window.ts";
 import { type BlackboxRecord, hasFailed } from "../../src/features/blackbox/record.ts";
 import { outcomeOf } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/local-time.ts";
-import { Label } from "../common/label.tsx";
 import { strong, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
@@ -48,8 +47,8 @@ export function RecordDetail({ record, language, onPickLanguage, onBack }: Recor
       bodyHeight={body}
     >
       <Box {...ONE_ROW} paddingLeft={1} marginBottom={1} justifyContent="space-between" columnGap={2}>
-        <Label line={[kind, ...facts]} />
-        <Label line={[toned("muted", localTime(record.time)), " "]} />
+        <Lines lines={[[kind, ...facts]]} />
+        <Lines lines={[[toned("muted", localTime(record.time)), " "]]} />
       </Box>
       <Lines marginLeft={1} lines={lines.slice(start, end)} />
     </Panel>

@@ -1,8 +1,8 @@
 import { Box, type DOMElement, measureElement } from "ink";
 import { createContext, type ReactElement, use, useLayoutEffect, useRef } from "react";
 import type { Hint } from "../../hooks/use-keymap.ts";
-import { Label } from "./label.tsx";
 import { toned } from "./line.ts";
+import { Lines } from "./lines.tsx";
 
 /** The help line's height. It is held above the view, which needs it before it knows its keys. */
 export const HelpRowsContext = createContext<[number, (rows: number) => void]>([1, () => {}]);
@@ -22,7 +22,7 @@ export function HelpLine({ hints }: { readonly hints: readonly Hint[] }): ReactE
     <Box ref={box} marginLeft={1} flexDirection="column" overflowX="hidden">
       <Box marginLeft={-SEPARATOR.length} flexWrap="wrap">
         {hints.map(({ keys, label }) => (
-          <Label key={label} line={[toned("dim", SEPARATOR), toned("muted", keys), toned("dim", ` ${label}`)]} />
+          <Lines key={label} lines={[[toned("dim", SEPARATOR), toned("muted", keys), toned("dim", ` ${label}`)]]} />
         ))}
       </Box>
     </Box>

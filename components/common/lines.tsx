@@ -12,8 +12,8 @@ interface LinesProps extends Pick<BoxProps, "marginLeft"> {
 }
 
 /**
- * Many lines, fast, in any `Box`. Ink takes each cell of a `Text` apart, which on a whole screen costs more than a
- * frame has, and drops Pi's cursor markers. So Ink only places an empty box, and the bridge paints the lines into it.
+ * Text that is fast in any `Box`. Ink takes each cell of a `Text` apart at every key, and drops Pi's cursor markers.
+ * So Ink only places an empty box, and the bridge paints the lines into it, each cut to the box's width.
  */
 export function Lines({ lines, height, selected, ...margin }: LinesProps): ReactElement {
   const { palette, painters, width: limit } = useEnvironment();

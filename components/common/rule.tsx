@@ -1,7 +1,6 @@
 import { Box } from "ink";
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
-import { Label } from "./label.tsx";
 import { type Line, type Span, toned } from "./line.ts";
 import { Lines } from "./lines.tsx";
 
@@ -22,10 +21,10 @@ export function Rule({ left = [], right = [] }: RuleProps): ReactElement {
   return (
     <Box {...ONE_ROW}>
       <Box flexGrow={1} columnGap={1}>
-        {left.length > 0 && <Label line={[dashes(1), " ", ...left]} />}
+        {left.length > 0 && <Lines lines={[[dashes(1), " ", ...left]]} />}
         <Lines lines={(width) => [[dashes(width)]]} />
       </Box>
-      {right.length > 0 && <Label line={[" ", ...right, " ", dashes(1)]} />}
+      {right.length > 0 && <Lines lines={[[" ", ...right, " ", dashes(1)]]} />}
     </Box>
   );
 }

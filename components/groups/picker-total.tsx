@@ -1,6 +1,5 @@
 import { Box } from "ink";
 import type { ReactElement } from "react";
-import { Label } from "../common/label.tsx";
 import { strong, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { meter } from "../common/meter.ts";
@@ -21,12 +20,12 @@ export function PickerTotal({ rows, checked }: PickerModel): ReactElement {
   return (
     <Box {...ONE_ROW} columnGap={2}>
       <Box flexDirection="column">
-        <Label line={figures} />
+        <Lines lines={[figures]} />
         <Box width={FIGURES_WIDTH} />
       </Box>
       <Box flexGrow={1} minWidth={20} maxWidth={52} marginRight={1}>
         <Lines lines={(width) => [meter(share, width, "accent")]} />
-        <Label line={[toned("muted", ` ${String(Math.round(share * 100)).padStart(3)}% of all`)]} />
+        <Lines lines={[[toned("muted", ` ${String(Math.round(share * 100)).padStart(3)}% of all`)]]} />
       </Box>
     </Box>
   );

@@ -1,4 +1,4 @@
-import { Box } from "ink";
+import { Box, Text } from "ink";
 import { type ReactElement, useEffect, useSyncExternalStore } from "react";
 import type { StoreApi } from "zustand/vanilla";
 import { useEnvironment } from "../../hooks/environment.ts";
@@ -6,8 +6,8 @@ import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { type Progress, shareDone } from "../../src/features/suggest/usage.ts";
 import { grouped, plural } from "../../src/util/text.ts";
-import { Label } from "../common/label.tsx";
 import { toned } from "../common/line.ts";
+import { Lines } from "../common/lines.tsx";
 import { meter } from "../common/meter.ts";
 import { Panel } from "../common/panel.tsx";
 import { TITLE } from "./notes.ts";
@@ -39,9 +39,9 @@ export function Reading({ progress, finished }: ReadingProps): ReactElement {
   return (
     <Panel title={TITLE} hints={hints}>
       <Box flexDirection="column" paddingLeft={1}>
-        <Label line={["Reading this project's sessions…"]} />
-        <Label line={[...bar, ` ${Math.floor(share * 100)}%`]} />
-        <Label line={[toned("muted", state.files > 0 ? counts : "Looking for files")]} />
+        <Text wrap="truncate-end">Reading this project's sessions…</Text>
+        <Lines lines={[[...bar, ` ${Math.floor(share * 100)}%`]]} />
+        <Lines lines={[[toned("muted", state.files > 0 ? counts : "Looking for files")]]} />
       </Box>
     </Panel>
   );

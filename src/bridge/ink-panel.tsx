@@ -13,7 +13,7 @@ import { ViewRoot } from "../../components/common/view-root.tsx";
 import type { ViewEnvironment, ViewInput } from "../../hooks/environment.ts";
 import { PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { Offscreen } from "./offscreen.ts";
-import { paintLines, placedLines } from "./paint-lines.ts";
+import { canvasFor, paintLines, placedLines } from "./paint-lines.ts";
 
 export interface PanelHost extends Pick<ViewEnvironment, "store" | "palette" | "keysOf" | "close"> {
   readonly height: () => number;
@@ -33,6 +33,7 @@ export class InkPanel implements Component, Focusable {
   readonly #root = createRef<DOMElement>();
   #environment: ViewEnvironment;
   #recoloured = false;
+  #canvas = 1;
   #lines: readonly string[] | undefined;
 
   constructor(element: ReactElement, host: PanelHost) {
@@ -54,13 +55,7 @@ export class InkPanel implements Component, Focusable {
       this.#recoloured = false;
       this.#guarded(() => this.#draw());
     }
-    this.#guarded(() => {
-      const root = this.#root.current;
-      // Ink and Pi disagree on the width of some scripts, and a line that is too wide ends Pi.
-      this.#lines ??= paintLines(this.#screen.frame, root ? placedLines(root, last.painters) : []).map((line) =>
-        visibleWidth(line) > width ? truncateToWidth(line, width, "") : line,
-      );
-    });
+    if (!this.#lines) this.#guarded(() => this.#paint(width));
     return this.#lines ?? [];
   }
 
@@ -103,7 +98,19 @@ export class InkPanel implements Component, Focusable {
         <ErrorBoundary onError={(error) => this.#fail(error)}>{this.#element}</ErrorBoundary>
       </ViewRoot>
     );
-    this.#screen.draw(tree, environment.width, environment.height);
+    this.#screen.draw(tree, this.#canvas, environment.height);
+  }
+
+  #paint(width: number): void {
+    const root = this.#root.current;
+    if (!root) return;
+    if (this.#canvas < width && canvasFor(root) > this.#canvas) {
+      this.#canvas = width;
+      this.#draw();
+    }
+    const lines = paintLines(this.#screen.frame, placedLines(root, this.#environment.painters));
+    // Ink and Pi disagree on the width of some scripts, and a line that is too wide ends Pi.
+    this.#lines = lines.map((line) => (visibleWidth(line) > width ? truncateToWidth(line, width, "") : line));
   }
 
   #guarded(work: () => void): void {

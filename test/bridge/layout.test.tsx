@@ -1,8 +1,8 @@
 import { visibleWidth } from "@earendil-works/pi-tui";
 import { Box, Text } from "ink";
 import { render } from "ink-testing-library";
+import { useState } from "react";
 import { expect, onTestFinished, test } from "vitest";
-import { Label } from "../../components/common/label.tsx";
 import { paint, strong, toned } from "../../components/common/line.ts";
 import { Lines } from "../../components/common/lines.tsx";
 import { Panel, useBodyHeight } from "../../components/common/panel.tsx";
@@ -55,6 +55,13 @@ test.for(
         {red}
       </Box>
     ),
+    "a box scrolled sideways": (lines) => (
+      <Box borderStyle="single" width={12} overflow="hidden" contentOffsetX={2}>
+        <Box flexShrink={0} width={30}>
+          {lines}
+        </Box>
+      </Box>
+    ),
     "a scrolled box": (lines) => (
       <Box borderStyle="single" height={4} overflow="hidden" contentOffsetY={1} alignItems="flex-start">
         {lines}
@@ -96,7 +103,7 @@ function Screen() {
   return (
     <Panel title="Screen" position={right.position} hints={hints}>
       <Box columnGap={2} paddingLeft={1}>
-        <Label line={[strong("Tools")]} />
+        <Text>{palette.bold("Tools")}</Text>
         <Text>Context</Text>
       </Box>
       <Box>
@@ -140,6 +147,23 @@ test("the body gets the rows that the help line leaves, at once and at any width
   }
 });
 
+function Moving() {
+  const [side, setSide] = useState("flex-start");
+  useKeymap([], () => setSide("flex-end"));
+  return (
+    <Box justifyContent={side}>
+      <Text>here</Text>
+    </Box>
+  );
+}
+
+test("a Text that moves to the right, or whose terminal grows, stays where Ink put it", () => {
+  const view = mount({ element: <Moving />, keys: ["x"] }, { width: 10 });
+  expect(view.raw()).toBe("here".padStart(10));
+  view.resize(30);
+  expect(view.raw()).toBe("here".padStart(30));
+});
+
 test("one-shot text is laid out too, and is neither wrapped nor cut", () => {
   const long = "word ".repeat(100).trim();
   const element = (
@@ -152,8 +176,4 @@ test("one-shot text is laid out too, and is neither wrapped nor cut", () => {
     </Box>
   );
   expect(mount({ element, text: true }).raw()).toBe(`  ┌──┐ text ${long}\n  │宽│      ${long}\n  │b │\n  └──┘`);
-});
-
-test("a label is harmless", () => {
-  expect(mount({ element: <Label line={["a\x1b[31m\u202eb\nc"]} /> }).raw()).toBe("ab c");
 });
