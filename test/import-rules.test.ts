@@ -20,9 +20,10 @@ const FORBIDDEN = [
     ["src/other/deep", `await import("../../${feature}/deep/a.ts");`],
     ["src/pi", importing(`../${feature}/a.ts`)],
   ]),
-  ...["react", "react/jsx-runtime", "ink", "zustand", "../../components/common/panel.tsx", "../../hooks/keys.ts"].map(
-    (source) => ["src/commands", importing(source)],
-  ),
+  ...["react", "react/jsx-runtime", "ink", "zustand", "../../hooks/keys.ts"].map((source) => [
+    "src/commands",
+    importing(source),
+  ]),
   ["src", importing("ink")],
 ];
 

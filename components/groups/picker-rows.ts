@@ -16,9 +16,10 @@ export interface PickerRow {
 /** Every toolset, then the group's ids that are missing here. */
 export function pickerRows(snapshot: Snapshot, stored: readonly string[]): PickerRow[] {
   const installed = selectToolsets(snapshot).map((toolset) => {
-    const { id, label, kind } = toolset;
-    const [name, alias] = kind === "declared" ? [id, label === id ? "" : label] : [label, id];
-    const description = snapshot.catalog.toolsets.get(id)?.description;
+    const { id, label } = toolset;
+    const { description, isAuthored } = snapshot.catalog.toolsets.get(id) ?? {};
+    const [name, alias] = isAuthored ? [id, label === id ? "" : label] : [label, id];
+
     return { id, name: oneLine(name), alias: oneLine(alias), toolset, description };
   });
   const { missing } = membersOf(snapshot.catalog, stored);

@@ -2,7 +2,9 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Host } from "../pi/host.ts";
 import { coalesced } from "../util/coalesce.ts";
 import { paletteOf } from "./palette.ts";
-import { slotView } from "./views/toolsets.ts";
+import { lazyView } from "./view.ts";
+
+const slotView = lazyView(() => import("../../components/toolsets/status-slot/status-slot.tsx"), "StatusSlot");
 
 const STATUS_KEY = "tbox";
 

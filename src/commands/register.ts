@@ -1,13 +1,15 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { Reply } from "../bridge/reply.ts";
-import { helpView } from "../bridge/views/common.ts";
+import { lazyView } from "../bridge/view.ts";
 import type { Host } from "../pi/host.ts";
 import { argumentsBeforeFiles } from "../pi/workarounds/tab-key.ts";
 import { messageOf, Refusal } from "../util/refusal.ts";
 import { type CommandTable, type Parameter, usageOf } from "./command.ts";
 import { completeArguments } from "./complete.ts";
 import { parseCommand } from "./parse.ts";
+
+const helpView = lazyView(() => import("../../components/common/help.tsx"), "Help");
 
 /** Makes a table one of Pi's slash commands. */
 export function registerCommandTable(host: Host, table: CommandTable): void {

@@ -21,7 +21,7 @@ export class EarlyWrites {
   byOwners({ tools, ownerOf }: Catalog): string[] {
     return [...this.#takers].flatMap(([name, takers]) => {
       const tool = tools.get(name);
-      if (!tool || ownerOf.get(name)?.kind === "declared") return [];
+      if (!tool || ownerOf.get(name)?.isAuthored) return [];
       return takers.some((isCaller) => isCaller(tool.sourceInfo)) ? name : [];
     });
   }

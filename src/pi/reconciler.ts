@@ -165,7 +165,7 @@ export class Reconciler {
     const isCaller = isCalledBy();
     for (const name of moved) {
       const tool = catalog.tools.get(name);
-      if (!tool || catalog.ownerOf.get(name)?.kind === "declared" || !isCaller(tool.sourceInfo)) continue;
+      if (!tool || catalog.ownerOf.get(name)?.isAuthored || !isCaller(tool.sourceInfo)) continue;
       if (after.has(name)) this.memory.ownerWoke(name);
       else this.memory.ownerDeactivated(name);
     }

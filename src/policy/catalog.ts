@@ -1,6 +1,7 @@
 import { isBuiltIn, isDeclarable, mcpServerOf, TOOLBOX_TOOL, type Tool } from "./tool.ts";
+import type { Identity } from "./toolset.ts";
 import { KEY_PREFIX, type Toolset } from "./toolset.ts";
-import { commandIdentity, type Identity, identityOf, mcpIdentity } from "./toolset-ids.ts";
+import { identityOf, mcpIdentity } from "./toolset-ids.ts";
 
 /** A toolset as an extension declared it through the masking protocol. */
 export interface ToolsetSpec {
@@ -21,10 +22,10 @@ export interface ConfiguredServer {
 }
 
 /**
- * `internal` tools belong to no toolset and appear in no view. A `command` tool is a toolset of its own, even while
+ * `internal` tools belong to no toolset and appear in no view. One with an identity is that toolset, even while
  * it is hidden. A `withdrawn` one is hidden and gone: Pi cannot unregister a tool.
  */
-export type OwnToolRole = "internal" | "command" | "withdrawn";
+export type OwnToolRole = "internal" | "withdrawn" | Identity;
 
 export interface CatalogInput {
   readonly tools: readonly Tool[];
@@ -54,7 +55,7 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles }: Ca
   for (const tool of registered) {
     const role = ownRoles.get(tool.name);
     if (role === "internal") internalTools.set(tool.name, tool);
-    else if (role === "command" || tool.exposure !== "hidden") tools.set(tool.name, tool);
+    else if (typeof role === "object" || tool.exposure !== "hidden") tools.set(tool.name, tool);
   }
 
   const known = new Map(specs.map((spec) => [spec.id, declaredToolset(spec, tools)]));
@@ -72,7 +73,8 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles }: Ca
     const server = mcpServerOf(tool);
     const claim = claims.get(tool.name);
     let owner: Draft | undefined;
-    if (ownRoles.has(tool.name)) owner = automatic(commandIdentity(tool.name));
+    const role = ownRoles.get(tool.name);
+    if (typeof role === "object") owner = automatic(role);
     else if (claim !== undefined) owner = known.get(claim);
     else if (isDeclarable(tool)) owner = automatic(identityOf(tool));
 
@@ -92,7 +94,7 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles }: Ca
     else scriptServers.set(name, []);
   }
 
-  const shown = [...known].filter(([, toolset]) => toolset.kind === "mcp" || toolset.tools.length > 0);
+  const shown = [...known].filter(([, toolset]) => toolset.connects || toolset.tools.length > 0);
   return { tools, internalTools, toolsets: new Map(shown), known, ownerOf, scriptServers };
 }
 
@@ -109,6 +111,7 @@ function declaredToolset({ names, ...spec }: ToolsetSpec, tools: ReadonlyMap<str
   return {
     ...spec,
     kind: "declared",
+    isAuthored: true,
     label: spec.label ?? spec.id,
     defaultEnabled: spec.defaultEnabled ?? true,
     requires: spec.requires ?? [],

@@ -60,8 +60,8 @@ export function shortNames(catalog: Catalog): Map<string, string> {
     (alias) => alias,
   );
   return new Map(
-    toolsets.map(({ id, kind, label }) => {
-      const short = kind === "declared" ? id : label.replace(/^mcp__/, "");
+    toolsets.map(({ id, isAuthored, label }) => {
+      const short = isAuthored ? id : label.replace(/^mcp__/, "");
       return [id, uses.get(fold(short))?.length === 1 ? short : id];
     }),
   );

@@ -34,7 +34,7 @@ export function resolve({ catalog, ledger, pins }: PolicyInput): Policy {
   const decisions = new Map<string, Decision>();
   for (const toolset of catalog.known.values()) {
     const [verdict] = verdictsOf(toolset);
-    const readsAsOn = verdict.state === "auto" && (!canLend || toolset.kind === "command");
+    const readsAsOn = verdict.state === "auto" && (!canLend || toolset.isScripted);
     decisions.set(toolset.id, { ...verdict, chosen: verdict.state, state: readsAsOn ? "on" : verdict.state });
   }
 

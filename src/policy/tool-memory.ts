@@ -2,7 +2,7 @@ import { registeredTool } from "./catalog.ts";
 import type { Plan } from "./plan.ts";
 import { decisionOf, type Policy } from "./resolve.ts";
 import { isDeclarable, TOOLBOX_TOOL } from "./tool.ts";
-import { mayHaveDormantTools, type Toolset } from "./toolset.ts";
+import type { Toolset } from "./toolset.ts";
 
 /** How what we hold differs from what the branch records. */
 export interface HoldChanges {
@@ -66,14 +66,14 @@ export class ToolMemory {
       const owner = catalog.ownerOf.get(name);
       const hold = ledger.held.get(name);
       const isSettled = hold === undefined ? !masked.has(name) : hold !== "parked";
-      if (owner && mayHaveDormantTools(owner) && isSettled) this.#parked.delete(name);
+      if (owner && owner.mayBeDormant === true && isSettled) this.#parked.delete(name);
     }
   }
 
   /** Whether the tool's owner may still put it to sleep, as far as we know. */
   isUndecided({ catalog, ledger }: Policy, name: string): boolean {
     const owner = catalog.ownerOf.get(name);
-    return owner !== undefined && mayHaveDormantTools(owner) && !this.#parked.has(name) && !ledger.held.has(name);
+    return owner !== undefined && owner.mayBeDormant === true && !this.#parked.has(name) && !ledger.held.has(name);
   }
 
   /** The inactive tools that the policy wants back. On is not forced, so drift counts only if asked for. */
@@ -96,7 +96,7 @@ export class ToolMemory {
       else if (!this.#parked.has(name)) this.#expected.delete(name);
     }
     for (const [name, mask] of masked) {
-      const wakesWhole = mask !== "rule" && catalog.ownerOf.get(name)?.kind === "declared";
+      const wakesWhole = mask !== "rule" && catalog.ownerOf.get(name)?.isAuthored;
       if (name === TOOLBOX_TOOL || (wakesWhole && isDeclarableHere(policy, name))) this.#parked.add(name);
     }
     for (const name of this.#parked) {
@@ -119,7 +119,7 @@ export class ToolMemory {
     });
     const dormant = [...masked.keys()].filter((name) => {
       const owner = catalog.ownerOf.get(name);
-      return owner && mayHaveDormantTools(owner) && !this.#expected.has(name) && ledger.held.get(name) !== "dormant";
+      return owner && owner.mayBeDormant === true && !this.#expected.has(name) && ledger.held.get(name) !== "dormant";
     });
     const missing = [...this.#expected].filter((name) => isMissing(name) && ledger.held.get(name) !== "missing");
     const released = [...ledger.held.keys()].filter(
@@ -149,6 +149,6 @@ function switchedOffUnrecorded(policy: Policy, toolset: Toolset): boolean {
   const { ledger } = policy;
   const { state, tier } = decisionOf(policy, toolset);
   const byEntry = tier === "session" || (tier === "focus" && !ledger.focus?.recorded);
-  const automatic = toolset.kind === "mcp" || mayHaveDormantTools(toolset);
+  const automatic = Boolean(toolset.connects || toolset.mayBeDormant);
   return automatic && state === "off" && byEntry && !toolset.tools.some((name) => ledger.held.has(name));
 }

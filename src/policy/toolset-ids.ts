@@ -1,7 +1,5 @@
 import { mcpServerOf, type Tool, type ToolSource } from "./tool.ts";
-import type { Toolset } from "./toolset.ts";
-
-export type Identity = Pick<Toolset, "id" | "kind" | "label" | "legacyId">;
+import type { Identity, Toolset } from "./toolset.ts";
 
 const LOOSE_SOURCES = ["auto", "cli", "local", "inline"];
 const NPM_NAME = /^npm:(@?[^@]+)/;
@@ -24,11 +22,7 @@ export function mcpServerName(configuredName: string): string {
 }
 
 export function mcpIdentity(server: string): Identity {
-  return { id: `tbox.mcp@${server}`, kind: "mcp", label: `mcp__${server}` };
-}
-
-export function commandIdentity(name: string): Identity {
-  return { id: `tbox.cmd@${name}`, kind: "command", label: name };
+  return { id: `tbox.mcp@${server}`, kind: "mcp", label: `mcp__${server}`, connects: true };
 }
 
 /** The automatic toolset that a tool falls in, unless a declared one claims it. */
@@ -40,12 +34,13 @@ export function identityOf(tool: Tool): Identity {
 export function sourceIdentity({ source, path }: ToolSource): Identity {
   if (LOOSE_SOURCES.includes(source)) {
     const label = extensionName(path);
-    return { id: `tbox.ext@${label}`, kind: "extension", label, legacyId: `tbox.tool@${source}` };
+    const legacy = { legacyId: `tbox.tool@${source}`, sharesLegacyId: true };
+    return { id: `tbox.ext@${label}`, kind: "extension", label, mayBeDormant: true, ...legacy };
   }
   const npmName = NPM_NAME.exec(source)?.[1];
-  if (npmName === undefined) return { id: `tbox.tool@${source}`, kind: "package", label: packageName(source, path) };
-  const id = `tbox.tool@npm:${npmName}`;
-  return { id, kind: "package", label: npmName, legacyId: `${id}@*` };
+  const id = `tbox.tool@${npmName === undefined ? source : `npm:${npmName}`}`;
+  const label = npmName ?? packageName(source, path);
+  return { id, kind: "package", label, mayBeDormant: true, legacyId: npmName && `${id}@*` };
 }
 
 function extensionName(path: string): string {

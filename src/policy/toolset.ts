@@ -1,17 +1,31 @@
-export type ToolsetKind = "declared" | "package" | "extension" | "mcp" | "command";
-
 /** `auto` is on demand: on, but undeclared until the model borrows it. */
 export type ToolsetState = "on" | "off" | "auto";
 
-export interface Toolset {
+/** What a toolset's source says of it. Code asks the traits, and never the kind. */
+export interface Identity {
   readonly id: string;
-  readonly kind: ToolsetKind;
+  /** For people and `--json`. */
+  readonly kind: string;
   readonly label: string;
+  /** Where it comes from, if its tools' source does not tell. */
+  readonly origin?: string;
+  /** An id that pi-tbox stored for it, and whether that id also stands for other toolsets. */
+  readonly legacyId?: string;
+  readonly sharesLegacyId?: boolean;
+  /** Its author named it through the masking protocol, whose copies keep every member active while it is on. */
+  readonly isAuthored?: boolean;
+  /** Its extension may keep members asleep. */
+  readonly mayBeDormant?: boolean;
+  /** It is listed before its tools arrive. */
+  readonly connects?: boolean;
+  /** Scripts call its tools. They are never declared, so there is nothing to borrow. */
+  readonly isScripted?: boolean;
+}
+
+export interface Toolset extends Identity {
   readonly description?: string;
   /** Names its session entries and pins. */
   readonly persistKey: string;
-  /** An id that pi-tbox stored for it, perhaps shared with other toolsets. */
-  readonly legacyId?: string;
   readonly defaultEnabled: boolean;
   readonly requires: readonly string[];
   /** Its registered members. Empty for an MCP server that has not connected. */
@@ -25,16 +39,10 @@ export const KEY_PREFIX = "toolset-state:";
 
 export const STATE_WORDS: Readonly<Record<ToolsetState, string>> = { on: "on", off: "off", auto: "on demand" };
 
-/** Only these can hold tools that their owner keeps asleep. */
-export function mayHaveDormantTools(toolset: Toolset): boolean {
-  return toolset.kind === "package" || toolset.kind === "extension";
+export function isConnecting({ connects = false, tools }: Toolset): boolean {
+  return connects && tools.length === 0;
 }
 
-export function isConnecting({ kind, tools }: Toolset): boolean {
-  return kind === "mcp" && tools.length === 0;
-}
-
-/** A command tool is never declared, so there is nothing to borrow. */
-export function canBe({ kind }: Toolset, state: ToolsetState): boolean {
-  return state !== "auto" || kind !== "command";
+export function canBe({ isScripted }: Toolset, state: ToolsetState): boolean {
+  return state !== "auto" || !isScripted;
 }

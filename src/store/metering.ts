@@ -46,7 +46,7 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
   const codemodeAlone = billFor(() => [CODEMODE_TOOL]);
   // A command tool is not declared when it is on: it costs its usage in the prompt, or nothing.
   const costIfOn = (name: string): number | undefined =>
-    catalog.ownerOf.get(name)?.kind === "command"
+    catalog.ownerOf.get(name)?.isScripted
       ? source
           .pricer()
           .usageChars((tool) => tool === name || !state.masked.has(tool))

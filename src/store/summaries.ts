@@ -2,7 +2,7 @@ import { CODEMODE_TOOL } from "../cost/codemode.ts";
 import { type ToolState, toolState } from "../policy/drift.ts";
 import { decisionOf } from "../policy/resolve.ts";
 import type { Tier } from "../policy/tiers.ts";
-import type { Toolset, ToolsetKind, ToolsetState } from "../policy/toolset.ts";
+import type { Toolset, ToolsetState } from "../policy/toolset.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 // `--json` prints these, so their fields are a promise.
@@ -19,7 +19,7 @@ export interface ToolSummary {
 export interface ToolsetSummary {
   readonly id: string;
   readonly label: string;
-  readonly kind: ToolsetKind;
+  readonly kind: string;
   readonly state: ToolsetState;
   readonly decidedBy: Tier;
   /** On, but with some of its tools switched off one by one. */
@@ -36,7 +36,7 @@ export interface ToolsetSummary {
 export function summarizeTool(snapshot: Snapshot, name: string): ToolSummary {
   const { catalog, active } = snapshot;
   const state = toolState(snapshot, name);
-  const isCallable = state === "scripts" && catalog.ownerOf.get(name)?.kind === "command" && active.has(CODEMODE_TOOL);
+  const isCallable = state === "scripts" && catalog.ownerOf.get(name)?.isScripted === true && active.has(CODEMODE_TOOL);
   return { name, state, active: active.has(name) || isCallable, chars: snapshot.costOf(name) };
 }
 
@@ -45,7 +45,7 @@ export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetS
   const { state, tier } = decisionOf(snapshot, toolset);
   const tools = toolset.tools.map((name) => summarizeTool(snapshot, name));
   const active = tools.filter((tool) => tool.active);
-  const wakeable = tools.filter((tool) => tool.active || kind === "command" || snapshot.expected.has(tool.name));
+  const wakeable = tools.filter((tool) => tool.active || toolset.isScripted || snapshot.expected.has(tool.name));
   const partial = state !== "off" && tools.some((tool) => tool.state === "off");
   const counts = { active: active.length, chars: totalChars(active), fullChars: totalChars(wakeable) };
   return { id, label, kind, state, decidedBy: tier, partial, requires, ...counts, tools };

@@ -51,7 +51,8 @@ export function sourceOf({ catalog }: Snapshot, name: string | undefined): strin
   if (!tool) return "an MCP server that has not connected";
   const server = mcpServerOf(tool);
   if (server) return `MCP server ${server}`;
-  if (catalog.ownerOf.get(tool.name)?.kind === "command") return "a command tool: see /dynamic-tools";
+  const described = catalog.ownerOf.get(tool.name)?.origin;
+  if (described) return described;
   const { source, path, origin } = tool.sourceInfo;
   if (source === "builtin") return "Pi";
   return origin === "package" && source !== "cli" ? source : path;

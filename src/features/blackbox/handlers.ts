@@ -1,5 +1,5 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { browserView, recordTextView } from "../../bridge/views/blackbox.ts";
+import { lazyView } from "../../bridge/view.ts";
 import { type Invocation, JSON_FLAG } from "../../commands/command.ts";
 import type { Host } from "../../pi/host.ts";
 import { LIMITS } from "../../policy/limits.ts";
@@ -12,6 +12,9 @@ import { buildRecords } from "./records/build.ts";
 import { MARKER } from "./records/marker.ts";
 import { latestMatches, reportJson } from "./report.ts";
 import { installedGrammars } from "./syntax/installed-grammars.ts";
+
+const browserView = lazyView(() => import("../../../components/blackbox/browser.tsx"), "Browser");
+const recordTextView = lazyView(() => import("../../../components/blackbox/record-text.tsx"), "RecordText");
 
 export async function browse(host: Host, call: Invocation, typed: string): Promise<void> {
   if (call.ctx.mode !== "tui") return printText(host, call, typed);

@@ -9,7 +9,7 @@ import { admit, type Candidate } from "./admission.ts";
 import { commandTool } from "./command-tool.ts";
 import { createDiscoverer, DISTRUST, type Discovery } from "./discovery.ts";
 import { Jobs } from "./jobs.ts";
-import { WAIT_NAMES } from "./names.ts";
+import { commandIdentity, WAIT_NAMES } from "./names.ts";
 import { usagesOf } from "./prompt.ts";
 import { hidden, Registrar, type Wanted } from "./registrar.ts";
 import { waitTool } from "./wait-tool.ts";
@@ -63,7 +63,7 @@ export class CommandTools {
       const tool = commandTool(candidate, this.jobs, waitName);
       const isOff = masked.has(candidate.tool);
       const version = JSON.stringify([candidate, waitName, isOff]);
-      return { tool: isOff ? hidden(tool) : tool, role: "command", version };
+      return { tool: isOff ? hidden(tool) : tool, role: commandIdentity(candidate.tool), version };
     });
     if (waitName !== undefined && (admitted.length > 0 || this.jobs.hasHandedOut)) {
       wanted.push({ tool: waitTool(waitName, this.jobs), role: "internal", version: waitName });

@@ -1,5 +1,6 @@
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import { ANCHOR_TOOL, TOOLBOX_TOOL } from "../../policy/tool.ts";
+import type { Identity } from "../../policy/toolset.ts";
 
 /** The second is for when another extension has the first. */
 export const WAIT_NAMES = ["wait", "tbox_wait"] as const;
@@ -27,4 +28,10 @@ export function nameProblem(name: string): string | undefined {
   if (name.length > LONGEST_NAME) return `A name takes at most ${LONGEST_NAME} characters.`;
   if (toolNameOf(name).startsWith("mcp__")) return "Names that start with mcp__ belong to MCP servers.";
   return RESERVED.includes(toolNameOf(name)) ? `The name ${name} is reserved.` : undefined;
+}
+
+/** Each command tool is a toolset of its own. */
+export function commandIdentity(name: string): Identity {
+  const origin = "a command tool: see /dynamic-tools";
+  return { id: `tbox.cmd@${name}`, kind: "command", label: name, origin, isScripted: true };
 }

@@ -1,6 +1,5 @@
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import type { Scope } from "../../policy/pins.ts";
-import { commandIdentity } from "../../policy/toolset-ids.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { messageOf } from "../../util/refusal.ts";
 import type { Barrier, Candidate } from "./admission.ts";
@@ -8,6 +7,7 @@ import type { Inventory } from "./command-tools.ts";
 import type { Definition } from "./definition.ts";
 import { DISTRUST } from "./discovery.ts";
 import type { Job } from "./jobs.ts";
+import { commandIdentity } from "./names.ts";
 import { findProgram } from "./program.ts";
 import type { CommandTrust } from "./trust.ts";
 

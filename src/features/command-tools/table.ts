@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { createStore } from "zustand/vanilla";
-import { commandToolsView } from "../../bridge/views/command-tools.ts";
+import { lazyView } from "../../bridge/view.ts";
 import { type CommandTable, type Flag, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
 import { createFile } from "../../config/create-file.ts";
 import type { Host } from "../../pi/host.ts";
@@ -9,10 +9,12 @@ import { listed, quoted } from "../../util/text.ts";
 import type { CommandTools } from "./command-tools.ts";
 import { DISTRUST } from "./discovery.ts";
 import { foldersOf } from "./folders.ts";
-import { nameProblem, toolNameOf } from "./names.ts";
+import { commandIdentity, nameProblem, toolNameOf } from "./names.ts";
 import { buildReport, type Report } from "./report.ts";
 import { starterOf } from "./starter.ts";
 import { readCommandTrust, saveCommandTrust } from "./trust.ts";
+
+const commandToolsView = lazyView(() => import("../../../components/command-tools/command-tools.tsx"), "CommandTools");
 
 const NAME: Parameter = { label: "<name>", read: (word) => word.replace(/\.toml$/i, "") };
 const PROJECT: Flag = { name: "project", summary: "Write it to this project, not to the agent directory" };
@@ -84,7 +86,7 @@ async function create(host: Host, tools: CommandTools, { ctx, reply, arg, has }:
   const name = arg(NAME);
   const { catalog } = host.refresh();
   const tool = toolNameOf(name);
-  const isTaken = catalog.tools.has(tool) && catalog.ownerOf.get(tool)?.kind !== "command";
+  const isTaken = catalog.tools.has(tool) && catalog.ownerOf.get(tool)?.id !== commandIdentity(tool).id;
   const problem = nameProblem(name) ?? (isTaken ? "Another tool has that name." : undefined);
   if (problem) throw new Refusal(`Cannot create ${quoted(name)}. ${problem} Choose another name.`);
 

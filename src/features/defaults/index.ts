@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { defaultsView } from "../../bridge/views/groups.ts";
+import { lazyView } from "../../bridge/view.ts";
 import { type Command, type Flag, type Invocation, JSON_FLAG } from "../../commands/command.ts";
 import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
 import { readJsonFile } from "../../config/json-file.ts";
@@ -14,6 +14,8 @@ import { listed, plural } from "../../util/text.ts";
 import { withPinsCleared, withPinsSaved } from "./saved-pins.ts";
 import { summarizeDefaults } from "./summary.ts";
 import { trustNote } from "./trust-note.ts";
+
+const defaultsView = lazyView(() => import("../../../components/defaults/defaults.tsx"), "Defaults");
 
 const GLOBAL_FLAG: Flag = { name: "global", summary: "Write your own settings, not the project's" };
 

@@ -40,12 +40,12 @@ function pinsToWrite(pinned: readonly string[], policy: Policy, scope: Scope): M
   const pinnedAs = Map.groupBy(pinned, withAnyVersion);
   const wanted = new Map<string, ToolsetState | undefined>();
   for (const toolset of policy.catalog.toolsets.values()) {
-    const { persistKey, legacyId, kind, defaultEnabled } = toolset;
+    const { persistKey, legacyId, sharesLegacyId, defaultEnabled } = toolset;
     const { chosen } = decisionOf(policy, toolset);
     const legacyKeys = (legacyId !== undefined && pinnedAs.get(KEY_PREFIX + legacyId)) || [];
     // A versioned pin is this package's alone. A lumped one also speaks for other projects' files, so it is overruled.
-    if (kind === "package") for (const key of legacyKeys) wanted.set(key, undefined);
-    const overrules = kind !== "package" && legacyKeys.length > 0;
+    if (!sharesLegacyId) for (const key of legacyKeys) wanted.set(key, undefined);
+    const overrules = sharesLegacyId && legacyKeys.length > 0;
     if (scope === "project" || overrules || chosen !== (defaultEnabled ? "on" : "off")) wanted.set(persistKey, chosen);
     else if (pinnedAs.has(persistKey)) wanted.set(persistKey, undefined);
   }

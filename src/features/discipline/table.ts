@@ -1,10 +1,12 @@
-import { disciplineView } from "../../bridge/views/discipline.ts";
+import { lazyView } from "../../bridge/view.ts";
 import { type CommandTable, type Invocation, JSON_FLAG, SWITCH } from "../../commands/command.ts";
 import type { Host } from "../../pi/host.ts";
 import { listed } from "../../util/text.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import { buildReport } from "./report.ts";
 import { withSetting } from "./setting.ts";
+
+const disciplineView = lazyView(() => import("../../../components/discipline/discipline.tsx"), "Discipline");
 
 export function disciplineTable(host: Host, discipline: Discipline): CommandTable {
   return {

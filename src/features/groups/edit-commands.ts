@@ -1,4 +1,4 @@
-import { pickerView } from "../../bridge/views/groups.ts";
+import { lazyView } from "../../bridge/view.ts";
 import type { Command, Invocation, Parameter } from "../../commands/command.ts";
 import { toolsetParameter } from "../../commands/parameters.ts";
 import { readGroup, readGroupIfAny, updateGroup } from "../../config/groups-file.ts";
@@ -9,6 +9,8 @@ import { findToolsets } from "../../policy/names.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, plural } from "../../util/text.ts";
 import { editBetween, editGroup, type GroupEdit, selectionOf } from "./group-edit.ts";
+
+const pickerView = lazyView(() => import("../../../components/groups/picker.tsx"), "Picker");
 
 export function groupEditCommands(host: Host, group: Parameter, reserved: ReadonlySet<string>): Command[] {
   const toolsets = { ...toolsetParameter(host), takes: "many" } as const;

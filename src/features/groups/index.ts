@@ -1,4 +1,4 @@
-import { groupDetailView, groupListView } from "../../bridge/views/groups.ts";
+import { lazyView } from "../../bridge/view.ts";
 import { type Command, commandWords, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
 import { groupParameter, STATE } from "../../commands/parameters.ts";
 import { toggle } from "../../commands/toggle.ts";
@@ -11,6 +11,9 @@ import { Refusal } from "../../util/refusal.ts";
 import { listed } from "../../util/text.ts";
 import { groupEditCommands } from "./edit-commands.ts";
 import { reservedWords } from "./reserved-words.ts";
+
+const groupDetailView = lazyView(() => import("../../../components/groups/group-detail.tsx"), "GroupDetail");
+const groupListView = lazyView(() => import("../../../components/groups/group-list.tsx"), "GroupList");
 
 /** These go after `others`, the rest of the table: the last row takes any word that starts no command. */
 export function groupCommands(host: Host, others: readonly Command[]): Command[] {

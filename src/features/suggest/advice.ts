@@ -69,7 +69,7 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
       return tools.filter(isIdle).map(({ name, ...evidence }) => ({ id: name, ...single, ...evidence }));
     }
     if (needed.has(id)) return [];
-    const onDemand = internalTools.has(TOOLBOX_TOOL) && toolsets.get(id)?.kind !== "command";
+    const onDemand = internalTools.has(TOOLBOX_TOOL) && !toolsets.get(id)?.isScripted;
     return [{ id, kind: "toolset", toolset: id, takesAlong: dependentsIn(idle, id), onDemand, ...use }];
   });
   const explained = uses.map((use) => {

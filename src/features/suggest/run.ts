@@ -1,5 +1,5 @@
 import { createStore } from "zustand/vanilla";
-import { readingView, suggestView } from "../../bridge/views/suggest.ts";
+import { lazyView } from "../../bridge/view.ts";
 import { type Invocation, JSON_FLAG } from "../../commands/command.ts";
 import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
 import type { Receipt } from "../../pi/commit.ts";
@@ -10,6 +10,9 @@ import { planCuts, type Ticked } from "./cuts.ts";
 import { readUsage } from "./read-usage.ts";
 import { sessionFolder } from "./session-folder.ts";
 import { type Progress, shareDone, type Usage } from "./usage.ts";
+
+const readingView = lazyView(() => import("../../../components/suggest/reading.tsx"), "Reading");
+const suggestView = lazyView(() => import("../../../components/suggest/suggest.tsx"), "Suggest");
 
 const STATUS_KEY = "tbox-suggest";
 

@@ -1,4 +1,4 @@
-import { toolboxView } from "../../bridge/views/toolbox.ts";
+import { lazyView } from "../../bridge/view.ts";
 import { type CommandTable, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
 import type { Host } from "../../pi/host.ts";
 import { shortNames } from "../../policy/names.ts";
@@ -8,6 +8,8 @@ import { Refusal } from "../../util/refusal.ts";
 import { listed, plural, quoted } from "../../util/text.ts";
 import { findLoans, giveBack } from "./give-back.ts";
 import { selectOverview } from "./overview.ts";
+
+const toolboxView = lazyView(() => import("../../../components/toolbox/toolbox-panel.tsx"), "ToolboxPanel");
 
 export function toolboxTable(host: Host): CommandTable {
   const borrowed = borrowedParameter(host);

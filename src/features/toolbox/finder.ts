@@ -31,7 +31,7 @@ function hasSameTools(before: readonly OnDemand[], after: readonly OnDemand[]): 
 
 function matchesIn(owner: OnDemand): Match[] {
   const { name, toolset } = owner;
-  const about = toolset.kind === "declared" ? [name, toolset.label, toolset.description] : [name];
+  const about = toolset.isAuthored ? [name, toolset.label, toolset.description] : [name];
   return owner.tools.map((tool) => {
     const fields = Object.keys(objectIn(objectIn(tool.parameters).properties));
     return { tool, owner, name: tool.name, text: [bareName(tool), tool.description, ...about, ...fields].join(" ") };

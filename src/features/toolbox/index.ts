@@ -1,11 +1,14 @@
 import { transcriptRenderer } from "../../bridge/transcript.ts";
-import { callView, resultView } from "../../bridge/views/toolbox.ts";
+import { lazyView } from "../../bridge/view.ts";
 import { registerCommandTable } from "../../commands/register.ts";
 import type { Host } from "../../pi/host.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { toolboxTable } from "./command.ts";
 import { installExpiry } from "./expiry.ts";
 import { toolboxTool } from "./tool.ts";
+
+const callView = lazyView(() => import("../../../components/toolbox/toolbox-call.tsx"), "ToolboxCall");
+const resultView = lazyView(() => import("../../../components/toolbox/toolbox-result.tsx"), "ToolboxResult");
 
 export function installToolbox(host: Host): void {
   const renderers = transcriptRenderer(host.store, TOOLBOX_TOOL, callView, resultView);

@@ -8,7 +8,7 @@ export function toolsetObstacle(live: LiveState, toolset: Toolset): string | und
   const { state, tier } = decisionOf(live, toolset);
   if (state === "off" && tier === "focus") return "is outside the focus. The user can leave it with /tbox focus off.";
   if (state === "off") {
-    const wanted = toolset.kind === "command" ? "on" : "auto";
+    const wanted = toolset.isScripted ? "on" : "auto";
     return `is switched off. The user can allow it with /tbox +${toolset.id} ${wanted}.`;
   }
   return isConnecting(toolset) ? "has not connected. Try again later; the user can check it in /mcp." : undefined;
@@ -25,7 +25,7 @@ export function toolObstacle(live: LiveState, name: string): string | undefined 
     case "excluded":
       return "is kept out by Pi's --tools or --exclude-tools. The user can restart Pi with it allowed.";
     case "scripts":
-      if (owner?.kind === "command") return "is a command tool, which needs no loan. Call it from a codemode script.";
+      if (owner?.isScripted) return "is a command tool, which needs no loan. Call it from a codemode script.";
       return 'is not lent: codemode scripts and tool_search reach it. The user can set its exposure to "direct".';
     case "dormant":
       return owner

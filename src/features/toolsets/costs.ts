@@ -95,7 +95,7 @@ function savedByMasking(snapshot: Snapshot, stale: ReadonlyMap<string, number>):
   const unmasked = pricer.bill({ catalog, masked: new Map() }, [...others, ...held], isSlim(options)).total;
   const carried = snapshot.bill().total + sum(held.map((name) => stale.get(name) ?? 0));
   const unlisted = [...masked.keys()].filter(
-    (name) => catalog.tools.get(name)?.exposure === "codemode" || catalog.ownerOf.get(name)?.kind === "command",
+    (name) => catalog.tools.get(name)?.exposure === "codemode" || catalog.ownerOf.get(name)?.isScripted,
   );
   return {
     tools: new Set([...held, ...unlisted]).size,

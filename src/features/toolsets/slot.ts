@@ -22,7 +22,7 @@ export function selectSlot(snapshot: Snapshot): Slot {
     if (state === "off" && (expected.has(tool.name) || !isDeclarable(tool))) counts.masked++;
     else if (state === "on-demand") counts.onDemand++;
     else if (state === "borrowed") counts.borrowed++;
-    else if (owner && (state === "active" || (state === "scripts" && owner.kind === "command"))) usable++;
+    else if (owner && (state === "active" || (state === "scripts" && owner.isScripted))) usable++;
   }
   const unit = ledger.focusLabel ?? ledger.focus?.allowlist.join(",") ?? "";
   return { ...counts, focus: ledger.focus && { unit, tools: usable }, drift: findDrift(snapshot).length > 0 };

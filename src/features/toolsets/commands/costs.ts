@@ -1,10 +1,13 @@
-import { charsView, statusView } from "../../../bridge/views/cost.ts";
+import { lazyView } from "../../../bridge/view.ts";
 import { type Command, JSON_FLAG } from "../../../commands/command.ts";
 import { readGroups } from "../../../config/groups-file.ts";
 import type { Host } from "../../../pi/host.ts";
 import { messageOf } from "../../../util/refusal.ts";
 import { selectCosts } from "../costs.ts";
 import { type StoredGroups, selectStatus } from "../status.ts";
+
+const charsView = lazyView(() => import("../../../../components/toolsets/cost/chars-panel.tsx"), "CharsPanel");
+const statusView = lazyView(() => import("../../../../components/toolsets/cost/status-panel.tsx"), "StatusPanel");
 
 export function costCommands(host: Host): Command[] {
   return [

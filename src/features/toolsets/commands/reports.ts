@@ -1,4 +1,4 @@
-import { descriptionView, listView, overviewView } from "../../../bridge/views/toolsets.ts";
+import { lazyView } from "../../../bridge/view.ts";
 import { type Command, type Flag, type Invocation, JSON_FLAG } from "../../../commands/command.ts";
 import { toolsetParameter } from "../../../commands/parameters.ts";
 import type { Host } from "../../../pi/host.ts";
@@ -6,6 +6,10 @@ import { findToolsets } from "../../../policy/names.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { setToolset, toggleTool } from "../list-intents.ts";
 import { flatten, selectListing } from "../listing.ts";
+
+const descriptionView = lazyView(() => import("../../../../components/toolsets/why/description.tsx"), "Description");
+const listView = lazyView(() => import("../../../../components/toolsets/list/list-panel.tsx"), "ListPanel");
+const overviewView = lazyView(() => import("../../../../components/toolsets/status-slot/overview.tsx"), "Overview");
 
 const FLAT: Flag = { name: "flat", summary: "One row a tool, with no grouping" };
 const ACTIVE: Flag = { name: "active", summary: "Only tools that are active" };

@@ -1,4 +1,4 @@
-import { whyView } from "../../../bridge/views/toolsets.ts";
+import { lazyView } from "../../../bridge/view.ts";
 import { type Command, JSON_FLAG, type Parameter } from "../../../commands/command.ts";
 import { toolsetParameter } from "../../../commands/parameters.ts";
 import type { Host } from "../../../pi/host.ts";
@@ -11,6 +11,8 @@ import { isPattern } from "../../../util/pattern.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { listed, quoted } from "../../../util/text.ts";
 import { type Explanation, explainExcluded, explainTool, explainToolset } from "../explanation.ts";
+
+const whyView = lazyView(() => import("../../../../components/toolsets/why/why.tsx"), "Why");
 
 export function whyCommands(host: Host): Command[] {
   const lastRequest = watchLastRequest(host.pi);
