@@ -1,17 +1,52 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { installBlackbox } from "./features/blackbox/index.ts";
-import { installCommandTools } from "./features/command-tools/index.ts";
-import { installDiscipline } from "./features/discipline/index.ts";
-import { installToolbox } from "./features/toolbox/index.ts";
-import { installToolsets } from "./features/toolsets/index.ts";
-import { Host } from "./pi/host.ts";
+import type { ReplyTo } from "./bridge/reply.ts";
+import { Reply } from "./bridge/reply.ts";
+import { slashCommandOf } from "./commands/register.ts";
+import { commandTables } from "./commands/tables.ts";
+import { blackbox } from "./features/blackbox/index.ts";
+import { commandTools } from "./features/command-tools/index.ts";
+import { defaults } from "./features/defaults/index.ts";
+import { discipline } from "./features/discipline/index.ts";
+import type { Feature } from "./features/feature.ts";
+import { focus } from "./features/focus/index.ts";
+import { groups } from "./features/groups/index.ts";
+import { slim } from "./features/slim/index.ts";
+import { suggest } from "./features/suggest/index.ts";
+import { toolbox } from "./features/toolbox/index.ts";
+import { toolsets } from "./features/toolsets/index.ts";
+import { subscribe } from "./pi/lifecycle.ts";
+import { Runtime } from "./pi/runtime.ts";
+import type { Session } from "./pi/session.ts";
+import { sessionOf } from "./pi/session.ts";
+import { registerSlashCommand } from "./pi/slash-command.ts";
 
 export function install(pi: ExtensionAPI): void {
-  const host = new Host(pi);
-  // Before the toolsets, whose --tbox flag may name a command tool.
-  installCommandTools(host);
-  installDiscipline(host);
-  installToolsets(host);
-  installToolbox(host);
-  installBlackbox(host);
+  const runtime = new Runtime(pi);
+  const session = sessionOf(runtime);
+  const outlet = { ...session, withholdStaleAnswer: runtime.staleAnswer.withhold };
+  const replyTo: ReplyTo = (ctx, command) => new Reply(outlet, ctx, command);
+  const features = featuresOf(session, replyTo);
+  const commands = commandTables(features).map((table) =>
+    registerSlashCommand(runtime, slashCommandOf(table, replyTo)),
+  );
+  subscribe(runtime, [...commands, ...features]);
+}
+
+/** One line a feature. Help, prompt sections and request steps follow this order, and nothing else does. */
+export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
+  const { store, refresh, rescan, refreshSoon, commit, refuseInSubagent, updateSettings, awaitServers } = session;
+  const { appendEntry, registerTools, noticeToolEdit, activationFor, priceSection } = session;
+  const { lastRequest, activeTools, allTools, flag, piSettings } = session;
+  return [
+    commandTools({ store, refresh, registerTools, activationFor, priceSection, activeTools, allTools }),
+    discipline({ store, refresh, updateSettings, activationFor, activeTools }),
+    toolsets({ store, refresh, rescan, refreshSoon, commit, awaitServers, lastRequest, activeTools }),
+    suggest({ store, refresh, commit, awaitServers, piSettings }),
+    focus({ store, refresh, rescan, commit, refuseInSubagent, flag }, replyTo),
+    defaults({ store, commit, refuseInSubagent, updateSettings }),
+    slim({ store, updateSettings, awaitServers }),
+    groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
+    toolbox({ store, refresh, rescan, refreshSoon, commit, refuseInSubagent, awaitServers, noticeToolEdit }),
+    blackbox({ store, refresh, appendEntry }),
+  ];
 }

@@ -11,7 +11,7 @@ import { isDeclarable, TOOLBOX_TOOL } from "../src/policy/tool.ts";
 import { KEY_PREFIX, type ToolsetState } from "../src/policy/toolset.ts";
 import { blankSnapshot } from "../src/store/blank-snapshot.ts";
 import { metered } from "../src/store/metering.ts";
-import type { Snapshot } from "../src/store/snapshot.ts";
+import type { CostEffect, Snapshot } from "../src/store/snapshot.ts";
 import type { JsonObject } from "../src/util/json.ts";
 import { objectIn } from "../src/util/json.ts";
 import { SAMPLE_SPECS, SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
@@ -25,6 +25,7 @@ export interface Sample extends Partial<CatalogInput> {
   /** Tools that another extension took away. */
   readonly missing?: readonly string[];
   readonly basis?: CostBasis;
+  readonly effects?: readonly CostEffect[];
   readonly history?: Partial<History>;
 }
 
@@ -59,7 +60,11 @@ export function sampleSnapshot(sample: Sample = {}): Snapshot {
     options: { global: objectIn(sample.globalSettings?.tbox), project: objectIn(sample.projectSettings?.tbox) },
   };
   const pricer = new Pricer(sample.basis);
-  return metered(state, { pricer: () => pricer, history: () => ({ ...NO_HISTORY, ...sample.history }) });
+  return metered(state, {
+    pricer: () => pricer,
+    history: () => ({ ...NO_HISTORY, ...sample.history }),
+    effects: sample.effects ?? [],
+  });
 }
 
 /** The entries that put toolsets in a state, with no cascade. */

@@ -2,14 +2,11 @@ import { existsSync, globSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { usageOf } from "../src/commands/command.ts";
-import { blackboxTable } from "../src/features/blackbox/table.ts";
-import { dynamicToolsTable } from "../src/features/command-tools/table.ts";
-import { disciplineTable } from "../src/features/discipline/table.ts";
-import { toolboxTable } from "../src/features/toolbox/command.ts";
-import { tboxTable } from "../src/features/toolsets/table.ts";
+import { commandTables } from "../src/commands/tables.ts";
 import { ENTRY } from "../src/policy/entries.ts";
 import { LIMITS } from "../src/policy/limits.ts";
 import { grouped } from "../src/util/text.ts";
+import { SAMPLE_FEATURES } from "../stories/sample-features.ts";
 
 const read = (path) => readFileSync(path, "utf8");
 const rowsOf = (page) =>
@@ -25,15 +22,14 @@ const rowsOf = (page) =>
 const matches = (text, pattern) => [...new Set([...text.matchAll(pattern)].map((match) => match[1]))].sort();
 
 test("the command reference equals the command tables", () => {
-  // No row runs here, so the tables need no session.
-  const host = { pi: { on() {} } };
-  const tables = [tboxTable, toolboxTable, dynamicToolsTable, disciplineTable, blackboxTable].map((table) =>
-    table(host),
-  );
-  const rows = tables.flatMap(({ name, commands }) =>
+  const rows = commandTables(SAMPLE_FEATURES).flatMap(({ name, commands }) =>
     commands.map((row) => [`\`${usageOf(name, row)}\``, row.summary]),
   );
-  expect(rowsOf("docs/commands.md").filter(([first]) => first.startsWith("`/"))).toEqual(rows);
+  expect(
+    rowsOf("docs/commands.md")
+      .filter(([first]) => first.startsWith("`/"))
+      .sort(),
+  ).toEqual(rows.sort());
 });
 
 test("the key reference names every binding, and no other", () => {

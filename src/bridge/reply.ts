@@ -1,8 +1,7 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { withholdStaleAnswer } from "../pi/workarounds/stale-answer.ts";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Needs } from "../pi/session.ts";
 import { writeWhole } from "../pi/workarounds/stdout.ts";
 import { ENTRY, ownEntry } from "../policy/entries.ts";
-import type { SnapshotStore } from "../store/snapshot.ts";
 import { safeJson, safeText } from "../util/text.ts";
 import type { PanelOptions } from "./open-panel.ts";
 import { paletteOf } from "./palette.ts";
@@ -10,17 +9,23 @@ import type { View } from "./view.ts";
 
 type Level = "info" | "warning" | "error";
 
+export type ReplyTo = (ctx: ExtensionContext, command: string) => Reply;
+
+interface Outlet extends Needs<"store" | "appendEntry"> {
+  readonly withholdStaleAnswer: (ctx: ExtensionContext) => void;
+}
+
 /** A command's answer, delivered in the way that Pi's current mode allows. */
 export class Reply {
-  readonly #pi: ExtensionAPI;
+  readonly #outlet: Outlet;
   readonly #ctx: ExtensionContext;
-  readonly #store: SnapshotStore;
+
   readonly #command: string;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext, store: SnapshotStore, command: string) {
-    this.#pi = pi;
+  constructor(outlet: Outlet, ctx: ExtensionContext, command: string) {
+    this.#outlet = outlet;
     this.#ctx = ctx;
-    this.#store = store;
+
     this.#command = command;
   }
 
@@ -40,7 +45,10 @@ export class Reply {
   /** A view as one-shot text, in every mode. */
   async print<Props extends object>(view: View<Props>, props: NoInfer<Props>): Promise<void> {
     const [component, { renderText }] = await Promise.all([view(), import("./ink.ts")]);
-    await this.#send(renderText(component, props, { store: this.#store, palette: paletteOf(this.#ctx) }), "info");
+    await this.#send(
+      renderText(component, props, { store: this.#outlet.store, palette: paletteOf(this.#ctx) }),
+      "info",
+    );
   }
 
   /** A view as a live panel in the terminal, until it closes; as text elsewhere. */
@@ -51,7 +59,7 @@ export class Reply {
   ): Promise<void> {
     if (this.#ctx.mode !== "tui") return this.print(view, props);
     const [component, { openPanel }] = await Promise.all([view(), import("./ink.ts")]);
-    await openPanel(this.#ctx, this.#store, component, props, options);
+    await openPanel(this.#ctx, this.#outlet.store, component, props, options);
   }
 
   async #send(text: string, level: Level, data?: unknown): Promise<void> {
@@ -60,9 +68,8 @@ export class Reply {
     if (level === "error") process.exitCode = 1;
     if (mode === "print") {
       await writeWhole(level === "error" ? process.stderr : process.stdout, `${text}\n`);
-      return withholdStaleAnswer(this.#pi, this.#ctx);
+      return this.#outlet.withholdStaleAnswer(this.#ctx);
     }
-    const entry = ownEntry(ENTRY.output, { command: this.#command, level, text, data });
-    this.#pi.appendEntry(entry.customType, entry.data);
+    this.#outlet.appendEntry(ownEntry(ENTRY.output, { command: this.#command, level, text, data }));
   }
 }

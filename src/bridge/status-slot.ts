@@ -1,46 +1,53 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Host } from "../pi/host.ts";
+import type { Hooks } from "../pi/hooks.ts";
+import type { Needs } from "../pi/session.ts";
+import { watchRepaints } from "../pi/workarounds/repaint-widget.ts";
 import { coalesced } from "../util/coalesce.ts";
 import { paletteOf } from "./palette.ts";
-import { lazyView } from "./view.ts";
+import type { View } from "./view.ts";
 
-const slotView = lazyView(() => import("../../components/toolsets/status-slot/status-slot.tsx"), "StatusSlot");
+type Uses = Needs<"store" | "activeTools" | "refreshSoon">;
 
 const STATUS_KEY = "tbox";
 
 /** Keeps Pi's status bar in step with the store. Print and JSON mode have no bar, and never load Ink for it. */
-export function installStatusSlot(host: Host): void {
+export function statusSlot(view: View<object>, uses: Uses): Hooks {
   let session: AbortController | undefined;
-  host.pi.on("session_start", (_event, ctx) => {
-    session?.abort();
-    session = new AbortController();
-    if (!ctx.hasUI || host.store.getState().parentPid) return;
-    // Not awaited: start-up does not wait for Ink. If Ink cannot load, the first view says why.
-    mount(host, ctx, session.signal).catch(() => {});
-  });
-  host.pi.on("session_shutdown", () => session?.abort());
+  return {
+    onStart(_event, ctx) {
+      session?.abort();
+      session = new AbortController();
+      if (!ctx.hasUI || uses.store.getState().parentPid) return;
+      // Not awaited: start-up does not wait for Ink. If Ink cannot load, the first view says why.
+      mount(view, uses, ctx, session.signal).catch(() => {});
+    },
+    onShutdown: () => session?.abort(),
+  };
 }
 
-async function mount(host: Host, ctx: ExtensionContext, ended: AbortSignal): Promise<void> {
-  const [StatusSlot, { renderText }] = await Promise.all([slotView(), import("./ink.ts")]);
+async function mount(
+  view: View<object>,
+  { store, activeTools, refreshSoon }: Uses,
+  ctx: ExtensionContext,
+  ended: AbortSignal,
+): Promise<void> {
+  const [StatusSlot, { renderText }] = await Promise.all([view(), import("./ink.ts")]);
   if (ended.aborted) return;
 
   let shown: string | undefined;
   // In a microtask: the store may change inside another root's render, and Yoga cannot nest them.
   const repaint = coalesced(() => {
     if (ended.aborted) return;
-    const text = renderText(StatusSlot, {}, { store: host.store, palette: paletteOf(ctx) });
+    const text = renderText(StatusSlot, {}, { store, palette: paletteOf(ctx) });
     if (text !== shown) ctx.ui.setStatus(STATUS_KEY, text);
     shown = text;
   });
-  ended.addEventListener("abort", host.store.subscribe(repaint));
+  ended.addEventListener("abort", store.subscribe(repaint));
   repaint();
 
-  if (ctx.mode !== "tui") return;
-  // Pi has no event for a new theme, nor for an active set that lost the anchor. A widget of no lines sees both.
-  const render = (): string[] => {
-    if (!ended.aborted && host.pi.getActiveTools().length !== host.store.getState().active.size) host.refreshSoon();
-    return [];
+  // A set that has lost the anchor changes unheard.
+  const checkActive = (): void => {
+    if (!ended.aborted && activeTools().length !== store.getState().active.size) refreshSoon();
   };
-  ctx.ui.setWidget(STATUS_KEY, () => ({ render, invalidate: repaint }), { placement: "belowEditor" });
+  if (ctx.mode === "tui") watchRepaints(ctx, STATUS_KEY, checkActive, repaint);
 }

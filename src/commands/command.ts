@@ -29,6 +29,7 @@ export interface Flag {
 export interface Invocation {
   readonly ctx: ExtensionCommandContext;
   readonly reply: Reply;
+  readonly table: CommandTable;
   /** The whole command as typed, with its slash. */
   readonly line: string;
   readonly arg: <Value extends string>(parameter: Parameter<Value>) => Value;
@@ -42,6 +43,8 @@ export interface Command {
   readonly syntax: readonly (string | Parameter)[];
   readonly flags?: readonly Flag[];
   readonly summary: string;
+  /** Filled in for `/tbox`. A row that starts with a parameter does not take these. */
+  readonly commandWords?: ReadonlySet<string>;
   /** Throw a `Refusal` to decline: the user sees its message as an error. */
   readonly run: (invocation: Invocation) => Promise<void>;
 }

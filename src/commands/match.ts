@@ -15,7 +15,8 @@ export function matchWords(command: Command, words: readonly string[]): Match {
   const values = new Map<Parameter, string[]>();
   let used = 0;
   let reached = 0;
-  for (const part of command.syntax) {
+  const isOthers = typeof command.syntax[0] === "object" && command.commandWords?.has(words[0]?.toLowerCase() ?? "");
+  for (const part of isOthers ? [] : command.syntax) {
     if (isText(part) || readWord(part, words[used]) === undefined) break;
     reached++;
     if (typeof part === "string") {

@@ -1,5 +1,5 @@
 import type { Receipt } from "../pi/commit.ts";
-import type { Host } from "../pi/host.ts";
+import type { Needs } from "../pi/session.ts";
 import { toolboxAbsence } from "../policy/catalog.ts";
 import { toolState } from "../policy/drift.ts";
 import type { Move } from "../policy/entries.ts";
@@ -16,12 +16,12 @@ import type { Invocation } from "./command.ts";
 
 /** Answers a command that committed: its own sentences, then what that did to the request. */
 export function replyWithEffect(
-  host: Host,
+  session: Needs<"store">,
   { reply }: Invocation,
   receipt: Receipt,
   sentences: readonly (string | undefined)[],
 ): Promise<void> {
-  const snapshot = host.store.getState();
+  const snapshot = session.store.getState();
   const lines = [...sentences, describeEffect(snapshot, receipt), describeCache(snapshot, receipt)];
   return reply.say(lines.filter(Boolean).join("\n"), receipt.refused.length > 0 ? "warning" : "info");
 }

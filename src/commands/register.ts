@@ -1,53 +1,47 @@
-import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import type { AutocompleteItem } from "@earendil-works/pi-tui";
-import { Reply } from "../bridge/reply.ts";
+import type { ReplyTo } from "../bridge/reply.ts";
 import { lazyView } from "../bridge/view.ts";
-import type { Host } from "../pi/host.ts";
-import { argumentsBeforeFiles } from "../pi/workarounds/tab-key.ts";
+import type { SlashCommand } from "../pi/slash-command.ts";
 import { messageOf, Refusal } from "../util/refusal.ts";
+import type { Invocation } from "./command.ts";
 import { type CommandTable, type Parameter, usageOf } from "./command.ts";
 import { completeArguments } from "./complete.ts";
+import { isText } from "./match.ts";
 import { parseCommand } from "./parse.ts";
 
 const helpView = lazyView(() => import("../../components/common/help.tsx"), "Help");
 
 /** Makes a table one of Pi's slash commands. */
-export function registerCommandTable(host: Host, table: CommandTable): void {
-  const complete = (typed: string, asked: boolean): AutocompleteItem[] => {
-    try {
-      return completeArguments(table, typed, asked);
-    } catch {
-      // Such as a corrupt groups file. Running the command names the cause.
-      return [];
-    }
-  };
-  host.pi.registerCommand(table.name, {
+export function slashCommandOf(table: CommandTable, replyTo: ReplyTo): SlashCommand {
+  return {
+    name: table.name,
     description: table.description,
-    getArgumentCompletions: (typed) => complete(typed, false),
-    handler: async (typed, ctx) => {
-      const line = `/${table.name} ${typed.trim()}`.trim();
-      const reply = new Reply(host.pi, ctx, host.store, line);
+    mayNameFiles: table.commands.some(({ syntax }) => syntax.some(isText)),
+    complete(typed, asked) {
       try {
-        host.meter.noticePrompt(ctx.getSystemPromptOptions());
-        await run(table, typed, ctx, reply, line);
+        return completeArguments(table, typed, asked);
+      } catch {
+        // Such as a corrupt groups file. Running the command names the cause.
+        return [];
+      }
+    },
+    async run(typed, ctx) {
+      const line = `/${table.name} ${typed.trim()}`.trim();
+      const reply = replyTo(ctx, line);
+      try {
+        await run(table, typed, { ctx, reply, line });
       } catch (error) {
         await reply.fail(error instanceof Refusal ? error.message : `/${table.name} failed: ${messageOf(error)}`);
       }
     },
-  });
-  host.pi.on("session_start", (_event, { mode, ui }) => {
-    if (mode !== "tui") return;
-    ui.addAutocompleteProvider((current) => argumentsBeforeFiles(table, (typed) => complete(typed, true), current));
-  });
+  };
 }
 
 async function run(
   table: CommandTable,
   typed: string,
-  ctx: ExtensionCommandContext,
-  reply: Reply,
-  line: string,
+  call: Pick<Invocation, "ctx" | "reply" | "line">,
 ): Promise<void> {
+  const { reply, line } = call;
   const parsed = parseCommand(table, typed);
   if (parsed.kind === "help") {
     const whole = parsed.commands.length === table.commands.length;
@@ -60,9 +54,8 @@ async function run(
   const args = <Value extends string>(parameter: Parameter<Value>): Value[] =>
     (parsed.values.get(parameter) ?? []) as Value[];
   await parsed.command.run({
-    ctx,
-    reply,
-    line,
+    ...call,
+    table,
     args,
     arg: (parameter) => {
       const [value] = args(parameter);

@@ -1,19 +1,19 @@
-import type { Host } from "../pi/host.ts";
+import type { Needs } from "../pi/session.ts";
 import { planToggle } from "../policy/plans/toggle.ts";
 import type { Toolset, ToolsetState } from "../policy/toolset.ts";
 import type { Invocation } from "./command.ts";
 import { describeToggle, replyWithEffect } from "./receipt.ts";
 
 export function toggle(
-  host: Host,
+  session: Needs<"store" | "commit">,
   invocation: Invocation,
   named: readonly Toolset[],
   state: ToolsetState,
   notes: readonly string[] = [],
 ): Promise<void> {
-  const receipt = host.commit(planToggle(host.store.getState(), named, state), { command: invocation.line });
-  return replyWithEffect(host, invocation, receipt, [
-    ...describeToggle(host.store.getState(), receipt, named, state),
+  const receipt = session.commit(planToggle(session.store.getState(), named, state), { command: invocation.line });
+  return replyWithEffect(session, invocation, receipt, [
+    ...describeToggle(session.store.getState(), receipt, named, state),
     ...notes,
   ]);
 }

@@ -1,4 +1,5 @@
-import type { Declaration } from "./wire.ts";
+import type { Declaration, SchemaForm } from "./wire.ts";
+import { WHOLE_SCHEMA } from "./wire.ts";
 
 /** What the conversation so far has told the provider about tools. */
 export interface History {
@@ -6,7 +7,7 @@ export interface History {
   readonly declarations: readonly Declaration[];
   /** The tools that the last request offered. */
   readonly offered: ReadonlySet<string>;
-  readonly wasSlim: boolean;
+  readonly schemaForm: SchemaForm;
   /** Pi's list of MCP servers in the system prompt. */
   readonly serversSection: string;
   /** What the current model's provider may have cached. 0 before its first answer. */
@@ -16,7 +17,7 @@ export interface History {
 export const NO_HISTORY: History = {
   declarations: [],
   offered: new Set(),
-  wasSlim: false,
+  schemaForm: WHOLE_SCHEMA,
   serversSection: "",
   cachedTokens: 0,
 };

@@ -1,14 +1,9 @@
-import type { Scope } from "../policy/pins.ts";
 import { isObject, type JsonObject } from "../util/json.ts";
 import { dependsOnDraft, draftOf } from "./schema-dialects.ts";
 import { type Region, type Survey, surveySchema } from "./schema-survey.ts";
 
 /** The keys to take out of a schema, as a tree whose leaves are `null`. */
 export type Cuts = Map<string, Cuts | null>;
-
-export function isSlim(options: Readonly<Record<Scope, JsonObject>>): boolean {
-  return options.global.slim === true;
-}
 
 /** A schema that accepts and rejects the same values, in fewer characters. */
 export function leanSchema(schema: unknown): unknown {

@@ -6,8 +6,10 @@ import { isObject } from "../util/json.ts";
 import { sum } from "../util/sum.ts";
 import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
 import { leanSchema } from "./lean-schema.ts";
-import { USAGE_SECTION, type Usages, usageSection } from "./script-section.ts";
-import { type Declaration, envelopeChars, type Model, schemaChars, textChars } from "./wire.ts";
+import type { ScriptSection } from "./script-section.ts";
+import { sectionText } from "./script-section.ts";
+import type { SchemaForm } from "./wire.ts";
+import { type Declaration, envelopeChars, type Model, schemaChars, textChars, WHOLE_SCHEMA } from "./wire.ts";
 
 /** What a tool's cost depends on, besides the tools. */
 export interface CostBasis {
@@ -16,7 +18,7 @@ export interface CostBasis {
   readonly snippets?: Readonly<Record<string, string>>;
   /** A system prompt of the user's own has no snippets and no guidelines. */
   readonly hasCustomPrompt?: boolean;
-  readonly usages?: Usages;
+  readonly scriptSection?: ScriptSection;
   readonly previewCodemode?: CodemodePreview;
 }
 
@@ -34,21 +36,29 @@ type Charge = (tools: readonly Tool[], chars: number, weightOf?: (tool: Tool) =>
 /** Prices any set of tools as a request would carry it. Each schema is measured once. */
 export class Pricer {
   readonly basis: CostBasis;
+  readonly #form: SchemaForm;
+  readonly #others: Map<SchemaForm, Pricer>;
   /** Characters by schema, and by the declaration around it. */
-  readonly #whole = new WeakMap<object, number>();
-  readonly #slim = new WeakMap<object, number>();
+  readonly #measured = new WeakMap<object, number>();
 
-  constructor(basis: CostBasis = {}) {
+  constructor(basis: CostBasis = {}, form = WHOLE_SCHEMA, others = new Map<SchemaForm, Pricer>()) {
     this.basis = basis;
+    this.#form = form;
+    this.#others = others.set(form, this);
   }
 
-  declarationChars(declaration: Declaration, slim: boolean): number {
-    const measured = slim ? this.#slim : this.#whole;
+  /** The same prices, for requests that carry schemas in another form. */
+  withSchemas(form: SchemaForm): Pricer {
+    return this.#others.get(form) ?? new Pricer(this.basis, form, this.#others);
+  }
+
+  declarationChars(declaration: Declaration): number {
+    const measured = this.#measured;
     const known = measured.get(declaration);
     if (known !== undefined) return known;
     const { model, piVersion } = this.basis;
     const schema = isObject(declaration.parameters) ? declaration.parameters : {};
-    const chars = measured.get(schema) ?? schemaChars(slim ? leanSchema(schema) : schema, model, piVersion);
+    const chars = measured.get(schema) ?? schemaChars(this.#form(schema), model, piVersion);
     const total = envelopeChars(declaration, model) + chars;
     measured.set(schema, chars).set(declaration, total);
     return total;
@@ -62,7 +72,7 @@ export class Pricer {
     return [...new Set([snippet, ...promptGuidelines.map((guideline) => guideline.trim())])].filter(Boolean);
   }
 
-  bill({ catalog, masked }: Pick<Policy, "catalog" | "masked">, names: Iterable<string>, slim: boolean): Bill {
+  bill({ catalog, masked }: Pick<Policy, "catalog" | "masked">, names: Iterable<string>): Bill {
     const tools = [...names].map((name) => registeredTool(catalog, name)).filter((tool) => tool !== undefined);
     const chars = new Map<string, number>();
     const charge = chargeTo(chars);
@@ -76,7 +86,7 @@ export class Pricer {
     const declared = tools.filter(({ name }) => !hidden.has(name));
     for (const tool of declared) {
       const description = descriptions.get(tool.name);
-      chars.set(tool.name, this.declarationChars(description === undefined ? tool : { ...tool, description }, slim));
+      chars.set(tool.name, this.declarationChars(description === undefined ? tool : { ...tool, description }));
     }
     this.#chargePrompt(catalog, declared, charge);
 
@@ -90,18 +100,21 @@ export class Pricer {
       const scale = Math.min(1, (chars.get(codemode.name) ?? 0) / sum(listings.map(([, size]) => size)));
       for (const [members, size] of listings) {
         const share = Math.floor(size * scale);
-        charge(members, share, (tool) => this.declarationChars(tool, true));
+        charge(members, share, (tool) => this.withSchemas(leanSchema).declarationChars(tool));
         charge([codemode], -share);
       }
     }
     return { chars, total: sum(chars.values()), undeclared: hidden };
   }
 
-  /** What each command tool that is on has in the prompt, with its share of the section's frame. */
+  /** What each tool that is on has in the script section, with its share of the section's frame. */
   usageChars(isOn: (tool: string) => boolean): Map<string, number> {
-    const usages = (this.basis.usages ?? []).filter(([tool]) => isOn(tool));
-    const chars = new Map(usages.map(([tool, item]) => [tool, textChars(`\n${item}`)]));
-    const whole = textChars(`\n\n<${USAGE_SECTION}>\n${usageSection(usages)}\n</${USAGE_SECTION}>`);
+    const section = this.basis.scriptSection;
+    if (!section) return new Map();
+    const chars = new Map(
+      section.items.flatMap(([tool, item]) => (isOn(tool) ? [[tool, textChars(`\n${item}`)]] : [])),
+    );
+    const whole = textChars(`\n\n<${section.name}>\n${sectionText(section, isOn)}\n</${section.name}>`);
     const frame = whole - sum(chars.values());
     return new Map([...chars].map(([tool, size], at) => [tool, size + Math.floor((frame + at) / chars.size)]));
   }

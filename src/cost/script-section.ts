@@ -1,10 +1,13 @@
-export const USAGE_SECTION = "command_tools";
-
-/** By command tool, the item that it has in that section of the prompt while it is on. */
-export type Usages = readonly (readonly [tool: string, item: string])[];
+/** A section of the prompt that tells scripts of tools which are never declared. */
+export interface ScriptSection {
+  readonly name: string;
+  readonly heading: string;
+  /** By tool, the item that it has there while it is on. */
+  readonly items: readonly (readonly [tool: string, item: string])[];
+}
 
 /** Blank when there is no item. */
-export function usageSection(usages: Usages): string {
-  const items = usages.map(([, item]) => item);
-  return items.length === 0 ? "" : ["Commands to call from codemode scripts:", ...items].join("\n");
+export function sectionText({ heading, items }: ScriptSection, isOn: (tool: string) => boolean): string {
+  const shown = items.flatMap(([tool, item]) => (isOn(tool) ? item : []));
+  return shown.length === 0 ? "" : [heading, ...shown].join("\n");
 }

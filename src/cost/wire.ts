@@ -10,6 +10,11 @@ export interface Model {
   readonly compat?: object;
 }
 
+/** What a request makes of a tool's schema. */
+export type SchemaForm = (schema: unknown) => unknown;
+
+export const WHOLE_SCHEMA: SchemaForm = (schema) => schema;
+
 export type Declaration = Pick<Tool, "name" | "description" | "parameters">;
 
 /**

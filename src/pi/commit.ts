@@ -1,11 +1,13 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type Change, ENTRY, type Move, ownEntry } from "../policy/entries.ts";
+import { unrecorded } from "../policy/memory/queries.ts";
 import { type Plan, policyAfter } from "../policy/plan.ts";
 import { decisionOf, type Policy } from "../policy/resolve.ts";
 import { allOrNothing } from "./all-or-nothing.ts";
 import { emitChanged } from "./masking/events.ts";
 import { mirrorFocus } from "./masking/mirror.ts";
-import type { Alignment, Reconciler } from "./reconciler.ts";
+import type { Reconciler } from "./reconciler.ts";
+import type { Alignment, Writer } from "./writer.ts";
 
 export interface CommitOptions {
   /** What the history shows as the cause. */
@@ -21,13 +23,19 @@ export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
 }
 
 /** One `setActiveTools`, a read-back, the entries, the events and one repaint, however many toolsets move. */
-export function commit(pi: ExtensionAPI, reconciler: Reconciler, plan: Plan, options: CommitOptions): Receipt {
+export function commit(
+  pi: ExtensionAPI,
+  reconciler: Reconciler,
+  writer: Writer,
+  plan: Plan,
+  options: CommitOptions,
+): Receipt {
   const before = reconciler.policy();
   if (options.rereadPins) reconciler.reader.rereadPins();
   const after = policyAfter(reconciler.policy(), plan.entries);
-  const write = (): Alignment => reconciler.write(after, after.ledger.focus ? "all" : plan.repair);
-  const alignment = options.allOrNothing ? allOrNothing(pi, reconciler, write) : write();
-  reconciler.remember(after, alignment, true);
+  const write = (): Alignment => writer.align(after, after.ledger.focus ? "all" : plan.repair);
+  const alignment = options.allOrNothing ? allOrNothing(writer, write) : write();
+  writer.dispatch({ type: "wrote", policy: after, removed: alignment.removed, byUser: true });
 
   const moves = movesBetween(before, after);
   const moved = moves.filter(({ id }) => after.catalog.toolsets.has(id));
@@ -40,7 +48,7 @@ export function commit(pi: ExtensionAPI, reconciler: Reconciler, plan: Plan, opt
       moved,
       added,
       removed,
-      dormant: reconciler.memory.unrecorded(after, new Set(pi.getActiveTools())).dormant,
+      dormant: unrecorded(writer.memory, after, new Set(writer.active())).dormant,
     };
     for (const { customType, data } of [...plan.entries, ownEntry(ENTRY.change, change)])
       pi.appendEntry(customType, data);

@@ -8,35 +8,35 @@ import { VERSION } from "@earendil-works/pi-coding-agent";
 import { type CodemodePreview, NO_CODEMODE } from "../cost/codemode.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
 import { Pricer } from "../cost/pricer.ts";
-import type { Usages } from "../cost/script-section.ts";
+import type { ScriptSection } from "../cost/script-section.ts";
+import { WHOLE_SCHEMA } from "../cost/wire.ts";
 import type { Tool } from "../policy/tool.ts";
-import type { CostSource } from "../store/metering.ts";
+import { schemaFormOf } from "../store/metering.ts";
+import type { CostEffect, CostSource, Options } from "../store/snapshot.ts";
 import { onlyNotesSince, readHistory } from "./read-history.ts";
 import { previewCodemode } from "./workarounds/codemode-preview.ts";
 
 /** Keeps hold of what costs depend on as Pi shows it, and measures nothing until it is asked. */
 export class CostMeter implements CostSource {
-  /** Whether the last request was slimmed. */
-  wasSlim = false;
+  effects: readonly CostEffect[] = [];
   readonly #pi: ExtensionAPI;
-  #ctx: ExtensionContext | undefined;
+  readonly #ctx: () => ExtensionContext | undefined;
+  #sentForm = WHOLE_SCHEMA;
   #prompt: Partial<BuildSystemPromptOptions> = {};
   #registered: ToolLoadout["registered"] = [];
   #outputSchemas: Map<string, unknown> | undefined;
-  #usages: Usages = [];
+  #section: ScriptSection | undefined;
   #pricer = new Pricer();
   #isStale = true;
   #history: { leaf: string | null; value: History } | undefined;
 
-  constructor(pi: ExtensionAPI) {
+  constructor(pi: ExtensionAPI, ctx: () => ExtensionContext | undefined) {
     this.#pi = pi;
-    pi.on("session_start", (_event, ctx) => {
-      this.#ctx = ctx;
-    });
-    pi.on("session_shutdown", () => {
-      this.#ctx = undefined;
-    });
-    pi.on("before_agent_start", ({ systemPromptOptions }) => this.noticePrompt(systemPromptOptions));
+    this.#ctx = ctx;
+  }
+
+  noticeRequest(options: Options): void {
+    this.#sentForm = schemaFormOf(this.effects, options);
   }
 
   /** Pi shows the tools' snippets only to commands and at the start of a prompt. */
@@ -45,9 +45,9 @@ export class CostMeter implements CostSource {
     this.#isStale = true;
   }
 
-  noticeUsages(usages: Usages): void {
-    this.#isStale ||= usages.length + this.#usages.length > 0;
-    this.#usages = usages;
+  noticeSection(section: ScriptSection): void {
+    this.#isStale ||= section.items.length > 0 || this.#section !== undefined;
+    this.#section = section.items.length > 0 ? section : undefined;
   }
 
   /** In Pi 1.6 only a loadout has the output schemas, which codemode describes. */
@@ -58,7 +58,7 @@ export class CostMeter implements CostSource {
 
   readonly pricer = (): Pricer => {
     const { basis } = this.#pricer;
-    const model = this.#ctx ? this.#ctx.model : basis.model;
+    const { model } = this.#ctx() ?? basis;
     if (!this.#isStale && model === basis.model) return this.#pricer;
     this.#isStale = false;
     const { toolSnippets: snippets, customPrompt } = this.#prompt;
@@ -67,7 +67,7 @@ export class CostMeter implements CostSource {
       model,
       snippets,
       hasCustomPrompt,
-      usages: this.#usages,
+      scriptSection: this.#section,
       piVersion: VERSION,
       previewCodemode: this.#preview,
     };
@@ -76,16 +76,17 @@ export class CostMeter implements CostSource {
   };
 
   readonly history = (): History => {
-    if (!this.#ctx) return NO_HISTORY;
-    const { sessionManager } = this.#ctx;
+    const ctx = this.#ctx();
+    if (!ctx) return NO_HISTORY;
+    const { sessionManager } = ctx;
     const [last, leaf] = [this.#history, sessionManager.getLeafId()];
-    const holds = last?.value.wasSlim === this.wasSlim && onlyNotesSince(sessionManager, last.leaf);
-    this.#history = { leaf, value: holds ? last.value : readHistory(this.#ctx, this.wasSlim) };
+    const holds = last?.value.schemaForm === this.#sentForm && onlyNotesSince(sessionManager, last.leaf);
+    this.#history = { leaf, value: holds ? last.value : readHistory(ctx, this.#sentForm) };
     return this.#history.value;
   };
 
   readonly #preview: CodemodePreview = (registered, active) => {
-    if (!this.#ctx) return NO_CODEMODE;
+    if (!this.#ctx()) return NO_CODEMODE;
     this.#outputSchemas ??= new Map(this.#registered.map(({ name, outputSchema }) => [name, outputSchema]));
     const complete = (tool: Tool): Tool =>
       "outputSchema" in tool ? tool : { ...tool, outputSchema: this.#outputSchemas?.get(tool.name) };

@@ -1,7 +1,6 @@
 import { Refusal } from "../util/refusal.ts";
 import { nearest, quoted } from "../util/text.ts";
 import type { Catalog } from "./catalog.ts";
-import { LIMITS } from "./limits.ts";
 import type { Toolset } from "./toolset.ts";
 import { namedBy, withAnyVersion } from "./toolset-ids.ts";
 
@@ -33,17 +32,6 @@ export function findGroup(groups: Groups, typed: string): readonly string[] {
   const near = nearest(typed, names);
   const hint = near === undefined ? "There are no groups yet." : `Did you mean ${quoted(near)}?`;
   throw new Refusal(`Unknown group ${quoted(typed)}. ${hint} A toolset is written with a plus, as in +name.`);
-}
-
-/** Only new names are judged: a group that is already stored stays usable, whatever it is called. */
-export function refuseNewName(name: string, reserved: ReadonlySet<string>): Refusal | undefined {
-  const refusal = (cause: string): Refusal =>
-    new Refusal(`A group cannot be named ${quoted(name)}: ${cause}. Choose another name.`);
-  if (reserved.has(name.toLowerCase())) return refusal("that word is reserved for /tbox commands");
-  if (name.length > LIMITS.groupNameChars) return refusal(`a name holds at most ${LIMITS.groupNameChars} characters`);
-  if (/^[+-]/.test(name)) return refusal("a leading + marks a toolset, and a leading - a flag");
-  if (!/^[^\s"'`\p{C}]+$/u.test(name)) return refusal("a name is one word, with no quotes or invisible characters");
-  return undefined;
 }
 
 export function emptyGroupRefusal(name: string): Refusal {

@@ -21,7 +21,7 @@ export interface Focus {
  * Why a tool is inactive. `parked`: we deactivated it, and "on" wakes it. `dormant`: it was already asleep when we
  * masked it. `missing`: another extension took it away, and `sync` brings it back.
  */
-type Hold = "parked" | "dormant" | "missing";
+export type Hold = "parked" | "dormant" | "missing";
 
 interface Draft {
   /** By `persistKey`, oldest first. */

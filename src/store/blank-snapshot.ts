@@ -21,5 +21,5 @@ export function blankSnapshot(): Snapshot {
     problems: [],
     parentPid: undefined,
   };
-  return metered(state, { pricer: () => pricer, history: () => NO_HISTORY });
+  return metered(state, { pricer: () => pricer, history: () => NO_HISTORY, effects: [] });
 }

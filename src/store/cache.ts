@@ -1,5 +1,5 @@
 import { type Estimate, estimate, tokensIn } from "../cost/estimate.ts";
-import { isSlim } from "../cost/lean-schema.ts";
+import type { Pricer } from "../cost/pricer.ts";
 import { changeStyle } from "../cost/wire.ts";
 import { sum } from "../util/sum.ts";
 import { offeredTools } from "./metering.ts";
@@ -24,8 +24,7 @@ export function selectStillSent(snapshot: Snapshot): StillSent {
 }
 
 /** By tool, the characters of declarations that the model no longer uses and the next request carries anyway. */
-export function stillSentChars(snapshot: Snapshot, slim = isSlim(snapshot.options)): Map<string, number> {
-  const pricer = snapshot.pricer();
+export function stillSentChars(snapshot: Snapshot, pricer = snapshot.pricer()): Map<string, number> {
   const chars = new Map<string, number>();
   if (changeStyle(pricer.basis.model) !== "append") return chars;
   const { declarations, offered } = snapshot.history();
@@ -33,34 +32,34 @@ export function stillSentChars(snapshot: Snapshot, slim = isSlim(snapshot.option
   for (const [name, sent] of Map.groupBy(declarations, ({ name }) => name)) {
     const stale = offered.has(name) && bill.chars.has(name) ? sent.slice(0, -1) : sent;
     if (stale.length === 0 || bill.undeclared.has(name)) continue;
-    chars.set(name, sum(stale.map((declaration) => pricer.declarationChars(declaration, slim))));
+    chars.set(name, sum(stale.map((declaration) => pricer.declarationChars(declaration))));
   }
   return chars;
 }
 
 /** About how many tokens the next request pays for again, because its tools differ from the last one's. */
 export function rebilledTokens(snapshot: Snapshot): number {
-  const { cachedTokens, offered, wasSlim } = snapshot.history();
-  if (cachedTokens === 0 || !breaksCache(snapshot)) return 0;
-  const staleBefore = [...stillSentChars(snapshot, wasSlim)].map(([name, chars]) => (offered.has(name) ? 0 : chars));
-  const before = snapshot.pricer().bill(snapshot, offered, wasSlim).total + sum(staleBefore);
+  const { cachedTokens, offered, schemaForm } = snapshot.history();
+  const last = snapshot.pricer().withSchemas(schemaForm);
+  if (cachedTokens === 0 || !breaksCache(snapshot, last)) return 0;
+  const staleBefore = [...stillSentChars(snapshot, last)].map(([name, chars]) => (offered.has(name) ? 0 : chars));
+  const before = last.bill(snapshot, offered).total + sum(staleBefore);
   const after = snapshot.bill().total + sum(stillSentChars(snapshot).values());
   return Math.max(tokensIn(after), cachedTokens + tokensIn(after - before));
 }
 
-function breaksCache(snapshot: Snapshot): boolean {
+function breaksCache(snapshot: Snapshot, last: Pricer): boolean {
   const pricer = snapshot.pricer();
-  const { offered, declarations, wasSlim } = snapshot.history();
-  const slimMatters = (): boolean =>
-    declarations.some((sent) => pricer.declarationChars(sent, true) !== pricer.declarationChars(sent, false));
-  if (wasSlim !== isSlim(snapshot.options) && slimMatters()) return true;
+  const { offered, declarations } = snapshot.history();
+  if (last !== pricer && declarations.some((sent) => last.declarationChars(sent) !== pricer.declarationChars(sent)))
+    return true;
 
   const next = new Set(offeredTools(snapshot));
   const [added, removed] = [next.difference(offered), offered.difference(next)];
   switch (changeStyle(pricer.basis.model)) {
     case "append":
       // Codemode hides a declaration from the whole conversation, but only while the tool is active.
-      return !removed.isDisjointFrom(pricer.bill(snapshot, offered, wasSlim).undeclared);
+      return !removed.isDisjointFrom(last.bill(snapshot, offered).undeclared);
     case "append-additions":
       return removed.size > 0 || declarations.some(({ name }) => added.has(name));
     case "rewrite":

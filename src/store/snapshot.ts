@@ -1,13 +1,49 @@
 import type { StoreApi } from "zustand/vanilla";
+import type { Estimate } from "../cost/estimate.ts";
+import type { History } from "../cost/history.ts";
+import type { Bill, Pricer } from "../cost/pricer.ts";
+import type { SchemaForm } from "../cost/wire.ts";
 import type { LiveState } from "../policy/drift.ts";
 import type { Scope } from "../policy/pins.ts";
 import type { JsonObject } from "../util/json.ts";
-import type { Metering } from "./metering.ts";
+
+/** The `tbox` object of each settings file. An untrusted project's is empty. */
+export type Options = Readonly<Record<Scope, JsonObject>>;
+
+/** What a feature that can be switched saves in each request, or would save. */
+export interface Saving {
+  /** Its field in `--json`, and its label in the cost reports. */
+  readonly key: string;
+  readonly label: string;
+  readonly amount: Estimate & { readonly enabled: boolean };
+  readonly text: string;
+  readonly warnings: readonly string[];
+}
+
+/** How a feature changes what requests cost. */
+export interface CostEffect {
+  readonly schemaForm?: (options: Options) => SchemaForm | undefined;
+  readonly saving?: (snapshot: Snapshot) => Saving;
+}
+
+/** Read on demand, so that a session which shows no cost pays for none of it. */
+export interface CostSource {
+  /** The same object until the model or the prompt changes. */
+  readonly pricer: () => Pricer;
+  readonly history: () => History;
+  readonly effects: readonly CostEffect[];
+}
+
+export interface Metering extends CostSource {
+  /** The characters that a tool adds to a request while it is declared. */
+  readonly costOf: (tool: string) => number;
+  /** What the tools that are on add to the next request. */
+  readonly bill: () => Bill;
+}
 
 /** All that a view can know. Immutable, and rebuilt from Pi whenever something moves. */
 export interface Snapshot extends LiveState, Metering {
-  /** The `tbox` object of each settings file. An untrusted project's is empty. */
-  readonly options: Readonly<Record<Scope, JsonObject>>;
+  readonly options: Options;
   /** Files that could not be read, each as a sentence. */
   readonly problems: readonly string[];
   /** Set in a subagent that leaves its tools to this parent process. */

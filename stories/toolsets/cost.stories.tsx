@@ -4,6 +4,7 @@ import type { Model } from "../../src/cost/wire.ts";
 import { ENTRY, ownEntry } from "../../src/policy/entries.ts";
 import type { Tool } from "../../src/policy/tool.ts";
 import { KEY_PREFIX } from "../../src/policy/toolset.ts";
+import { SAMPLE_FEATURES } from "../sample-features.ts";
 import { chose, ruled, type Sample, sampleSnapshot } from "../sample-snapshot.ts";
 import { mcpTool, SAMPLE_TOOLS, sampleTool } from "../sample-tools.ts";
 import { KEY, type Story } from "../story.ts";
@@ -24,7 +25,8 @@ const tools = [...SAMPLE_TOOLS, ...notes];
 const declared = tools.filter(({ name, exposure }) => exposure === "direct" && name !== "grep");
 const codemode = sampleTool("codemode", { exposure: "model-only", sourceInfo: SAMPLE_TOOLS[0]?.sourceInfo }, 18);
 
-const priced = (sample: Sample = {}): Story["snapshot"] => sampleSnapshot({ tools, basis: { model }, ...sample });
+const priced = (sample: Sample = {}): Story["snapshot"] =>
+  sampleSnapshot({ tools, basis: { model }, effects: SAMPLE_FEATURES, ...sample });
 const loan = { key: `${KEY_PREFIX}tbox.mcp@memory`, reason: "Recall the release plan", ttl: 8 };
 const choices = [
   ...chose("off", "tbox.tool@npm:pi-tasks"),
@@ -54,7 +56,7 @@ const scripted = priced({
   },
 });
 const many: Tool[] = Array.from({ length: 60 }, (_, index) => mcpTool(`server_${index}`, "run", {}, 60 - index));
-const bare = sampleSnapshot({ tools: SAMPLE_TOOLS.slice(0, 4), specs: [] });
+const bare = sampleSnapshot({ tools: SAMPLE_TOOLS.slice(0, 4), specs: [], effects: SAMPLE_FEATURES });
 const focused = priced({
   entries: [
     { customType: ENTRY.mode, data: { mode: "allowlist", allowlist: ["portal.web", "portal.learn"] } },
@@ -76,7 +78,11 @@ export const stories: Story[] = [
   { name: "chars with masking and slim", element: chars, snapshot: busy },
   { name: "chars with declarations still sent", element: chars, snapshot: stillSent },
   { name: "chars with codemode", element: chars, snapshot: scripted },
-  { name: "chars with drift and no model", element: chars, snapshot: sampleSnapshot({ missing: ["web_fetch"] }) },
+  {
+    name: "chars with drift and no model",
+    element: chars,
+    snapshot: sampleSnapshot({ missing: ["web_fetch"], effects: SAMPLE_FEATURES }),
+  },
   { name: "chars scrolled", element: chars, snapshot: priced({ tools: many }), keys: [KEY.end] },
   { name: "chars with no toolsets", element: chars, snapshot: bare },
   { name: "chars as text", element: chars, snapshot: busy, text: true },

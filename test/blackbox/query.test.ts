@@ -3,15 +3,15 @@ import { expect, test } from "vitest";
 import { createStore } from "zustand/vanilla";
 import { completeArguments } from "../../src/commands/complete.ts";
 import { parseCommand } from "../../src/commands/parse.ts";
+import { blackbox } from "../../src/features/blackbox/index.ts";
 import { filterRecords, parseQuery } from "../../src/features/blackbox/query.ts";
 import { latestMatches } from "../../src/features/blackbox/report.ts";
 import { createSearcher } from "../../src/features/blackbox/searcher.ts";
-import { blackboxTable } from "../../src/features/blackbox/table.ts";
 import { recordsOf, SAMPLE_SESSION, said } from "../../stories/blackbox/sample-session.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 
 const records = recordsOf(SAMPLE_SESSION);
-const table = blackboxTable({ store: createStore(() => sampleSnapshot()) });
+const table = blackbox({ store: createStore(() => sampleSnapshot()) }).command;
 
 test.for([
   ["status:failed", ["test", "error"]],

@@ -1,10 +1,10 @@
 import { expect, test } from "vitest";
 import { splitHeredocs } from "../../src/features/blackbox/syntax/heredocs.ts";
 import { HINTED_LANGUAGES } from "../../src/features/blackbox/syntax/hints.ts";
-import { installedGrammars } from "../../src/features/blackbox/syntax/installed-grammars.ts";
 import { languageChoices } from "../../src/features/blackbox/syntax/language-choices.ts";
 import { renditionOf } from "../../src/features/blackbox/syntax/rendition.ts";
 import { runsTests } from "../../src/features/blackbox/syntax/test-runners.ts";
+import { installedGrammars } from "../../src/pi/workarounds/installed-grammars.ts";
 import { ran, recordsOf } from "../../stories/blackbox/sample-session.ts";
 
 const rendered = (tool, args, output, chosen?) => {

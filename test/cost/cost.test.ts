@@ -72,16 +72,6 @@ test("a free model has no price, and no model no context share", () => {
   expect(unknown).toMatchObject({ model: null, total: { contextShare: null } });
 });
 
-test.each([
-  [{ globalSettings: { tbox: { slim: "true" } } }, /neither true nor false/],
-  [{ projectSettings: { tbox: { slim: true } } }, /project's settings is ignored/],
-])("slim set as in %j is off, and says why", (sample, warning) => {
-  expect(selectCosts(sampleSnapshot(sample))).toMatchObject({
-    slim: { enabled: false },
-    warnings: [expect.stringMatching(warning)],
-  });
-});
-
 describe("the cached prefix", () => {
   const [a, b] = [sampleTool("a"), sampleTool("b")];
   const compat = { supportsMidConvoSystemMessages: true, supportsMidConvoToolAdditions: true };

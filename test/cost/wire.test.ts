@@ -54,7 +54,7 @@ test.each([
 ])("a declaration for %s with %j has the size that Pi sends", async (api, compat) => {
   const one = await payloadOf(api, compat, [system({ toolsAdded: [tool("a")] }), user]);
   const two = await payloadOf(api, compat, [system({ toolsAdded: [tool("find"), tool("a")] }), user]);
-  const declared = new Pricer({ model: one.model }).declarationChars(tool("find"), false);
+  const declared = new Pricer({ model: one.model }).declarationChars(tool("find"));
   expect(declared + ",".length).toBe(two.body.length - one.body.length);
 });
 

@@ -7,7 +7,7 @@ import { scratchFolder } from "../support/scratch.ts";
 afterEach(() => vi.unstubAllEnvs());
 
 test("a missing program is an obstacle only when Pi is offline or has failed to download it", () => {
-  const discipline = new Discipline({ store: createStore(() => sampleSnapshot()) });
+  const discipline = new Discipline({ store: createStore(() => sampleSnapshot()), activationFor() {} });
   const empty = scratchFolder();
   vi.stubEnv("PATH", empty);
   vi.stubEnv("PI_CODING_AGENT_DIR", empty);

@@ -2,8 +2,8 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { openPicker, pickerReducer } from "../../components/groups/picker-state.ts";
 import { editBetween, editGroup, selectionOf } from "../../src/features/groups/group-edit.ts";
-import { reservedWords } from "../../src/features/groups/reserved-words.ts";
-import { findGroup, refuseNewName } from "../../src/policy/groups.ts";
+import { refuseNewName, reservedWords } from "../../src/features/groups/new-name.ts";
+import { findGroup } from "../../src/policy/groups.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { sampleSpec, sampleTool } from "../../stories/sample-tools.ts";
 

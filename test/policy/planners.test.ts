@@ -1,11 +1,13 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { toWake } from "../../src/policy/memory/queries.ts";
+import { reduce } from "../../src/policy/memory/reduce.ts";
+import { NO_MEMORY } from "../../src/policy/memory/states.ts";
 import { policyAfter } from "../../src/policy/plan.ts";
 import { planFocus, planRelease, planRestore } from "../../src/policy/plans/focus.ts";
 import { planAll, planSolo, planToggle } from "../../src/policy/plans/toggle.ts";
 import { planToolRules } from "../../src/policy/plans/tool-rule.ts";
 import { findCycle } from "../../src/policy/requires.ts";
-import { ToolMemory } from "../../src/policy/tool-memory.ts";
 import { Refusal } from "../../src/util/refusal.ts";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { sampleSpec, sampleTool } from "../../stories/sample-tools.ts";
@@ -75,9 +77,9 @@ describe("any sequence of commands", () => {
       fc.property(fc.array(planner, { maxLength: 25 }), (planners) => {
         let policy = world();
         const written = [];
-        const memory = new ToolMemory();
+
         let active = IDS.map((id) => `${id}_tool`);
-        memory.sawActive(active);
+        let memory = reduce(NO_MEMORY, { type: "sawActive", tools: active });
         for (const plan of planners.values().map((planner) => planner(policy))) {
           if (plan instanceof Refusal) {
             expect(policy.ledger.focus).toBeDefined();
@@ -86,13 +88,13 @@ describe("any sequence of commands", () => {
           written.push(...plan.entries);
           policy = policyAfter(policy, plan.entries);
           const { true: removed = [], false: kept = [] } = Object.groupBy(active, (name) => policy.masked.has(name));
-          active = [...kept, ...memory.toWake(policy, new Set(active), plan.repair)];
-          memory.wrote(policy, removed, true);
+          active = [...kept, ...toWake(memory, policy, new Set(active), plan.repair)];
+          memory = reduce(memory, { type: "wrote", policy, removed, byUser: true });
 
           expect(active.filter((name) => name !== "toolbox").sort()).toEqual(
             [...policy.catalog.tools.keys()].filter((name) => !policy.masked.has(name)).sort(),
           );
-          expect(memory.toWake(policy, new Set(active), "all")).toEqual([]);
+          expect(toWake(memory, policy, new Set(active), "all")).toEqual([]);
           expect(states(policy)).not.toMatch(/^(on|auto) off|^\w+ (on|auto) off/);
         }
         expect(states(world(written))).toBe(states(policy));

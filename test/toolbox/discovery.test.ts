@@ -64,7 +64,7 @@ describe("ranking", () => {
   const run = (action, query, snapshot = onDemand(TOOLS)) =>
     action(
       { action: action.name, query },
-      { host: { refresh: () => snapshot }, find: (words) => find(onDemandToolsets(snapshot), words) },
+      { session: { refresh: () => snapshot }, find: (words) => find(onDemandToolsets(snapshot), words) },
     );
 
   test.each([

@@ -1,5 +1,4 @@
 import { describeEstimate, dollars, percent } from "../../../src/cost/estimate.ts";
-import { describeSlim } from "../../../src/features/slim/saving.ts";
 import type { Costs } from "../../../src/features/toolsets/costs.ts";
 import { grouped, plural } from "../../../src/util/text.ts";
 import type { Field } from "../../common/fields.ts";
@@ -22,13 +21,19 @@ export function totalFields({ total, model, core, extension, coreParts }: Totals
   ];
 }
 
-/** What moves that total: masking, slim and codemode. */
-export function savingFields({ saved, slim, codemode }: Totals): Field[] {
+/** What moves that total: masking, what features save, and codemode. */
+export function savingFields({ saved, savings, codemode }: Totals): Field[] {
   const tools = plural(saved.tools, "tool");
   const masking = saved.chars > 0 ? `saves ${describeEstimate(saved)} on ${tools}` : `saves nothing yet on ${tools}`;
   return [
     ["Masking", saved.tools > 0 ? masking : "nothing is masked", { tone: saved.chars > 0 ? "success" : "muted" }],
-    ["Slim", describeSlim(slim), { tone: slim.chars === 0 ? "muted" : slim.enabled ? "success" : undefined }],
+    ...savings.map(
+      ({ label, text, amount: { chars, enabled } }): Field => [
+        label,
+        text,
+        { tone: chars === 0 ? "muted" : enabled ? "success" : undefined },
+      ],
+    ),
     ["Codemode", codemode ? describeCodemode(codemode) : ""],
   ];
 }

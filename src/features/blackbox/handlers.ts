@@ -1,7 +1,8 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { lazyView } from "../../bridge/view.ts";
 import { type Invocation, JSON_FLAG } from "../../commands/command.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
+import { installedGrammars } from "../../pi/workarounds/installed-grammars.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { grouped, oneLine, quoted } from "../../util/text.ts";
@@ -11,15 +12,16 @@ import type { BlackboxRecord } from "./record.ts";
 import { buildRecords } from "./records/build.ts";
 import { MARKER } from "./records/marker.ts";
 import { latestMatches, reportJson } from "./report.ts";
-import { installedGrammars } from "./syntax/installed-grammars.ts";
+
+type Uses = Needs<"refresh" | "appendEntry">;
 
 const browserView = lazyView(() => import("../../../components/blackbox/browser.tsx"), "Browser");
 const recordTextView = lazyView(() => import("../../../components/blackbox/record-text.tsx"), "RecordText");
 
-export async function browse(host: Host, call: Invocation, typed: string): Promise<void> {
-  if (call.ctx.mode !== "tui") return printText(host, call, typed);
+export async function browse(session: Uses, call: Invocation, typed: string): Promise<void> {
+  if (call.ctx.mode !== "tui") return printText(session, call, typed);
   let query = queryIn(typed);
-  const records = (await snapshot(host, call.ctx)).toReversed();
+  const records = (await snapshot(session, call.ctx)).toReversed();
   for (;;) {
     // Pi's dialogs open in the editor's place, which the browser covers. So it closes, and returns if nothing is saved.
     const chosen: Selection[] = [];
@@ -36,28 +38,28 @@ export async function browse(host: Host, call: Invocation, typed: string): Promi
   }
 }
 
-export async function printText(host: Host, { ctx, reply, has }: Invocation, typed: string): Promise<void> {
+export async function printText(session: Uses, { ctx, reply, has }: Invocation, typed: string): Promise<void> {
   const query = queryIn(typed);
-  const report = latestMatches(await snapshot(host, ctx), query);
+  const report = latestMatches(await snapshot(session, ctx), query);
   return has(JSON_FLAG) ? reply.json(reportJson(report)) : reply.print(recordTextView, report);
 }
 
-export async function exportAll(host: Host, call: Invocation, path: string): Promise<void> {
-  const saved = await exportRecords(call, { records: await snapshot(host, call.ctx), query: "" }, path);
+export async function exportAll(session: Uses, call: Invocation, path: string): Promise<void> {
+  const saved = await exportRecords(call, { records: await snapshot(session, call.ctx), query: "" }, path);
   if (!saved) await call.reply.say("Export cancelled. Nothing was written.");
 }
 
-export async function mark(host: Host, { ctx, reply }: Invocation, text: string): Promise<void> {
+export async function mark(session: Uses, { ctx, reply }: Invocation, text: string): Promise<void> {
   if (text === "") throw new Refusal("A decision needs a note. Usage: /blackbox mark <note>");
-  host.pi.appendEntry(MARKER, { text });
+  session.appendEntry({ customType: MARKER, data: { text } });
   const hasMessage = ctx.sessionManager.getEntries().some(({ type }) => type === "message");
   const caveat = hasMessage ? "" : " Pi saves a session only once it has a message.";
   await reply.say(`Marked the decision ${quoted(oneLine(text))}.${caveat}`);
 }
 
-async function snapshot(host: Host, ctx: ExtensionCommandContext): Promise<BlackboxRecord[]> {
+async function snapshot(session: Uses, ctx: ExtensionCommandContext): Promise<BlackboxRecord[]> {
   await ctx.waitForIdle();
-  return buildRecords(ctx.sessionManager.getBranch(), host.refresh().catalog);
+  return buildRecords(ctx.sessionManager.getBranch(), session.refresh().catalog);
 }
 
 function queryIn(typed: string): string {

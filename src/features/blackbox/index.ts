@@ -1,7 +1,65 @@
-import { registerCommandTable } from "../../commands/register.ts";
-import type { Host } from "../../pi/host.ts";
-import { blackboxTable } from "./table.ts";
+import { type CommandTable, freeText, JSON_FLAG, type Suggestion } from "../../commands/command.ts";
+import type { Needs } from "../../pi/session.ts";
+import { shortNames } from "../../policy/names.ts";
+import type { Feature } from "../feature.ts";
+import { suggestFilters } from "./filter-suggestions.ts";
+import { KINDS } from "./kinds.ts";
 
-export function installBlackbox(host: Host): void {
-  registerCommandTable(host, blackboxTable(host));
+const NOTES = [
+  "A query is search words and filters, in any order. A record must match them all, in any letter case.",
+  "",
+  "kind:<category>  One category; type: is the same",
+  "status:failed    Failed or cancelled, in any category",
+  "tool:<name>      Calls of a tool; * and ? are wildcards",
+  "toolset:<name>   Calls and toggles of a toolset",
+  "",
+  ...Object.entries(KINDS).map(([kind, holds]) => `kind:${kind.padEnd(12)}${holds}`),
+  "",
+  "/blackbox kind:test status:failed",
+  "/blackbox toolset:github pull request",
+  "/blackbox mark Use SQLite: we only need local storage",
+  '/blackbox export "./my session.md"',
+];
+
+export function blackbox(session: Needs<"store" | "refresh" | "appendEntry">): Feature {
+  const handlers = (): Promise<typeof import("./handlers.ts")> => import("./handlers.ts");
+  const filters = (typed: string): Suggestion[] => {
+    const { catalog } = session.store.getState();
+    return suggestFilters(typed, { tools: [...catalog.tools.keys()], toolsets: [...shortNames(catalog).values()] });
+  };
+  const note = freeText("<note>");
+  const path = freeText("[path]");
+  const textQuery = freeText("[query]", filters);
+  // Enter accepts a suggestion, so a note or a path must get none from the row that takes any text.
+  const query = freeText("[query]", (typed) => (/^(mark|export|text)\s/i.test(typed) ? [] : filters(typed)));
+
+  const command: CommandTable = {
+    name: "blackbox",
+    description: "Browse, search and export what the agent did",
+    notes: NOTES,
+    commands: [
+      {
+        syntax: ["text", textQuery],
+        flags: [JSON_FLAG],
+        summary: "Print the latest 30 matching records",
+        run: async (call) => (await handlers()).printText(session, call, call.arg(textQuery)),
+      },
+      {
+        syntax: ["mark", note],
+        summary: "Record a decision, which the model does not see",
+        run: async (call) => (await handlers()).mark(session, call, call.arg(note)),
+      },
+      {
+        syntax: ["export", path],
+        summary: "Save every record as Markdown",
+        run: async (call) => (await handlers()).exportAll(session, call, call.arg(path)),
+      },
+      {
+        syntax: [query],
+        summary: "Browse the records of this branch, newest first",
+        run: async (call) => (await handlers()).browse(session, call, call.arg(query)),
+      },
+    ],
+  };
+  return { command };
 }

@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
-import type { Usages } from "../../cost/script-section.ts";
-import { Activation } from "../../pi/activation.ts";
-import type { Host } from "../../pi/host.ts";
+import type { ScriptSection } from "../../cost/script-section.ts";
+import type { Activation } from "../../pi/activation.ts";
+import type { Needs } from "../../pi/session.ts";
 import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
 import { isDeclarable } from "../../policy/tool.ts";
 import { admit, type Candidate } from "./admission.ts";
@@ -14,12 +14,14 @@ import { usagesOf } from "./prompt.ts";
 import { hidden, Registrar, type Wanted } from "./registrar.ts";
 import { waitTool } from "./wait-tool.ts";
 
+type Uses = Needs<"store" | "refresh" | "registerTools" | "activationFor" | "priceSection" | "allTools">;
+
 /** The definitions on disk, and what became of each. */
 export interface Inventory extends Omit<Discovery, "files"> {
   readonly candidates: readonly Candidate[];
   /** The tool that awaits jobs, unless `--tools` keeps it out. */
   readonly waitName: string | undefined;
-  readonly usages: Usages;
+  readonly usages: ScriptSection;
 }
 
 /** Keeps one session's tools in step with the definition files. */
@@ -27,30 +29,30 @@ export class CommandTools {
   readonly jobs = new Jobs();
   readonly codemode: Activation;
   piDecidedTrust = false;
-  readonly #host: Host;
+  readonly #session: Uses;
   readonly #registrar: Registrar;
   readonly #discover = createDiscoverer();
 
-  constructor(host: Host) {
-    this.#host = host;
-    this.#registrar = new Registrar(host);
-    this.codemode = new Activation(host, "command-tools");
+  constructor(session: Uses) {
+    this.#session = session;
+    this.#registrar = new Registrar(session);
+    this.codemode = session.activationFor("command-tools");
   }
 
   async sync(ctx: ExtensionContext): Promise<Inventory> {
     const { files, ...discovery } = await this.#discover(ctx, this.piDecidedTrust);
-    const { isExcluded } = this.#host.store.getState();
+    const { isExcluded } = this.#session.store.getState();
     const otherTools = files.length > 0 || this.jobs.hasHandedOut ? this.#registrar.otherTools() : new Map();
     const candidates = admit(files, { distrust: discovery.trust && DISTRUST[discovery.trust], otherTools, isExcluded });
     const waitName = WAIT_NAMES.find((name) => !otherTools.has(name) && !isExcluded(name));
     const admitted = candidates.filter(({ barrier }) => !barrier);
     const usages = usagesOf(admitted, waitName);
-    this.#host.meter.noticeUsages(usages);
+    this.#session.priceSection(usages);
 
     this.#register(admitted, waitName);
     if (admitted.length > 0) {
       // Only a registered tool has a toolset, so only now is it known which of the new ones are off.
-      this.#host.refresh();
+      this.#session.refresh();
       this.#register(admitted, waitName);
     }
     this.codemode.want(this.#needsCodemode(admitted.length > 0) ? [CODEMODE_TOOL] : []);
@@ -58,7 +60,7 @@ export class CommandTools {
   }
 
   #register(admitted: readonly Candidate[], waitName: string | undefined): void {
-    const { masked } = this.#host.store.getState();
+    const { masked } = this.#session.store.getState();
     const wanted = admitted.map((candidate): Wanted => {
       const tool = commandTool(candidate, this.jobs, waitName);
       const isOff = masked.has(candidate.tool);
@@ -72,12 +74,12 @@ export class CommandTools {
   }
 
   #needsCodemode(hasTools: boolean): boolean {
-    const { catalog } = this.#host.store.getState();
+    const { catalog } = this.#session.store.getState();
     if (hasTools) return catalog.tools.has(CODEMODE_TOOL) && flaggedChoice(CODEMODE_TOOL, false) !== false;
-    if (!this.codemode.owns(CODEMODE_TOOL)) return false;
+    if (!this.codemode.owned().includes(CODEMODE_TOOL)) return false;
     if (this.jobs.running.length > 0) return true;
     // An MCP server that found codemode active did not ask for it.
-    const { scriptServers, tools } = this.#host.refresh().catalog;
+    const { scriptServers, tools } = this.#session.refresh().catalog;
     return scriptServers.size > 0 || tools.values().some((tool) => !isDeclarable(tool));
   }
 }

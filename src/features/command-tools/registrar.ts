@@ -1,8 +1,9 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { Host } from "../../pi/host.ts";
-import { registerQuietly } from "../../pi/register-quietly.ts";
+import type { Needs } from "../../pi/session.ts";
 import type { OwnToolRole } from "../../policy/catalog.ts";
 import { toolNameOf } from "./names.ts";
+
+type Uses = Needs<"registerTools" | "allTools">;
 
 /** `version` differs whenever the tool would behave differently. */
 export interface Wanted {
@@ -13,17 +14,17 @@ export interface Wanted {
 
 /** Keeps Pi's registry equal to a list of tools, registering only what changed: each registration costs milliseconds. */
 export class Registrar {
-  readonly #host: Host;
+  readonly #session: Uses;
   readonly #registered = new Map<string, Wanted>();
 
-  constructor(host: Host) {
-    this.#host = host;
+  constructor(session: Uses) {
+    this.#session = session;
   }
 
   /** Where every tool but ours comes from, by the name that scripts use. */
   otherTools(): Map<string, string> {
-    const others = this.#host.pi
-      .getAllTools()
+    const others = this.#session
+      .allTools()
       .filter(({ name, parameters }) => this.#registered.get(name)?.tool.parameters !== parameters);
     return new Map(
       others.map(({ name, sourceInfo: { source, path } }) => [toolNameOf(name), source === "builtin" ? "Pi" : path]),
@@ -39,10 +40,7 @@ export class Registrar {
       ({ tool, version }) => this.#registered.get(tool.name)?.version !== version,
     );
     for (const change of changed) this.#registered.set(change.tool.name, change);
-    const changedNames = changed.map(({ tool }) => tool.name);
-    registerQuietly(this.#host.pi, changedNames, () => {
-      for (const { tool, role } of changed) this.#host.registerTool(tool, role);
-    });
+    this.#session.registerTools(changed);
   }
 }
 

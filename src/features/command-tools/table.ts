@@ -3,7 +3,7 @@ import { createStore } from "zustand/vanilla";
 import { lazyView } from "../../bridge/view.ts";
 import { type CommandTable, type Flag, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
 import { createFile } from "../../config/create-file.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, quoted } from "../../util/text.ts";
 import type { CommandTools } from "./command-tools.ts";
@@ -14,6 +14,8 @@ import { buildReport, type Report } from "./report.ts";
 import { starterOf } from "./starter.ts";
 import { readCommandTrust, saveCommandTrust } from "./trust.ts";
 
+type Uses = Needs<"refresh">;
+
 const commandToolsView = lazyView(() => import("../../../components/command-tools/command-tools.tsx"), "CommandTools");
 
 const NAME: Parameter = { label: "<name>", read: (word) => word.replace(/\.toml$/i, "") };
@@ -21,7 +23,7 @@ const PROJECT: Flag = { name: "project", summary: "Write it to this project, not
 const REFRESH_MS = 1_000;
 const BY_USER = "by the user";
 
-export function dynamicToolsTable(host: Host, tools: CommandTools): CommandTable {
+export function dynamicToolsTable(session: Uses, tools: CommandTools): CommandTable {
   const job: Parameter = {
     label: "<job>",
     read: (word) => word,
@@ -36,13 +38,13 @@ export function dynamicToolsTable(host: Host, tools: CommandTools): CommandTable
         syntax: [],
         flags: [JSON_FLAG],
         summary: "Show definitions, their errors and running jobs",
-        run: (invocation) => show(host, tools, invocation),
+        run: (invocation) => show(session, tools, invocation),
       },
       {
         syntax: ["new", NAME],
         flags: [PROJECT],
         summary: "Write a commented starter definition",
-        run: (invocation) => create(host, tools, invocation),
+        run: (invocation) => create(session, tools, invocation),
       },
       { syntax: ["trust"], summary: "Let this project's commands run", run: (invocation) => trust(tools, invocation) },
       { syntax: ["untrust"], summary: "Take that back", run: (invocation) => untrust(tools, invocation) },
@@ -61,8 +63,8 @@ export function dynamicToolsTable(host: Host, tools: CommandTools): CommandTable
   };
 }
 
-async function show(host: Host, tools: CommandTools, { ctx, reply, has }: Invocation): Promise<void> {
-  const read = async (): Promise<Report> => buildReport(await tools.sync(ctx), host.refresh(), tools.jobs.running);
+async function show(session: Uses, tools: CommandTools, { ctx, reply, has }: Invocation): Promise<void> {
+  const read = async (): Promise<Report> => buildReport(await tools.sync(ctx), session.refresh(), tools.jobs.running);
   const first = await read();
   if (has(JSON_FLAG)) return reply.json(first);
 
@@ -82,9 +84,9 @@ async function show(host: Host, tools: CommandTools, { ctx, reply, has }: Invoca
   }
 }
 
-async function create(host: Host, tools: CommandTools, { ctx, reply, arg, has }: Invocation): Promise<void> {
+async function create(session: Uses, tools: CommandTools, { ctx, reply, arg, has }: Invocation): Promise<void> {
   const name = arg(NAME);
-  const { catalog } = host.refresh();
+  const { catalog } = session.refresh();
   const tool = toolNameOf(name);
   const isTaken = catalog.tools.has(tool) && catalog.ownerOf.get(tool)?.id !== commandIdentity(tool).id;
   const problem = nameProblem(name) ?? (isTaken ? "Another tool has that name." : undefined);

@@ -4,16 +4,19 @@ import { type Command, type Flag, type Invocation, JSON_FLAG } from "../../comma
 import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
 import { readJsonFile } from "../../config/json-file.ts";
 import { configPath, pinsOf, readConfig } from "../../config/settings.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { type PinTier, pinsIn, type Scope } from "../../policy/pins.ts";
 import { planRestore } from "../../policy/plans/focus.ts";
 import { decisionOf, type Policy, resolve } from "../../policy/resolve.ts";
 import type { JsonObject } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, plural } from "../../util/text.ts";
+import type { Feature } from "../feature.ts";
 import { withPinsCleared, withPinsSaved } from "./saved-pins.ts";
 import { summarizeDefaults } from "./summary.ts";
 import { trustNote } from "./trust-note.ts";
+
+type Uses = Needs<"store" | "commit" | "refuseInSubagent" | "updateSettings">;
 
 const defaultsView = lazyView(() => import("../../../components/defaults/defaults.tsx"), "Defaults");
 
@@ -22,35 +25,36 @@ const GLOBAL_FLAG: Flag = { name: "global", summary: "Write your own settings, n
 /** Pins that `clear` took off the disk and that are still in force. A save counts them as the session's own. */
 type Cleared = WeakSet<PinTier>;
 
-export function defaultsCommands(host: Host): Command[] {
+export function defaults(session: Uses): Feature {
   const cleared: Cleared = new WeakSet();
-  const showing = { flags: [JSON_FLAG], run: (invocation: Invocation) => show(host, invocation) };
+  const showing = { flags: [JSON_FLAG], run: (invocation: Invocation) => show(session, invocation) };
   const scopeOf = ({ has }: Invocation): Scope => (has(GLOBAL_FLAG) ? "global" : "project");
-  return [
+  const tbox: Command[] = [
     { syntax: ["defaults"], summary: "List the pins that new sessions start from", ...showing },
     { syntax: ["defaults", "show"], summary: "List the pins of both scopes", ...showing },
     {
       syntax: ["defaults", "save"],
       flags: [GLOBAL_FLAG],
       summary: "Pin the current state",
-      run: (invocation) => save(host, invocation, scopeOf(invocation), cleared),
+      run: (invocation) => save(session, invocation, scopeOf(invocation), cleared),
     },
     {
       syntax: ["defaults", "clear"],
       flags: [GLOBAL_FLAG],
       summary: "Remove the pins",
-      run: (invocation) => clear(host, invocation, scopeOf(invocation), cleared),
+      run: (invocation) => clear(session, invocation, scopeOf(invocation), cleared),
     },
     {
       syntax: ["defaults", "restore"],
       summary: "Go back to the pins now, and leave focus",
-      run: (invocation) => restore(host, invocation),
+      run: (invocation) => restore(session, invocation),
     },
   ];
+  return { tbox };
 }
 
 /** Shows the files as they are now, which is what `restore` would apply. */
-function show(host: Host, { ctx, reply, has }: Invocation): Promise<void> {
+function show(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {
   const settings = readConfig(ctx);
   const projectFile = configPath(ctx, "project");
   const ignored = !ctx.isProjectTrusted() && existsSync(projectFile);
@@ -58,14 +62,14 @@ function show(host: Host, { ctx, reply, has }: Invocation): Promise<void> {
     ...settings.problems,
     ...(ignored ? [`${projectFile} is ignored: the project is not trusted.`] : []),
   ];
-  const defaults = summarizeDefaults(host.store.getState().catalog, pinsOf(ctx, settings), problems);
-  return has(JSON_FLAG) ? reply.json(defaults) : reply.print(defaultsView, { defaults });
+  const summary = summarizeDefaults(session.store.getState().catalog, pinsOf(ctx, settings), problems);
+  return has(JSON_FLAG) ? reply.json(summary) : reply.print(defaultsView, { defaults: summary });
 }
 
-async function save(host: Host, invocation: Invocation, scope: Scope, cleared: Cleared): Promise<void> {
+async function save(session: Uses, invocation: Invocation, scope: Scope, cleared: Cleared): Promise<void> {
   const { ctx, line } = invocation;
   const path = configPath(ctx, scope);
-  const live = host.store.getState();
+  const live = session.store.getState();
   const tier = (name: Scope, onDisk: PinTier): PinTier => {
     if (cleared.has(live.pins[name])) return live.pins[name];
     // The file as it is now, so that what another Pi pinned since we read it is not undone.
@@ -75,7 +79,7 @@ async function save(host: Host, invocation: Invocation, scope: Scope, cleared: C
   };
   let contents = "";
   let leftOut: string[] = [];
-  await host.updateSettings(scope, (settings) => {
+  await session.updateSettings(scope, (settings) => {
     const onDisk = pinsIn(settings, path);
     const policy = resolve({ ...live, pins: { global: tier("global", onDisk), project: tier("project", onDisk) } });
     const saved = withPinsSaved(settings, policy, scope);
@@ -83,16 +87,16 @@ async function save(host: Host, invocation: Invocation, scope: Scope, cleared: C
     leftOut = scope === "global" ? decidedByProject(live, policy) : [];
     return saved;
   });
-  const receipt = host.commit({ entries: [] }, { command: line, rereadPins: true });
+  const receipt = session.commit({ entries: [] }, { command: line, rereadPins: true });
   const nothing =
     scope === "global" ? "No choice of yours differs from the packaged defaults" : "There are no toolsets";
-  return replyWithEffect(host, invocation, receipt, [
+  return replyWithEffect(session, invocation, receipt, [
     contents ? `Saved the ${scope} defaults: ${contents} in ${path}.` : `${nothing}, so ${path} has no pins.`,
     contents && scope === "project" ? trustNote(ctx) : "",
     leftOut.length > 0 ? `Left to this project's own pins: ${listed(leftOut)}` : "",
     receipt.moved.length > 0 ? "Other pins changed on disk, and now apply here too." : "",
     describeMoves(receipt.moved),
-    ...host.store.getState().problems,
+    ...session.store.getState().problems,
   ]);
 }
 
@@ -103,29 +107,29 @@ function decidedByProject(live: Policy, saved: Policy): string[] {
   });
 }
 
-async function clear(host: Host, { ctx, reply }: Invocation, scope: Scope, cleared: Cleared): Promise<void> {
-  host.refuseInSubagent();
+async function clear(session: Uses, { ctx, reply }: Invocation, scope: Scope, cleared: Cleared): Promise<void> {
+  session.refuseInSubagent();
   const path = configPath(ctx, scope);
   const settings = readJsonFile(path);
   // Taking the lock would create a .pi folder in a project that has none.
   if (JSON.stringify(withPinsCleared(settings)) === JSON.stringify(settings)) {
     return reply.say(`There are no ${scope} defaults to clear in ${path}.`);
   }
-  await host.updateSettings(scope, withPinsCleared);
-  cleared.add(host.store.getState().pins[scope]);
+  await session.updateSettings(scope, withPinsCleared);
+  cleared.add(session.store.getState().pins[scope]);
   return reply.say(
     `Cleared the ${scope} defaults: ${describePins(settings) || "no pins"} in ${path}.\n` +
       "This session's tools stay as they are. /tbox defaults restore applies the defaults that remain.",
   );
 }
 
-function restore(host: Host, invocation: Invocation): Promise<void> {
+function restore(session: Uses, invocation: Invocation): Promise<void> {
   // What a corrupt file pins is unknown, so there is nothing sure to go back to.
   const { problems } = readConfig(invocation.ctx);
   if (problems.length > 0) throw new Refusal(`${problems.join("\n")} Nothing was changed.`);
-  const before = host.store.getState();
-  const receipt = host.commit(planRestore(before), { command: invocation.line, rereadPins: true });
-  return replyWithEffect(host, invocation, receipt, [
+  const before = session.store.getState();
+  const receipt = session.commit(planRestore(before), { command: invocation.line, rereadPins: true });
+  return replyWithEffect(session, invocation, receipt, [
     before.ledger.focus ? "Restored your defaults. Focus is off." : "Restored your defaults.",
     describeMoves(receipt.moved),
   ]);

@@ -1,10 +1,12 @@
-import { Activation } from "../../pi/activation.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Activation } from "../../pi/activation.ts";
+import type { Needs } from "../../pi/session.ts";
 import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
 import { isBuiltIn } from "../../policy/tool.ts";
 import { absentProgram, piCanDownload } from "./programs.ts";
 import { searchRules } from "./rules.ts";
 import { settingOf } from "./setting.ts";
+
+type Uses = Needs<"store" | "activationFor" | "activeTools">;
 
 /** Any one of these keeps Pi from telling the model to search with bash. */
 export const PI_SEARCH_TOOLS = ["grep", "find", "ls"];
@@ -14,15 +16,15 @@ export class Discipline {
   readonly activation: Activation;
   /** Tools whose program Pi tried and failed to download. */
   readonly failedDownloads = new Set<string>();
-  readonly #host: Host;
+  readonly #session: Uses;
 
-  constructor(host: Host) {
-    this.#host = host;
-    this.activation = new Activation(host, "discipline");
+  constructor(session: Uses) {
+    this.#session = session;
+    this.activation = session.activationFor("discipline");
   }
 
   get enabled(): boolean {
-    return settingOf(this.#host.store.getState()).enabled;
+    return settingOf(this.#session.store.getState()).enabled;
   }
 
   apply(insist = false): void {
@@ -31,7 +33,7 @@ export class Discipline {
 
   /** Why a tool must not be activated or recommended. */
   obstacle(name: string): string | undefined {
-    const { catalog, masked, isExcluded } = this.#host.store.getState();
+    const { catalog, masked, isExcluded } = this.#session.store.getState();
     const tool = catalog.tools.get(name);
     const isTurnedDown = flaggedChoice(name, tool !== undefined && isBuiltIn(tool)) === false;
     if (isExcluded(name) || isTurnedDown) return "kept out by Pi's --tools or a like flag";
@@ -42,7 +44,7 @@ export class Discipline {
   }
 
   missingProgram(name: string): string | undefined {
-    const tool = this.#host.store.getState().catalog.tools.get(name);
+    const tool = this.#session.store.getState().catalog.tools.get(name);
     // An extension's tool of the same name has needs of its own.
     if (!tool || !isBuiltIn(tool) || (piCanDownload() && !this.failedDownloads.has(name))) return undefined;
     return absentProgram(name);
@@ -50,9 +52,9 @@ export class Discipline {
 
   /** The active tools that a request declares. `hiddenTools` are those that Pi leaves out, as for codemode only. */
   declared(hiddenTools: readonly string[] = []): string[] {
-    const { masked } = this.#host.store.getState();
+    const { masked } = this.#session.store.getState();
     const hidden = new Set(hiddenTools);
-    return this.#host.pi.getActiveTools().filter((name) => !masked.has(name) && !hidden.has(name));
+    return this.#session.activeTools().filter((name) => !masked.has(name) && !hidden.has(name));
   }
 
   rules(hiddenTools?: readonly string[]): string {

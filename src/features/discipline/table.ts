@@ -1,14 +1,16 @@
 import { lazyView } from "../../bridge/view.ts";
 import { type CommandTable, type Invocation, JSON_FLAG, SWITCH } from "../../commands/command.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { listed } from "../../util/text.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import { buildReport } from "./report.ts";
 import { withSetting } from "./setting.ts";
 
+type Uses = Needs<"refresh" | "updateSettings">;
+
 const disciplineView = lazyView(() => import("../../../components/discipline/discipline.tsx"), "Discipline");
 
-export function disciplineTable(host: Host, discipline: Discipline): CommandTable {
+export function disciplineTable(session: Uses, discipline: Discipline): CommandTable {
   return {
     name: "tool-discipline",
     description: "Have the model search with search tools, not with bash",
@@ -18,25 +20,25 @@ export function disciplineTable(host: Host, discipline: Discipline): CommandTabl
         flags: [JSON_FLAG],
         summary: "Show the search tools, and whether the rules are in the prompt",
         run: ({ ctx, reply, has }) => {
-          const report = buildReport(discipline, host.refresh(), ctx);
+          const report = buildReport(discipline, session.refresh(), ctx);
           return has(JSON_FLAG) ? reply.json(report) : reply.print(disciplineView, { report });
         },
       },
       {
         syntax: [SWITCH],
         summary: "Switch the discipline, for this session and later ones",
-        run: (invocation) => turn(host, discipline, invocation),
+        run: (invocation) => turn(session, discipline, invocation),
       },
     ],
   };
 }
 
-async function turn(host: Host, discipline: Discipline, { arg, reply }: Invocation): Promise<void> {
+async function turn(session: Uses, discipline: Discipline, { arg, reply }: Invocation): Promise<void> {
   const wanted = arg(SWITCH) === "on";
-  await host.updateSettings("global", (settings) => withSetting(settings, wanted));
-  const before = host.refresh().active;
+  await session.updateSettings("global", (settings) => withSetting(settings, wanted));
+  const before = session.refresh().active;
   discipline.apply(true);
-  const after = host.refresh().active;
+  const after = session.refresh().active;
   const { enabled } = discipline;
 
   const moved = PI_SEARCH_TOOLS.filter((tool) => before.has(tool) !== after.has(tool));

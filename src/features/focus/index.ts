@@ -1,5 +1,5 @@
+import type { ReplyTo } from "../../bridge/reply.ts";
 import type { Command, Invocation } from "../../commands/command.ts";
-import { findUnit, unitParameter } from "../../commands/parameters.ts";
 import {
   describeMoves,
   describeRefused,
@@ -7,29 +7,37 @@ import {
   reachableServersNote,
   replyWithEffect,
 } from "../../commands/receipt.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { membersOf } from "../../policy/groups.ts";
 import { planFocus, planRelease, planRestore } from "../../policy/plans/focus.ts";
 import { planSolo } from "../../policy/plans/toggle.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed } from "../../util/text.ts";
+import type { Feature } from "../feature.ts";
+import { focusFlag } from "./flag.ts";
+import { findUnit, unitParameter } from "./unit.ts";
+
+type Uses = Needs<"store" | "refresh" | "rescan" | "commit" | "refuseInSubagent" | "flag">;
 
 const NO_FOCUS = "Focus is not on, so nothing changed. Your toggles are kept; /tbox defaults restore resets them.";
 
-export function focusCommands(host: Host): Command[] {
-  const unit = unitParameter(host);
-  return [
+export function focus(session: Uses, replyTo: ReplyTo): Feature {
+  const unit = unitParameter(session);
+  const tbox: Command[] = [
     {
       syntax: ["focus", "off"],
       summary: "Leave focus and go back to your defaults",
       run: (invocation) => {
-        if (!host.store.getState().ledger.focus) return invocation.reply.say(NO_FOCUS);
-        const receipt = host.commit(planRestore(host.store.getState()), { command: invocation.line, rereadPins: true });
-        return replyWithEffect(host, invocation, receipt, [
+        if (!session.store.getState().ledger.focus) return invocation.reply.say(NO_FOCUS);
+        const receipt = session.commit(planRestore(session.store.getState()), {
+          command: invocation.line,
+          rereadPins: true,
+        });
+        return replyWithEffect(session, invocation, receipt, [
           "Focus is off: back to your defaults.",
           describeMoves(receipt.moved),
-          ...host.store.getState().problems,
+          ...session.store.getState().problems,
         ]);
       },
     },
@@ -37,9 +45,9 @@ export function focusCommands(host: Host): Command[] {
       syntax: ["focus", "release"],
       summary: "Leave focus and keep its tools",
       run: (invocation) => {
-        if (!host.store.getState().ledger.focus) return invocation.reply.say(NO_FOCUS);
-        const receipt = host.commit(planRelease(host.store.getState()), { command: invocation.line });
-        return replyWithEffect(host, invocation, receipt, [
+        if (!session.store.getState().ledger.focus) return invocation.reply.say(NO_FOCUS);
+        const receipt = session.commit(planRelease(session.store.getState()), { command: invocation.line });
+        return replyWithEffect(session, invocation, receipt, [
           "Focus is released. The same tools stay on, and toggles work again.",
         ]);
       },
@@ -47,41 +55,42 @@ export function focusCommands(host: Host): Command[] {
     {
       syntax: ["focus", unit],
       summary: "Lock the model to one unit and Pi's built-ins",
-      run: (invocation) => focus(host, invocation, invocation.arg(unit)),
+      run: (invocation) => enter(session, invocation, invocation.arg(unit)),
     },
     {
       syntax: ["solo", unit],
       summary: "Switch one unit on and the rest off, with no lock",
-      run: (invocation) => solo(host, invocation, invocation.arg(unit)),
+      run: (invocation) => solo(session, invocation, invocation.arg(unit)),
     },
   ];
+  return { tbox, ...focusFlag(session, replyTo) };
 }
 
-function focus(host: Host, invocation: Invocation, word: string): Promise<void> {
-  const unit = findUnit(host.store.getState(), word);
-  const receipt = host.commit(planFocus(host.store.getState(), unit), { command: invocation.line });
-  return replyWithEffect(host, invocation, receipt, [
+function enter(session: Uses, invocation: Invocation, word: string): Promise<void> {
+  const unit = findUnit(session.store.getState(), word);
+  const receipt = session.commit(planFocus(session.store.getState(), unit), { command: invocation.line });
+  return replyWithEffect(session, invocation, receipt, [
     `Focused on ${unit.label}. /tbox focus off leaves it.`,
-    ...describeSelection(host, unit.ids),
+    ...describeSelection(session, unit.ids),
   ]);
 }
 
-function solo(host: Host, invocation: Invocation, word: string): Promise<void> {
-  const snapshot = host.store.getState();
+function solo(session: Uses, invocation: Invocation, word: string): Promise<void> {
+  const snapshot = session.store.getState();
   const unit = findUnit(snapshot, word);
   const { installed } = membersOf(snapshot.catalog, unit.ids);
   if (installed.length === 0) {
     throw new Refusal(`No toolset of ${unit.label} is installed here. /tbox all off switches everything off.`);
   }
-  const receipt = host.commit(planSolo(snapshot, installed), { command: invocation.line });
-  return replyWithEffect(host, invocation, receipt, [
+  const receipt = session.commit(planSolo(snapshot, installed), { command: invocation.line });
+  return replyWithEffect(session, invocation, receipt, [
     `Solo ${unit.label}: all else is off.`,
-    ...describeSelection(host, unit.ids),
+    ...describeSelection(session, unit.ids),
   ]);
 }
 
-function describeSelection(host: Host, ids: readonly string[]): string[] {
-  const snapshot = host.store.getState();
+function describeSelection(session: Uses, ids: readonly string[]): string[] {
+  const snapshot = session.store.getState();
   const on = [...snapshot.catalog.toolsets.values()].filter((toolset) => decisionOf(snapshot, toolset).state === "on");
   const { missing } = membersOf(snapshot.catalog, ids);
   return [

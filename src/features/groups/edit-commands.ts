@@ -2,22 +2,26 @@ import { lazyView } from "../../bridge/view.ts";
 import type { Command, Invocation, Parameter } from "../../commands/command.ts";
 import { toolsetParameter } from "../../commands/parameters.ts";
 import { readGroup, readGroupIfAny, updateGroup } from "../../config/groups-file.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import type { Catalog } from "../../policy/catalog.ts";
-import { membersOf, refuseNewName } from "../../policy/groups.ts";
+import { membersOf } from "../../policy/groups.ts";
 import { findToolsets } from "../../policy/names.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, plural } from "../../util/text.ts";
 import { editBetween, editGroup, type GroupEdit, selectionOf } from "./group-edit.ts";
+import { refuseNewName, reservedWords } from "./new-name.ts";
+
+type Uses = Needs<"store" | "refresh" | "refuseInSubagent">;
 
 const pickerView = lazyView(() => import("../../../components/groups/picker.tsx"), "Picker");
 
-export function groupEditCommands(host: Host, group: Parameter, reserved: ReadonlySet<string>): Command[] {
-  const toolsets = { ...toolsetParameter(host), takes: "many" } as const;
-  const openOrCreate = (name: string): readonly string[] | undefined => {
-    host.refuseInSubagent();
+export function groupEditCommands(session: Uses, group: Parameter): Command[] {
+  const toolsets = { ...toolsetParameter(session), takes: "many" } as const;
+  const openOrCreate = ({ arg, table }: Invocation): readonly string[] | undefined => {
+    const name = arg(group);
+    session.refuseInSubagent();
     const ids = readGroupIfAny(name);
-    const refusal = ids ? undefined : refuseNewName(name, reserved);
+    const refusal = ids ? undefined : refuseNewName(name, reservedWords(table.commands));
     if (refusal) throw refusal;
     return ids;
   };
@@ -25,28 +29,29 @@ export function groupEditCommands(host: Host, group: Parameter, reserved: Readon
     {
       syntax: ["group", group, "edit"],
       summary: "Pick a group's toolsets, or make a new group",
-      run: (invocation) => pick(host, invocation, invocation.arg(group), openOrCreate(invocation.arg(group))),
+      run: (invocation) => pick(session, invocation, invocation.arg(group), openOrCreate(invocation)),
     },
     {
       syntax: ["group", group, "add", toolsets],
       summary: "Add toolsets and what they require",
-      run: async ({ arg, args, reply }) => {
-        openOrCreate(arg(group));
-        const add = args(toolsets).flatMap((word) => idsNamed(host.store.getState().catalog, word));
-        return reply.say(await save(host, arg(group), { add }));
+      run: async (invocation) => {
+        const { arg, args, reply } = invocation;
+        openOrCreate(invocation);
+        const add = args(toolsets).flatMap((word) => idsNamed(session.store.getState().catalog, word));
+        return reply.say(await save(session, arg(group), { add }));
       },
     },
     {
       syntax: ["group", group, "drop", toolsets],
       summary: "Drop toolsets and what requires them",
       run: async ({ arg, args, reply }) => {
-        host.refuseInSubagent();
-        const { catalog } = host.store.getState();
+        session.refuseInSubagent();
+        const { catalog } = session.store.getState();
         const { missing } = membersOf(catalog, readGroup(arg(group)));
         const drop = args(toolsets).flatMap((word) =>
           missing.includes(word.slice(1)) ? word.slice(1) : idsNamed(catalog, word),
         );
-        return reply.say(await save(host, arg(group), { drop }));
+        return reply.say(await save(session, arg(group), { drop }));
       },
     },
   ];
@@ -57,7 +62,7 @@ function idsNamed(catalog: Catalog, word: string): string[] {
 }
 
 async function pick(
-  host: Host,
+  session: Uses,
   { ctx, reply }: Invocation,
   name: string,
   stored: readonly string[] | undefined,
@@ -71,7 +76,7 @@ async function pick(
   // The picker can be closed while a save waits for the lock, so the outcome is told from here.
   let saving: Promise<string> | undefined;
   const onSave = (edit: GroupEdit): Promise<string> => {
-    saving = save(host, name, edit, stored);
+    saving = save(session, name, edit, stored);
     return saving;
   };
   await reply.open(pickerView, { name, stored, onSave });
@@ -79,8 +84,8 @@ async function pick(
 }
 
 /** Returns the reply. `opened` stands in for a group that another process removed while it was being edited. */
-async function save(host: Host, name: string, edit: GroupEdit, opened: readonly string[] = []): Promise<string> {
-  const { catalog } = host.store.getState();
+async function save(session: Uses, name: string, edit: GroupEdit, opened: readonly string[] = []): Promise<string> {
+  const { catalog } = session.store.getState();
   let lines: string[] = [];
   await updateGroup(name, (stored) => {
     const { ids, pulled, pushed } = editGroup(catalog, stored ?? opened, edit);

@@ -1,31 +1,34 @@
 import type { Command } from "../../commands/command.ts";
 import { SWITCH } from "../../commands/command.ts";
-import { isSlim } from "../../cost/lean-schema.ts";
-import type { Host } from "../../pi/host.ts";
+import { leanSchema } from "../../cost/lean-schema.ts";
+import type { Needs } from "../../pi/session.ts";
 import { describeRebill } from "../../store/cache-notes.ts";
 import { objectIn } from "../../util/json.ts";
-import { describeSlim, selectSlim } from "./saving.ts";
+import type { Feature } from "../feature.ts";
+import { slimRequests } from "./request-step.ts";
+import { isSlim, SLIM_EFFECT } from "./saving.ts";
 
-export function slimCommands(host: Host): Command[] {
-  return [
+export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">): Feature {
+  const tbox: Command[] = [
     {
       syntax: ["slim", SWITCH],
       summary: "Leave unused parts of schemas out of requests",
       run: async ({ ctx, reply, arg }) => {
         const word = arg(SWITCH);
-        await host.updateSettings("global", (settings) => ({
+        await session.updateSettings("global", (settings) => ({
           ...settings,
           tbox: { ...objectIn(settings.tbox), slim: word === "on" },
         }));
-        await host.awaitServers(ctx);
-        const snapshot = host.store.getState();
-        const changed = snapshot.history().wasSlim !== isSlim(snapshot.options);
+        await session.awaitServers(ctx);
+        const snapshot = session.store.getState();
+        const changed = (snapshot.history().schemaForm === leanSchema) !== isSlim(snapshot.options);
         const lines = [
-          `Saved in your global settings. Slim is ${describeSlim(selectSlim(snapshot))}.`,
+          `Saved in your global settings. Slim is ${SLIM_EFFECT.saving(snapshot).text}.`,
           changed ? describeRebill(snapshot) : "",
         ];
         await reply.say(lines.filter(Boolean).join("\n"));
       },
     },
   ];
+  return { tbox, ...SLIM_EFFECT, ...slimRequests(session.store) };
 }

@@ -1,29 +1,36 @@
-import { describeEstimate, type Estimate, estimate } from "../../cost/estimate.ts";
-import { isSlim } from "../../cost/lean-schema.ts";
+import { describeEstimate, estimate } from "../../cost/estimate.ts";
+import { leanSchema } from "../../cost/lean-schema.ts";
+import type { SchemaForm } from "../../cost/wire.ts";
+import { WHOLE_SCHEMA } from "../../cost/wire.ts";
 import { stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import type { CostEffect, Options, Saving, Snapshot } from "../../store/snapshot.ts";
 import { sum } from "../../util/sum.ts";
 
-/** What slim saves in each request, or would save. */
-export interface SlimSaving extends Estimate {
-  readonly enabled: boolean;
+export function isSlim(options: Options): boolean {
+  return options.global.slim === true;
 }
 
-export function selectSlim(snapshot: Snapshot): SlimSaving {
-  const pricer = snapshot.pricer();
-  const carried = (slim: boolean): number =>
-    pricer.bill(snapshot, offeredTools(snapshot), slim).total + sum(stillSentChars(snapshot, slim).values());
-  return { enabled: isSlim(snapshot.options), ...estimate(carried(false) - carried(true), pricer.basis.model) };
-}
+export const SLIM_EFFECT = {
+  schemaForm: (options) => (isSlim(options) ? leanSchema : undefined),
+  saving(snapshot): Saving {
+    const carried = (form: SchemaForm): number => {
+      const pricer = snapshot.pricer().withSchemas(form);
+      return pricer.bill(snapshot, offeredTools(snapshot)).total + sum(stillSentChars(snapshot, pricer).values());
+    };
+    const saved = estimate(carried(WHOLE_SCHEMA) - carried(leanSchema), snapshot.pricer().basis.model);
+    const amount = { enabled: isSlim(snapshot.options), ...saved };
+    return { key: "slim", label: "Slim", amount, text: describe(amount), warnings: warningsOf(snapshot) };
+  },
+} satisfies CostEffect;
 
-export function describeSlim(saving: SlimSaving): string {
+function describe(saving: Saving["amount"]): string {
   const { enabled, chars } = saving;
   if (chars === 0) return `${enabled ? "on" : "off"}, with nothing to remove from these tools`;
   return `${enabled ? "on, and saves" : "off; /tbox slim on would save"} ${describeEstimate(saving)}`;
 }
 
-export function slimWarnings({ options }: Snapshot): string[] {
+function warningsOf({ options }: Snapshot): string[] {
   if (options.project.slim !== undefined) return ["tbox.slim in the project's settings is ignored: slim is global."];
   if (typeof (options.global.slim ?? false) === "boolean") return [];
   return ["tbox.slim in the global settings is neither true nor false, so slim is off. Run /tbox slim on or off."];

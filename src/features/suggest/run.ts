@@ -3,7 +3,7 @@ import { lazyView } from "../../bridge/view.ts";
 import { type Invocation, JSON_FLAG } from "../../commands/command.ts";
 import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
 import type { Receipt } from "../../pi/commit.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { listed } from "../../util/text.ts";
 import { advise } from "./advice.ts";
 import { planCuts, type Ticked } from "./cuts.ts";
@@ -11,27 +11,29 @@ import { readUsage } from "./read-usage.ts";
 import { sessionFolder } from "./session-folder.ts";
 import { type Progress, shareDone, type Usage } from "./usage.ts";
 
+type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "piSettings">;
+
 const readingView = lazyView(() => import("../../../components/suggest/reading.tsx"), "Reading");
 const suggestView = lazyView(() => import("../../../components/suggest/suggest.tsx"), "Suggest");
 
 const STATUS_KEY = "tbox-suggest";
 
-export async function runSuggest(host: Host, invocation: Invocation): Promise<void> {
+export async function runSuggest(session: Uses, invocation: Invocation): Promise<void> {
   const { ctx, reply, line } = invocation;
-  await host.awaitServers(ctx);
-  const usage = await readWithProgress(host, invocation);
+  await session.awaitServers(ctx);
+  const usage = await readWithProgress(session, invocation);
   if (!usage) return reply.say("Cancelled. Nothing was changed.");
-  const snapshot = host.refresh();
+  const snapshot = session.refresh();
   if (invocation.has(JSON_FLAG)) return reply.json(advise(snapshot, usage));
 
   let applied: { receipt: Receipt; ticked: readonly Ticked[] } | undefined;
   const onApply = (ticked: readonly Ticked[]): void => {
-    applied = { ticked, receipt: host.commit(planCuts(host.refresh(), usage, ticked), { command: line }) };
+    applied = { ticked, receipt: session.commit(planCuts(session.refresh(), usage, ticked), { command: line }) };
   };
   await reply.open(suggestView, { usage, onApply });
   if (!applied) return;
   const tools = applied.ticked.filter(({ kind }) => kind === "tool").map(({ id }) => id);
-  return replyWithEffect(host, invocation, applied.receipt, [
+  return replyWithEffect(session, invocation, applied.receipt, [
     describeMoves(applied.receipt.moved),
     tools.length > 0 ? `Single tools turned off: ${listed(tools)}` : "",
     "This lasts for this session. To keep it for the project, run /tbox defaults save.",
@@ -39,11 +41,11 @@ export async function runSuggest(host: Host, invocation: Invocation): Promise<vo
 }
 
 /** Undefined if the user cancels. */
-async function readWithProgress(host: Host, { ctx, reply }: Invocation): Promise<Usage | undefined> {
+async function readWithProgress(session: Uses, { ctx, reply }: Invocation): Promise<Usage | undefined> {
   const progress = createStore<Progress>(() => ({ filesDone: 0, files: 0, bytesDone: 0, bytes: 0 }));
   const percent = (state: Progress): number => Math.floor(shareDone(state) * 100);
   const cancel = new AbortController();
-  const reading = readUsage(sessionFolder(host.pi, ctx), cancel.signal, (next) => {
+  const reading = readUsage(sessionFolder(ctx, session.piSettings().sessionDir), cancel.signal, (next) => {
     const last = progress.getState();
     // Repainting for every chunk would cost more than the reading.
     if (last.files > 0 && percent(next) === percent(last)) return;

@@ -1,7 +1,7 @@
 import { readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
-import { type ExtensionAPI, type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import { messageOf, Refusal } from "../../util/refusal.ts";
 
 export interface SessionFolder {
@@ -16,10 +16,12 @@ export interface SessionFile {
 }
 
 /** Where `/resume` looks. Under `--no-session` Pi names no folder, and would create one if asked. */
-export function sessionFolder(pi: ExtensionAPI, { cwd, sessionManager }: ExtensionContext): SessionFolder {
+export function sessionFolder(
+  { cwd, sessionManager }: ExtensionContext,
+  configured: string | undefined,
+): SessionFolder {
   const own = join(getAgentDir(), "sessions", `--${cwd.replace(/^[/\\]/, "").replace(/[/\\:]/g, "-")}--`);
-  const chosen =
-    sessionManager.getSessionDir() || process.env.PI_CODING_AGENT_SESSION_DIR || pi.getSettings().sessionDir || own;
+  const chosen = sessionManager.getSessionDir() || process.env.PI_CODING_AGENT_SESSION_DIR || configured || own;
   const path = resolve(cwd, chosen.replace(/^~(?=$|[/\\])/, homedir));
   return path === resolve(own) ? { path } : { path, cwd };
 }

@@ -1,6 +1,6 @@
 import { lazyView } from "../../bridge/view.ts";
 import { type CommandTable, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { shortNames } from "../../policy/names.ts";
 import { type LoanSummary, selectLoans, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -9,10 +9,12 @@ import { listed, plural, quoted } from "../../util/text.ts";
 import { findLoans, giveBack } from "./give-back.ts";
 import { selectOverview } from "./overview.ts";
 
+type Uses = Needs<"refresh" | "rescan" | "commit" | "refuseInSubagent" | "awaitServers">;
+
 const toolboxView = lazyView(() => import("../../../components/toolbox/toolbox-panel.tsx"), "ToolboxPanel");
 
-export function toolboxTable(host: Host): CommandTable {
-  const borrowed = borrowedParameter(host);
+export function toolboxTable(session: Uses): CommandTable {
+  const borrowed = borrowedParameter(session);
   return {
     name: "toolbox",
     description: "See what the model can borrow, and end its loans",
@@ -21,34 +23,34 @@ export function toolboxTable(host: Host): CommandTable {
         syntax: [],
         flags: [JSON_FLAG],
         summary: "Show what can be borrowed, the loans and the doctor's verdict",
-        run: (invocation) => show(host, invocation),
+        run: (invocation) => show(session, invocation),
       },
       {
         syntax: ["return", borrowed],
         summary: "End the loans of tools, toolsets or groups, pinned ones too",
-        run: (invocation) => end(host, invocation, invocation.args(borrowed)),
+        run: (invocation) => end(session, invocation, invocation.args(borrowed)),
       },
     ],
     notes: ["/tbox +<toolset> auto puts a toolset on demand."],
-    prepare: () => host.rescan(),
+    prepare: () => session.rescan(),
   };
 }
 
-async function show(host: Host, { ctx, reply, has }: Invocation): Promise<void> {
-  await host.awaitServers(ctx);
-  if (has(JSON_FLAG)) return reply.json(selectOverview(host.refresh()));
+async function show(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {
+  await session.awaitServers(ctx);
+  if (has(JSON_FLAG)) return reply.json(selectOverview(session.refresh()));
   const onReturn = (loans: readonly LoanSummary[]): string =>
-    giveBack(host, loans, `/toolbox return ${listed(loans.map(({ tool }) => tool))}`);
+    giveBack(session, loans, `/toolbox return ${listed(loans.map(({ tool }) => tool))}`);
   return reply.open(toolboxView, { onReturn });
 }
 
-async function end(host: Host, { ctx, reply, line }: Invocation, names: readonly string[]): Promise<void> {
-  host.refuseInSubagent();
-  await host.awaitServers(ctx);
-  const snapshot = host.refresh();
+async function end(session: Uses, { ctx, reply, line }: Invocation, names: readonly string[]): Promise<void> {
+  session.refuseInSubagent();
+  await session.awaitServers(ctx);
+  const snapshot = session.refresh();
   const loans = names.some((name) => name.toLowerCase() === "all") ? selectLoans(snapshot) : loansOf(snapshot, names);
   if (loans.length === 0) return reply.say("Nothing is on loan.");
-  return reply.say(`${giveBack(host, loans, line)}\n${listed(loans.map(({ tool }) => tool))}`);
+  return reply.say(`${giveBack(session, loans, line)}\n${listed(loans.map(({ tool }) => tool))}`);
 }
 
 /** A word is a borrowed tool, or else a toolset or a group. One that has no loan refuses them all. */
@@ -73,13 +75,13 @@ function hasLoans(snapshot: Snapshot, toolsetOrGroup: string): boolean {
   }
 }
 
-function borrowedParameter(host: Host): Parameter {
+function borrowedParameter(session: Uses): Parameter {
   return {
     label: "<name|all>",
     takes: "many",
     read: (word) => word,
     suggest: () => {
-      const snapshot = host.refresh();
+      const snapshot = session.refresh();
       const loans = selectLoans(snapshot);
       const short = shortNames(snapshot.catalog);
       const toolsets = [...Map.groupBy(loans, ({ toolset }) => toolset)].flatMap(([id, held]) =>

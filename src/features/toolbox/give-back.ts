@@ -1,5 +1,5 @@
 import { readGroups } from "../../config/groups-file.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import type { Plan } from "../../policy/plan.ts";
 import { type LoanSummary, selectLoans } from "../../store/loans.ts";
@@ -22,8 +22,8 @@ export function findLoans(
 }
 
 /** Ends loans at once, and says so in a sentence. */
-export function giveBack(host: Host, loans: readonly LoanSummary[], command: string): string {
-  host.commit(planReturn(loans.map(({ tool }) => tool)), { command, allOrNothing: true });
+export function giveBack(session: Needs<"commit">, loans: readonly LoanSummary[], command: string): string {
+  session.commit(planReturn(loans.map(({ tool }) => tool)), { command, allOrNothing: true });
   return `Gave back ${plural(loans.length, "tool")} (−${grouped(totalChars(loans))} chars).`;
 }
 

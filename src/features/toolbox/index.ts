@@ -1,20 +1,35 @@
+import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { transcriptRenderer } from "../../bridge/transcript.ts";
 import { lazyView } from "../../bridge/view.ts";
-import { registerCommandTable } from "../../commands/register.ts";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
+import type { Feature } from "../feature.ts";
 import { toolboxTable } from "./command.ts";
-import { installExpiry } from "./expiry.ts";
+import { expireLoans } from "./expiry.ts";
 import { toolboxTool } from "./tool.ts";
+
+type Uses = Needs<
+  "store" | "refresh" | "rescan" | "refreshSoon" | "commit" | "refuseInSubagent" | "awaitServers" | "noticeToolEdit"
+>;
 
 const callView = lazyView(() => import("../../../components/toolbox/toolbox-call.tsx"), "ToolboxCall");
 const resultView = lazyView(() => import("../../../components/toolbox/toolbox-result.tsx"), "ToolboxResult");
 
-export function installToolbox(host: Host): void {
-  const renderers = transcriptRenderer(host.store, TOOLBOX_TOOL, callView, resultView);
-  host.registerToolUnlessTaken(toolboxTool(host, renderers), "internal");
-  // After /reload and /resume, Pi draws the transcript before the tool is registered again.
-  host.pi.registerToolRenderer((name, next) => next() ?? (name === TOOLBOX_TOOL ? renderers : undefined));
-  installExpiry(host);
-  registerCommandTable(host, toolboxTable(host));
+export function toolbox(session: Uses): Feature {
+  let prompt = "";
+  const tool = toolboxTool(
+    session,
+    transcriptRenderer(session.store, TOOLBOX_TOOL, callView, resultView),
+    () => prompt,
+  );
+  return {
+    command: toolboxTable(session),
+    tools: [tool as ToolDefinition],
+    onPrompt(event) {
+      prompt = "prompt" in event ? event.prompt : "";
+      // After /tree or a killed run, a branch can end on a loan that has run out.
+      expireLoans(session);
+    },
+    onSettled: () => expireLoans(session),
+  };
 }

@@ -1,5 +1,5 @@
 import type { ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
-import type { Host } from "../../pi/host.ts";
+import type { Needs } from "../../pi/session.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { safeText } from "../../util/text.ts";
@@ -14,6 +14,8 @@ import { createFinder, type Match } from "./finder.ts";
 import { type OnDemand, onDemandToolsets } from "./on-demand.ts";
 import { type Call, PARAMETERS, tidyCall } from "./parameters.ts";
 
+type Uses = Needs<"store" | "refresh" | "refreshSoon" | "commit" | "noticeToolEdit">;
+
 const ACTIONS: Readonly<Record<Call["action"], Action>> = {
   search,
   recommend,
@@ -25,14 +27,14 @@ const ACTIONS: Readonly<Record<Call["action"], Action>> = {
   doctor,
 };
 
-export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinition<typeof PARAMETERS, object> {
+export function toolboxTool(
+  session: Uses,
+  renderers: ToolRenderers,
+  prompt: () => string,
+): ToolDefinition<typeof PARAMETERS, object> {
   const finder = createFinder();
   let onDemand: readonly OnDemand[] = [];
   const find = (query: string): Promise<Match[]> => finder(onDemand, query);
-  let prompt = "";
-  host.pi.on("before_agent_start", (event) => {
-    prompt = "prompt" in event ? event.prompt : "";
-  });
 
   const tool: ToolDefinition<typeof PARAMETERS, object> = {
     ...renderers,
@@ -47,13 +49,13 @@ export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinitio
     prepareArguments: tidyCall,
     // Pi calls this as each server's tools arrive, and again as it fixes a request, after every handler.
     prepareLoadout: () => {
-      host.refreshSoon();
+      session.refreshSoon();
       return { descriptions: { [TOOLBOX_TOOL]: tool.description } };
     },
     execute: async (_id, call, signal, _onUpdate, ctx) => {
       const { action } = call;
       try {
-        const { lines, details } = await ACTIONS[action](call, { host, ctx, signal, find, prompt });
+        const { lines, details } = await ACTIONS[action](call, { session, ctx, signal, find, prompt: prompt() });
         return { content: [{ type: "text", text: safeText(lines.join("\n")) }], details: { action, ...details } };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
@@ -67,12 +69,12 @@ export function toolboxTool(host: Host, renderers: ToolRenderers): ToolDefinitio
   };
 
   // Changed in place, so that cost reports count the index. Registering again would wake every tool in --tools.
-  host.store.subscribe((snapshot) => {
+  session.store.subscribe((snapshot) => {
     onDemand = onDemandToolsets(snapshot);
     const description = describeToolbox(onDemand);
     if (description === tool.description) return;
     tool.description = description;
-    host.noticeToolEdit();
+    session.noticeToolEdit();
   });
   return tool;
 }

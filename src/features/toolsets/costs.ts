@@ -1,15 +1,13 @@
 import { isCodemode } from "../../cost/codemode.ts";
 import { type Estimate, estimate } from "../../cost/estimate.ts";
-import { isSlim } from "../../cost/lean-schema.ts";
 import { textChars } from "../../cost/wire.ts";
 import { isBuiltIn, isMcpResourceTool, TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { type StillSent, selectStillSent, stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
+import type { Saving, Snapshot } from "../../store/snapshot.ts";
 import { selectToolsets, type ToolsetSummary, totalChars } from "../../store/summaries.ts";
 import { selectWarnings } from "../../store/warnings.ts";
 import { sum } from "../../util/sum.ts";
-import { type SlimSaving, selectSlim, slimWarnings } from "../slim/saving.ts";
 
 // `chars --json` prints these, so their fields are a promise.
 
@@ -32,7 +30,7 @@ export interface Costs {
   readonly coreParts: readonly { readonly id: CorePart; readonly chars: number }[];
   /** What requests would carry on top with nothing masked. */
   readonly saved: Estimate & { readonly tools: number };
-  readonly slim: SlimSaving;
+  readonly savings: readonly Saving[];
   /** What codemode adds in all. Negative where its listing is shorter than the declarations that it replaces. */
   readonly codemode: { readonly chars: number; readonly replacesDeclarations: boolean } | null;
   readonly stillSent: StillSent;
@@ -50,6 +48,7 @@ export function selectCosts(snapshot: Snapshot): Costs {
     })
     .filter(({ chars }) => chars > 0)
     .sort((a, b) => b.chars - a.chars);
+  const savings = snapshot.effects.flatMap(({ saving }) => saving?.(snapshot) ?? []);
   const coreParts = corePartsOf(snapshot, stale);
   const [core, extension] = [totalChars(coreParts), totalChars(toolsets)];
   return {
@@ -60,11 +59,16 @@ export function selectCosts(snapshot: Snapshot): Costs {
     toolsets,
     coreParts,
     saved: savedByMasking(snapshot, stale),
-    slim: selectSlim(snapshot),
+    savings,
     codemode: codemodeOverhead(snapshot),
     stillSent: selectStillSent(snapshot),
-    warnings: [...selectWarnings(snapshot), ...slimWarnings(snapshot)],
+    warnings: [...selectWarnings(snapshot), ...savings.flatMap(({ warnings }) => warnings)],
   };
+}
+
+/** In `--json` each feature's saving is a field of its own. */
+export function costsJson({ savings, ...costs }: Pick<Costs, "savings">): object {
+  return { ...costs, ...Object.fromEntries(savings.map(({ key, amount }) => [key, amount])) };
 }
 
 function corePartsOf({ catalog, bill, history }: Snapshot, stale: ReadonlyMap<string, number>): Costs["coreParts"] {
@@ -88,11 +92,11 @@ function corePartsOf({ catalog, bill, history }: Snapshot, stale: ReadonlyMap<st
 
 /** Net of the `toolbox` tool, which only masking makes necessary, and of what is still sent. */
 function savedByMasking(snapshot: Snapshot, stale: ReadonlyMap<string, number>): Costs["saved"] {
-  const { catalog, masked, expected, options } = snapshot;
+  const { catalog, masked, expected } = snapshot;
   const pricer = snapshot.pricer();
   const held = [...masked.keys()].filter((name) => expected.has(name) && catalog.tools.has(name));
   const others = offeredTools(snapshot).filter((name) => name !== TOOLBOX_TOOL || catalog.tools.has(name));
-  const unmasked = pricer.bill({ catalog, masked: new Map() }, [...others, ...held], isSlim(options)).total;
+  const unmasked = pricer.bill({ catalog, masked: new Map() }, [...others, ...held]).total;
   const carried = snapshot.bill().total + sum(held.map((name) => stale.get(name) ?? 0));
   const unlisted = [...masked.keys()].filter(
     (name) => catalog.tools.get(name)?.exposure === "codemode" || catalog.ownerOf.get(name)?.isScripted,
@@ -111,6 +115,6 @@ function codemodeOverhead(snapshot: Snapshot): Costs["codemode"] {
   });
   if (others.length === offered.length) return null;
   const { total, undeclared } = snapshot.bill();
-  const without = snapshot.pricer().bill(snapshot, others, isSlim(snapshot.options)).total;
+  const without = snapshot.pricer().bill(snapshot, others).total;
   return { chars: total - without, replacesDeclarations: undeclared.size > 0 };
 }

@@ -1,19 +1,26 @@
 import { getCurrentTools } from "@earendil-works/pi-ai";
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isObject } from "../../util/json.ts";
 
 /** The field that holds a declaration's schema or grammar, in each provider's format. */
 const SCHEMA_FIELDS = ["parameters", "input_schema", "inputSchema", "parametersJsonSchema", "format"];
 
-/** Returns a reader of the tool names that the last request declared; undefined if there has been none. */
-export function watchLastRequest(pi: ExtensionAPI): (ctx: ExtensionContext) => ReadonlySet<string> | undefined {
+export interface LastRequest {
+  readonly notice: (payload: unknown) => void;
+  /** The names that it declared; undefined if there has been none. */
+  readonly tools: (ctx: ExtensionContext) => ReadonlySet<string> | undefined;
+}
+
+export function createLastRequest(): LastRequest {
   // Only kept, and searched when asked, so a request pays nothing.
   let payload: unknown;
-  pi.on("before_provider_request", (event) => {
-    payload = event.payload;
-  });
-  // After a reload or a resume, the transcript is the best witness.
-  return (ctx) => (payload === undefined ? toolsInTranscript(ctx) : declaredIn(payload));
+  return {
+    notice(sent) {
+      payload = sent;
+    },
+    // After a reload or a resume, the transcript is the best witness.
+    tools: (ctx) => (payload === undefined ? toolsInTranscript(ctx) : declaredIn(payload)),
+  };
 }
 
 /** The tools of the branch's last request, as Pi replays them; undefined if there has been none. */

@@ -37,9 +37,14 @@ export function withoutListedTools(message: SystemMessage, identifiers: Readonly
 }
 
 /** `tool_search` would tell the model that it has loaded a tool which we have just taken out again. */
-export function scrubSearchResult(event: ToolResultEvent, { masked }: Policy): ToolResultEventResult | undefined {
+export function scrubSearchResult(
+  event: ToolResultEvent,
+  policyOf: () => Policy | undefined,
+): ToolResultEventResult | undefined {
+  if (event.toolName !== "tool_search") return undefined;
+  const masked = policyOf()?.masked;
   const found = stringsIn(objectIn(event.details).loaded);
-  const loaded = found.filter((name) => !masked.has(name));
+  const loaded = found.filter((name) => !masked?.has(name));
   if (loaded.length === found.length) return undefined;
   const lines = event.content.flatMap((part) => (part.type === "text" ? part.text.split("\n") : []));
   const kept = lines.filter((line) => loaded.some((name) => line.startsWith(`- ${name}:`)));

@@ -1,21 +1,21 @@
 import { getCurrentTools, type SystemMessage } from "@earendil-works/pi-ai";
-import type { ContextWithSystemEvent } from "@earendil-works/pi-coding-agent";
 import { registeredTool } from "../../policy/catalog.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../../policy/tool.ts";
+import type { RequestStep } from "../hooks.ts";
 import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
 import { systemMessagesIn } from "./system-messages.ts";
-
-type Messages = ContextWithSystemEvent["messages"];
 
 /**
  * The backstop for a masked tool that reached the transcript while the anchor was away.
  * A tool that was rightly sent before it was masked stays in the history, which the provider has cached.
  */
-export function createRequestScrubber(): (messages: Messages, policy: Policy) => Messages | undefined {
+export function createRequestScrubber(policyOf: () => Policy | undefined): RequestStep {
   const leaked = new Set<string>();
   let scripts: { policy: Policy; listed: ReadonlySet<string> } | undefined;
-  return (messages, policy) => {
+  return (messages) => {
+    const policy = policyOf();
+    if (!policy) return undefined;
     const placed = systemMessagesIn(messages);
     const system = [...placed.values()];
     for (const name of leaked) if (!policy.masked.has(name)) leaked.delete(name);

@@ -1,15 +1,14 @@
 import type { AutocompleteItem, AutocompleteProvider } from "@earendil-works/pi-tui";
-import type { CommandTable } from "../../commands/command.ts";
-import { isText } from "../../commands/match.ts";
 
 /** With no popup open, Pi's Tab completes file names even inside a command. This asks the command first. */
 export function argumentsBeforeFiles(
-  table: CommandTable,
+  name: string,
+  mayNameFiles: boolean,
   complete: (typed: string) => AutocompleteItem[],
   current: AutocompleteProvider,
 ): AutocompleteProvider {
-  const start = `/${table.name} `;
-  const mayNameFiles = table.commands.some(({ syntax }) => syntax.some(isText));
+  const start = `/${name} `;
+
   return {
     triggerCharacters: current.triggerCharacters,
     async getSuggestions(lines, line, column, options) {

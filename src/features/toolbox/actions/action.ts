@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Host } from "../../../pi/host.ts";
+import type { Needs } from "../../../pi/session.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { sum } from "../../../util/sum.ts";
 import { grouped } from "../../../util/text.ts";
@@ -7,7 +7,7 @@ import type { Match } from "../finder.ts";
 import type { Call } from "../parameters.ts";
 
 export interface ActionContext {
-  readonly host: Host;
+  readonly session: Needs<"store" | "refresh" | "commit">;
   readonly ctx: Pick<ExtensionContext, "hasUI" | "ui">;
   readonly signal: AbortSignal | undefined;
   /** Ranks what could be borrowed at the last refresh. */

@@ -11,28 +11,28 @@ import { type ActionContext, charsOf, type Outcome } from "./action.ts";
 const MOST_NAMES = 60;
 
 export async function activate(call: Call, context: ActionContext): Promise<Outcome> {
-  const { host, ctx } = context;
+  const { session, ctx } = context;
   let loan = draft(call, context);
-  if (passGate(host.store.getState(), loan, call, ctx.hasUI) === "ask") {
+  if (passGate(session.store.getState(), loan, call, ctx.hasUI) === "ask") {
     await askUser(loan, context);
     // The user may have switched something, or a server grown, while the question was open.
     const allowed = new Set(loan.risky);
     loan = draft(call, context);
     if (!loan.risky.every((name) => allowed.has(name))) throw new Refusal("The tools changed meanwhile. Call again.");
   }
-  const outcome = describe(host.store.getState(), loan, "Borrowed");
+  const outcome = describe(session.store.getState(), loan, "Borrowed");
   const names = listed([...(call.toolsets ?? []), ...(call.tools ?? [])]);
-  host.commit(loan, { command: `toolbox activate ${names}`, allOrNothing: true });
+  session.commit(loan, { command: `toolbox activate ${names}`, allOrNothing: true });
   return outcome;
 }
 
 export function plan(call: Call, context: ActionContext): Outcome {
-  const { host, ctx } = context;
+  const { session, ctx } = context;
   let preview: Outcome = { lines: [], details: {} };
   try {
     const loan = draft(call, context);
-    preview = describe(host.store.getState(), loan, "Would borrow");
-    const asks = passGate(host.store.getState(), loan, call, ctx.hasUI) === "ask";
+    preview = describe(session.store.getState(), loan, "Would borrow");
+    const asks = passGate(session.store.getState(), loan, call, ctx.hasUI) === "ask";
     const lines = asks ? [...preview.lines, "The user would be asked first."] : preview.lines;
     return { lines, details: { ...preview.details, allowed: true } };
   } catch (error) {
@@ -42,11 +42,11 @@ export function plan(call: Call, context: ActionContext): Outcome {
   }
 }
 
-function draft(call: Call, { host, prompt }: ActionContext): LoanPlan {
+function draft(call: Call, { session, prompt }: ActionContext): LoanPlan {
   if (!call.tools?.length && !call.toolsets?.length) {
     throw new Refusal(`${call.action} needs tools or toolsets. The search action finds their names.`);
   }
-  const snapshot = host.refresh();
+  const snapshot = session.refresh();
   return planLoan(snapshot, findNamed(snapshot.catalog, call, readGroups), call, prompt);
 }
 

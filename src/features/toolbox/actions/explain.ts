@@ -14,8 +14,8 @@ import { isReadOnly, type ToolboxSettings, toolboxSettings } from "../settings.t
 import { excerpt } from "../words.ts";
 import { type ActionContext, bounded, charsOf, type Outcome, riskWord } from "./action.ts";
 
-export function explain(call: Call, { host }: ActionContext): Outcome {
-  const snapshot = host.refresh();
+export function explain(call: Call, { session }: ActionContext): Outcome {
+  const snapshot = session.refresh();
   const { catalog, costOf } = snapshot;
   const named = findNamed(catalog, call, readGroups);
   if (named.tools.length + named.toolsets.length === 0) return explainAll(snapshot);

@@ -14,8 +14,8 @@ const MOST_MATCHES = 8;
 const MOST_TOOLSETS = 5;
 const NO_MATCH = ["No borrowable tool matches.", "Try other words, or the explain action to see every toolset."];
 
-export async function search(call: Call, { host, find }: ActionContext): Promise<Outcome> {
-  const snapshot = host.refresh();
+export async function search(call: Call, { session, find }: ActionContext): Promise<Outcome> {
+  const snapshot = session.refresh();
   const settings = toolboxSettings(snapshot);
   const ranked = await find(queryOf(call));
   const rows = ranked.slice(0, MOST_MATCHES).map(({ tool, owner }) => {
@@ -30,8 +30,8 @@ export async function search(call: Call, { host, find }: ActionContext): Promise
 }
 
 /** The read profile is offered where it holds the toolset's best tool. */
-export async function recommend(call: Call, { host, find }: ActionContext): Promise<Outcome> {
-  const snapshot = host.refresh();
+export async function recommend(call: Call, { session, find }: ActionContext): Promise<Outcome> {
+  const snapshot = session.refresh();
   const settings = toolboxSettings(snapshot);
   const ranked = await find(queryOf(call));
   const choices = bestToolsets(ranked).map(([owner, found]) => {

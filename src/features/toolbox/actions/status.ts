@@ -6,8 +6,8 @@ import { onDemandToolsets } from "../on-demand.ts";
 import type { Call } from "../parameters.ts";
 import { type ActionContext, bounded, type Outcome } from "./action.ts";
 
-export function status(_call: Call, { host }: ActionContext): Outcome {
-  const snapshot = host.refresh();
+export function status(_call: Call, { session }: ActionContext): Outcome {
+  const snapshot = session.refresh();
   const loans = selectLoans(snapshot);
   const rows = loans.map(
     (loan) =>
@@ -25,8 +25,8 @@ export function status(_call: Call, { host }: ActionContext): Outcome {
   };
 }
 
-export function doctor(_call: Call, { host }: ActionContext): Outcome {
-  const diagnosis = diagnose(host.refresh());
+export function doctor(_call: Call, { session }: ActionContext): Outcome {
+  const diagnosis = diagnose(session.refresh());
   const { verdict, findings } = diagnosis;
   const passed = Object.entries(CHECKS).filter(([name]) => !findings.some(({ check }) => check === name));
   return {

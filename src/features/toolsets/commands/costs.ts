@@ -1,23 +1,25 @@
 import { lazyView } from "../../../bridge/view.ts";
 import { type Command, JSON_FLAG } from "../../../commands/command.ts";
 import { readGroups } from "../../../config/groups-file.ts";
-import type { Host } from "../../../pi/host.ts";
+import type { Needs } from "../../../pi/session.ts";
 import { messageOf } from "../../../util/refusal.ts";
-import { selectCosts } from "../costs.ts";
+import { costsJson, selectCosts } from "../costs.ts";
 import { type StoredGroups, selectStatus } from "../status.ts";
 
 const charsView = lazyView(() => import("../../../../components/toolsets/cost/chars-panel.tsx"), "CharsPanel");
 const statusView = lazyView(() => import("../../../../components/toolsets/cost/status-panel.tsx"), "StatusPanel");
 
-export function costCommands(host: Host): Command[] {
+export function costCommands(session: Needs<"store" | "awaitServers">): Command[] {
   return [
     {
       syntax: ["chars"],
       flags: [JSON_FLAG],
       summary: "Rank toolsets by what they cost in each request",
       run: async ({ ctx, reply, has }) => {
-        await host.awaitServers(ctx);
-        await (has(JSON_FLAG) ? reply.json(selectCosts(host.store.getState())) : reply.open(charsView, {}));
+        await session.awaitServers(ctx);
+        await (has(JSON_FLAG)
+          ? reply.json(costsJson(selectCosts(session.store.getState())))
+          : reply.open(charsView, {}));
       },
     },
     {
@@ -25,9 +27,9 @@ export function costCommands(host: Host): Command[] {
       flags: [JSON_FLAG],
       summary: "Show toolsets, groups, focus, rules and cost",
       run: async ({ ctx, reply, has }) => {
-        await host.awaitServers(ctx);
+        await session.awaitServers(ctx);
         const stored = storedGroups();
-        if (has(JSON_FLAG)) return reply.json(selectStatus(host.store.getState(), stored));
+        if (has(JSON_FLAG)) return reply.json(costsJson(selectStatus(session.store.getState(), stored)));
         return reply.open(statusView, { stored });
       },
     },

@@ -1,26 +1,27 @@
-import type { Command } from "../../../commands/command.ts";
+import type { Command, Parameter } from "../../../commands/command.ts";
 import { SWITCH } from "../../../commands/command.ts";
-import { toolParameter } from "../../../commands/parameters.ts";
 import { replyWithEffect } from "../../../commands/receipt.ts";
-import type { Host } from "../../../pi/host.ts";
+import type { Needs } from "../../../pi/session.ts";
 import { toolState } from "../../../policy/drift.ts";
 import { planToolRules, toolsMatching } from "../../../policy/plans/tool-rule.ts";
 import { isBuiltIn } from "../../../policy/tool.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { listed } from "../../../util/text.ts";
 
-export function singleToolCommands(host: Host): Command[] {
-  const patterns = { ...toolParameter(host, "<name|glob>"), takes: "many" } as const;
+type Uses = Needs<"store" | "refresh" | "commit">;
+
+export function singleToolCommands(session: Uses): Command[] {
+  const patterns = { ...toolParameter(session, "<name|glob>"), takes: "many" } as const;
   return [
     {
       syntax: ["tool", patterns, SWITCH],
       summary: "Switch single tools, also ones that appear later",
       run: (invocation) => {
         const [typed, word] = [invocation.args(patterns), invocation.arg(SWITCH)];
-        const receipt = host.commit(planToolRules(host.store.getState(), typed, word === "on"), {
+        const receipt = session.commit(planToolRules(session.store.getState(), typed, word === "on"), {
           command: invocation.line,
         });
-        return replyWithEffect(host, invocation, receipt, describeRules(host.store.getState(), typed, word));
+        return replyWithEffect(session, invocation, receipt, describeRules(session.store.getState(), typed, word));
       },
     },
   ];
@@ -47,4 +48,16 @@ function describeRules(snapshot: Snapshot, patterns: readonly string[], word: "o
     sentence("Built into Pi, and left as they are", matched.builtIn),
     unmatched.length > 0 ? `No tool matches ${listed(unmatched)} now. The rule covers any that appear later.` : "",
   ];
+}
+
+function toolParameter(session: Uses, label: string): Parameter {
+  return {
+    label,
+    read: (word) => (word.startsWith("+") ? undefined : word),
+    suggest: () => {
+      const { tools, ownerOf } = session.refresh().catalog;
+      const togglable = [...tools.values()].filter((tool) => !isBuiltIn(tool));
+      return togglable.map(({ name }) => ({ value: name, description: ownerOf.get(name)?.id }));
+    },
+  };
 }

@@ -9,53 +9,55 @@ import {
   replyWithEffect,
 } from "../../../commands/receipt.ts";
 import { toggle } from "../../../commands/toggle.ts";
-import type { Host } from "../../../pi/host.ts";
+import type { Needs } from "../../../pi/session.ts";
 import { findDrift } from "../../../policy/drift.ts";
 import { findToolsets } from "../../../policy/names.ts";
 import { planAll, refuseOnDemandCommand } from "../../../policy/plans/toggle.ts";
 import { canBe, STATE_WORDS } from "../../../policy/toolset.ts";
 import { listed } from "../../../util/text.ts";
 
-export function toggleCommands(host: Host): Command[] {
-  const toolset = toolsetParameter(host);
+type Uses = Needs<"store" | "refresh" | "commit">;
+
+export function toggleCommands(session: Uses): Command[] {
+  const toolset = toolsetParameter(session);
   return [
     {
       syntax: [toolset, STATE],
       summary: "Switch a toolset on, off, or on demand",
       run: (invocation) => {
-        const named = findToolsets(host.store.getState().catalog, invocation.arg(toolset));
+        const named = findToolsets(session.store.getState().catalog, invocation.arg(toolset));
         const refusal = refuseOnDemandCommand(named[0], invocation.arg(STATE));
         if (refusal) throw refusal;
-        return toggle(host, invocation, named, invocation.arg(STATE));
+        return toggle(session, invocation, named, invocation.arg(STATE));
       },
     },
-    { syntax: ["all", STATE], summary: "Switch every toolset", run: (invocation) => toggleAll(host, invocation) },
+    { syntax: ["all", STATE], summary: "Switch every toolset", run: (invocation) => toggleAll(session, invocation) },
     {
       syntax: ["sync"],
       summary: "Bring back tools that another extension took away",
-      run: (invocation) => sync(host, invocation),
+      run: (invocation) => sync(session, invocation),
     },
   ];
 }
 
-function toggleAll(host: Host, invocation: Invocation): Promise<void> {
+function toggleAll(session: Uses, invocation: Invocation): Promise<void> {
   const state = invocation.arg(STATE);
-  const receipt = host.commit(planAll(host.store.getState(), state), { command: invocation.line });
-  const snapshot = host.store.getState();
+  const receipt = session.commit(planAll(session.store.getState(), state), { command: invocation.line });
+  const snapshot = session.store.getState();
   const named = [...snapshot.catalog.toolsets.values()].filter((toolset) => canBe(toolset, state));
   const [moved, ...caveats] = describeToggle(snapshot, receipt, named, state);
   const unmoved =
     named.length === 0 ? "There are no toolsets to switch." : `Every toolset is already ${STATE_WORDS[state]}.`;
-  return replyWithEffect(host, invocation, receipt, [
+  return replyWithEffect(session, invocation, receipt, [
     receipt.moved.length > 0 ? moved : unmoved,
     ...caveats,
     state === "off" ? reachableServersNote(snapshot) : "",
   ]);
 }
 
-function sync(host: Host, invocation: Invocation): Promise<void> {
-  const receipt = host.commit({ entries: [], repair: "all" }, { command: invocation.line, rereadPins: true });
-  const snapshot = host.store.getState();
+function sync(session: Uses, invocation: Invocation): Promise<void> {
+  const receipt = session.commit({ entries: [], repair: "all" }, { command: invocation.line, rereadPins: true });
+  const snapshot = session.store.getState();
   const stillOff = findDrift(snapshot).flatMap(({ missing, leaked }) => [...missing, ...leaked]);
   const refused = [...new Set([...stillOff, ...excludedTools(snapshot, snapshot.catalog.known.values())])];
   const changed = receipt.moved.length + receipt.added.length + receipt.removed.length > 0;
@@ -66,6 +68,6 @@ function sync(host: Host, invocation: Invocation): Promise<void> {
     receipt.removed.length > 0 ? `Removed: ${listed(receipt.removed)}` : "",
     refused.length === 0 && !changed ? "Already in sync: the live tools match your choices." : "",
   ];
-  if (refused.length === 0) return replyWithEffect(host, invocation, receipt, lines);
+  if (refused.length === 0) return replyWithEffect(session, invocation, receipt, lines);
   return invocation.reply.say([...lines, describeRefused(refused)].filter(Boolean).join("\n"), "warning");
 }

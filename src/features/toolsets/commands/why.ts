@@ -1,8 +1,7 @@
 import { lazyView } from "../../../bridge/view.ts";
 import { type Command, JSON_FLAG, type Parameter } from "../../../commands/command.ts";
 import { toolsetParameter } from "../../../commands/parameters.ts";
-import type { Host } from "../../../pi/host.ts";
-import { watchLastRequest } from "../../../pi/request/last-request.ts";
+import type { Needs } from "../../../pi/session.ts";
 import { readExcludeList } from "../../../pi/workarounds/tool-flags.ts";
 import { findToolsets, unknownTool } from "../../../policy/names.ts";
 import { toolsMatching } from "../../../policy/plans/tool-rule.ts";
@@ -12,16 +11,17 @@ import { Refusal } from "../../../util/refusal.ts";
 import { listed, quoted } from "../../../util/text.ts";
 import { type Explanation, explainExcluded, explainTool, explainToolset } from "../explanation.ts";
 
+type Uses = Needs<"store" | "refresh" | "awaitServers" | "lastRequest">;
+
 const whyView = lazyView(() => import("../../../../components/toolsets/why/why.tsx"), "Why");
 
-export function whyCommands(host: Host): Command[] {
-  const lastRequest = watchLastRequest(host.pi);
+export function whyCommands(session: Uses): Command[] {
   const subject: Parameter = {
     label: "<tool|+toolset>",
     read: (word) => word,
     suggest: (typed) => [
-      ...(toolsetParameter(host).suggest?.(typed) ?? []),
-      ...host.store
+      ...(toolsetParameter(session).suggest?.(typed) ?? []),
+      ...session.store
         .getState()
         .catalog.tools.keys()
         .map((value) => ({ value })),
@@ -33,8 +33,8 @@ export function whyCommands(host: Host): Command[] {
       flags: [JSON_FLAG],
       summary: "Name the rule that decides, and how to change it",
       run: async ({ ctx, reply, arg, has }) => {
-        await host.awaitServers(ctx);
-        const explanation = withRightFlag(explain(host.store.getState(), arg(subject), lastRequest(ctx)));
+        await session.awaitServers(ctx);
+        const explanation = withRightFlag(explain(session.store.getState(), arg(subject), session.lastRequest(ctx)));
         await (has(JSON_FLAG) ? reply.json(explanation) : reply.print(whyView, { explanation }));
       },
     },

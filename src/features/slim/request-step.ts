@@ -1,31 +1,26 @@
 import type { SystemMessage } from "@earendil-works/pi-ai";
-import type { ContextWithSystemEvent, ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import { type Cuts, isSlim, planCuts, withCuts } from "../../cost/lean-schema.ts";
+import { type Cuts, planCuts, withCuts } from "../../cost/lean-schema.ts";
+import type { Hooks, RequestStep } from "../../pi/hooks.ts";
+import { systemMessagesIn } from "../../pi/request/system-messages.ts";
+import type { Catalog } from "../../policy/catalog.ts";
 import type { SnapshotStore } from "../../store/snapshot.ts";
-import type { CostMeter } from "../cost-meter.ts";
-import { systemMessagesIn } from "./system-messages.ts";
-
-type Messages = ContextWithSystemEvent["messages"];
+import { isSlim } from "./saving.ts";
 
 /** Slims the declarations of each request. The session keeps them whole, and Pi checks calls against the whole. */
-export function slimRequests(pi: ExtensionAPI, store: SnapshotStore, meter: CostMeter): void {
-  let slimmer = createSlimmer();
-  let slimmedCatalog: unknown;
-  pi.on("session_start", () => {
-    meter.wasSlim = isSlim(store.getState().options);
-  });
-  pi.on("session_tree", () => {
-    slimmer = createSlimmer();
-  });
-  pi.on("context_with_system", ({ messages }) => {
-    const { options, catalog } = store.getState();
-    meter.wasSlim = isSlim(options);
-    if (!meter.wasSlim) return undefined;
-    // Another extension can make Pi fold a redefined tool into the first message, whose time stays the same.
-    if (catalog !== slimmedCatalog) slimmer = createSlimmer();
-    slimmedCatalog = catalog;
-    return { messages: slimmer(messages) };
-  });
+export function slimRequests(store: SnapshotStore): Hooks {
+  let last: { catalog: Catalog; slimmer: RequestStep } | undefined;
+  return {
+    onRestore() {
+      last = undefined;
+    },
+    editRequest(messages) {
+      const { options, catalog } = store.getState();
+      if (!isSlim(options)) return undefined;
+      // Another extension can make Pi fold a redefined tool into the first message, whose time stays the same.
+      if (last?.catalog !== catalog) last = { catalog, slimmer: createSlimmer() };
+      return last.slimmer(messages);
+    },
+  };
 }
 
 type Declared = NonNullable<SystemMessage["toolsAdded"]>[number];
@@ -36,7 +31,7 @@ interface Plan {
 }
 
 /** Pi copies the messages for every request, so a schema is known again by its place, its time and its tool's name. */
-function createSlimmer(): (messages: Messages) => Messages {
+function createSlimmer(): RequestStep {
   const plansByMessage = new Map<string, Plan[]>();
   return (messages) => {
     const slimmed = messages.slice();

@@ -2,7 +2,6 @@ import { realpathSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join } from "node:path";
 import { getPackageDir } from "@earendil-works/pi-coding-agent";
-import type { Grammar } from "./language-choices.ts";
 
 interface Highlighter {
   listLanguages(): string[];
@@ -10,7 +9,7 @@ interface Highlighter {
 }
 
 /** Pi exports no list of its grammars, so its own Highlight.js is asked. A binary build has none to ask. */
-export function installedGrammars(): Grammar[] | undefined {
+export function installedGrammars(): { id: string; name: string; aliases: string[] }[] | undefined {
   try {
     const highlighter: Highlighter = createRequire(join(realpathSync(getPackageDir()), "package.json"))("highlight.js");
     return highlighter.listLanguages().map((id) => {

@@ -1,0 +1,42 @@
+import type {
+  BeforeAgentStartEvent,
+  ContextWithSystemEvent,
+  ExtensionContext,
+  InputEventResult,
+  SessionStartEvent,
+  ToolCallEvent,
+  ToolDefinition,
+  ToolResultEvent,
+} from "@earendil-works/pi-coding-agent";
+import type { CostEffect } from "../store/snapshot.ts";
+
+type Hook<Event, Result = void> = (event: Event, ctx: ExtensionContext) => Result | Promise<Result>;
+
+export type Messages = ContextWithSystemEvent["messages"];
+
+/** Gives the request's messages anew, or nothing to leave them as they are. */
+export type RequestStep = (messages: Messages) => Messages | undefined;
+
+/** What a feature adds to Pi, and the moments at which it may act. `lifecycle.ts` puts them in order. */
+export interface Hooks extends CostEffect {
+  /** Tools for the model that belong to no toolset. One whose name another extension has is left out. */
+  readonly tools?: readonly ToolDefinition[];
+  /** Flags of `pi` that take a word, each with its description. */
+  readonly flags?: Readonly<Record<string, string>>;
+  /** Extensions that load after us have not started yet. */
+  readonly onStart?: Hook<SessionStartEvent>;
+  /** Once every extension has started, and after `/tree`: the moment to register tools and to switch them on. */
+  readonly onRestore?: Hook<unknown>;
+  /** After a start's `onRestore` of every feature, so the catalog is whole. */
+  readonly onReady?: Hook<unknown>;
+  readonly onInput?: Hook<unknown, InputEventResult | undefined>;
+  readonly onPrompt?: Hook<BeforeAgentStartEvent>;
+  readonly onRun?: Hook<unknown>;
+  readonly editRequest?: RequestStep;
+  /** Not for a call that is blocked. */
+  readonly onCall?: Hook<ToolCallEvent>;
+  readonly onResult?: Hook<ToolResultEvent>;
+  readonly onTurnEnd?: Hook<unknown>;
+  readonly onSettled?: Hook<unknown>;
+  readonly onShutdown?: Hook<unknown>;
+}

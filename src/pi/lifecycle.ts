@@ -1,0 +1,102 @@
+import type { Policy } from "../policy/resolve.ts";
+import type { Hooks, RequestStep } from "./hooks.ts";
+import { onToolsetEvents } from "./masking/events.ts";
+import { explainAbsence, maskedReason } from "./request/explain-absence.ts";
+import { scrubSearchResult } from "./request/scrub-discovery.ts";
+import { createRequestScrubber } from "./request/scrub-request.ts";
+import type { Runtime } from "./runtime.ts";
+import { sessionOf } from "./session.ts";
+
+/**
+ * Every subscription to Pi, in the order of a session's life. At each moment enforcement goes first, and then the
+ * features. Each is a handler of its own, so that Pi reports one that throws and still runs the next.
+ */
+export function subscribe(runtime: Runtime, features: readonly Hooks[]): void {
+  const { pi, meter, store } = runtime;
+  const session = sessionOf(runtime);
+  const all = <Name extends keyof Hooks>(name: Name): NonNullable<Hooks[Name]>[] =>
+    features.map((feature) => feature[name]).filter((hook) => hook !== undefined);
+  const policy = (): Policy | undefined => runtime.reconciler?.policy();
+  const recordHolds = (afterRequest: boolean): void => {
+    const entry = runtime.reconciler?.holdsToRecord(afterRequest);
+    if (entry) session.appendEntry(entry);
+  };
+
+  // As we load.
+  meter.effects = features;
+  for (const [name, description] of all("flags").flatMap(Object.entries))
+    pi.registerFlag(name, { type: "string", description });
+  const tools = all("tools").flat();
+  // After /reload and /resume, Pi draws the transcript before a tool is registered again.
+  pi.registerToolRenderer((name, next) => next() ?? tools.find((tool) => tool.name === name));
+
+  let stopListening: (() => void) | undefined;
+  pi.on("session_start", (_event, ctx) => {
+    // No sooner, as two extensions that load with one tool name stop Pi.
+    const free = tools.filter((tool) => !pi.getAllTools().some(({ name }) => name === tool.name));
+    session.registerTools(free.map((tool) => ({ tool, role: "internal" })));
+    stopListening ??= onToolsetEvents(pi.events, runtime.refreshSoon);
+    runtime.start(ctx);
+    meter.noticeRequest(store.getState().options);
+  });
+  for (const hook of all("onStart")) pi.on("session_start", hook);
+
+  // The first event after every extension's session_start.
+  pi.on("resources_discover", () => runtime.reconciler?.finishStarting());
+  for (const hook of [...all("onRestore"), ...all("onReady")]) pi.on("resources_discover", hook);
+
+  pi.on("session_tree", () => runtime.reconciler?.followBranch());
+  for (const hook of all("onRestore")) pi.on("session_tree", hook);
+
+  // Another extension may send a prompt from its own session_start.
+  for (const hook of all("onRestore"))
+    pi.on("input", (event, ctx) => (runtime.writer.memory.isStarting ? hook(event, ctx) : undefined));
+  for (const hook of all("onInput")) pi.on("input", hook);
+
+  pi.on("before_agent_start", ({ systemPromptOptions: options }) => {
+    meter.noticePrompt(options);
+    recordHolds(false);
+    const { masked } = store.getState();
+    // Pi copied these options before we reconciled, and a later extension may freeze the prompt that they render.
+    for (const name of options.selectedTools.filter((name) => masked.has(name))) options.hiddenTools?.push(name);
+  });
+  for (const hook of all("onPrompt")) pi.on("before_agent_start", hook);
+
+  pi.on("agent_start", runtime.staleAnswer.forget);
+  for (const hook of all("onRun")) pi.on("agent_start", hook);
+
+  // What is off goes first, so that no later step sees it.
+  const requestSteps: readonly RequestStep[] = [createRequestScrubber(policy), ...all("editRequest")];
+  pi.on("context_with_system", () => meter.noticeRequest(store.getState().options));
+  for (const step of requestSteps) {
+    pi.on("context_with_system", (event) => {
+      const messages = step(event.messages);
+      return messages && { messages };
+    });
+  }
+  pi.on("before_provider_request", ({ payload }) => runtime.lastRequest.notice(payload));
+
+  // A hidden declaration still executes, and scripts call deferred tools whether or not they are active.
+  pi.on("tool_call", ({ toolName }) => {
+    const mask = policy()?.masked.get(toolName);
+    return mask && { block: true, reason: maskedReason(toolName, mask) };
+  });
+  for (const hook of all("onCall")) pi.on("tool_call", hook);
+
+  pi.on("tool_result", (event) => scrubSearchResult(event, policy));
+  for (const hook of all("onResult")) pi.on("tool_result", hook);
+  pi.on("message_end", (event) => explainAbsence(event, policy));
+
+  pi.on("turn_end", () => recordHolds(true));
+  for (const hook of all("onTurnEnd")) pi.on("turn_end", hook);
+
+  pi.on("agent_end", () => void session.refresh());
+  for (const hook of all("onSettled")) pi.on("agent_settled", hook);
+
+  pi.on("session_shutdown", () => {
+    runtime.reconciler = undefined;
+    stopListening?.();
+    stopListening = undefined;
+  });
+  for (const hook of all("onShutdown")) pi.on("session_shutdown", hook);
+}

@@ -1,0 +1,94 @@
+import type { ExtensionAPI, ExtensionContext, ToolLoadout } from "@earendil-works/pi-coding-agent";
+import { createStore } from "zustand/vanilla";
+import type { Policy } from "../policy/resolve.ts";
+import type { ToolSource } from "../policy/tool.ts";
+import { blankSnapshot } from "../store/blank-snapshot.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { coalesced } from "../util/coalesce.ts";
+import { SERVER_WAIT_MS } from "./await-servers.ts";
+import { CatalogReader } from "./catalog-reader.ts";
+import { CostMeter } from "./cost-meter.ts";
+import { PolicyReader } from "./policy-reader.ts";
+import { createPublisher } from "./publisher.ts";
+import { Reconciler } from "./reconciler.ts";
+import { createLastRequest } from "./request/last-request.ts";
+import { anchorTool } from "./workarounds/anchor.ts";
+import { isCalledBy } from "./workarounds/caller.ts";
+import { createStaleAnswerFilter } from "./workarounds/stale-answer.ts";
+import { Writer } from "./writer.ts";
+
+/** Someone else's change of the active set, with the means to ask whose it was. */
+interface ForeignWrite {
+  readonly taken: readonly string[];
+  readonly woken: readonly string[];
+  readonly isCaller: (source: ToolSource) => boolean;
+}
+
+/** The parts that follow Pi, from our loading to the session's end. Only `src/pi` sees them. */
+export class Runtime {
+  readonly pi: ExtensionAPI;
+  readonly store = createStore<Snapshot>(blankSnapshot);
+  readonly catalogs: CatalogReader;
+  readonly meter: CostMeter;
+  readonly writer: Writer;
+  readonly staleAnswer = createStaleAnswerFilter();
+  readonly lastRequest = createLastRequest();
+  readonly refreshSoon = coalesced(() => this.reconciler?.reconcile());
+  /** Undefined outside a session, where a captured context throws. */
+  reconciler: Reconciler | undefined;
+  /** Until when a one-shot report waits for MCP servers. */
+  serversDeadline = 0;
+  /** Extensions that load before us get their `session_start` first, when we have no catalog to judge them by. */
+  readonly #unjudged: ForeignWrite[] = [];
+
+  constructor(pi: ExtensionAPI) {
+    this.pi = pi;
+    this.catalogs = new CatalogReader(pi);
+    this.meter = new CostMeter(pi, () => this.reconciler?.reader.ctx);
+    this.writer = new Writer(pi);
+    this.catalogs.registerOwnTool(
+      anchorTool((loadout) => this.#onLoadout(loadout)),
+      "internal",
+    );
+  }
+
+  start(ctx: ExtensionContext): void {
+    const reader = new PolicyReader(this.pi, ctx, this.catalogs);
+    this.reconciler = new Reconciler(reader, this.writer, createPublisher(this.store, reader, this.writer, this.meter));
+    this.serversDeadline = Date.now() + SERVER_WAIT_MS;
+    this.#judgeWrites(reader.read(), this.writer.active());
+    this.reconciler.start();
+  }
+
+  /** Gives the tools that requests must leave out. */
+  #onLoadout(loadout: ToolLoadout): string[] {
+    const active = loadout.declared.map(({ name }) => name);
+    this.catalogs.noticeRegistered(loadout.registered);
+    this.meter.noticeLoadout(loadout);
+    const before = this.writer.notice(active);
+    const policy = this.reconciler?.policy();
+    if (before) {
+      const [was, is] = [new Set(before), new Set(active)];
+      const wakes = (name: string): boolean => !was.has(name) && policy?.ledger.held.get(name) === "dormant";
+      const [taken, woken] = [[...was.difference(is)], this.writer.memory.isStarting ? [] : active.filter(wakes)];
+      // Now, while the stack still shows who is making the change.
+      if (taken.length + woken.length > 0) this.#unjudged.push({ taken, woken, isCaller: isCalledBy() });
+    }
+    if (!policy) return [];
+    this.#judgeWrites(policy, active);
+    if (!this.writer.pending) this.refreshSoon();
+    return active.filter((name) => policy.masked.has(name));
+  }
+
+  /** What a tool's own extension does to it stands. What a neighbour takes away is drift. */
+  #judgeWrites({ catalog }: Policy, active: readonly string[]): void {
+    for (const { taken, woken, isCaller } of this.#unjudged.splice(0)) {
+      const isOwn = (name: string): boolean => {
+        const tool = catalog.tools.get(name);
+        return tool !== undefined && !catalog.ownerOf.get(name)?.isAuthored && isCaller(tool.sourceInfo);
+      };
+      const slept = [...new Set(taken.filter(isOwn)).difference(new Set(active))];
+      this.writer.dispatch({ type: "ownerWrote", slept, woken: woken.filter(isOwn) });
+    }
+  }
+}

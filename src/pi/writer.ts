@@ -1,0 +1,92 @@
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { hasAnchor, mayStay, toWake } from "../policy/memory/queries.ts";
+import type { MemoryEvent } from "../policy/memory/reduce.ts";
+import { reduce } from "../policy/memory/reduce.ts";
+import type { ToolMemory } from "../policy/memory/states.ts";
+import { NO_MEMORY } from "../policy/memory/states.ts";
+import type { Plan } from "../policy/plan.ts";
+import type { Policy } from "../policy/resolve.ts";
+import { ANCHOR_TOOL } from "../policy/tool.ts";
+import { sameItems } from "../util/same-items.ts";
+
+/** One write to Pi's active set, as read back. */
+export interface Alignment {
+  readonly added: readonly string[];
+  readonly removed: readonly string[];
+  /** Names that Pi would not activate, or would not let go of. */
+  readonly refused: readonly string[];
+}
+
+/** Holds what we know about each tool, and is the only code that writes Pi's active set. */
+export class Writer {
+  readonly #pi: ExtensionAPI;
+  #memory = NO_MEMORY;
+  #lastActive: readonly string[] = [];
+  #writing: { readonly policy: Policy | undefined } | undefined;
+
+  constructor(pi: ExtensionAPI) {
+    this.#pi = pi;
+  }
+
+  get memory(): ToolMemory {
+    return this.#memory;
+  }
+
+  /** The policy of the write in progress, whose entries are not on the branch yet. */
+  get pending(): Policy | undefined {
+    return this.#writing?.policy;
+  }
+
+  dispatch(event: MemoryEvent): void {
+    this.#memory = reduce(this.#memory, event);
+  }
+
+  active(): string[] {
+    return this.#pi.getActiveTools();
+  }
+
+  set(names: readonly string[], policy?: Policy): void {
+    this.#writing = { policy };
+    try {
+      this.#pi.setActiveTools([...names]);
+    } finally {
+      this.#writing = undefined;
+      this.#lastActive = this.active();
+    }
+  }
+
+  /** Brings the set in line with a policy, in at most one write. If Pi throws, the set is put back as it was. */
+  align(policy: Policy, repair: Plan["repair"]): Alignment {
+    const before = this.active();
+    this.dispatch({ type: "sawActive", tools: before });
+    const { kept = [], leaving = [] } = Object.groupBy(before, (name) =>
+      mayStay(this.#memory, policy, name) ? "kept" : "leaving",
+    );
+    const waking = toWake(this.#memory, policy, new Set(before), repair);
+    const anchor = hasAnchor(policy) && !before.includes(ANCHOR_TOOL) ? [ANCHOR_TOOL] : [];
+    if (leaving.length + waking.length + anchor.length === 0) return { added: [], removed: [], refused: [] };
+    try {
+      this.set([...kept, ...waking, ...anchor], policy);
+    } catch (error) {
+      this.set(before);
+      throw error;
+    }
+    const after = new Set(this.#lastActive);
+    return {
+      added: waking.filter((name) => after.has(name)),
+      removed: leaving.filter((name) => !after.has(name)),
+      refused: [
+        ...[...kept, ...waking].filter((name) => !after.has(name)),
+        ...leaving.filter((name) => after.has(name)),
+      ],
+    };
+  }
+
+  /** For each change of the set. If it is not ours, gives the set that it replaces. */
+  notice(after: readonly string[]): readonly string[] | undefined {
+    const before = this.#lastActive;
+    this.#lastActive = after;
+    this.dispatch({ type: "sawActive", tools: after });
+    return this.#writing || sameItems(before, after) ? undefined : before;
+  }
+}

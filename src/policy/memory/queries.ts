@@ -1,0 +1,60 @@
+import { registeredTool } from "../catalog.ts";
+import type { Hold } from "../ledger.ts";
+import type { Plan } from "../plan.ts";
+import type { Policy } from "../resolve.ts";
+import { ANCHOR_TOOL, isDeclarable, TOOLBOX_TOOL } from "../tool.ts";
+import type { ToolMemory } from "./states.ts";
+
+/** How what we hold differs from what the branch records. */
+export type HoldChanges = Readonly<Record<"removed" | "dormant" | "missing" | "released", string[]>>;
+
+/** Whether an active tool may stay: a masked one does for as long as its owner may still put it to sleep. */
+export function mayStay({ held, isStarting }: ToolMemory, { catalog, ledger, masked }: Policy, name: string): boolean {
+  if (!masked.has(name)) return true;
+  return isStarting && catalog.ownerOf.get(name)?.mayBeDormant === true && !held.has(name) && !ledger.held.has(name);
+}
+
+/** The inactive tools that the policy wants back. On is not forced, so drift counts only if asked for. */
+export function toWake(
+  { expected, held }: ToolMemory,
+  policy: Policy,
+  active: ReadonlySet<string>,
+  repair: Plan["repair"],
+): string[] {
+  const { catalog, masked } = policy;
+  const asked =
+    repair === "all" ? [...expected] : (repair ?? []).flatMap((id) => catalog.toolsets.get(id)?.tools ?? []);
+  const repaired = asked.filter(
+    (name) =>
+      expected.has(name) && (catalog.ownerOf.has(name) || name === TOOLBOX_TOOL) && isDeclarableHere(policy, name),
+  );
+  // A tool of ours stays in the catalog while it is hidden, and Pi will not activate it then.
+  const canWake = (name: string): boolean => (registeredTool(catalog, name)?.exposure ?? "hidden") !== "hidden";
+  return [...new Set([...held, ...repaired])].filter((name) => !active.has(name) && !masked.has(name) && canWake(name));
+}
+
+export function unrecorded({ expected, held }: ToolMemory, policy: Policy, active: ReadonlySet<string>): HoldChanges {
+  const { catalog, ledger, masked } = policy;
+  const isAutomatic = (name: string): boolean => catalog.ownerOf.has(name) && !catalog.ownerOf.get(name)?.isAuthored;
+  const isMissing = (name: string): boolean =>
+    !active.has(name) && !masked.has(name) && expected.has(name) && isAutomatic(name) && isDeclarableHere(policy, name);
+  const news = (hold: Hold, names: Iterable<string>, is: (name: string) => boolean | undefined): string[] =>
+    [...names].filter((name) => is(name) && ledger.held.get(name) !== hold);
+  return {
+    removed: news("parked", held, isAutomatic),
+    dormant: news("dormant", masked.keys(), (name) => catalog.ownerOf.get(name)?.mayBeDormant && !expected.has(name)),
+    missing: news("missing", expected, isMissing),
+    released: [...ledger.held.keys()].filter(
+      (name) => catalog.tools.has(name) && !masked.has(name) && !isMissing(name),
+    ),
+  };
+}
+
+export function hasAnchor({ catalog }: Policy): boolean {
+  return catalog.internalTools.has(ANCHOR_TOOL);
+}
+
+export function isDeclarableHere({ catalog }: Policy, name: string): boolean {
+  const tool = registeredTool(catalog, name);
+  return tool !== undefined && isDeclarable(tool);
+}

@@ -1,0 +1,81 @@
+/** Pi only knows whether a tool is active. This says why one is not; docs/architecture.md describes each state. */
+export type Standing = "dormant" | "awake" | "parked" | "remembered";
+
+/** How a feature stands to a tool of Pi's that it needs. */
+export type Claim = "none" | "shared" | "claimed" | "inherited";
+
+/** By transition, the next state. A state that is not named stays as it is. */
+type Table<State extends string> = Record<string, Partial<Record<State, State>>>;
+
+export const TRANSITIONS = {
+  seen: { dormant: "awake", remembered: "parked" },
+  slept: { awake: "dormant", parked: "remembered" },
+  held: { dormant: "remembered", awake: "parked" },
+  strayed: { awake: "dormant" },
+  confirmed: { remembered: "parked" },
+  released: { parked: "awake", remembered: "dormant" },
+} as const satisfies Table<Standing>;
+
+export const CLAIM_TRANSITIONS = {
+  wanted: { none: "shared", inherited: "claimed" },
+  activated: { shared: "claimed" },
+  dropped: { shared: "none", claimed: "none", inherited: "none" },
+  replayed: { shared: "none", claimed: "inherited" },
+  recorded: { none: "inherited" },
+} as const satisfies Table<Claim>;
+
+/** All that we know about each tool. Two sets hold the four standings, as tools must wake in the order they came. */
+export interface ToolMemory {
+  /** Awake or parked. */
+  readonly expected: ReadonlySet<string>;
+  /** Parked or remembered. */
+  readonly held: ReadonlySet<string>;
+  /** By feature, then by tool. */
+  readonly claims: ReadonlyMap<string, ReadonlyMap<string, Claim>>;
+  /** Other extensions are still in their `session_start`, and may yet put tools to sleep. */
+  readonly isStarting: boolean;
+}
+
+export const NO_MEMORY: ToolMemory = { expected: new Set(), held: new Set(), claims: new Map(), isStarting: false };
+
+export function standingOf({ expected, held }: ToolMemory, tool: string): Standing {
+  if (held.has(tool)) return expected.has(tool) ? "parked" : "remembered";
+  return expected.has(tool) ? "awake" : "dormant";
+}
+
+type Steps<Name extends string> = readonly (readonly [transition: Name, tools: Iterable<string>])[];
+
+/** Gives the same memory when no tool moves, so that callers can skip their work. */
+export function moved(memory: ToolMemory, ...steps: Steps<keyof typeof TRANSITIONS>): ToolMemory {
+  let draft: (ToolMemory & Record<"expected" | "held", Set<string>>) | undefined;
+  for (const [transition, tools] of steps) {
+    const row: Table<Standing>[string] = TRANSITIONS[transition];
+    for (const tool of tools) {
+      const next = row[standingOf(draft ?? memory, tool)];
+      if (next === undefined) continue;
+      draft ??= { ...memory, expected: new Set(memory.expected), held: new Set(memory.held) };
+      draft.expected[next === "awake" || next === "parked" ? "add" : "delete"](tool);
+      draft.held[next === "parked" || next === "remembered" ? "add" : "delete"](tool);
+    }
+  }
+  return draft ?? memory;
+}
+
+export function claimed(
+  memory: ToolMemory,
+  feature: string,
+  ...steps: Steps<keyof typeof CLAIM_TRANSITIONS>
+): ToolMemory {
+  const before = memory.claims.get(feature);
+  const claims = new Map(before);
+  for (const [transition, tools] of steps) {
+    const row: Table<Claim>[string] = CLAIM_TRANSITIONS[transition];
+    for (const tool of tools) claims.set(tool, row[claims.get(tool) ?? "none"] ?? claims.get(tool) ?? "none");
+  }
+  if (claims.entries().every(([tool, claim]) => claim === (before?.get(tool) ?? "none"))) return memory;
+  return { ...memory, claims: new Map(memory.claims).set(feature, claims) };
+}
+
+export function claimsIn({ claims }: ToolMemory, feature: string, ...states: Claim[]): string[] {
+  return [...(claims.get(feature) ?? [])].flatMap(([tool, claim]) => (states.includes(claim) ? tool : []));
+}
