@@ -1,11 +1,15 @@
 import { join } from "node:path";
 import { getAgentDir } from "@earendil-works/pi-coding-agent";
+import { Type } from "typebox";
 import { findGroup, type Groups, storedName } from "../policy/groups.ts";
-import { isObject, itemsIn, type JsonObject, objectIn, stringsIn } from "../util/json.ts";
+import { itemsIn, type JsonObject, objectIn } from "../util/json.ts";
 import { Refusal } from "../util/refusal.ts";
+import { fieldsOf, NAMES } from "../util/shape.ts";
 import { quoted } from "../util/text.ts";
 import { readJsonFile } from "./json-file.ts";
 import { updateJsonFile } from "./update-json-file.ts";
+
+const GROUP = Type.Object({ toolsets: NAMES });
 
 function groupsPath(): string {
   return join(getAgentDir(), "pi-tbox", "groups.json");
@@ -73,8 +77,7 @@ function groupsIn(file: JsonObject): Groups {
 }
 
 function idsIn(group: unknown): string[] | undefined {
-  if (!isObject(group) || !Array.isArray(group.toolsets)) return undefined;
-  return stringsIn(group.toolsets).flatMap((id) => id.trim() || []);
+  return fieldsOf(GROUP, group).toolsets?.flatMap((id) => id.trim() || []);
 }
 
 function notAGroup(key: string): Refusal {

@@ -1,7 +1,7 @@
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { ENTRY, ownEntry } from "../policy/entries.ts";
+import { dataOf, ENTRY, ownEntry } from "../policy/entries.ts";
 import { claimsIn } from "../policy/memory/states.ts";
-import { objectIn, stringsIn } from "../util/json.ts";
+import { stringsIn } from "../util/json.ts";
 import type { Runtime } from "./runtime.ts";
 import { flaggedChoice } from "./workarounds/tool-flags.ts";
 
@@ -57,9 +57,9 @@ function recordsSinceLastRequest(branch: readonly SessionEntry[], feature: strin
   for (const entry of branch.toReversed()) {
     passedRequest ||= entry.type === "message" && entry.message.role === "assistant";
     if (entry.type !== "custom" || entry.customType !== ENTRY.activated) continue;
-    const data = objectIn(entry.data);
+    const data = dataOf(ENTRY.activated, entry.data);
     if (data.feature !== feature) continue;
-    records.push(stringsIn(data.tools));
+    records.push([...(data.tools ?? [])]);
     if (passedRequest) break;
   }
   return records;

@@ -5,6 +5,7 @@ import type {
   ToolLoadout,
 } from "@earendil-works/pi-coding-agent";
 import { VERSION } from "@earendil-works/pi-coding-agent";
+import type { Options } from "../config/setting.ts";
 import { type CodemodePreview, NO_CODEMODE } from "../cost/codemode.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
 import { Pricer } from "../cost/pricer.ts";
@@ -12,7 +13,7 @@ import type { ScriptSection } from "../cost/script-section.ts";
 import { WHOLE_SCHEMA } from "../cost/wire.ts";
 import type { Tool } from "../policy/tool.ts";
 import { schemaFormOf } from "../store/metering.ts";
-import type { CostEffect, CostSource, Options } from "../store/snapshot.ts";
+import type { CostEffect, CostSource } from "../store/snapshot.ts";
 import { onlyNotesSince, readHistory } from "./read-history.ts";
 import { previewCodemode } from "./workarounds/codemode-preview.ts";
 

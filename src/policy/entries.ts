@@ -1,4 +1,6 @@
-import type { ToolsetState } from "./toolset.ts";
+import { Type } from "typebox";
+import type { Shaped } from "../util/shape.ts";
+import { fieldsOf, NAMES } from "../util/shape.ts";
 
 /** A custom session entry that is yet to be written. */
 export interface Entry {
@@ -28,26 +30,57 @@ export const ENTRY = {
   output: "tbox-output",
 } as const;
 
-export interface Move {
-  readonly id: string;
-  readonly from: ToolsetState;
-  readonly to: ToolsetState;
+const STATE = Type.Enum(["on", "off", "auto"]);
+
+/** A toggle under a toolset's `persistKey`, and a pin. */
+export const CHOICE = Type.Object({ enabled: Type.Boolean() });
+export const TOOL_RULE = Type.Object({ pattern: Type.String(), enabled: Type.Boolean() });
+
+export const GRANT = Type.Object({
+  tool: Type.String(),
+  /** The `persistKey` of its toolset: a newer toggle of that toolset ends the loan. */
+  key: Type.String(),
+  reason: Type.Optional(Type.String()),
+  /** How many prompts it may go unused. */
+  ttl: Type.Number(),
+  pinned: Type.Optional(Type.Boolean()),
+});
+
+const SHAPES = {
+  [ENTRY.mode]: Type.Object({ mode: Type.String(), allowlist: NAMES }),
+  [ENTRY.focusLabel]: Type.Object({ unit: Type.String() }),
+  [ENTRY.onDemand]: Type.Object({ keys: NAMES }),
+  [ENTRY.toolRules]: Type.Object({ rules: Type.Array(TOOL_RULE), reset: Type.Optional(Type.Boolean()) }),
+  [ENTRY.loans]: Type.Partial(Type.Object({ granted: Type.Array(GRANT), ended: NAMES })),
+  [ENTRY.change]: Type.Object({
+    /** As a user would type it, with its slash, or the tool call that made the change. */
+    command: Type.String(),
+    /** How many of the entries just before this one the commit wrote. Earlier ones are someone else's. */
+    entries: Type.Number(),
+    moved: Type.Array(Type.Object({ id: Type.String(), from: STATE, to: STATE })),
+    added: NAMES,
+    removed: NAMES,
+    /** Masked tools that were already asleep, which "on" must not wake. */
+    dormant: NAMES,
+  }),
+  [ENTRY.held]: Type.Object({ removed: NAMES, dormant: NAMES, missing: NAMES, released: NAMES }),
+  [ENTRY.activated]: Type.Object({ feature: Type.String(), tools: NAMES }),
+  [ENTRY.output]: Type.Object({
+    command: Type.String(),
+    level: Type.String(),
+    text: Type.String(),
+    data: Type.Unknown(),
+  }),
+};
+
+export type EntryData<Name extends keyof typeof SHAPES> = Shaped<(typeof SHAPES)[Name]>;
+export type Change = EntryData<typeof ENTRY.change>;
+export type Move = Change["moved"][number];
+
+export function ownEntry<Name extends keyof typeof SHAPES>(customType: Name, data: EntryData<Name>): Entry {
+  return { customType, data: { v: 1, ...(data as object) } };
 }
 
-/** The data of a `tbox-change` entry, which closes each commit. */
-export interface Change {
-  /** As a user would type it, with its slash, or the tool call that made the change. */
-  readonly command: string;
-  /** How many of the entries just before this one the commit wrote. Earlier ones are someone else's. */
-  readonly entries: number;
-  readonly moved: readonly Move[];
-  /** Tools that the commit activated and deactivated. */
-  readonly added: readonly string[];
-  readonly removed: readonly string[];
-  /** Masked tools that were already asleep, which "on" must not wake. */
-  readonly dormant: readonly string[];
-}
-
-export function ownEntry(customType: string, data: object): Entry {
-  return { customType, data: { v: 1, ...data } };
+export function dataOf<Name extends keyof typeof SHAPES>(customType: Name, stored: unknown): Partial<EntryData<Name>> {
+  return fieldsOf(SHAPES[customType], stored);
 }

@@ -1,7 +1,8 @@
-import { type JsonObject, objectIn, stringsIn } from "../util/json.ts";
-import { type BranchEntry, ENTRY } from "./entries.ts";
+import { objectIn } from "../util/json.ts";
+import { fieldsOf } from "../util/shape.ts";
+import { type BranchEntry, CHOICE, dataOf, ENTRY } from "./entries.ts";
 import { ageLoans, applyLoanEntry, type Loan } from "./loans.ts";
-import { rulesIn, type ToolRule, withRules } from "./tool-rules.ts";
+import { type ToolRule, trimmed, withRules } from "./tool-rules.ts";
 import type { ToolsetState } from "./toolset.ts";
 
 export interface Choice {
@@ -60,37 +61,37 @@ export function extendLedger(ledger: Ledger, entries: readonly BranchEntry[]): L
 }
 
 function applyCustomEntry(edit: () => Draft, { customType, data: stored, timestamp: at }: BranchEntry): void {
-  const data = objectIn(stored);
   switch (customType) {
     case undefined:
       break;
     case ENTRY.mode:
-      applyMode(edit(), data, at);
+      applyMode(edit(), stored, at);
       break;
     case ENTRY.focusLabel:
-      edit().focusLabel = typeof data.unit === "string" ? data.unit : undefined;
+      edit().focusLabel = dataOf(customType, stored).unit;
       break;
     case ENTRY.onDemand:
-      markOnDemand(edit(), stringsIn(data.keys));
+      markOnDemand(edit(), dataOf(customType, stored).keys ?? []);
       break;
     case ENTRY.toolRules: {
-      const added = rulesIn(data.rules).map((rule) => ({ ...rule, at }));
-      edit().rules = withRules(data.reset === true ? [] : edit().rules, added);
+      const { rules, reset } = dataOf(customType, stored);
+      const added = trimmed(rules).map((rule) => ({ ...rule, at }));
+      edit().rules = withRules(reset ? [] : edit().rules, added);
       break;
     }
     case ENTRY.loans:
-      applyLoanEntry(edit().loans, data);
+      applyLoanEntry(edit().loans, stored);
       break;
     case ENTRY.change:
     case ENTRY.held:
-      applyHolds(edit(), data, customType === ENTRY.change);
+      applyHolds(edit(), stored, customType === ENTRY.change);
       break;
-    default:
+    default: {
       // A persistKey can be any string, so the shape of the data is all that marks a choice.
+      const { enabled } = fieldsOf(CHOICE, stored);
       if (stored === null) applyChoice(edit(), customType, undefined);
-      else if (typeof data.enabled === "boolean") {
-        applyChoice(edit(), customType, { state: data.enabled ? "on" : "off", at });
-      }
+      else if (enabled !== undefined) applyChoice(edit(), customType, { state: enabled ? "on" : "off", at });
+    }
   }
 }
 
@@ -107,15 +108,17 @@ function markOnDemand({ choices }: Draft, keys: readonly string[]): void {
   }
 }
 
-function applyMode(draft: Draft, { mode, allowlist }: JsonObject, at: string | undefined): void {
-  draft.focus = mode === "allowlist" ? { allowlist: stringsIn(allowlist), at, recorded: false } : undefined;
+function applyMode(draft: Draft, stored: unknown, at: string | undefined): void {
+  const { mode, allowlist = [] } = dataOf(ENTRY.mode, stored);
+  draft.focus = mode === "allowlist" ? { allowlist, at, recorded: false } : undefined;
   if (draft.focus) draft.loans.clear();
 }
 
-function applyHolds(draft: Draft, data: JsonObject, closesCommit: boolean): void {
-  for (const tool of stringsIn(data.released)) draft.held.delete(tool);
-  for (const tool of stringsIn(data.removed)) draft.held.set(tool, "parked");
-  for (const tool of stringsIn(data.dormant)) draft.held.set(tool, "dormant");
-  for (const tool of stringsIn(data.missing)) draft.held.set(tool, "missing");
+function applyHolds(draft: Draft, stored: unknown, closesCommit: boolean): void {
+  const { released = [], removed = [], dormant = [], missing = [] } = dataOf(ENTRY.held, stored);
+  for (const tool of released) draft.held.delete(tool);
+  for (const tool of removed) draft.held.set(tool, "parked");
+  for (const tool of dormant) draft.held.set(tool, "dormant");
+  for (const tool of missing) draft.held.set(tool, "missing");
   if (closesCommit && draft.focus) draft.focus = { ...draft.focus, recorded: true };
 }

@@ -1,25 +1,17 @@
 import { itemsIn, type JsonObject, objectIn, stringsIn } from "../util/json.ts";
+import type { Shaped } from "../util/shape.ts";
+import type { GRANT } from "./entries.ts";
+import { dataOf, ENTRY } from "./entries.ts";
 
-export interface Loan {
-  readonly tool: string;
-  /** The `persistKey` of its toolset: a newer toggle of that toolset ends the loan. */
-  readonly key: string;
-  readonly reason: string;
-  /** How many prompts it may go unused. */
-  readonly ttl: number;
-  readonly pinned: boolean;
+export interface Loan extends Required<Shaped<typeof GRANT>> {
   /** Prompts since it was granted or last called. */
   readonly idle: number;
 }
 
-/** Applies the data of a `tbox-loans` entry: `{ granted: [{ tool, key, reason, ttl, pinned }], ended: [tool] }`. */
-export function applyLoanEntry(loans: Map<string, Loan>, data: JsonObject): void {
-  for (const tool of stringsIn(data.ended)) loans.delete(tool);
-  for (const grant of itemsIn(data.granted)) {
-    const { tool, key, reason, ttl, pinned } = objectIn(grant);
-    if (typeof tool !== "string" || typeof key !== "string" || typeof ttl !== "number") continue;
-    loans.set(tool, { tool, key, reason: String(reason ?? ""), ttl, pinned: pinned === true, idle: 0 });
-  }
+export function applyLoanEntry(loans: Map<string, Loan>, stored: unknown): void {
+  const { ended = [], granted = [] } = dataOf(ENTRY.loans, stored);
+  for (const tool of ended) loans.delete(tool);
+  for (const grant of granted) loans.set(grant.tool, { reason: "", pinned: false, ...grant, idle: 0 });
 }
 
 /** A loan's age comes from the transcript itself, so it follows resume and `/tree` with no entries of its own. */

@@ -1,6 +1,10 @@
-import { type JsonObject, objectIn, stringsIn } from "../util/json.ts";
+import { Type } from "typebox";
+import type { JsonObject } from "../util/json.ts";
+import { fieldsOf, NAMES } from "../util/shape.ts";
+import { CHOICE, TOOL_RULE } from "./entries.ts";
 import type { Choice } from "./ledger.ts";
-import { rulesIn, type ToolRule } from "./tool-rules.ts";
+import type { ToolRule } from "./tool-rules.ts";
+import { trimmed } from "./tool-rules.ts";
 
 export type Scope = "global" | "project";
 
@@ -14,14 +18,19 @@ export interface PinTier {
 
 export type Pins = Readonly<Record<Scope, PinTier>>;
 
+export const PINS = Type.Partial(
+  Type.Object({
+    toolsetDefaults: Type.Record(Type.String(), CHOICE),
+    tbox: Type.Partial(Type.Object({ onDemand: NAMES, toolRules: Type.Array(TOOL_RULE) })),
+  }),
+);
+
 export function pinsIn(settings: JsonObject, path: string): PinTier {
-  const own = objectIn(settings.tbox);
-  const onDemand = new Set(stringsIn(own.onDemand));
+  const { toolsetDefaults = {}, tbox } = fieldsOf(PINS, settings);
+  const onDemand = new Set(tbox?.onDemand);
   const choices = new Map<string, Choice>();
-  for (const [key, pin] of Object.entries(objectIn(settings.toolsetDefaults))) {
-    const { enabled } = objectIn(pin);
-    if (enabled === false) choices.set(key, { state: "off" });
-    else if (enabled === true) choices.set(key, { state: onDemand.has(key) ? "auto" : "on" });
+  for (const [key, { enabled }] of Object.entries(toolsetDefaults)) {
+    choices.set(key, { state: !enabled ? "off" : onDemand.has(key) ? "auto" : "on" });
   }
-  return { path, choices, rules: rulesIn(own.toolRules) };
+  return { path, choices, rules: trimmed(tbox?.toolRules) };
 }

@@ -1,9 +1,8 @@
-import { itemsIn, objectIn } from "../util/json.ts";
 import { isPattern, matchesPattern } from "../util/pattern.ts";
+import type { Shaped } from "../util/shape.ts";
+import type { TOOL_RULE } from "./entries.ts";
 
-export interface ToolRule {
-  readonly pattern: string;
-  readonly enabled: boolean;
+export interface ToolRule extends Shaped<typeof TOOL_RULE> {
   /** When a session rule was made. */
   readonly at?: string;
 }
@@ -12,11 +11,8 @@ export interface TieredRule extends ToolRule {
   readonly tier: "global" | "project" | "session";
 }
 
-export function rulesIn(stored: unknown): ToolRule[] {
-  return itemsIn(stored).flatMap((item) => {
-    const { pattern, enabled } = objectIn(item);
-    return typeof pattern === "string" && typeof enabled === "boolean" ? [{ pattern: pattern.trim(), enabled }] : [];
-  });
+export function trimmed(rules: readonly ToolRule[] = []): ToolRule[] {
+  return rules.map(({ pattern, enabled }) => ({ pattern: pattern.trim(), enabled }));
 }
 
 export function ruleMatches(pattern: string, tool: string): boolean {

@@ -1,14 +1,10 @@
 import type { StoreApi } from "zustand/vanilla";
+import type { Options } from "../config/setting.ts";
 import type { Estimate } from "../cost/estimate.ts";
 import type { History } from "../cost/history.ts";
 import type { Bill, Pricer } from "../cost/pricer.ts";
 import type { SchemaForm } from "../cost/wire.ts";
 import type { LiveState } from "../policy/drift.ts";
-import type { Scope } from "../policy/pins.ts";
-import type { JsonObject } from "../util/json.ts";
-
-/** The `tbox` object of each settings file. An untrusted project's is empty. */
-export type Options = Readonly<Record<Scope, JsonObject>>;
 
 /** What a feature that can be switched saves in each request, or would save. */
 export interface Saving {

@@ -150,7 +150,7 @@ describe("toolset records", () => {
   test("a loan names its tools, their toolset and the reason", () => {
     const tool = "mcp__gone__search";
     const record = one(
-      custom("tbox-loans", { granted: [{ tool, reason: "Find the bug" }] }),
+      custom("tbox-loans", { granted: [{ tool, key: "toolset-state:tbox.mcp@gone", ttl: 8, reason: "Find the bug" }] }),
       custom("tbox-change", { command: "toolbox borrow", entries: 1, added: [tool] }),
     );
     expect(record).toMatchObject({ title: `toolbox borrow → lent ${tool}`, toolsets: [{ id: "tbox.mcp@gone" }] });

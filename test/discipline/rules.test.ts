@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { searchRules } from "../../src/features/discipline/rules.ts";
-import { settingOf, settingProblems, withSetting } from "../../src/features/discipline/setting.ts";
+import { DISCIPLINE, settingOf, settingProblems } from "../../src/features/discipline/setting.ts";
 
 const named = (...tools) => [...searchRules(new Set(tools), false).matchAll(/`(\w+)`/g)].map(([, name]) => name);
 
@@ -20,7 +20,7 @@ test("rg is recommended only where it is installed", () => {
 });
 
 test.each([{}, { theme: "dark" }, { tbox: { other: 1 } }])("off leaves %j as it was before on", (settings) => {
-  expect(withSetting(withSetting(settings, true), false)).toEqual(settings);
+  expect(DISCIPLINE.set(undefined)(DISCIPLINE.set(true)(settings))).toEqual(settings);
 });
 
 test("the project's setting wins, and one that is not a boolean is reported", () => {

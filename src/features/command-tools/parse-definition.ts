@@ -1,35 +1,31 @@
 import { parse, TomlError } from "smol-toml";
+import type { TString } from "typebox";
+import { Type } from "typebox";
 import type { JsonObject } from "../../util/json.ts";
 import { messageOf } from "../../util/refusal.ts";
+import type { Misfit, Shaped } from "../../util/shape.ts";
+import { fieldsOf } from "../../util/shape.ts";
 import { grouped, nearest, quoted } from "../../util/text.ts";
 import { type Definition, LONGEST_DELAY_MS, type Parsed } from "./definition.ts";
 
-interface Field {
-  readonly takes: string;
-  readonly accepts: (value: unknown) => boolean;
-  readonly required?: boolean;
-}
+const anyText = (description: string): TString => Type.String({ pattern: /^[^\0]*$/, description });
+const filled = (description: string): TString => Type.String({ pattern: /^\s*[^\s\0][^\0]*$/, description });
+const DELAY = `a whole number from 0 to ${grouped(LONGEST_DELAY_MS)}, without quotes`;
 
-const isText = (value: unknown): value is string => typeof value === "string" && !value.includes("\0");
-const isFilled = (value: unknown): boolean => isText(value) && value.trim() !== "";
-
-const FIELDS = new Map<string, Field>(
-  Object.entries({
-    usage: { takes: `the call as a string, such as 'await tools.name("input")'`, accepts: isFilled, required: true },
-    command: { takes: 'a program as a string, such as "git"', accepts: isFilled, required: true },
-    args: {
-      takes: 'a list of strings, such as ["log", "-n", "5"]',
-      accepts: (value) => Array.isArray(value) && value.every(isText),
-    },
-    input: { takes: '"arg" or "stdin"', accepts: (value) => isText(value) && /^\s*(arg|stdin)\s*$/i.test(value) },
-    description: { takes: "a string", accepts: isText },
-    output: { takes: "a string", accepts: isText },
-    defer_loading: { takes: "true or false, without quotes", accepts: (value) => typeof value === "boolean" },
-    yield_time_ms: {
-      takes: `a whole number from 0 to ${grouped(LONGEST_DELAY_MS)}, without quotes`,
-      accepts: (value) => Number.isInteger(value) && Number(value) >= 0 && Number(value) <= LONGEST_DELAY_MS,
-    },
-  } satisfies Record<string, Field>),
+const FILE = Type.Object(
+  {
+    usage: filled(`the call as a string, such as 'await tools.name("input")'`),
+    command: filled('a program as a string, such as "git"'),
+    args: Type.Optional(
+      Type.Array(anyText("a string"), { description: 'a list of strings, such as ["log", "-n", "5"]' }),
+    ),
+    input: Type.Optional(Type.String({ pattern: /^\s*(arg|stdin)\s*$/i, description: '"arg" or "stdin"' })),
+    description: Type.Optional(anyText("a string")),
+    output: Type.Optional(anyText("a string")),
+    defer_loading: Type.Optional(Type.Boolean({ description: "true or false, without quotes" })),
+    yield_time_ms: Type.Optional(Type.Integer({ minimum: 0, maximum: LONGEST_DELAY_MS, description: DELAY })),
+  },
+  { additionalProperties: false },
 );
 
 /** Each costs a parse, and only a multi-line string can hold a false one. */
@@ -50,15 +46,17 @@ export function parseDefinition(path: string, source: string): Parsed {
     );
   }
 
-  for (const [key, value] of Object.entries(table)) {
-    const field = FIELDS.get(key);
-    if (field?.accepts(value)) continue;
-    return failure(lineOf(text, key), field ? `${key} takes ${field.takes}.` : unknownField(key));
+  const misfits: Misfit[] = [];
+  const fields = fieldsOf(FILE, table, misfits);
+  for (const key of Object.keys(table)) {
+    const misfit = misfits.find(({ path }) => path[0] === key);
+    if (misfit)
+      return failure(lineOf(text, key), misfit.isStray ? unknownField(key) : `${key} takes ${misfit.expected}.`);
   }
-  for (const [key, { required, takes }] of FIELDS) {
-    if (required && !(key in table)) return failure(1, `${key} is missing. It takes ${takes}.`);
-  }
-  return { definition: definitionOf(table) };
+  const [missing] = misfits;
+  return missing
+    ? failure(1, `${missing.path} is missing. It takes ${missing.expected}.`)
+    : { definition: definitionOf(fields) };
 }
 
 /** Text pasted from a web page or a chat brings characters that look right, or cannot be seen. */
@@ -69,23 +67,22 @@ function pastingHint(character = ""): string {
 }
 
 function unknownField(key: string): string {
-  const known = [...FIELDS.keys()];
+  const known = Object.keys(FILE.properties);
   const lower = key.toLowerCase();
   const meant = known.find((name) => name.startsWith(lower)) ?? nearest(lower, known);
   return `Unknown field ${quoted(key)}. Did you mean "${meant}"?`;
 }
 
-function definitionOf(table: JsonObject): Definition {
-  const text = (key: string): string => String(table[key] ?? "").trim();
+function definitionOf({ usage = "", command = "", args = [], ...fields }: Partial<Shaped<typeof FILE>>): Definition {
   return {
-    usage: text("usage"),
-    command: text("command"),
-    args: Array.isArray(table.args) ? table.args : [],
-    input: text("input").toLowerCase() === "stdin" ? "stdin" : "arg",
-    description: text("description") || undefined,
-    output: text("output") || undefined,
-    deferLoading: table.defer_loading !== false,
-    yieldTimeMs: typeof table.yield_time_ms === "number" ? table.yield_time_ms : undefined,
+    usage: usage.trim(),
+    command: command.trim(),
+    args,
+    input: /stdin/i.test(fields.input ?? "") ? "stdin" : "arg",
+    description: fields.description?.trim() || undefined,
+    output: fields.output?.trim() || undefined,
+    deferLoading: fields.defer_loading !== false,
+    yieldTimeMs: fields.yield_time_ms,
   };
 }
 

@@ -7,13 +7,16 @@ import {
   ProjectTrustStore,
   parseArgs,
 } from "@earendil-works/pi-coding-agent";
+import { Type } from "typebox";
 import { readJsonFile } from "../../config/json-file.ts";
 import { readConfig } from "../../config/settings.ts";
 import { updateJsonFile } from "../../config/update-json-file.ts";
-import { stringsIn } from "../../util/json.ts";
+import { fieldsOf, NAMES } from "../../util/shape.ts";
 
 /** Who lets a project's commands run. `declined` is a no that was given to Pi, which outweighs our own yes. */
 export type CommandTrust = "pi" | "own" | "undecided" | "declined";
+
+const TRUST = Type.Object({ projects: NAMES });
 
 /** Pi decides once for each folder and process, so what we saw then must outlive a reload. */
 const DECIDED_FOLDERS = Symbol.for("pi-tbox-ink.decided-folders");
@@ -37,14 +40,14 @@ export function readCommandTrust(ctx: ExtensionContext, piDecided: boolean): Com
   // Only the terminal asks. Elsewhere "untrusted" may just mean that Pi could not.
   if (saved === false || (!trusted && saved === null && ctx.mode === "tui")) return "declined";
   if (saved || (trusted && readConfig(ctx).global.defaultProjectTrust === "always")) return "pi";
-  return stringsIn(readJsonFile(trustPath()).projects).includes(realpathSync(ctx.cwd)) ? "own" : "undecided";
+  return fieldsOf(TRUST, readJsonFile(trustPath())).projects?.includes(realpathSync(ctx.cwd)) ? "own" : "undecided";
 }
 
 /** Not in Pi's trust store, where a yes would also let the project load extensions. */
 export function saveCommandTrust(cwd: string, trusted: boolean): Promise<void> {
   const folder = realpathSync(cwd);
   return updateJsonFile(trustPath(), (file) => {
-    const others = stringsIn(file.projects).filter((project) => project !== folder);
+    const others = fieldsOf(TRUST, file).projects?.filter((project) => project !== folder) ?? [];
     return { v: 1, ...file, projects: trusted ? [...others, folder] : others };
   });
 }

@@ -1,11 +1,13 @@
-import { pinsIn, type Scope } from "../../policy/pins.ts";
+import { PINS, pinsIn, type Scope } from "../../policy/pins.ts";
 import { decisionOf, type Policy } from "../../policy/resolve.ts";
-import { ruleMatches, rulesIn, type ToolRule, withRules } from "../../policy/tool-rules.ts";
+import { ruleMatches, type ToolRule, withRules } from "../../policy/tool-rules.ts";
 import { KEY_PREFIX, type ToolsetState } from "../../policy/toolset.ts";
 import { withAnyVersion } from "../../policy/toolset-ids.ts";
 import { isObject, itemsIn, type JsonObject, objectIn } from "../../util/json.ts";
 import { isPattern } from "../../util/pattern.ts";
 import { Refusal } from "../../util/refusal.ts";
+import type { Misfit } from "../../util/shape.ts";
+import { fieldsOf } from "../../util/shape.ts";
 
 /**
  * A settings file with the live state pinned in it: all of it for a project, and globally only what differs from the
@@ -18,8 +20,9 @@ export function withPinsSaved(settings: JsonObject, policy: Policy, scope: Scope
   const pins = new Map(Object.entries(objectIn(settings.toolsetDefaults)));
   const onDemand = new Set(itemsIn(own.onDemand));
   for (const [key, state] of pinsToWrite([...pinsIn(settings, path).choices.keys()], policy, scope)) {
-    const pin = { ...objectIn(pins.get(key)), enabled: state && state !== "off" };
-    put(pins, key, withoutEmpty(pin, "enabled"));
+    const pin = withoutEmpty({ ...objectIn(pins.get(key)), enabled: state && state !== "off" }, "enabled");
+    if (isEmpty(pin)) pins.delete(key);
+    else pins.set(key, pin);
     if (state === "auto") onDemand.add(key);
     else onDemand.delete(key);
   }
@@ -53,6 +56,7 @@ function pinsToWrite(pinned: readonly string[], policy: Policy, scope: Scope): M
 }
 
 function rulesToStore(stored: readonly unknown[], live: readonly ToolRule[], scope: Scope): unknown[] {
+  const rulesIn = (toolRules: unknown): readonly ToolRule[] => pinsIn({ tbox: { toolRules } }, "").rules;
   const items = new Map(stored.flatMap((item) => rulesIn([item]).map(({ pattern }) => [pattern, objectIn(item)])));
   const merged = withRules(rulesIn(stored), live);
   const rules = merged.filter((rule, index) => scope === "project" || hasEffect(rule, merged.slice(0, index)));
@@ -69,21 +73,15 @@ function hasEffect({ pattern, enabled }: ToolRule, earlier: readonly ToolRule[])
   );
 }
 
-function refuseOtherShapes({ toolsetDefaults, tbox }: JsonObject, path: string): void {
-  const { onDemand, toolRules } = objectIn(tbox);
-  const expect = (key: string, value: unknown, fits: (value: unknown) => boolean, shape: string): void => {
-    if (value === undefined || value === null || fits(value)) return;
-    throw new Refusal(`"${key}" in ${path} must be ${shape}. Nothing was saved. Fix it, then try again.`);
-  };
-  expect("toolsetDefaults", toolsetDefaults, isObject, "an object");
-  expect("tbox", tbox, isObject, "an object");
-  expect("tbox.onDemand", onDemand, Array.isArray, "an array");
-  expect("tbox.toolRules", toolRules, Array.isArray, "an array");
-}
-
-function put(pins: Map<string, unknown>, key: string, pin: JsonObject): void {
-  if (isEmpty(pin)) pins.delete(key);
-  else pins.set(key, pin);
+/** A single pin or rule of another shape is kept. What holds them would be lost. */
+function refuseOtherShapes(settings: JsonObject, file: string): void {
+  const misfits: Misfit[] = [];
+  fieldsOf(PINS, settings, misfits);
+  for (const { path, value, expected } of misfits) {
+    const isItem = path.length > (path[0] === "tbox" ? 2 : 1) || (path.length === 2 && Array.isArray(value));
+    if (isItem || value === null) continue;
+    throw new Refusal(`"${path.join(".")}" in ${file} must be ${expected}. Nothing was saved. Fix it, then try again.`);
+  }
 }
 
 function withoutEmpty(object: JsonObject, ...keys: string[]): JsonObject {

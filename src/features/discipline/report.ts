@@ -3,7 +3,7 @@ import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import { PROMPT_SECTION } from "./rules.ts";
-import { type Setting, settingOf, settingProblems } from "./setting.ts";
+import { type Choice, settingOf, settingProblems } from "./setting.ts";
 
 export interface SearchTool {
   readonly name: string;
@@ -13,7 +13,7 @@ export interface SearchTool {
 }
 
 /** What `/tool-discipline` shows, and prints with `--json`. */
-export interface Report extends Setting {
+export interface Report extends Choice {
   readonly tools: readonly SearchTool[];
   /** Whether the next prompt has the section, and whether the last one had it. */
   readonly section: { readonly next: boolean; readonly last: boolean };

@@ -4,7 +4,7 @@ import type { Needs } from "../../pi/session.ts";
 import { listed } from "../../util/text.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import { buildReport } from "./report.ts";
-import { withSetting } from "./setting.ts";
+import { DISCIPLINE } from "./setting.ts";
 
 type Uses = Needs<"refresh" | "updateSettings">;
 
@@ -35,7 +35,8 @@ export function disciplineTable(session: Uses, discipline: Discipline): CommandT
 
 async function turn(session: Uses, discipline: Discipline, { arg, reply }: Invocation): Promise<void> {
   const wanted = arg(SWITCH) === "on";
-  await session.updateSettings("global", (settings) => withSetting(settings, wanted));
+  // Off is the default, so it leaves the file as it was before on.
+  await session.updateSettings("global", DISCIPLINE.set(wanted || undefined));
   const before = session.refresh().active;
   discipline.apply(true);
   const after = session.refresh().active;

@@ -3,10 +3,9 @@ import { SWITCH } from "../../commands/command.ts";
 import { leanSchema } from "../../cost/lean-schema.ts";
 import type { Needs } from "../../pi/session.ts";
 import { describeRebill } from "../../store/cache-notes.ts";
-import { objectIn } from "../../util/json.ts";
 import type { Feature } from "../feature.ts";
 import { slimRequests } from "./request-step.ts";
-import { isSlim, SLIM_EFFECT } from "./saving.ts";
+import { isSlim, SLIM, SLIM_EFFECT } from "./saving.ts";
 
 export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">): Feature {
   const tbox: Command[] = [
@@ -15,10 +14,7 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
       summary: "Leave unused parts of schemas out of requests",
       run: async ({ ctx, reply, arg }) => {
         const word = arg(SWITCH);
-        await session.updateSettings("global", (settings) => ({
-          ...settings,
-          tbox: { ...objectIn(settings.tbox), slim: word === "on" },
-        }));
+        await session.updateSettings("global", SLIM.set(word === "on"));
         await session.awaitServers(ctx);
         const snapshot = session.store.getState();
         const changed = (snapshot.history().schemaForm === leanSchema) !== isSlim(snapshot.options);

@@ -1,14 +1,19 @@
+import { Type } from "typebox";
+import type { Options } from "../../config/setting.ts";
+import { setting } from "../../config/setting.ts";
 import { describeEstimate, estimate } from "../../cost/estimate.ts";
 import { leanSchema } from "../../cost/lean-schema.ts";
 import type { SchemaForm } from "../../cost/wire.ts";
 import { WHOLE_SCHEMA } from "../../cost/wire.ts";
 import { stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
-import type { CostEffect, Options, Saving, Snapshot } from "../../store/snapshot.ts";
+import type { CostEffect, Saving, Snapshot } from "../../store/snapshot.ts";
 import { sum } from "../../util/sum.ts";
 
+export const SLIM = setting("slim", Type.Boolean());
+
 export function isSlim(options: Options): boolean {
-  return options.global.slim === true;
+  return SLIM.read(options, "global").value === true;
 }
 
 export const SLIM_EFFECT = {
@@ -32,6 +37,6 @@ function describe(saving: Saving["amount"]): string {
 
 function warningsOf({ options }: Snapshot): string[] {
   if (options.project.slim !== undefined) return ["tbox.slim in the project's settings is ignored: slim is global."];
-  if (typeof (options.global.slim ?? false) === "boolean") return [];
+  if (SLIM.read(options, "global").misfits.every(({ value }) => value === null)) return [];
   return ["tbox.slim in the global settings is neither true nor false, so slim is off. Run /tbox slim on or off."];
 }

@@ -1,3 +1,4 @@
+import { Value } from "typebox/value";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import type { Loan } from "../../policy/loans.ts";
 import type { Plan } from "../../policy/plan.ts";
@@ -12,7 +13,7 @@ import { type Named, refuseFor } from "./names.ts";
 import { toolObstacle, toolsetObstacle } from "./obstacles.ts";
 import { lendableTools } from "./on-demand.ts";
 import type { Call } from "./parameters.ts";
-import { isReadOnly, isTtl, TTL_RANGE, toolboxSettings } from "./settings.ts";
+import { isReadOnly, TTL, TTL_RANGE, toolboxSettings } from "./settings.ts";
 import { excerpt } from "./words.ts";
 
 type Grant = Omit<Loan, "idle">;
@@ -37,7 +38,7 @@ export const HOW_TO_ACKNOWLEDGE = "riskAcknowledged: true and a riskJustificatio
 
 /** The one policy path of `plan` and `activate`, up to the risk gate. `prompt` is the reason where none is stated. */
 export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: string): LoanPlan {
-  if (call.ttl !== undefined && !isTtl(call.ttl))
+  if (call.ttl !== undefined && !Value.Check(TTL, call.ttl))
     throw new Refusal(`ttl must be ${TTL_RANGE}. To keep a loan, use pin.`);
   const { catalog, ledger } = snapshot;
   const settings = toolboxSettings(snapshot);

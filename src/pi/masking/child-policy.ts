@@ -1,12 +1,15 @@
-import { type JsonObject, objectIn } from "../../util/json.ts";
+import { Type } from "typebox";
+import type { JsonObject } from "../../util/json.ts";
+import { fieldsOf } from "../../util/shape.ts";
+
+const POLICY = Type.Object({ childPolicy: Type.Enum(["defer", "settings"]) });
 
 /**
  * Takes charge of this process's tools, unless a parent Pi has: then it returns that parent's pid.
  * `settings` is strongest first.
  */
 export function claimOrDefer(settings: readonly JsonObject[]): string | undefined {
-  const policies = settings.map((file) => objectIn(file.piToolMasking).childPolicy);
-  if (policies.find((policy) => policy === "defer" || policy === "settings") === "settings") {
+  if (settings.map((file) => fieldsOf(POLICY, file.piToolMasking).childPolicy).find(Boolean) === "settings") {
     delete process.env.PI_TOOLMASKING_DEFER;
     return undefined;
   }

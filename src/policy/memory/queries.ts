@@ -1,4 +1,5 @@
 import { registeredTool } from "../catalog.ts";
+import type { ENTRY, EntryData } from "../entries.ts";
 import type { Hold } from "../ledger.ts";
 import type { Plan } from "../plan.ts";
 import type { Policy } from "../resolve.ts";
@@ -6,7 +7,7 @@ import { ANCHOR_TOOL, isDeclarable, TOOLBOX_TOOL } from "../tool.ts";
 import type { ToolMemory } from "./states.ts";
 
 /** How what we hold differs from what the branch records. */
-export type HoldChanges = Readonly<Record<"removed" | "dormant" | "missing" | "released", string[]>>;
+export type HoldChanges = EntryData<typeof ENTRY.held>;
 
 /** Whether an active tool may stay: a masked one does for as long as its owner may still put it to sleep. */
 export function mayStay({ held, isStarting }: ToolMemory, { catalog, ledger, masked }: Policy, name: string): boolean {

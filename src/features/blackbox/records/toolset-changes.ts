@@ -1,8 +1,11 @@
-import { ENTRY } from "../../../policy/entries.ts";
-import { itemsIn, type JsonObject, objectIn, stringsIn } from "../../../util/json.ts";
+import type { Change } from "../../../policy/entries.ts";
+import { CHOICE, dataOf, ENTRY } from "../../../policy/entries.ts";
+import { STATE_WORDS } from "../../../policy/toolset.ts";
+import type { JsonObject } from "../../../util/json.ts";
+import { fieldsOf } from "../../../util/shape.ts";
 import { listed } from "../../../util/text.ts";
 import type { Draft } from "../record.ts";
-import { numberIn, stringIn, timeOf } from "./fields.ts";
+import { stringIn, timeOf } from "./fields.ts";
 import type { Owners } from "./owners.ts";
 
 /** Another extension's command leaves no closing entry. Its entries follow each other faster than a person types. */
@@ -24,7 +27,7 @@ export function toolsetDrafts(entries: readonly JsonObject[], owners: Owners): M
     const entry = entries[last] ?? {};
     const isOurs = entry.type === "custom" && entry.customType === ENTRY.change;
     const first = isOurs ? startOfCommit(entries, last) : startOfBurst(entries, last, owners);
-    if (isOurs) drafts.set(last, commitDraft(objectIn(entry.data), entries.slice(first, last), owners));
+    if (isOurs) drafts.set(last, commitDraft(dataOf(ENTRY.change, entry.data), entries.slice(first, last), owners));
     else if (isProtocol(entry, owners)) {
       const effects = entries.slice(first, last + 1).flatMap((entry) => protocolEffects(entry, owners));
       if (effects.length > 0) drafts.set(last, draftOf("Another extension", effects));
@@ -35,7 +38,7 @@ export function toolsetDrafts(entries: readonly JsonObject[], owners: Owners): M
 }
 
 function startOfCommit(entries: readonly JsonObject[], last: number): number {
-  const count = numberIn(objectIn(entries[last]?.data).entries) ?? Infinity;
+  const count = dataOf(ENTRY.change, entries[last]?.data).entries ?? Infinity;
   let first = last;
   while (last - first < count && entries[first - 1]?.type === "custom") {
     if (entries[first - 1]?.customType === ENTRY.change) break;
@@ -59,46 +62,52 @@ function isProtocol({ type, customType }: JsonObject, owners: Owners): boolean {
   return customType === ENTRY.mode || customType === ENTRY.focusLabel || !!owners.idOfKey(stringIn(customType));
 }
 
-function commitDraft(change: JsonObject, written: readonly JsonObject[], owners: Owners): Draft {
-  const moves = itemsIn(change.moved).map((move): Effect => {
-    const { id, from, to } = objectIn(move);
-    const name = nameOf(stringIn(id), owners);
-    return { brief: `${name} ${stateOf(to)}`, line: `${name}: ${stateOf(from)} → ${stateOf(to)}`, ids: [stringIn(id)] };
+function commitDraft(change: Partial<Change>, written: readonly JsonObject[], owners: Owners): Draft {
+  const moves = (change.moved ?? []).map(({ id, from, to }): Effect => {
+    const name = nameOf(id, owners);
+    return {
+      brief: `${name} ${STATE_WORDS[to]}`,
+      line: `${name}: ${STATE_WORDS[from]} → ${STATE_WORDS[to]}`,
+      ids: [id],
+    };
   });
   const loans = written.filter(({ customType }) => customType === ENTRY.loans).flatMap(loanEffects);
   const focus = written.filter(({ customType }) => customType === ENTRY.mode).map((mode) => focusEffect(mode, owners));
   const tools = (["added", "removed"] as const).flatMap((verb): Effect[] => {
-    const names = stringsIn(change[verb]);
+    const names = change[verb] ?? [];
     const brief = moves.length + loans.length === 0 ? `${verb} ${listed(names)}` : undefined;
     return names.length === 0 ? [] : [{ brief, line: `Tools ${verb}: ${names.join(", ")}`, tools: names }];
   });
   const quietFocus = focus.map((effect) => ({ ...effect, brief: undefined }));
-  return draftOf(stringIn(change.command) || "Tools changed", [...quietFocus, ...moves, ...loans, ...tools]);
+  return draftOf(change.command || "Tools changed", [...quietFocus, ...moves, ...loans, ...tools]);
 }
 
 function loanEffects({ data }: JsonObject): Effect[] {
-  const granted = itemsIn(objectIn(data).granted).map((grant): Effect => {
-    const [tool, reason] = [stringIn(objectIn(grant).tool), stringIn(objectIn(grant).reason)];
-    return { brief: `lent ${tool}`, line: `Lent ${tool}${reason && `: ${reason}`}`, tools: [tool] };
-  });
-  const ended = stringsIn(objectIn(data).ended);
-  return [...granted, ...ended.map((tool) => ({ brief: `returned ${tool}`, line: `Returned ${tool}`, tools: [tool] }))];
+  const { granted = [], ended = [] } = dataOf(ENTRY.loans, data);
+  return [
+    ...granted.map(({ tool, reason = "" }) => ({
+      brief: `lent ${tool}`,
+      line: `Lent ${tool}${reason && `: ${reason}`}`,
+      tools: [tool],
+    })),
+    ...ended.map((tool) => ({ brief: `returned ${tool}`, line: `Returned ${tool}`, tools: [tool] })),
+  ];
 }
 
 function protocolEffects(entry: JsonObject, owners: Owners): Effect[] {
   if (entry.customType === ENTRY.mode) return [focusEffect(entry, owners)];
   const id = owners.idOfKey(stringIn(entry.customType));
-  const { enabled } = objectIn(entry.data);
-  if (id === undefined || (entry.data !== null && typeof enabled !== "boolean")) return [];
+  const { enabled } = fieldsOf(CHOICE, entry.data);
+  if (id === undefined || (entry.data !== null && enabled === undefined)) return [];
   const state = entry.data === null ? "back to its default" : enabled ? "on" : "off";
   const name = nameOf(id, owners);
   return [{ brief: `${name} ${state}`, line: `${name}: ${state}`, ids: [id] }];
 }
 
 function focusEffect({ data }: JsonObject, owners: Owners): Effect {
-  const { mode, allowlist } = objectIn(data);
+  const { mode, allowlist: ids = [] } = dataOf(ENTRY.mode, data);
   if (mode !== "allowlist") return { brief: "focus off", line: "Focus off" };
-  const ids = stringsIn(allowlist);
+
   const names = ids.map((id) => nameOf(id, owners));
   return { brief: `focus on ${listed(names) || "nothing"}`, line: `Focus on ${names.join(", ") || "nothing"}`, ids };
 }
@@ -118,8 +127,4 @@ function draftOf(cause: string, effects: readonly Effect[]): Draft {
 /** An author's id is what users type. The ids that we derive read better as their labels. */
 function nameOf(id: string, owners: Owners): string {
   return id.startsWith("tbox.") ? owners.named(id).label.replace(/^mcp__/, "") : id;
-}
-
-function stateOf(state: unknown): string {
-  return state === "auto" ? "on demand" : stringIn(state);
 }

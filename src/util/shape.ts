@@ -1,0 +1,76 @@
+import type { Static, TObject, TSchema } from "typebox";
+import { Type } from "typebox";
+import { Value } from "typebox/value";
+import type { JsonObject } from "./json.ts";
+import { isObject, objectIn } from "./json.ts";
+
+type Frozen<Value> = Value extends object ? { readonly [Key in keyof Value]: Frozen<Value[Key]> } : Value;
+export type Shaped<Schema extends TSchema> = Frozen<Static<Schema>>;
+
+export const NAMES = Type.Array(Type.String());
+
+/** A value that its schema does not allow. `expected` completes "must be …", or lists the keys if this one is stray. */
+export interface Misfit {
+  readonly path: readonly string[];
+  readonly value: unknown;
+  readonly expected: string;
+  readonly isStray?: boolean;
+}
+
+interface Shape {
+  readonly type?: string;
+  readonly description?: string;
+  readonly items?: Shape;
+  readonly properties?: Readonly<Record<string, Shape>>;
+  readonly patternProperties?: Readonly<Record<string, Shape>>;
+  readonly required?: readonly string[];
+  readonly additionalProperties?: unknown;
+}
+
+const EXPECTED: Readonly<Record<string, string>> = { boolean: "true or false", object: "an object", array: "an array" };
+
+/** Stored data may have any shape, and one wrong value must not cost the rest. This keeps what fits. */
+export function fieldsOf<Schema extends TObject>(
+  schema: Schema,
+  value: unknown,
+  misfits: Misfit[] = [],
+): Partial<Shaped<Schema>> {
+  return fields(schema, objectIn(value), [], misfits) as Partial<Shaped<Schema>>;
+}
+
+function fitting(shape: Shape, value: unknown, path: readonly string[], misfits: Misfit[]): unknown {
+  const { items, required = [] } = shape;
+  const misfit = (): undefined =>
+    void misfits.push({ path, value, expected: shape.description ?? EXPECTED[shape.type ?? ""] ?? `a ${shape.type}` });
+  if (shape.type === "object") {
+    const kept = isObject(value) ? fields(shape, value, path, misfits) : misfit();
+    return kept && required.every((key) => key in kept) ? kept : undefined;
+  }
+  if (!items) return fits(shape, value) ? value : misfit();
+  if (!Array.isArray(value)) return misfit();
+  if (items.type === "object")
+    return value.flatMap((item, at) => fitting(items, item, [...path, `${at}`], misfits) ?? []);
+  const kept = value.filter((item) => fits(items, item));
+  if (kept.length < value.length) misfit();
+  return kept;
+}
+
+function fields(shape: Shape, value: JsonObject, path: readonly string[], misfits: Misfit[]): JsonObject {
+  const [each] = Object.values(shape.patternProperties ?? {});
+  const keys = Object.keys(shape.properties ?? value);
+  const kept = keys.map((key) => {
+    const inner = shape.properties?.[key] ?? each;
+    const isDue = inner && (value[key] !== undefined || shape.required?.includes(key));
+    return [key, isDue ? fitting(inner, value[key], [...path, key], misfits) : undefined] as const;
+  });
+  for (const key of shape.additionalProperties === false ? Object.keys(value) : []) {
+    const expected = keys.join(", ").replace(/, (?!.*,)/, " or ");
+    if (!keys.includes(key)) misfits.push({ path: [...path, key], value: value[key], expected, isStray: true });
+  }
+  return Object.fromEntries(kept.filter(([, inner]) => inner !== undefined));
+}
+
+/** TypeBox takes microseconds for each value, and one entry can name thousands of tools. */
+function fits(shape: Shape, value: unknown): boolean {
+  return (typeof value === shape.type && Object.keys(shape).length === 1) || Value.Check(shape, value);
+}
