@@ -1,6 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
-import type { ReplyTo } from "./bridge/reply.ts";
-import { Reply } from "./bridge/reply.ts";
+import { Reply, type ReplyTo } from "./bridge/reply.ts";
 import { slashCommandOf } from "./commands/register.ts";
 import { commandTables } from "./commands/tables.ts";
 import { blackbox } from "./features/blackbox/index.ts";
@@ -16,8 +15,7 @@ import { toolbox } from "./features/toolbox/index.ts";
 import { toolsets } from "./features/toolsets/index.ts";
 import { subscribe } from "./pi/lifecycle.ts";
 import { Runtime } from "./pi/runtime.ts";
-import type { Session } from "./pi/session.ts";
-import { sessionOf } from "./pi/session.ts";
+import { type Session, sessionOf } from "./pi/session.ts";
 import { registerSlashCommand } from "./pi/slash-command.ts";
 
 export function install(pi: ExtensionAPI): void {

@@ -12,8 +12,7 @@ import { KEY_PREFIX, type ToolsetState } from "../src/policy/toolset.ts";
 import { blankSnapshot } from "../src/store/blank-snapshot.ts";
 import { metered } from "../src/store/metering.ts";
 import type { CostEffect, Snapshot } from "../src/store/snapshot.ts";
-import type { JsonObject } from "../src/util/json.ts";
-import { objectIn } from "../src/util/json.ts";
+import { type JsonObject, objectIn } from "../src/util/json.ts";
 import { SAMPLE_SPECS, SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
 
 export interface Sample extends Partial<CatalogInput> {

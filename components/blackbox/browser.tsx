@@ -1,20 +1,12 @@
 import { type ReactElement, useState } from "react";
-import type { Selection } from "../../src/features/blackbox/export/markdown.ts";
 import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
-import { AUTOMATIC, type Grammar } from "../../src/features/blackbox/syntax/language-choices.ts";
+import { AUTOMATIC } from "../../src/features/blackbox/syntax/language-choices.ts";
 import { Layer } from "../common/layer.tsx";
-import { LanguagePicker } from "./language-picker.tsx";
+import { LanguagePicker, type LanguagePickerProps } from "./language-picker.tsx";
 import { RecordDetail } from "./record-detail.tsx";
-import { RecordList } from "./record-list.tsx";
+import { RecordList, type RecordListProps } from "./record-list.tsx";
 
-export interface BrowserProps {
-  /** Newest first. */
-  readonly records: readonly BlackboxRecord[];
-  readonly query: string;
-  /** Slow the first time, so it is asked only when the picker opens. Undefined if Pi's grammars cannot be listed. */
-  readonly grammars: () => readonly Grammar[] | undefined;
-  readonly onExport: (matches: Selection) => void;
-}
+export type BrowserProps = Omit<RecordListProps, "onOpen"> & Pick<LanguagePickerProps, "grammars">;
 
 /** The list, a record over it, and the language picker over that. */
 export function Browser({ grammars, ...list }: BrowserProps): ReactElement {

@@ -11,10 +11,11 @@ import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
 import { useReportWidth } from "../common/scroll-panel.tsx";
 import { SearchField } from "../common/search-field.tsx";
-import type { BrowserProps } from "./browser.tsx";
 import { listMovement } from "./keys.ts";
 
-interface LanguagePickerProps extends Pick<BrowserProps, "grammars"> {
+export interface LanguagePickerProps {
+  /** Slow the first time, so it is asked only when the picker opens. Undefined if Pi's grammars cannot be listed. */
+  readonly grammars: () => readonly Grammar[] | undefined;
   readonly current: string;
   readonly onChoose: (language: string) => void;
   readonly onBack: () => void;

@@ -3,6 +3,7 @@ import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useWindow } from "../../hooks/use-window.ts";
+import type { Selection } from "../../src/features/blackbox/export/markdown.ts";
 import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
 import { countOf, duration, emptyNote } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/local-time.ts";
@@ -11,12 +12,15 @@ import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
 import { SearchField } from "../common/search-field.tsx";
-import type { BrowserProps } from "./browser.tsx";
 import { BLACKBOX_KEYS, listMovement } from "./keys.ts";
 import { kindCell, titleCell } from "./record-cells.ts";
 import { useRecordSearch } from "./use-record-search.ts";
 
-interface RecordListProps extends Omit<BrowserProps, "grammars"> {
+export interface RecordListProps {
+  /** Newest first. */
+  readonly records: readonly BlackboxRecord[];
+  readonly query: string;
+  readonly onExport: (matches: Selection) => void;
   readonly onOpen: (record: BlackboxRecord) => void;
 }
 

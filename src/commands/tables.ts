@@ -1,5 +1,4 @@
-import type { Command, CommandTable } from "./command.ts";
-import { commandWords } from "./command.ts";
+import { type Command, type CommandTable, commandWords } from "./command.ts";
 
 /** What a feature adds to Pi's slash commands. */
 export interface Commands {

@@ -1,10 +1,7 @@
-import type { TSchema } from "typebox";
-import { Type } from "typebox";
+import { type TSchema, Type } from "typebox";
 import type { Scope } from "../policy/pins.ts";
-import type { JsonObject } from "../util/json.ts";
-import { objectIn } from "../util/json.ts";
-import type { Misfit, Shaped } from "../util/shape.ts";
-import { fieldsOf } from "../util/shape.ts";
+import { type JsonObject, objectIn } from "../util/json.ts";
+import { fieldsOf, type Misfit, type Shaped } from "../util/shape.ts";
 import { quoted } from "../util/text.ts";
 
 /** The `tbox` object of each settings file. An untrusted project's is empty. */

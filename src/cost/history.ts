@@ -1,5 +1,4 @@
-import type { Declaration, SchemaForm } from "./wire.ts";
-import { WHOLE_SCHEMA } from "./wire.ts";
+import { type Declaration, type SchemaForm, WHOLE_SCHEMA } from "./wire.ts";
 
 /** What the conversation so far has told the provider about tools. */
 export interface History {

@@ -1,15 +1,20 @@
-import type { Catalog } from "../policy/catalog.ts";
-import { registeredTool } from "../policy/catalog.ts";
+import { type Catalog, registeredTool } from "../policy/catalog.ts";
 import type { Policy } from "../policy/resolve.ts";
 import type { Tool } from "../policy/tool.ts";
 import { isObject } from "../util/json.ts";
 import { sum } from "../util/sum.ts";
 import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
 import { leanSchema } from "./lean-schema.ts";
-import type { ScriptSection } from "./script-section.ts";
-import { sectionText } from "./script-section.ts";
-import type { SchemaForm } from "./wire.ts";
-import { type Declaration, envelopeChars, type Model, schemaChars, textChars, WHOLE_SCHEMA } from "./wire.ts";
+import { type ScriptSection, sectionText } from "./script-section.ts";
+import {
+  type Declaration,
+  envelopeChars,
+  type Model,
+  type SchemaForm,
+  schemaChars,
+  textChars,
+  WHOLE_SCHEMA,
+} from "./wire.ts";
 
 /** What a tool's cost depends on, besides the tools. */
 export interface CostBasis {

@@ -1,10 +1,10 @@
-import type {
-  BuildSystemPromptOptions,
-  ExtensionAPI,
-  ExtensionContext,
-  ToolLoadout,
+import {
+  type BuildSystemPromptOptions,
+  type ExtensionAPI,
+  type ExtensionContext,
+  type ToolLoadout,
+  VERSION,
 } from "@earendil-works/pi-coding-agent";
-import { VERSION } from "@earendil-works/pi-coding-agent";
 import type { Options } from "../config/setting.ts";
 import { type CodemodePreview, NO_CODEMODE } from "../cost/codemode.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";

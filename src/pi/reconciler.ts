@@ -1,7 +1,5 @@
-import type { Entry } from "../policy/entries.ts";
-import { ENTRY, ownEntry } from "../policy/entries.ts";
-import type { HoldChanges } from "../policy/memory/queries.ts";
-import { unrecorded } from "../policy/memory/queries.ts";
+import { ENTRY, type Entry, ownEntry } from "../policy/entries.ts";
+import { type HoldChanges, unrecorded } from "../policy/memory/queries.ts";
 import type { ToolMemory } from "../policy/memory/states.ts";
 import type { Policy } from "../policy/resolve.ts";
 import { sameItems } from "../util/same-items.ts";

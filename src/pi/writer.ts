@@ -1,9 +1,7 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { hasAnchor, mayStay, toWake } from "../policy/memory/queries.ts";
-import type { MemoryEvent } from "../policy/memory/reduce.ts";
-import { reduce } from "../policy/memory/reduce.ts";
-import type { ToolMemory } from "../policy/memory/states.ts";
-import { NO_MEMORY } from "../policy/memory/states.ts";
+import { type MemoryEvent, reduce } from "../policy/memory/reduce.ts";
+import { NO_MEMORY, type ToolMemory } from "../policy/memory/states.ts";
 import type { Plan } from "../policy/plan.ts";
 import type { Policy } from "../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";

@@ -1,6 +1,5 @@
 import { isBuiltIn, isDeclarable, mcpServerOf, TOOLBOX_TOOL, type Tool } from "./tool.ts";
-import type { Identity } from "./toolset.ts";
-import { KEY_PREFIX, type Toolset } from "./toolset.ts";
+import { type Identity, KEY_PREFIX, type Toolset } from "./toolset.ts";
 import { identityOf, mcpIdentity } from "./toolset-ids.ts";
 
 /** A toolset as an extension declared it through the masking protocol. */

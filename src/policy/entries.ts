@@ -1,6 +1,5 @@
 import { Type } from "typebox";
-import type { Shaped } from "../util/shape.ts";
-import { fieldsOf, NAMES } from "../util/shape.ts";
+import { fieldsOf, NAMES, type Shaped } from "../util/shape.ts";
 
 /** A custom session entry that is yet to be written. */
 export interface Entry {

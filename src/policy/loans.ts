@@ -1,7 +1,6 @@
 import { itemsIn, type JsonObject, objectIn, stringsIn } from "../util/json.ts";
 import type { Shaped } from "../util/shape.ts";
-import type { GRANT } from "./entries.ts";
-import { dataOf, ENTRY } from "./entries.ts";
+import { dataOf, ENTRY, type GRANT } from "./entries.ts";
 
 export interface Loan extends Required<Shaped<typeof GRANT>> {
   /** Prompts since it was granted or last called. */

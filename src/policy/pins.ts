@@ -3,8 +3,7 @@ import type { JsonObject } from "../util/json.ts";
 import { fieldsOf, NAMES } from "../util/shape.ts";
 import { CHOICE, TOOL_RULE } from "./entries.ts";
 import type { Choice } from "./ledger.ts";
-import type { ToolRule } from "./tool-rules.ts";
-import { trimmed } from "./tool-rules.ts";
+import { type ToolRule, trimmed } from "./tool-rules.ts";
 
 export type Scope = "global" | "project";
 

@@ -1,8 +1,7 @@
 import type { Options } from "../config/setting.ts";
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
 import type { Bill, Pricer } from "../cost/pricer.ts";
-import type { SchemaForm } from "../cost/wire.ts";
-import { WHOLE_SCHEMA } from "../cost/wire.ts";
+import { type SchemaForm, WHOLE_SCHEMA } from "../cost/wire.ts";
 import type { LiveState } from "../policy/drift.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 import type { CostEffect, CostSource, Metering, Snapshot } from "./snapshot.ts";

@@ -1,8 +1,6 @@
-import type { Static, TObject, TSchema } from "typebox";
-import { Type } from "typebox";
+import { type Static, type TObject, type TSchema, Type } from "typebox";
 import { Value } from "typebox/value";
-import type { JsonObject } from "./json.ts";
-import { isObject, objectIn } from "./json.ts";
+import { isObject, type JsonObject, objectIn } from "./json.ts";
 
 type Frozen<Value> = Value extends object ? { readonly [Key in keyof Value]: Frozen<Value[Key]> } : Value;
 export type Shaped<Schema extends TSchema> = Frozen<Static<Schema>>;

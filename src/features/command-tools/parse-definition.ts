@@ -1,10 +1,8 @@
 import { parse, TomlError } from "smol-toml";
-import type { TString } from "typebox";
-import { Type } from "typebox";
+import { type TString, Type } from "typebox";
 import type { JsonObject } from "../../util/json.ts";
 import { messageOf } from "../../util/refusal.ts";
-import type { Misfit, Shaped } from "../../util/shape.ts";
-import { fieldsOf } from "../../util/shape.ts";
+import { fieldsOf, type Misfit, type Shaped } from "../../util/shape.ts";
 import { grouped, nearest, quoted } from "../../util/text.ts";
 import { type Definition, LONGEST_DELAY_MS, type Parsed } from "./definition.ts";
 

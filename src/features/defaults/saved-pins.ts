@@ -6,8 +6,7 @@ import { withAnyVersion } from "../../policy/toolset-ids.ts";
 import { isObject, itemsIn, type JsonObject, objectIn } from "../../util/json.ts";
 import { isPattern } from "../../util/pattern.ts";
 import { Refusal } from "../../util/refusal.ts";
-import type { Misfit } from "../../util/shape.ts";
-import { fieldsOf } from "../../util/shape.ts";
+import { fieldsOf, type Misfit } from "../../util/shape.ts";
 
 /**
  * A settings file with the live state pinned in it: all of it for a project, and globally only what differs from the

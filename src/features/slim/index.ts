@@ -1,5 +1,4 @@
-import type { Command } from "../../commands/command.ts";
-import { SWITCH } from "../../commands/command.ts";
+import { type Command, SWITCH } from "../../commands/command.ts";
 import { leanSchema } from "../../cost/lean-schema.ts";
 import type { Needs } from "../../pi/session.ts";
 import { describeRebill } from "../../store/cache-notes.ts";

@@ -1,10 +1,8 @@
 import { Type } from "typebox";
-import type { Options } from "../../config/setting.ts";
-import { setting } from "../../config/setting.ts";
+import { type Options, setting } from "../../config/setting.ts";
 import { describeEstimate, estimate } from "../../cost/estimate.ts";
 import { leanSchema } from "../../cost/lean-schema.ts";
-import type { SchemaForm } from "../../cost/wire.ts";
-import { WHOLE_SCHEMA } from "../../cost/wire.ts";
+import { type SchemaForm, WHOLE_SCHEMA } from "../../cost/wire.ts";
 import { stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { CostEffect, Saving, Snapshot } from "../../store/snapshot.ts";

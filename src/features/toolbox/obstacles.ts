@@ -1,7 +1,6 @@
 import { type LiveState, toolState } from "../../policy/drift.ts";
 import { decisionOf } from "../../policy/resolve.ts";
-import type { Toolset } from "../../policy/toolset.ts";
-import { isConnecting } from "../../policy/toolset.ts";
+import { isConnecting, type Toolset } from "../../policy/toolset.ts";
 
 /** Why the model cannot have a toolset, and what the user could do: the rest of a sentence about it. */
 export function toolsetObstacle(live: LiveState, toolset: Toolset): string | undefined {

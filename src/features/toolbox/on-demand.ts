@@ -2,8 +2,7 @@ import { type LiveState, toolState } from "../../policy/drift.ts";
 import { shortNames } from "../../policy/names.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import type { Tool } from "../../policy/tool.ts";
-import type { Toolset } from "../../policy/toolset.ts";
-import { isConnecting } from "../../policy/toolset.ts";
+import { isConnecting, type Toolset } from "../../policy/toolset.ts";
 
 /** An on-demand toolset, with those of its tools that can be borrowed or are on loan. */
 export interface OnDemand {

@@ -1,6 +1,5 @@
 import { Type } from "typebox";
-import type { Options } from "../../config/setting.ts";
-import { describeMisfit, setting } from "../../config/setting.ts";
+import { describeMisfit, type Options, setting } from "../../config/setting.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import type { Scope } from "../../policy/pins.ts";
 import type { Tool } from "../../policy/tool.ts";

@@ -1,12 +1,10 @@
 import { registeredTool } from "../catalog.ts";
 import type { Hold } from "../ledger.ts";
-import type { Policy } from "../resolve.ts";
-import { decisionOf } from "../resolve.ts";
+import { decisionOf, type Policy } from "../resolve.ts";
 import { TOOLBOX_TOOL } from "../tool.ts";
 import type { Toolset } from "../toolset.ts";
 import { hasAnchor, isDeclarableHere } from "./queries.ts";
-import type { ToolMemory } from "./states.ts";
-import { claimed, moved } from "./states.ts";
+import { claimed, moved, type ToolMemory } from "./states.ts";
 
 export type MemoryEvent =
   /** Pi's active set holds these. */

@@ -4,8 +4,7 @@ import type { Plan } from "../plan.ts";
 import { choiceEntry } from "../protocol-entries.ts";
 import { findCycle, withDependents, withRequirements } from "../requires.ts";
 import { decisionOf, type Policy } from "../resolve.ts";
-import type { Toolset, ToolsetState } from "../toolset.ts";
-import { canBe } from "../toolset.ts";
+import { canBe, type Toolset, type ToolsetState } from "../toolset.ts";
 
 export type Targets = ReadonlyMap<Toolset, ToolsetState>;
 

@@ -1,5 +1,4 @@
-import type { Change } from "../../../policy/entries.ts";
-import { CHOICE, dataOf, ENTRY } from "../../../policy/entries.ts";
+import { CHOICE, type Change, dataOf, ENTRY } from "../../../policy/entries.ts";
 import { STATE_WORDS } from "../../../policy/toolset.ts";
 import type { JsonObject } from "../../../util/json.ts";
 import { fieldsOf } from "../../../util/shape.ts";

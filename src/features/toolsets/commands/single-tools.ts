@@ -1,5 +1,4 @@
-import type { Command, Parameter } from "../../../commands/command.ts";
-import { SWITCH } from "../../../commands/command.ts";
+import { type Command, type Parameter, SWITCH } from "../../../commands/command.ts";
 import { replyWithEffect } from "../../../commands/receipt.ts";
 import type { Needs } from "../../../pi/session.ts";
 import { toolState } from "../../../policy/drift.ts";
