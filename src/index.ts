@@ -27,19 +27,19 @@ export function install(pi: ExtensionAPI): void {
   const commands = commandTables(features).map((table) =>
     registerSlashCommand(runtime, slashCommandOf(table, replyTo)),
   );
-  subscribe(runtime, [...commands, ...features]);
+  subscribe(runtime, session, [...commands, ...features]);
 }
 
 /** One line a feature. Help, prompt sections and request steps follow this order, and nothing else does. */
 export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
   const { store, refresh, rescan, refreshSoon, commit, refuseInSubagent, updateSettings, awaitServers } = session;
   const { appendEntry, registerTools, noticeToolEdit, activationFor, priceSection } = session;
-  const { lastRequest, activeTools, allTools, flag, piSettings } = session;
+  const { lastRequest, activeTools, allTools, flag, sessionDir } = session;
   return [
     commandTools({ store, refresh, registerTools, activationFor, priceSection, activeTools, allTools }),
     discipline({ store, refresh, updateSettings, activationFor, activeTools }),
     toolsets({ store, refresh, rescan, refreshSoon, commit, awaitServers, lastRequest, activeTools }),
-    suggest({ store, refresh, commit, awaitServers, piSettings }),
+    suggest({ store, refresh, commit, awaitServers, sessionDir }),
     focus({ store, refresh, rescan, commit, refuseInSubagent, flag }, replyTo),
     defaults({ store, commit, refuseInSubagent, updateSettings }),
     slim({ store, updateSettings, awaitServers }),

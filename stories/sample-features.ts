@@ -2,7 +2,7 @@ import { createStore } from "zustand/vanilla";
 import type { ReplyTo } from "../src/bridge/reply.ts";
 import { featuresOf } from "../src/index.ts";
 import type { Session } from "../src/pi/session.ts";
-import { blankSnapshot } from "../src/store/blank-snapshot.ts";
+import { blankSnapshot } from "../src/store/metering.ts";
 
 const idle = (): void => {};
 const session = new Proxy(

@@ -1,16 +1,14 @@
 import { type History, NO_HISTORY } from "../src/cost/history.ts";
 import { type CostBasis, Pricer } from "../src/cost/pricer.ts";
 import { buildCatalog, type CatalogInput } from "../src/policy/catalog.ts";
-import { ENTRY, type Entry, ownEntry } from "../src/policy/entries.ts";
+import { choiceEntry, ENTRY, type Entry, ownEntry } from "../src/policy/entries.ts";
 import { emptyLedger, extendLedger } from "../src/policy/ledger.ts";
 import type { Loan } from "../src/policy/loans.ts";
 import { pinsIn } from "../src/policy/pins.ts";
-import { choiceEntry } from "../src/policy/protocol-entries.ts";
 import { resolve } from "../src/policy/resolve.ts";
 import { isDeclarable, TOOLBOX_TOOL } from "../src/policy/tool.ts";
 import { KEY_PREFIX, type ToolsetState } from "../src/policy/toolset.ts";
-import { blankSnapshot } from "../src/store/blank-snapshot.ts";
-import { metered } from "../src/store/metering.ts";
+import { blankSnapshot, metered } from "../src/store/metering.ts";
 import type { CostEffect, Snapshot } from "../src/store/snapshot.ts";
 import { type JsonObject, objectIn } from "../src/util/json.ts";
 import { SAMPLE_SPECS, SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";

@@ -5,6 +5,7 @@ import { usageOf } from "../src/commands/command.ts";
 import { commandTables } from "../src/commands/tables.ts";
 import { ENTRY } from "../src/policy/entries.ts";
 import { LIMITS } from "../src/policy/limits.ts";
+import { CLAIM_TRANSITIONS, TRANSITIONS } from "../src/policy/memory/states.ts";
 import { grouped } from "../src/util/text.ts";
 import { SAMPLE_FEATURES } from "../stories/sample-features.ts";
 
@@ -68,4 +69,15 @@ test("every link leads to a file and a heading, and every page and picture is li
     }
   }
   expect(globSync(["docs/*.md", "docs/pictures/*"]).filter((file) => !linked.has(file))).toEqual([]);
+});
+
+test("the architecture page has the reducer's transitions", () => {
+  const documented = rowsOf("docs/architecture.md").filter(([, states]) => /^\w+ → /.test(states));
+  const rows = Object.entries({ ...TRANSITIONS, ...CLAIM_TRANSITIONS }).map(([name, moves]) => [
+    `\`${name}\``,
+    Object.entries(moves)
+      .map((move) => move.join(" → "))
+      .join(", "),
+  ]);
+  expect(documented.map((row) => row.slice(0, 2))).toEqual(rows);
 });

@@ -1,7 +1,6 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
-import type { Kind } from "../../src/features/blackbox/kinds.ts";
 import { wordPattern } from "../../src/features/blackbox/query.ts";
-import { type BlackboxRecord, hasFailed } from "../../src/features/blackbox/record.ts";
+import { type BlackboxRecord, hasFailed, type Kind } from "../../src/features/blackbox/record.ts";
 import { type Line, type Span, strong } from "../common/line.ts";
 
 const KIND_TONES: Readonly<Record<Kind, ThemeColor>> = {

@@ -6,7 +6,7 @@ import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useScroll } from "../../hooks/use-window.ts";
 import { type BlackboxRecord, hasFailed } from "../../src/features/blackbox/record.ts";
 import { outcomeOf } from "../../src/features/blackbox/wording.ts";
-import { localTime } from "../../src/util/local-time.ts";
+import { localTime } from "../../src/util/text.ts";
 import { strong, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";

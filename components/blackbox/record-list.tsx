@@ -6,7 +6,7 @@ import { useWindow } from "../../hooks/use-window.ts";
 import type { Selection } from "../../src/features/blackbox/export/markdown.ts";
 import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
 import { countOf, duration, emptyNote } from "../../src/features/blackbox/wording.ts";
-import { localTime } from "../../src/util/local-time.ts";
+import { localTime } from "../../src/util/text.ts";
 import { type Line, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";

@@ -5,8 +5,7 @@ import { type Line, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { marked, TOOL_LOOKS, toolsetLook } from "../common/states.ts";
 import { type Column, tabulated } from "../common/table.ts";
-import { groupTotals } from "./group-look.ts";
-import { costText, toolsText } from "./totals.ts";
+import { costText, groupTotals, toolsText } from "./totals.ts";
 
 export interface GroupDetailProps {
   readonly group: GroupSummary;

@@ -4,7 +4,7 @@ import { plural } from "../../src/util/text.ts";
 import { type Line, strong, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { warningLines } from "../common/warnings.ts";
-import { groupLook, groupTotals } from "./group-look.ts";
+import { groupLook, groupTotals } from "./totals.ts";
 
 export interface GroupListProps {
   readonly groups: readonly GroupSummary[];

@@ -1,6 +1,6 @@
 import { useMemo, useReducer } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
-import { useSnapshot } from "../../hooks/use-snapshot.ts";
+import { useSnapshot } from "../../hooks/use-selector.ts";
 import { editBetween, type GroupEdit, selectionOf } from "../../src/features/groups/group-edit.ts";
 import { messageOf } from "../../src/util/refusal.ts";
 import { type PickerRow, pickerRows } from "./picker-rows.ts";

@@ -3,7 +3,7 @@ import { useEnvironment } from "../../hooks/environment.ts";
 import { useFuzzy } from "../../hooks/use-fuzzy.ts";
 import { useSearch } from "../../hooks/use-search.ts";
 import { useSearchKeys } from "../../hooks/use-search-keys.ts";
-import { useSnapshot } from "../../hooks/use-snapshot.ts";
+import { useSnapshot } from "../../hooks/use-selector.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Advice } from "../../src/features/suggest/advice.ts";
 import { keyOf, savingOf, type Ticked } from "../../src/features/suggest/cuts.ts";

@@ -1,11 +1,5 @@
-import {
-  type Component,
-  type Focusable,
-  type TuiMouseEvent,
-  type TuiMouseEventResult,
-  truncateToWidth,
-  visibleWidth,
-} from "@earendil-works/pi-tui";
+import type { Component, Focusable, TuiMouseEvent, TuiMouseEventResult } from "@earendil-works/pi-tui";
+import { truncateToWidth, visibleWidth } from "@earendil-works/pi-tui";
 import type { DOMElement } from "ink";
 import { createRef, type ReactElement } from "react";
 import { ErrorBoundary } from "../../components/common/error-boundary.tsx";

@@ -19,13 +19,11 @@ interface Outlet extends Needs<"store" | "appendEntry"> {
 export class Reply {
   readonly #outlet: Outlet;
   readonly #ctx: ExtensionContext;
-
   readonly #command: string;
 
   constructor(outlet: Outlet, ctx: ExtensionContext, command: string) {
     this.#outlet = outlet;
     this.#ctx = ctx;
-
     this.#command = command;
   }
 
@@ -52,14 +50,10 @@ export class Reply {
   }
 
   /** A view as a live panel in the terminal, until it closes; as text elsewhere. */
-  async open<Props extends object>(
-    view: View<Props>,
-    props: NoInfer<Props>,
-    options: PanelOptions = {},
-  ): Promise<void> {
+  async open<Props extends object>(view: View<Props>, props: NoInfer<Props>, options?: PanelOptions): Promise<void> {
     if (this.#ctx.mode !== "tui") return this.print(view, props);
     const [component, { openPanel }] = await Promise.all([view(), import("./ink.ts")]);
-    await openPanel(this.#ctx, this.#outlet.store, component, props, options);
+    await openPanel(this.#ctx, this.#outlet.store, component, props, options ?? {});
   }
 
   async #send(text: string, level: Level, data?: unknown): Promise<void> {

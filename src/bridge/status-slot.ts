@@ -25,12 +25,8 @@ export function statusSlot(view: View<object>, uses: Uses): Hooks {
   };
 }
 
-async function mount(
-  view: View<object>,
-  { store, activeTools, refreshSoon }: Uses,
-  ctx: ExtensionContext,
-  ended: AbortSignal,
-): Promise<void> {
+async function mount(view: View<object>, uses: Uses, ctx: ExtensionContext, ended: AbortSignal): Promise<void> {
+  const { store, activeTools, refreshSoon } = uses;
   const [StatusSlot, { renderText }] = await Promise.all([view(), import("./ink.ts")]);
   if (ended.aborted) return;
 

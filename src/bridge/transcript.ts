@@ -8,15 +8,12 @@ import { safeText } from "../util/text.ts";
 import { unlessNoColor } from "./palette.ts";
 import type { View } from "./view.ts";
 
+type ToolViews = { readonly call: View<CallProps>; readonly result: View<ResultProps> };
+
 /** Draws a tool's calls and results with Ink. Pi's renderers cannot wait, so plain text stands in while Ink loads. */
-export function transcriptRenderer(
-  store: SnapshotStore,
-  name: string,
-  callView: View<CallProps>,
-  resultView: View<ResultProps>,
-): ToolRenderers {
-  const drawCall = lazyBlock(store, callView);
-  const drawResult = lazyBlock(store, resultView);
+export function transcriptRenderer(store: SnapshotStore, name: string, views: ToolViews): ToolRenderers {
+  const drawCall = lazyBlock(store, views.call);
+  const drawResult = lazyBlock(store, views.result);
   return {
     renderCall: (args, theme, { expanded, invalidate }) =>
       drawCall({ args: objectIn(args), expanded }, theme, name, invalidate),

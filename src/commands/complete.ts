@@ -54,12 +54,7 @@ export function completeArguments(table: CommandTable, typed: string, asked = fa
   }));
 }
 
-function nextWords(
-  command: Command,
-  words: readonly string[],
-  given: ReadonlySet<string>,
-  typed: string,
-): Suggestion[] {
+function nextWords(command: Command, words: string[], given: ReadonlySet<string>, typed: string): Suggestion[] {
   const { used, remaining } = matchWords(command, words);
   const [next] = remaining;
   if (used < words.length && !isText(next)) return [];

@@ -21,6 +21,7 @@ export function parseCommand(table: CommandTable, typed: string): Parsed {
   }
   const matches = table.commands.map((command) => matchWords(command, words));
   const furthest = matches.reduce((most, { used }) => Math.max(most, used), 0);
+  const closest = matches.filter(({ used }) => used === furthest);
   const match = matches.find(({ command, remaining, used }) =>
     isText(remaining[0])
       ? used === 0 || !withoutOwnFlags(command, typed).text.trimStart().startsWith("-")
@@ -28,16 +29,9 @@ export function parseCommand(table: CommandTable, typed: string): Parsed {
   );
   // Among other words of free text, `--help` is a word too.
   const isProse = match !== undefined && isText(match.remaining[0]) && words.length > match.used;
-  if ((flags.has("help") || flags.has("h")) && !isProse) {
-    return { kind: "help", commands: matches.filter(({ used }) => used === furthest).map(({ command }) => command) };
-  }
-
-  if (!match)
-    throw mismatch(
-      table,
-      words,
-      matches.filter(({ used }) => used === furthest),
-    );
+  if ((flags.has("help") || flags.has("h")) && !isProse)
+    return { kind: "help", commands: closest.map(({ command }) => command) };
+  if (!match) throw mismatch(table, words, closest);
   const [rest] = match.remaining;
   if (isText(rest)) return withText(match, rest, typed);
   refuseUnknownFlags(flags, match.command.flags?.map(({ name }) => name) ?? [], usageOf(table.name, match.command));

@@ -1,33 +1,24 @@
 import type { Receipt } from "../pi/commit.ts";
-import type { Needs } from "../pi/session.ts";
 import { toolboxAbsence } from "../policy/catalog.ts";
 import { toolState } from "../policy/drift.ts";
 import type { Move } from "../policy/entries.ts";
-import { scriptServerNote } from "../policy/names.ts";
 import { decisionOf } from "../policy/resolve.ts";
 import { isDeclarable } from "../policy/tool.ts";
 import { isConnecting, STATE_WORDS, type Toolset, type ToolsetState } from "../policy/toolset.ts";
 import { identityOf } from "../policy/toolset-ids.ts";
-import { selectStillSent } from "../store/cache.ts";
-import { describeRebill, describeStillSent } from "../store/cache-notes.ts";
+import { describeRebill, describeStillSent, selectStillSent } from "../store/cache.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { grouped, listed, plural } from "../util/text.ts";
+import { grouped, labelled, listed, plural } from "../util/text.ts";
 import type { Invocation } from "./command.ts";
 
 /** Answers a command that committed: its own sentences, then what that did to the request. */
-export function replyWithEffect(
-  session: Needs<"store">,
-  { reply }: Invocation,
-  receipt: Receipt,
-  sentences: readonly (string | undefined)[],
-): Promise<void> {
-  const snapshot = session.store.getState();
-  const lines = [...sentences, describeEffect(snapshot, receipt), describeCache(snapshot, receipt)];
+export function replyWithEffect({ reply }: Invocation, receipt: Receipt, sentences: readonly string[]): Promise<void> {
+  const lines = [...sentences, describeEffect(receipt), describeCache(receipt)];
   return reply.say(lines.filter(Boolean).join("\n"), receipt.refused.length > 0 ? "warning" : "info");
 }
 
 /** What a change does to the provider's cache and what stays billed despite it. Empty when there is nothing to say. */
-export function describeCache(snapshot: Snapshot, { added, removed }: Receipt): string {
+export function describeCache({ added, removed, after: snapshot }: Receipt): string {
   const rebill = added.length + removed.length > 0 ? describeRebill(snapshot) : "";
   const stillSent = selectStillSent(snapshot);
   const stale = new Set(stillSent.tools);
@@ -36,12 +27,8 @@ export function describeCache(snapshot: Snapshot, { added, removed }: Receipt): 
 }
 
 /** What a toggle moved: what the user named, then what the cascade took along. */
-export function describeToggle(
-  snapshot: Snapshot,
-  { moved, added }: Receipt,
-  named: readonly Toolset[],
-  state: ToolsetState,
-): string[] {
+export function describeToggle(receipt: Receipt, named: readonly Toolset[], state: ToolsetState): string[] {
+  const { moved, added, after: snapshot } = receipt;
   const ids = new Set(named.map(({ id }) => id));
   const { direct = [], cascaded = [] } = Object.groupBy(moved, ({ id }) => (ids.has(id) ? "direct" : "cascaded"));
   const word = STATE_WORDS[state];
@@ -79,8 +66,8 @@ function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetSt
   const late = named.filter(isConnecting).map(({ id }) => id);
   const ruledOut = named.flatMap(({ tools }) => tools.filter((name) => snapshot.masked.get(name) === "rule"));
   return [
-    late.length > 0 ? `Not connected yet, and covered when it does: ${listed(late)}` : "",
-    ruledOut.length > 0 ? `Still off by a tool rule (see /tbox why): ${listed(ruledOut)}` : "",
+    labelled("Not connected yet, and covered when it does", late),
+    labelled("Still off by a tool rule (see /tbox why)", ruledOut),
     state === "auto" ? (toolboxAbsence(snapshot.catalog) ?? "") : "",
     describeRefused(excludedTools(snapshot, named)),
     state === "off" ? describeReachable(snapshot, named) : "",
@@ -98,7 +85,7 @@ function describeReachable({ catalog, masked, active }: Snapshot, named: readonl
   return `Still reachable from scripts, until /tbox tool <name> off: ${listed(reachable.map(({ name }) => name))}`;
 }
 
-function describeEffect({ costOf, isExcluded }: Snapshot, { added, removed, refused }: Receipt): string {
+function describeEffect({ added, removed, refused, after: { costOf, isExcluded } }: Receipt): string {
   const chars = (names: readonly string[]): string => grouped(names.reduce((sum, name) => sum + costOf(name), 0));
   const parts = [
     removed.length > 0 ? `${plural(removed.length, "tool")} removed (−${chars(removed)} chars)` : "",
@@ -106,12 +93,4 @@ function describeEffect({ costOf, isExcluded }: Snapshot, { added, removed, refu
   ].filter(Boolean);
   const unexplained = refused.filter((name) => !isExcluded(name));
   return [parts.length > 0 ? `${parts.join(", ")}.` : "", describeRefused(unexplained)].filter(Boolean).join("\n");
-}
-
-/** Says so when MCP servers with no toolset are still within the model's reach. */
-export function reachableServersNote({ catalog, masked }: Snapshot): string {
-  const reachable = [...catalog.scriptServers].filter(
-    ([, tools]) => tools.length === 0 || tools.some((name) => !masked.has(name)),
-  );
-  return reachable.length > 0 ? scriptServerNote(reachable.map(([server]) => server)) : "";
 }

@@ -27,7 +27,7 @@ export function slashCommandOf(table: CommandTable, replyTo: ReplyTo): SlashComm
       const line = `/${table.name} ${typed.trim()}`.trim();
       const reply = replyTo(ctx, line);
       try {
-        await run(table, typed, { ctx, reply, line });
+        await run({ table, ctx, reply, line }, typed);
       } catch (error) {
         await reply.fail(error instanceof Refusal ? error.message : `/${table.name} failed: ${messageOf(error)}`);
       }
@@ -35,12 +35,8 @@ export function slashCommandOf(table: CommandTable, replyTo: ReplyTo): SlashComm
   };
 }
 
-async function run(
-  table: CommandTable,
-  typed: string,
-  call: Pick<Invocation, "ctx" | "reply" | "line">,
-): Promise<void> {
-  const { reply, line } = call;
+async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, typed: string): Promise<void> {
+  const { table, reply, line } = call;
   const parsed = parseCommand(table, typed);
   if (parsed.kind === "help") {
     const whole = parsed.commands.length === table.commands.length;
@@ -54,7 +50,6 @@ async function run(
     (parsed.values.get(parameter) ?? []) as Value[];
   await parsed.command.run({
     ...call,
-    table,
     args,
     arg: (parameter) => {
       const [value] = args(parameter);

@@ -17,21 +17,24 @@ function groupsPath(): string {
 
 /** Read afresh each time, as other Pi processes share the file. Throws a refusal if it is corrupt. */
 export function readGroups(): Groups {
-  return groupsIn(readJsonFile(groupsPath()));
+  return readGroupsAndProblems().groups;
 }
 
 /** The groups, and a sentence for each key of the file that holds something else. */
 export function readGroupsAndProblems(): { groups: Groups; problems: string[] } {
-  const file = readJsonFile(groupsPath());
-  const groups = groupsIn(file);
-  const others = Object.keys(file).filter((key) => !groups.has(key));
-  return { groups, problems: others.map((key) => notAGroup(key).message) };
+  const groups = new Map<string, string[]>();
+  const problems: string[] = [];
+  for (const [name, group] of Object.entries(readJsonFile(groupsPath()))) {
+    const ids = idsIn(group);
+    if (ids) groups.set(name, ids);
+    else problems.push(notAGroup(name).message);
+  }
+  return { groups, problems };
 }
 
 /** The ids of a group that must exist. */
 export function readGroup(name: string): readonly string[] {
-  const file = readJsonFile(groupsPath());
-  return lookUp(file, name).ids ?? findGroup(groupsIn(file), name);
+  return readGroupIfAny(name) ?? findGroup(readGroups(), name);
 }
 
 export function readGroupIfAny(name: string): readonly string[] | undefined {
@@ -65,15 +68,6 @@ function lookUp(file: JsonObject, name: string): { key: string; ids?: readonly s
   const ids = idsIn(file[key]);
   if (!ids) throw notAGroup(key);
   return { key, ids };
-}
-
-function groupsIn(file: JsonObject): Groups {
-  return new Map(
-    Object.entries(file).flatMap(([name, group]) => {
-      const ids = idsIn(group);
-      return ids ? [[name, ids] as const] : [];
-    }),
-  );
 }
 
 function idsIn(group: unknown): string[] | undefined {

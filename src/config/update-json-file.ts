@@ -1,13 +1,4 @@
-import {
-  accessSync,
-  constants,
-  existsSync,
-  lstatSync,
-  mkdirSync,
-  readlinkSync,
-  realpathSync,
-  writeFileSync,
-} from "node:fs";
+import fs from "node:fs";
 import { dirname, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { type JsonObject, objectIn } from "../util/json.ts";
@@ -27,7 +18,7 @@ export async function updateJsonFile(path: string, edit: (current: JsonObject) =
     import("atomically"),
   ]);
   try {
-    mkdirSync(dirname(path), { recursive: true });
+    fs.mkdirSync(dirname(path), { recursive: true });
     // The default onCompromised throws from a timer, which would end Pi.
     const unlock = await whenFree(() => lockfile.lockSync(path, { realpath: false, onCompromised: () => {} }));
     // Synchronous from here on: a Pi that starts while the lock is held ignores its settings.
@@ -36,7 +27,7 @@ export async function updateJsonFile(path: string, edit: (current: JsonObject) =
       const before = JSON.stringify(current, null, 2);
       const after = JSON.stringify(edit(current), null, 2);
       // The library's own write takes a short one, as on a full disk, for a success. Node's throws.
-      const tmpCreated = (temporary: string): void => writeFileSync(temporary, `${after}\n`);
+      const tmpCreated = (temporary: string): void => fs.writeFileSync(temporary, `${after}\n`);
       if (after !== before) replaceAtomically(writableTarget(path), undefined, { tmpCreated });
     } finally {
       unlock();
@@ -71,10 +62,10 @@ async function whenFree(lock: () => () => void): Promise<() => void> {
 
 /** A rename would replace a read-only file, or a link whose target does not exist yet. */
 function writableTarget(path: string): string {
-  if (existsSync(path)) {
-    accessSync(path, constants.W_OK);
+  if (fs.existsSync(path)) {
+    fs.accessSync(path, fs.constants.W_OK);
     return path;
   }
-  const dangling = lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return dangling ? resolve(realpathSync(dirname(path)), readlinkSync(path)) : path;
+  const dangling = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return dangling ? resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)) : path;
 }

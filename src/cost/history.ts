@@ -1,4 +1,5 @@
-import { type Declaration, type SchemaForm, WHOLE_SCHEMA } from "./wire.ts";
+import { type SchemaForm, WHOLE_SCHEMA } from "./lean-schema.ts";
+import type { Declaration } from "./wire.ts";
 
 /** What the conversation so far has told the provider about tools. */
 export interface History {

@@ -60,3 +60,8 @@ function addCut(cuts: Cuts, [key, ...rest]: readonly string[]): void {
   cuts.set(key, deeper);
   if (deeper) addCut(deeper, rest);
 }
+
+/** What a request makes of a tool's schema. */
+export type SchemaForm = (schema: unknown) => unknown;
+
+export const WHOLE_SCHEMA: SchemaForm = (schema) => schema;

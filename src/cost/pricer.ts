@@ -2,19 +2,11 @@ import { type Catalog, registeredTool } from "../policy/catalog.ts";
 import type { Policy } from "../policy/resolve.ts";
 import type { Tool } from "../policy/tool.ts";
 import { isObject } from "../util/json.ts";
-import { sum } from "../util/sum.ts";
+import { sum } from "../util/lists.ts";
 import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
-import { leanSchema } from "./lean-schema.ts";
+import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "./lean-schema.ts";
 import { type ScriptSection, sectionText } from "./script-section.ts";
-import {
-  type Declaration,
-  envelopeChars,
-  type Model,
-  type SchemaForm,
-  schemaChars,
-  textChars,
-  WHOLE_SCHEMA,
-} from "./wire.ts";
+import { type Declaration, envelopeChars, type Model, schemaChars, textChars } from "./wire.ts";
 
 /** What a tool's cost depends on, besides the tools. */
 export interface CostBasis {
@@ -46,7 +38,7 @@ export class Pricer {
   /** Characters by schema, and by the declaration around it. */
   readonly #measured = new WeakMap<object, number>();
 
-  constructor(basis: CostBasis = {}, form = WHOLE_SCHEMA, others = new Map<SchemaForm, Pricer>()) {
+  constructor(basis: CostBasis = {}, form: SchemaForm = WHOLE_SCHEMA, others = new Map<SchemaForm, Pricer>()) {
     this.basis = basis;
     this.#form = form;
     this.#others = others.set(form, this);
@@ -58,14 +50,13 @@ export class Pricer {
   }
 
   declarationChars(declaration: Declaration): number {
-    const measured = this.#measured;
-    const known = measured.get(declaration);
+    const known = this.#measured.get(declaration);
     if (known !== undefined) return known;
     const { model, piVersion } = this.basis;
     const schema = isObject(declaration.parameters) ? declaration.parameters : {};
-    const chars = measured.get(schema) ?? schemaChars(this.#form(schema), model, piVersion);
+    const chars = this.#measured.get(schema) ?? schemaChars(this.#form(schema), model, piVersion);
     const total = envelopeChars(declaration, model) + chars;
-    measured.set(schema, chars).set(declaration, total);
+    this.#measured.set(schema, chars).set(declaration, total);
     return total;
   }
 

@@ -24,17 +24,7 @@ const SCHEMAS = new Set([
   ...["items", "prefixItems", "additionalItems", "unevaluatedItems", "contains"],
   ...["additionalProperties", "unevaluatedProperties", "propertyNames"],
 ]);
-const DATA = new Set([
-  "const",
-  "enum",
-  "default",
-  "examples",
-  "example",
-  "required",
-  "title",
-  "description",
-  "pattern",
-]);
+const DATA = new Set("const enum default examples example required title description pattern".split(" "));
 const REFERENCES = new Set(["$ref", "$dynamicRef", "$recursiveRef"]);
 
 /** Maps a schema's references. Undefined unless each is a pointer to a subschema, with no base but the root. */

@@ -10,11 +10,6 @@ export interface Model {
   readonly compat?: object;
 }
 
-/** What a request makes of a tool's schema. */
-export type SchemaForm = (schema: unknown) => unknown;
-
-export const WHOLE_SCHEMA: SchemaForm = (schema) => schema;
-
 export type Declaration = Pick<Tool, "name" | "description" | "parameters">;
 
 /**
@@ -61,11 +56,8 @@ function envelope(tool: object, model: Model | undefined): object {
   if (api === "bedrock-converse-stream") return { toolSpec: { ...tool, inputSchema: { json: null } } };
   if (api.startsWith("google-")) return { ...tool, parametersJsonSchema: null };
   const strictByDefault = /^(azure|openai-codex|mistral)-/.test(api);
-  const fields = {
-    ...tool,
-    parameters: null,
-    ...(supports(model, "StrictMode", strictByDefault) && { strict: false }),
-  };
+  const strict = supports(model, "StrictMode", strictByDefault) && { strict: false };
+  const fields = { ...tool, parameters: null, ...strict };
   return RESPONSES_APIS.includes(api) ? { type: "function", ...fields } : { type: "function", function: fields };
 }
 

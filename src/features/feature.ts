@@ -1,5 +1,10 @@
 import type { Commands } from "../commands/tables.ts";
 import type { Hooks } from "../pi/hooks.ts";
 
+// What a feature is written with.
+export { lazyView } from "../bridge/view.ts";
+export * from "../commands/command.ts";
+export type { Needs } from "../pi/session.ts";
+
 /** All that a feature gives the product. `src/index.ts` lists them. */
 export type Feature = Commands & Hooks;

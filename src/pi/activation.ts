@@ -27,11 +27,8 @@ export function createActivation({ pi, store, writer }: Runtime, feature: string
     restore({ sessionManager }) {
       const records = recordsSinceLastRequest(sessionManager.getBranch(), feature);
       onBranch = records[0] ?? [];
-      writer.dispatch({
-        type: "featureRestored",
-        feature,
-        recorded: records.flat().filter((name) => !isUsersChoice(name)),
-      });
+      const recorded = records.flat().filter((name) => !isUsersChoice(name));
+      writer.dispatch({ type: "featureRestored", feature, recorded });
     },
     want(wanted, insist = false) {
       const [ours, earlier] = [owned(), claimsIn(writer.memory, feature, "shared", "claimed")];

@@ -3,7 +3,7 @@ import type { TSchema } from "typebox";
 import { buildCatalog, type Catalog, type ConfiguredServer, type OwnToolRole } from "../policy/catalog.ts";
 import { ANCHOR_TOOL, type Tool } from "../policy/tool.ts";
 import { objectIn } from "../util/json.ts";
-import { sameItems } from "../util/same-items.ts";
+import { sameItems } from "../util/lists.ts";
 import { readRegistry, registryValues } from "./masking/registry.ts";
 
 /** Builds the catalog from Pi's tools, and returns the same one for as long as nothing in it changed. */
@@ -63,17 +63,7 @@ export class CatalogReader {
 }
 
 function sameTools(before: readonly Tool[], after: readonly Tool[]): boolean {
-  if (before === after) return true;
-  return (
-    before.length === after.length &&
-    before.every(({ name, description, parameters, exposure }, index) => {
-      const tool = after[index];
-      return (
-        tool?.name === name &&
-        tool.description === description &&
-        tool.parameters === parameters &&
-        tool.exposure === exposure
-      );
-    })
-  );
+  const fields = ["name", "description", "parameters", "exposure"] as const;
+  const isSame = (tool: Tool, index: number): boolean => fields.every((field) => tool[field] === after[index]?.[field]);
+  return before === after || (before.length === after.length && before.every(isSame));
 }

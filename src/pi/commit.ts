@@ -1,12 +1,16 @@
-import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { type Change, ENTRY, type Move, ownEntry } from "../policy/entries.ts";
 import { unrecorded } from "../policy/memory/queries.ts";
 import { type Plan, policyAfter } from "../policy/plan.ts";
 import { decisionOf, type Policy } from "../policy/resolve.ts";
-import { allOrNothing } from "./all-or-nothing.ts";
+import { ANCHOR_TOOL } from "../policy/tool.ts";
+import type { Snapshot } from "../store/snapshot.ts";
+import { sameItems } from "../util/lists.ts";
+import { messageOf, Refusal } from "../util/refusal.ts";
+import { listed } from "../util/text.ts";
 import { emitChanged } from "./masking/events.ts";
 import { mirrorFocus } from "./masking/mirror.ts";
 import type { Reconciler } from "./reconciler.ts";
+import type { Runtime } from "./runtime.ts";
 import type { Alignment, Writer } from "./writer.ts";
 
 export interface CommitOptions {
@@ -20,13 +24,13 @@ export interface CommitOptions {
 
 export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
   readonly refused: readonly string[];
+  readonly after: Snapshot;
 }
 
 /** One `setActiveTools`, a read-back, the entries, the events and one repaint, however many toolsets move. */
 export function commit(
-  pi: ExtensionAPI,
+  { pi, writer, store }: Runtime,
   reconciler: Reconciler,
-  writer: Writer,
   plan: Plan,
   options: CommitOptions,
 ): Receipt {
@@ -62,7 +66,7 @@ export function commit(
   }
   // A listener may have toggled something from inside the event.
   reconciler.reconcile();
-  return { moved, added, removed, refused: alignment.refused };
+  return { moved, added, removed, refused: alignment.refused, after: store.getState() };
 }
 
 function movesBetween(before: Policy, after: Policy): Move[] {
@@ -70,4 +74,37 @@ function movesBetween(before: Policy, after: Policy): Move[] {
     const [from, to] = [decisionOf(before, toolset).chosen, decisionOf(after, toolset).chosen];
     return from === to ? [] : { id: toolset.id, from, to };
   });
+}
+
+/** Runs a write. Unless Pi then has just what was asked for, puts the earlier tools back and throws a refusal. */
+function allOrNothing(writer: Writer, write: () => Alignment): Alignment {
+  const before = writer.active();
+  let cause: string;
+  try {
+    const alignment = write();
+    const asked = new Set([...before, ...alignment.added, ANCHOR_TOOL]);
+    const wrong = [...alignment.refused, ...writer.active().filter((name) => !asked.has(name))];
+    if (wrong.length === 0) return alignment;
+    cause = `Pi did not apply the change as asked (${listed(wrong)}).`;
+  } catch (error) {
+    cause = `Pi failed to change its tools (${messageOf(error)}).`;
+  }
+  const outcome = restore(writer, before)
+    ? "Nothing was changed."
+    : "The earlier tools could not be restored either: run /tbox sync, or /reload.";
+  throw new Refusal(`${cause} ${outcome}`);
+}
+
+function restore(writer: Writer, before: readonly string[]): boolean {
+  const isRestored = (): boolean => sameItems(writer.active(), before);
+  // Pi puts a tool that comes back at the end, which reorders the prompt. From an empty set it takes our order.
+  for (const names of [before, [], before]) {
+    if (isRestored()) break;
+    try {
+      writer.set(names);
+    } catch {
+      // Judged by the read-back, like a write that Pi ignored.
+    }
+  }
+  return isRestored();
 }

@@ -8,9 +8,9 @@ import {
 import type { Options } from "../config/setting.ts";
 import { type CodemodePreview, NO_CODEMODE } from "../cost/codemode.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
+import { WHOLE_SCHEMA } from "../cost/lean-schema.ts";
 import { Pricer } from "../cost/pricer.ts";
 import type { ScriptSection } from "../cost/script-section.ts";
-import { WHOLE_SCHEMA } from "../cost/wire.ts";
 import type { Tool } from "../policy/tool.ts";
 import { schemaFormOf } from "../store/metering.ts";
 import type { CostEffect, CostSource } from "../store/snapshot.ts";
@@ -63,15 +63,8 @@ export class CostMeter implements CostSource {
     if (!this.#isStale && model === basis.model) return this.#pricer;
     this.#isStale = false;
     const { toolSnippets: snippets, customPrompt } = this.#prompt;
-    const hasCustomPrompt = Boolean(customPrompt);
-    const next = {
-      model,
-      snippets,
-      hasCustomPrompt,
-      scriptSection: this.#section,
-      piVersion: VERSION,
-      previewCodemode: this.#preview,
-    };
+    const prompt = { snippets, hasCustomPrompt: Boolean(customPrompt), scriptSection: this.#section };
+    const next = { model, ...prompt, piVersion: VERSION, previewCodemode: this.#preview };
     if (JSON.stringify(next) !== JSON.stringify(basis) || model !== basis.model) this.#pricer = new Pricer(next);
     return this.#pricer;
   };

@@ -5,15 +5,14 @@ import { explainAbsence, maskedReason } from "./request/explain-absence.ts";
 import { scrubSearchResult } from "./request/scrub-discovery.ts";
 import { createRequestScrubber } from "./request/scrub-request.ts";
 import type { Runtime } from "./runtime.ts";
-import { sessionOf } from "./session.ts";
+import type { Session } from "./session.ts";
 
 /**
  * Every subscription to Pi, in the order of a session's life. At each moment enforcement goes first, and then the
  * features. Each is a handler of its own, so that Pi reports one that throws and still runs the next.
  */
-export function subscribe(runtime: Runtime, features: readonly Hooks[]): void {
+export function subscribe(runtime: Runtime, session: Session, features: readonly Hooks[]): void {
   const { pi, meter, store } = runtime;
-  const session = sessionOf(runtime);
   const all = <Name extends keyof Hooks>(name: Name): NonNullable<Hooks[Name]>[] =>
     features.map((feature) => feature[name]).filter((hook) => hook !== undefined);
   const policy = (): Policy | undefined => runtime.reconciler?.policy();
@@ -30,12 +29,12 @@ export function subscribe(runtime: Runtime, features: readonly Hooks[]): void {
   // After /reload and /resume, Pi draws the transcript before a tool is registered again.
   pi.registerToolRenderer((name, next) => next() ?? tools.find((tool) => tool.name === name));
 
-  let stopListening: (() => void) | undefined;
+  const stops: (() => void)[] = [];
   pi.on("session_start", (_event, ctx) => {
     // No sooner, as two extensions that load with one tool name stop Pi.
     const free = tools.filter((tool) => !pi.getAllTools().some(({ name }) => name === tool.name));
     session.registerTools(free.map((tool) => ({ tool, role: "internal" })));
-    stopListening ??= onToolsetEvents(pi.events, runtime.refreshSoon);
+    if (stops.length === 0) stops.push(...onToolsetEvents(pi.events, runtime.refreshSoon));
     runtime.start(ctx);
     meter.noticeRequest(store.getState().options);
   });
@@ -95,8 +94,7 @@ export function subscribe(runtime: Runtime, features: readonly Hooks[]): void {
 
   pi.on("session_shutdown", () => {
     runtime.reconciler = undefined;
-    stopListening?.();
-    stopListening = undefined;
+    for (const stop of stops.splice(0)) stop();
   });
   for (const hook of all("onShutdown")) pi.on("session_shutdown", hook);
 }

@@ -1,7 +1,9 @@
+import { setTimeout as delay } from "node:timers/promises";
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { readConfig } from "../config/settings.ts";
 import type { ConfiguredServer } from "../policy/catalog.ts";
 import { mcpServerName } from "../policy/toolset-ids.ts";
+import type { Snapshot } from "../store/snapshot.ts";
 import { type JsonObject, objectIn } from "../util/json.ts";
 
 /** The servers that Pi will connect. No API lists one that is still connecting, so this reads what Pi reads. */
@@ -31,4 +33,14 @@ export function readConfiguredServers(pi: ExtensionAPI, ctx: ExtensionContext): 
 /** A project entry without these only overrides the user's entry of that name. */
 function definesServer({ command, url }: JsonObject): boolean {
   return command !== undefined || url !== undefined;
+}
+
+/** As long as Pi's first prompt waits. */
+export const SERVER_WAIT_MS = 10_000;
+
+/** Resolves when every configured MCP server has brought its tools. Pi reports no failure, hence the deadline. */
+export async function awaitServers(pi: ExtensionAPI, refresh: () => Snapshot, deadline: number): Promise<void> {
+  const isConnecting = ({ catalog }: Snapshot): boolean =>
+    catalog.toolsets.values().some(({ tools }) => tools.length === 0) || (pi.getPendingNamespaces?.().length ?? 0) > 0;
+  while (isConnecting(refresh()) && Date.now() < deadline) await delay(25);
 }

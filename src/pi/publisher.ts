@@ -8,13 +8,10 @@ import type { PolicyReader } from "./policy-reader.ts";
 import { readToolExclusions } from "./workarounds/tool-flags.ts";
 import type { Writer } from "./writer.ts";
 
+type Parts = { readonly store: StoreApi<Snapshot>; readonly writer: Writer; readonly meter: CostSource };
+
 /** Returns the function that feeds the store. It does nothing while nothing has moved, so nothing repaints. */
-export function createPublisher(
-  store: StoreApi<Snapshot>,
-  reader: PolicyReader,
-  writer: Writer,
-  costs: CostSource,
-): (policy: Policy) => void {
+export function createPublisher({ store, writer, meter }: Parts, reader: PolicyReader): (policy: Policy) => void {
   const isExcluded = readToolExclusions();
   let settings: ConfigFiles | undefined;
   return (policy) => {
@@ -38,6 +35,6 @@ export function createPublisher(
       problems: settings.problems,
       parentPid: reader.parentPid,
     };
-    store.setState(metered(state, costs), true);
+    store.setState(metered(state, meter), true);
   };
 }

@@ -1,7 +1,7 @@
 import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
 import { type ExtensionContext, estimateTokens } from "@earendil-works/pi-coding-agent";
 import { type History, NO_HISTORY } from "../cost/history.ts";
-import type { SchemaForm } from "../cost/wire.ts";
+import type { SchemaForm } from "../cost/lean-schema.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 
 /** Walks the whole branch, so it is for commands and views, never for a request. */

@@ -2,7 +2,7 @@ import { ENTRY, type Entry, ownEntry } from "../policy/entries.ts";
 import { type HoldChanges, unrecorded } from "../policy/memory/queries.ts";
 import type { ToolMemory } from "../policy/memory/states.ts";
 import type { Policy } from "../policy/resolve.ts";
-import { sameItems } from "../util/same-items.ts";
+import { sameItems } from "../util/lists.ts";
 import { mirrorFocus } from "./masking/mirror.ts";
 import type { PolicyReader } from "./policy-reader.ts";
 import { toolsInTranscript } from "./request/last-request.ts";

@@ -2,12 +2,12 @@ import type { ExtensionAPI, ExtensionContext, ToolLoadout } from "@earendil-work
 import { createStore } from "zustand/vanilla";
 import type { Policy } from "../policy/resolve.ts";
 import type { ToolSource } from "../policy/tool.ts";
-import { blankSnapshot } from "../store/blank-snapshot.ts";
+import { blankSnapshot } from "../store/metering.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { coalesced } from "../util/coalesce.ts";
-import { SERVER_WAIT_MS } from "./await-servers.ts";
 import { CatalogReader } from "./catalog-reader.ts";
 import { CostMeter } from "./cost-meter.ts";
+import { SERVER_WAIT_MS } from "./mcp-servers.ts";
 import { PolicyReader } from "./policy-reader.ts";
 import { createPublisher } from "./publisher.ts";
 import { Reconciler } from "./reconciler.ts";
@@ -54,7 +54,7 @@ export class Runtime {
 
   start(ctx: ExtensionContext): void {
     const reader = new PolicyReader(this.pi, ctx, this.catalogs);
-    this.reconciler = new Reconciler(reader, this.writer, createPublisher(this.store, reader, this.writer, this.meter));
+    this.reconciler = new Reconciler(reader, this.writer, createPublisher(this, reader));
     this.serversDeadline = Date.now() + SERVER_WAIT_MS;
     this.#judgeWrites(reader.read(), this.writer.active());
     this.reconciler.start();

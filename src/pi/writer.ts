@@ -5,7 +5,7 @@ import { NO_MEMORY, type ToolMemory } from "../policy/memory/states.ts";
 import type { Plan } from "../policy/plan.ts";
 import type { Policy } from "../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
-import { sameItems } from "../util/same-items.ts";
+import { sameItems } from "../util/lists.ts";
 
 /** One write to Pi's active set, as read back. */
 export interface Alignment {

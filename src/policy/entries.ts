@@ -29,47 +29,43 @@ export const ENTRY = {
   output: "tbox-output",
 } as const;
 
+const TEXT = Type.String();
 const STATE = Type.Enum(["on", "off", "auto"]);
 
 /** A toggle under a toolset's `persistKey`, and a pin. */
 export const CHOICE = Type.Object({ enabled: Type.Boolean() });
-export const TOOL_RULE = Type.Object({ pattern: Type.String(), enabled: Type.Boolean() });
+export const TOOL_RULE = Type.Object({ pattern: TEXT, enabled: Type.Boolean() });
 
 export const GRANT = Type.Object({
-  tool: Type.String(),
+  tool: TEXT,
   /** The `persistKey` of its toolset: a newer toggle of that toolset ends the loan. */
-  key: Type.String(),
-  reason: Type.Optional(Type.String()),
+  key: TEXT,
+  reason: Type.Optional(TEXT),
   /** How many prompts it may go unused. */
   ttl: Type.Number(),
   pinned: Type.Optional(Type.Boolean()),
 });
 
 const SHAPES = {
-  [ENTRY.mode]: Type.Object({ mode: Type.String(), allowlist: NAMES }),
-  [ENTRY.focusLabel]: Type.Object({ unit: Type.String() }),
+  [ENTRY.mode]: Type.Object({ mode: TEXT, allowlist: NAMES }),
+  [ENTRY.focusLabel]: Type.Object({ unit: TEXT }),
   [ENTRY.onDemand]: Type.Object({ keys: NAMES }),
   [ENTRY.toolRules]: Type.Object({ rules: Type.Array(TOOL_RULE), reset: Type.Optional(Type.Boolean()) }),
   [ENTRY.loans]: Type.Partial(Type.Object({ granted: Type.Array(GRANT), ended: NAMES })),
   [ENTRY.change]: Type.Object({
     /** As a user would type it, with its slash, or the tool call that made the change. */
-    command: Type.String(),
+    command: TEXT,
     /** How many of the entries just before this one the commit wrote. Earlier ones are someone else's. */
     entries: Type.Number(),
-    moved: Type.Array(Type.Object({ id: Type.String(), from: STATE, to: STATE })),
+    moved: Type.Array(Type.Object({ id: TEXT, from: STATE, to: STATE })),
     added: NAMES,
     removed: NAMES,
     /** Masked tools that were already asleep, which "on" must not wake. */
     dormant: NAMES,
   }),
   [ENTRY.held]: Type.Object({ removed: NAMES, dormant: NAMES, missing: NAMES, released: NAMES }),
-  [ENTRY.activated]: Type.Object({ feature: Type.String(), tools: NAMES }),
-  [ENTRY.output]: Type.Object({
-    command: Type.String(),
-    level: Type.String(),
-    text: Type.String(),
-    data: Type.Unknown(),
-  }),
+  [ENTRY.activated]: Type.Object({ feature: TEXT, tools: NAMES }),
+  [ENTRY.output]: Type.Object({ command: TEXT, level: TEXT, text: TEXT, data: Type.Unknown() }),
 };
 
 export type EntryData<Name extends keyof typeof SHAPES> = Shaped<(typeof SHAPES)[Name]>;
@@ -82,4 +78,27 @@ export function ownEntry<Name extends keyof typeof SHAPES>(customType: Name, dat
 
 export function dataOf<Name extends keyof typeof SHAPES>(customType: Name, stored: unknown): Partial<EntryData<Name>> {
   return fieldsOf(SHAPES[customType], stored);
+}
+
+export function choiceEntry(persistKey: string, enabled: boolean): Entry {
+  return { customType: persistKey, data: { enabled } };
+}
+
+/** Withdraws a session choice, so that the pins decide again. */
+export function tombstone(persistKey: string): Entry {
+  return { customType: persistKey, data: null };
+}
+
+export function enterFocusEntries(unit: string, allowlist: readonly string[]): Entry[] {
+  return [
+    { customType: ENTRY.focusLabel, data: { unit } },
+    { customType: ENTRY.mode, data: { mode: "allowlist", allowlist } },
+  ];
+}
+
+export function leaveFocusEntries(): Entry[] {
+  return [
+    { customType: ENTRY.focusLabel, data: { unit: null } },
+    { customType: ENTRY.mode, data: { mode: "exclusion" } },
+  ];
 }

@@ -1,5 +1,6 @@
 import { membersOf } from "../policy/groups.ts";
 import type { ToolsetState } from "../policy/toolset.ts";
+import { by } from "../util/lists.ts";
 import type { Snapshot } from "./snapshot.ts";
 import { summarizeToolset, type ToolsetSummary } from "./summaries.ts";
 
@@ -16,5 +17,5 @@ export function summarizeGroup(snapshot: Snapshot, name: string, ids: readonly s
   const { installed, missing } = membersOf(snapshot.catalog, ids);
   const toolsets = installed.map((toolset) => summarizeToolset(snapshot, toolset));
   const [shared = "empty", other] = new Set(toolsets.map(({ state }) => state));
-  return { name, state: other ? "mixed" : shared, toolsets: toolsets.sort((a, b) => (a.id < b.id ? -1 : 1)), missing };
+  return { name, state: other ? "mixed" : shared, toolsets: toolsets.sort(by("id")), missing };
 }

@@ -1,6 +1,7 @@
 import type { Loan } from "../policy/loans.ts";
 import { withRequirements } from "../policy/requires.ts";
 import type { Policy } from "../policy/resolve.ts";
+import { by } from "../util/lists.ts";
 import { plural } from "../util/text.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -40,7 +41,7 @@ export function selectLoans(snapshot: Snapshot): LoanSummary[] {
       const promptsLeft = left === Infinity ? null : left;
       return { tool, toolset, reason, ttl, pinned, promptsLeft, active: active.has(tool), chars: costOf(tool) };
     })
-    .sort((a, b) => (a.tool < b.tool ? -1 : 1));
+    .sort(by("tool"));
 }
 
 export function timeLeft({ pinned, promptsLeft }: Pick<LoanSummary, "pinned" | "promptsLeft">): string {

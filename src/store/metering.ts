@@ -1,8 +1,13 @@
 import type { Options } from "../config/setting.ts";
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
-import type { Bill, Pricer } from "../cost/pricer.ts";
-import { type SchemaForm, WHOLE_SCHEMA } from "../cost/wire.ts";
+import { NO_HISTORY } from "../cost/history.ts";
+import { type SchemaForm, WHOLE_SCHEMA } from "../cost/lean-schema.ts";
+import { type Bill, Pricer } from "../cost/pricer.ts";
+import { buildCatalog } from "../policy/catalog.ts";
 import type { LiveState } from "../policy/drift.ts";
+import { emptyLedger } from "../policy/ledger.ts";
+import { pinsIn } from "../policy/pins.ts";
+import { resolve } from "../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 import type { CostEffect, CostSource, Metering, Snapshot } from "./snapshot.ts";
 
@@ -45,4 +50,15 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
       : (allOn().chars.get(name) ?? codemodeAlone().chars.get(name));
   const costOf = (name: string): number => bill().chars.get(name) ?? costIfOn(name) ?? 0;
   return { ...state, pricer: pricerOf, effects: source.effects, history: source.history, bill, costOf };
+}
+
+/** The store's state until the session starts. */
+export function blankSnapshot(): Snapshot {
+  const catalog = buildCatalog({ tools: [], specs: [], servers: [], ownRoles: new Map() });
+  const unpinned = pinsIn({}, "");
+  const pricer = new Pricer();
+  const policy = resolve({ catalog, ledger: emptyLedger(), pins: { global: unpinned, project: unpinned } });
+  const live = { active: new Set<string>(), expected: new Set<string>(), isExcluded: () => false };
+  const state = { ...policy, ...live, options: { global: {}, project: {} }, problems: [], parentPid: undefined };
+  return metered(state, { pricer: () => pricer, history: () => NO_HISTORY, effects: [] });
 }

@@ -2,8 +2,8 @@ import type { StoreApi } from "zustand/vanilla";
 import type { Options } from "../config/setting.ts";
 import type { Estimate } from "../cost/estimate.ts";
 import type { History } from "../cost/history.ts";
+import type { SchemaForm } from "../cost/lean-schema.ts";
 import type { Bill, Pricer } from "../cost/pricer.ts";
-import type { SchemaForm } from "../cost/wire.ts";
 import type { LiveState } from "../policy/drift.ts";
 
 /** What a feature that can be switched saves in each request, or would save. */

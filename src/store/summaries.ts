@@ -3,6 +3,7 @@ import { type ToolState, toolState } from "../policy/drift.ts";
 import { decisionOf } from "../policy/resolve.ts";
 import type { Tier } from "../policy/tiers.ts";
 import type { Toolset, ToolsetState } from "../policy/toolset.ts";
+import { by } from "../util/lists.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 // `--json` prints these, so their fields are a promise.
@@ -53,7 +54,7 @@ export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetS
 
 /** Every toolset, by id: Pi's own order changes with the order in which MCP servers connect. */
 export function selectToolsets(snapshot: Snapshot): ToolsetSummary[] {
-  const toolsets = [...snapshot.catalog.toolsets.values()].sort((a, b) => (a.id < b.id ? -1 : 1));
+  const toolsets = [...snapshot.catalog.toolsets.values()].sort(by("id"));
   return toolsets.map((toolset) => summarizeToolset(snapshot, toolset));
 }
 

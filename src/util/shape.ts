@@ -28,12 +28,8 @@ interface Shape {
 const EXPECTED: Readonly<Record<string, string>> = { boolean: "true or false", object: "an object", array: "an array" };
 
 /** Stored data may have any shape, and one wrong value must not cost the rest. This keeps what fits. */
-export function fieldsOf<Schema extends TObject>(
-  schema: Schema,
-  value: unknown,
-  misfits: Misfit[] = [],
-): Partial<Shaped<Schema>> {
-  return fields(schema, objectIn(value), [], misfits) as Partial<Shaped<Schema>>;
+export function fieldsOf<Of extends TObject>(schema: Of, value: unknown, misfits: Misfit[] = []): Partial<Shaped<Of>> {
+  return fields(schema, objectIn(value), [], misfits) as Partial<Shaped<Of>>;
 }
 
 function fitting(shape: Shape, value: unknown, path: readonly string[], misfits: Misfit[]): unknown {

@@ -56,3 +56,15 @@ export function quoted(text: string): string {
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   return candidates.length === 0 ? undefined : closest(word.slice(0, 200), candidates);
 }
+
+/** `Lead: a, b`, or nothing when there is nothing to name. */
+export function labelled(lead: string, names: readonly string[] = [], most?: number): string {
+  return names.length > 0 ? `${lead}: ${listed(names, most)}` : "";
+}
+
+/** `2026-03-02 14:05:09` in the user's zone. */
+export function localTime(time: number | undefined): string {
+  if (time === undefined) return "";
+  const shifted = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
+  return shifted.toISOString().slice(0, 19).replace("T", " ");
+}

@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { ListPanel, type ListProps } from "../../components/toolsets/list/list-panel.tsx";
+import { enterFocusEntries } from "../../src/policy/entries.ts";
 import { refuseUnderFocus } from "../../src/policy/plans/toggle.ts";
-import { enterFocusEntries } from "../../src/policy/protocol-entries.ts";
 import { Refusal } from "../../src/util/refusal.ts";
 import { chose, ruled, sampleSnapshot } from "../sample-snapshot.ts";
 import { SAMPLE_TOOLS, sampleTool } from "../sample-tools.ts";

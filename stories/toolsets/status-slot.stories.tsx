@@ -1,6 +1,6 @@
 import { Overview } from "../../components/toolsets/status-slot/overview.tsx";
 import { StatusSlot } from "../../components/toolsets/status-slot/status-slot.tsx";
-import { enterFocusEntries } from "../../src/policy/protocol-entries.ts";
+import { enterFocusEntries } from "../../src/policy/entries.ts";
 import { chose, type Sample, sampleSnapshot } from "../sample-snapshot.ts";
 import type { Story } from "../story.ts";
 

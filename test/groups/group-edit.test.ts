@@ -1,6 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { openPicker, pickerReducer } from "../../components/groups/picker-state.ts";
+import { edited, pickerReducer } from "../../components/groups/picker-state.ts";
 import { editBetween, editGroup, selectionOf } from "../../src/features/groups/group-edit.ts";
 import { refuseNewName, reservedWords } from "../../src/features/groups/new-name.ts";
 import { findGroup } from "../../src/policy/groups.ts";
@@ -8,6 +8,7 @@ import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { sampleSpec, sampleTool } from "../../stories/sample-tools.ts";
 
 const { catalog } = sampleSnapshot();
+const openPicker = (catalog, stored) => edited(catalog, stored, {});
 
 describe("the picker's reducer", () => {
   const edit = (state, edit) => pickerReducer(state, { type: "edit", catalog, edit });

@@ -1,6 +1,5 @@
 import { describe, expect, test } from "vitest";
-import { ENTRY } from "../../src/policy/entries.ts";
-import { choiceEntry, enterFocusEntries, tombstone } from "../../src/policy/protocol-entries.ts";
+import { choiceEntry, ENTRY, enterFocusEntries, tombstone } from "../../src/policy/entries.ts";
 import { ruledOut } from "../../src/policy/tool-rules.ts";
 import { sourceIdentity } from "../../src/policy/toolset-ids.ts";
 import { chose, ruled, sampleSnapshot } from "../../stories/sample-snapshot.ts";

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { loanLines } from "../../components/toolsets/cost/status-tables.ts";
 import { diagnose } from "../../src/features/toolbox/doctor.ts";
-import { lapsedLoans } from "../../src/features/toolbox/expiry.ts";
+import { lapsedLoans } from "../../src/features/toolbox/give-back.ts";
 import { findNamed } from "../../src/features/toolbox/names.ts";
 import { planLoan } from "../../src/features/toolbox/plan-loan.ts";
 import { passGate } from "../../src/features/toolbox/risk-gate.ts";

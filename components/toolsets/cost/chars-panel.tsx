@@ -1,7 +1,7 @@
 import { type ReactElement, useMemo } from "react";
 import { useSelector } from "../../../hooks/use-selector.ts";
 import { type Costs, selectCosts } from "../../../src/features/toolsets/costs.ts";
-import { describeStillSent } from "../../../src/store/cache-notes.ts";
+import { describeStillSent } from "../../../src/store/cache.ts";
 import { grouped } from "../../../src/util/text.ts";
 import { fieldLines } from "../../common/fields.ts";
 import { type Line, toned } from "../../common/line.ts";

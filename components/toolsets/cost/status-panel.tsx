@@ -1,7 +1,7 @@
 import { type ReactElement, useCallback, useMemo } from "react";
 import { useSelector } from "../../../hooks/use-selector.ts";
 import { type Status, type StoredGroups, selectStatus } from "../../../src/features/toolsets/status.ts";
-import { describeStillSent } from "../../../src/store/cache-notes.ts";
+import { describeStillSent } from "../../../src/store/cache.ts";
 import type { Snapshot } from "../../../src/store/snapshot.ts";
 import { grouped, plural } from "../../../src/util/text.ts";
 import { type Field, fieldLines } from "../../common/fields.ts";

@@ -2,7 +2,7 @@ import { Box } from "ink";
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
 import type { Outcome } from "../../../hooks/use-outcome.ts";
-import { useSnapshot } from "../../../hooks/use-snapshot.ts";
+import { useSnapshot } from "../../../hooks/use-selector.ts";
 import { type Field, fieldLines } from "../../common/fields.ts";
 import { abridged, wrapped } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
-import { useSnapshot } from "../../../hooks/use-snapshot.ts";
+import { useSnapshot } from "../../../hooks/use-selector.ts";
 import { toolsetReasons } from "../../../src/features/toolsets/reasons.ts";
 import { withDependents } from "../../../src/policy/requires.ts";
 import type { Toolset } from "../../../src/policy/toolset.ts";

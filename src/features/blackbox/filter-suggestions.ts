@@ -1,5 +1,5 @@
-import type { Suggestion } from "../../commands/command.ts";
-import { KINDS } from "./kinds.ts";
+import type { Suggestion } from "../feature.ts";
+import { KINDS } from "./record.ts";
 
 export interface FilterNames {
   readonly tools: readonly string[];

@@ -1,11 +1,9 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
-import { lazyView } from "../../bridge/view.ts";
-import { type Invocation, JSON_FLAG } from "../../commands/command.ts";
-import type { Needs } from "../../pi/session.ts";
 import { installedGrammars } from "../../pi/workarounds/installed-grammars.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { grouped, oneLine, quoted } from "../../util/text.ts";
+import { type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { exportRecords } from "./export/export.ts";
 import type { Selection } from "./export/markdown.ts";
 import type { BlackboxRecord } from "./record.ts";
@@ -25,13 +23,8 @@ export async function browse(session: Uses, call: Invocation, typed: string): Pr
   for (;;) {
     // Pi's dialogs open in the editor's place, which the browser covers. So it closes, and returns if nothing is saved.
     const chosen: Selection[] = [];
-    const props = {
-      records,
-      query,
-      grammars: installedGrammars,
-      onExport: (matches: Selection) => chosen.push(matches),
-    };
-    await call.reply.open(browserView, props, { fullscreen: true });
+    const onExport = (matches: Selection): number => chosen.push(matches);
+    await call.reply.open(browserView, { records, query, grammars: installedGrammars, onExport }, { fullscreen: true });
     const [selection] = chosen;
     if (!selection || (await exportRecords(call, selection, ""))) return;
     query = selection.query;

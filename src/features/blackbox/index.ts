@@ -1,9 +1,7 @@
-import { type CommandTable, freeText, JSON_FLAG, type Suggestion } from "../../commands/command.ts";
-import type { Needs } from "../../pi/session.ts";
 import { shortNames } from "../../policy/names.ts";
-import type { Feature } from "../feature.ts";
+import { type CommandTable, type Feature, freeText, JSON_FLAG, type Needs, type Suggestion } from "../feature.ts";
 import { suggestFilters } from "./filter-suggestions.ts";
-import { KINDS } from "./kinds.ts";
+import { KINDS } from "./record.ts";
 
 const NOTES = [
   "A query is search words and filters, in any order. A record must match them all, in any letter case.",

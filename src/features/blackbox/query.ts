@@ -1,8 +1,7 @@
 import { matching } from "../../policy/names.ts";
 import { withoutServer } from "../../policy/tool.ts";
 import { matchesPattern } from "../../util/pattern.ts";
-import { isKind, type Kind } from "./kinds.ts";
-import { type BlackboxRecord, hasFailed } from "./record.ts";
+import { type BlackboxRecord, hasFailed, isKind, type Kind } from "./record.ts";
 
 export interface Query {
   readonly words: readonly string[];

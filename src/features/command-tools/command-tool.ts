@@ -1,12 +1,12 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
+import type { ScriptSection } from "../../cost/script-section.ts";
 import { isObject, objectIn } from "../../util/json.ts";
 import { grouped } from "../../util/text.ts";
 import type { Candidate } from "./admission.ts";
 import type { Definition } from "./definition.ts";
-import { type Jobs, outcomeWithin } from "./jobs.ts";
+import { type Jobs, outcomeWithin, resultOf, TEXT_OR_JOB } from "./jobs.ts";
 import { findProgram } from "./program.ts";
-import { resultOf, TEXT_OR_JOB } from "./tool-result.ts";
 
 /** `waitTool` is the name of the tool that awaits jobs. With none, a command runs to its end instead of yielding. */
 export function commandTool(candidate: Candidate, jobs: Jobs, waitTool: string | undefined): ToolDefinition {
@@ -40,7 +40,7 @@ export function commandTool(candidate: Candidate, jobs: Jobs, waitTool: string |
   };
 }
 
-export function yieldNote({ yieldTimeMs }: Definition, waitTool: string | undefined): string | undefined {
+function yieldNote({ yieldTimeMs }: Definition, waitTool: string | undefined): string | undefined {
   if (yieldTimeMs === undefined || waitTool === undefined) return undefined;
   const wait = `await tools.${waitTool}({ job })`;
   return `If it still runs after ${grouped(yieldTimeMs)} ms it returns { job }, and ${wait} gives the result.`;
@@ -64,4 +64,14 @@ function argumentsOf(given: unknown, name: string, { usage, input: channel }: De
     throw new Error(`${name} takes its input as an argument, which cannot hold a NUL character.`);
   }
   return { input: String(input) };
+}
+
+/** The usage of each definition that is not deferred. */
+export function usagesOf(admitted: readonly Candidate[], waitName: string | undefined): ScriptSection {
+  const items = admitted.flatMap(({ tool, definition }) => {
+    if (!definition || definition.deferLoading) return [];
+    const note = yieldNote(definition, waitName);
+    return [[tool, `- ${[definition.usage, ...(note ? [note] : [])].join("\n").replaceAll("\n", "\n  ")}`] as const];
+  });
+  return { name: "command_tools", heading: "Commands to call from codemode scripts:", items };
 }

@@ -2,19 +2,16 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import type { ScriptSection } from "../../cost/script-section.ts";
 import type { Activation } from "../../pi/activation.ts";
-import type { Needs } from "../../pi/session.ts";
 import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
 import { isDeclarable } from "../../policy/tool.ts";
 import { admit, type Candidate } from "./admission.ts";
-import { commandTool } from "./command-tool.ts";
+import { commandTool, usagesOf } from "./command-tool.ts";
 import { createDiscoverer, DISTRUST, type Discovery } from "./discovery.ts";
 import { Jobs } from "./jobs.ts";
 import { commandIdentity, WAIT_NAMES } from "./names.ts";
-import { usagesOf } from "./prompt.ts";
+import type { Uses } from "./needs.ts";
 import { hidden, Registrar, type Wanted } from "./registrar.ts";
 import { waitTool } from "./wait-tool.ts";
-
-type Uses = Needs<"store" | "refresh" | "registerTools" | "activationFor" | "priceSection" | "allTools">;
 
 /** The definitions on disk, and what became of each. */
 export interface Inventory extends Omit<Discovery, "files"> {

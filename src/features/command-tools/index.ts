@@ -1,27 +1,18 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import { sectionText } from "../../cost/script-section.ts";
-import type { Needs } from "../../pi/session.ts";
 import { addPromptSection } from "../../pi/workarounds/prompt-section.ts";
 import type { Feature } from "../feature.ts";
-import { CommandTools, type Inventory } from "./command-tools.ts";
+import { CommandTools } from "./command-tools.ts";
+import type { Uses } from "./needs.ts";
 import { createNotifier } from "./notices.ts";
 import { dynamicToolsTable } from "./table.ts";
 import { piHadToDecide } from "./trust.ts";
 
-type Uses = Needs<
-  "store" | "refresh" | "registerTools" | "activationFor" | "priceSection" | "activeTools" | "allTools"
->;
-
 export function commandTools(session: Uses): Feature {
   const tools = new CommandTools(session);
   const notify = createNotifier();
-  const sync = async (ctx: ExtensionContext): Promise<Inventory> => {
-    const inventory = await tools.sync(ctx);
-    notify(ctx, inventory);
-    return inventory;
-  };
-  const syncOnly = async (_event: unknown, ctx: ExtensionContext): Promise<undefined> => void (await sync(ctx));
+  const sync = async (_event: unknown, ctx: ExtensionContext): Promise<void> => notify(ctx, await tools.sync(ctx));
   return {
     command: dynamicToolsTable(session, tools),
     onStart({ reason }, ctx) {
@@ -29,10 +20,12 @@ export function commandTools(session: Uses): Feature {
     },
     onRestore(event, ctx) {
       tools.codemode.restore(ctx);
-      return syncOnly(event, ctx);
+      return sync(event, ctx);
     },
     async onPrompt(event, ctx) {
-      const { usages } = await sync(ctx);
+      const inventory = await tools.sync(ctx);
+      notify(ctx, inventory);
+      const { usages } = inventory;
       if (usages.items.length === 0) return;
       addPromptSection(event, usages.name, () => {
         const { masked } = session.store.getState();
@@ -42,9 +35,9 @@ export function commandTools(session: Uses): Feature {
     // A job outlives the call that started it, so only the run's own signal tells of an abort.
     onRun: (_event, { signal }) =>
       signal?.addEventListener("abort", () => void tools.jobs.stopAll("because the run was aborted")),
-    onCall: (event, ctx) => (event.toolName === CODEMODE_TOOL ? syncOnly(event, ctx) : undefined),
+    onCall: (event, ctx) => (event.toolName === CODEMODE_TOOL ? sync(event, ctx) : undefined),
     // The model may just have written the first definition, and needs codemode in its next turn.
-    onTurnEnd: syncOnly,
+    onTurnEnd: sync,
     onShutdown: () => tools.jobs.stopAll("because the session ended"),
   };
 }

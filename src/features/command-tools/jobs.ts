@@ -1,4 +1,6 @@
 import { randomBytes } from "node:crypto";
+import type { AgentToolResult } from "@earendil-works/pi-coding-agent";
+import { Type } from "typebox";
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, quoted } from "../../util/text.ts";
@@ -84,4 +86,14 @@ export function outcomeWithin(job: Job, ms: number | undefined, signal?: AbortSi
     if (signal?.aborted) giveUp();
     void job.outcome.then(settle);
   });
+}
+
+export const TEXT_OR_JOB = Type.Union([Type.String(), Type.Object({ job: Type.String() })]);
+
+/** A script gets the text, an error, or `{ job }` while there is no outcome yet. */
+export function resultOf(job: Job, outcome: Outcome | undefined): AgentToolResult<undefined> {
+  if (outcome && !outcome.ok) throw new Error(outcome.text);
+  const value = outcome?.text ?? { job: job.id };
+  const text = outcome?.text ?? JSON.stringify(value);
+  return { content: [{ type: "text", text }], structuredContent: value, details: undefined };
 }

@@ -1,9 +1,7 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
-import type { Needs } from "../../pi/session.ts";
 import type { OwnToolRole } from "../../policy/catalog.ts";
 import { toolNameOf } from "./names.ts";
-
-type Uses = Needs<"registerTools" | "allTools">;
+import type { Uses } from "./needs.ts";
 
 /** `version` differs whenever the tool would behave differently. */
 export interface Wanted {

@@ -1,6 +1,7 @@
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import type { Scope } from "../../policy/pins.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { by } from "../../util/lists.ts";
 import { messageOf } from "../../util/refusal.ts";
 import type { Barrier, Candidate } from "./admission.ts";
 import type { Inventory } from "./command-tools.ts";
@@ -45,9 +46,7 @@ const SHOWN_INPUT_CHARS = 500;
 
 export function buildReport(inventory: Inventory, snapshot: Snapshot, running: readonly Job[]): Report {
   const { folders, trust = null, candidates } = inventory;
-  const definitions = candidates
-    .map((candidate) => definitionRow(candidate, snapshot))
-    .sort((a, b) => (a.name === b.name ? 0 : a.name < b.name ? -1 : 1));
+  const definitions = candidates.map((candidate) => definitionRow(candidate, snapshot)).sort(by("name"));
   const jobs = running.map(({ id, name, input, pid = null, startedAt }) => {
     const seconds = Math.floor((Date.now() - startedAt) / 1000);
     return { job: id, name, input: input.slice(0, SHOWN_INPUT_CHARS), pid, seconds };

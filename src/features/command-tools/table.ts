@@ -1,20 +1,17 @@
 import { join } from "node:path";
 import { createStore } from "zustand/vanilla";
-import { lazyView } from "../../bridge/view.ts";
-import { type CommandTable, type Flag, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
 import { createFile } from "../../config/create-file.ts";
-import type { Needs } from "../../pi/session.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, quoted } from "../../util/text.ts";
+import { type CommandTable, type Flag, type Invocation, JSON_FLAG, lazyView, type Parameter } from "../feature.ts";
 import type { CommandTools } from "./command-tools.ts";
 import { DISTRUST } from "./discovery.ts";
 import { foldersOf } from "./folders.ts";
 import { commandIdentity, nameProblem, toolNameOf } from "./names.ts";
+import type { Uses } from "./needs.ts";
 import { buildReport, type Report } from "./report.ts";
 import { starterOf } from "./starter.ts";
 import { readCommandTrust, saveCommandTrust } from "./trust.ts";
-
-type Uses = Needs<"refresh">;
 
 const commandToolsView = lazyView(() => import("../../../components/command-tools/command-tools.tsx"), "CommandTools");
 

@@ -2,8 +2,7 @@ import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { type Static, Type } from "typebox";
 import { isObject } from "../../util/json.ts";
 import { LONGEST_DELAY_MS } from "./definition.ts";
-import { type Jobs, outcomeWithin } from "./jobs.ts";
-import { resultOf, TEXT_OR_JOB } from "./tool-result.ts";
+import { type Jobs, outcomeWithin, resultOf, TEXT_OR_JOB } from "./jobs.ts";
 
 export function waitTool(name: string, jobs: Jobs): ToolDefinition {
   const parameters = Type.Object(

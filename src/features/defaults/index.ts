@@ -1,17 +1,14 @@
 import { existsSync } from "node:fs";
-import { lazyView } from "../../bridge/view.ts";
-import { type Command, type Flag, type Invocation, JSON_FLAG } from "../../commands/command.ts";
 import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
 import { readJsonFile } from "../../config/json-file.ts";
 import { configPath, pinsOf, readConfig } from "../../config/settings.ts";
-import type { Needs } from "../../pi/session.ts";
 import { type PinTier, pinsIn, type Scope } from "../../policy/pins.ts";
 import { planRestore } from "../../policy/plans/focus.ts";
 import { decisionOf, type Policy, resolve } from "../../policy/resolve.ts";
 import type { JsonObject } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { listed, plural } from "../../util/text.ts";
-import type { Feature } from "../feature.ts";
+import { labelled, plural } from "../../util/text.ts";
+import { type Command, type Feature, type Flag, type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { withPinsCleared, withPinsSaved } from "./saved-pins.ts";
 import { summarizeDefaults } from "./summary.ts";
 import { trustNote } from "./trust-note.ts";
@@ -58,10 +55,7 @@ function show(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {
   const settings = readConfig(ctx);
   const projectFile = configPath(ctx, "project");
   const ignored = !ctx.isProjectTrusted() && existsSync(projectFile);
-  const problems = [
-    ...settings.problems,
-    ...(ignored ? [`${projectFile} is ignored: the project is not trusted.`] : []),
-  ];
+  const problems = settings.problems.concat(ignored ? `${projectFile} is ignored: the project is not trusted.` : []);
   const summary = summarizeDefaults(session.store.getState().catalog, pinsOf(ctx, settings), problems);
   return has(JSON_FLAG) ? reply.json(summary) : reply.print(defaultsView, { defaults: summary });
 }
@@ -90,13 +84,13 @@ async function save(session: Uses, invocation: Invocation, scope: Scope, cleared
   const receipt = session.commit({ entries: [] }, { command: line, rereadPins: true });
   const nothing =
     scope === "global" ? "No choice of yours differs from the packaged defaults" : "There are no toolsets";
-  return replyWithEffect(session, invocation, receipt, [
+  return replyWithEffect(invocation, receipt, [
     contents ? `Saved the ${scope} defaults: ${contents} in ${path}.` : `${nothing}, so ${path} has no pins.`,
     contents && scope === "project" ? trustNote(ctx) : "",
-    leftOut.length > 0 ? `Left to this project's own pins: ${listed(leftOut)}` : "",
+    labelled("Left to this project's own pins", leftOut),
     receipt.moved.length > 0 ? "Other pins changed on disk, and now apply here too." : "",
     describeMoves(receipt.moved),
-    ...session.store.getState().problems,
+    ...receipt.after.problems,
   ]);
 }
 
@@ -129,7 +123,7 @@ function restore(session: Uses, invocation: Invocation): Promise<void> {
   if (problems.length > 0) throw new Refusal(`${problems.join("\n")} Nothing was changed.`);
   const before = session.store.getState();
   const receipt = session.commit(planRestore(before), { command: invocation.line, rereadPins: true });
-  return replyWithEffect(session, invocation, receipt, [
+  return replyWithEffect(invocation, receipt, [
     before.ledger.focus ? "Restored your defaults. Focus is off." : "Restored your defaults.",
     describeMoves(receipt.moved),
   ]);
@@ -137,9 +131,6 @@ function restore(session: Uses, invocation: Invocation): Promise<void> {
 
 function describePins(settings: JsonObject): string {
   const { choices, rules } = pinsIn(settings, "");
-  const counts = [
-    choices.size > 0 && plural(choices.size, "pin"),
-    rules.length > 0 && plural(rules.length, "tool rule"),
-  ];
-  return counts.filter(Boolean).join(" and ");
+  const counts = Object.entries({ pin: choices.size, "tool rule": rules.length });
+  return counts.flatMap(([noun, count]) => (count > 0 ? plural(count, noun) : [])).join(" and ");
 }

@@ -2,6 +2,7 @@ import type { Catalog } from "../../policy/catalog.ts";
 import type { Pins, Scope } from "../../policy/pins.ts";
 import { KEY_PREFIX, type ToolsetState } from "../../policy/toolset.ts";
 import { withAnyVersion } from "../../policy/toolset-ids.ts";
+import { by } from "../../util/lists.ts";
 
 // `--json` prints these, so their fields are a promise.
 
@@ -40,10 +41,8 @@ export function summarizeDefaults({ toolsets }: Catalog, pins: Pins, problems: r
   );
   return {
     files: { global: pins.global.path, project: pins.project.path },
-    pins: rows.sort((a, b) => Number(a.id > b.id) - Number(a.id < b.id)),
-    toolRules: SCOPES.flatMap((scope) =>
-      pins[scope].rules.map(({ pattern, enabled }) => ({ scope, pattern, enabled })),
-    ),
+    pins: rows.sort(by("id")),
+    toolRules: SCOPES.flatMap((scope) => pins[scope].rules.map((rule) => ({ scope, ...rule }))),
     problems,
   };
 }

@@ -1,12 +1,10 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Needs } from "../../pi/session.ts";
 import { addPromptSection } from "../../pi/workarounds/prompt-section.ts";
 import type { Feature } from "../feature.ts";
 import { Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
+import type { Uses } from "./needs.ts";
 import { PROMPT_SECTION } from "./rules.ts";
 import { disciplineTable } from "./table.ts";
-
-type Uses = Needs<"store" | "refresh" | "updateSettings" | "activationFor" | "activeTools">;
 
 export function discipline(session: Uses): Feature {
   const search = new Discipline(session);

@@ -1,12 +1,9 @@
-import { lazyView } from "../../bridge/view.ts";
-import { type CommandTable, type Invocation, JSON_FLAG, SWITCH } from "../../commands/command.ts";
-import type { Needs } from "../../pi/session.ts";
 import { listed } from "../../util/text.ts";
+import { type CommandTable, type Invocation, JSON_FLAG, lazyView, SWITCH } from "../feature.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
+import type { Uses } from "./needs.ts";
 import { buildReport } from "./report.ts";
 import { DISCIPLINE } from "./setting.ts";
-
-type Uses = Needs<"refresh" | "updateSettings">;
 
 const disciplineView = lazyView(() => import("../../../components/discipline/discipline.tsx"), "Discipline");
 

@@ -1,11 +1,11 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ReplyTo } from "../../bridge/reply.ts";
 import type { Hooks } from "../../pi/hooks.ts";
-import type { Needs } from "../../pi/session.ts";
 import { writeWhole } from "../../pi/workarounds/stdout.ts";
 import { planFocus } from "../../policy/plans/focus.ts";
 import { messageOf } from "../../util/refusal.ts";
 import { safeText } from "../../util/text.ts";
+import type { Needs } from "../feature.ts";
 import { findUnit } from "./unit.ts";
 
 type Uses = Needs<"rescan" | "commit" | "refuseInSubagent" | "flag">;

@@ -1,20 +1,14 @@
 import type { ReplyTo } from "../../bridge/reply.ts";
-import type { Command, Invocation } from "../../commands/command.ts";
-import {
-  describeMoves,
-  describeRefused,
-  excludedTools,
-  reachableServersNote,
-  replyWithEffect,
-} from "../../commands/receipt.ts";
-import type { Needs } from "../../pi/session.ts";
+import { describeMoves, describeRefused, excludedTools, replyWithEffect } from "../../commands/receipt.ts";
+import type { Receipt } from "../../pi/commit.ts";
 import { membersOf } from "../../policy/groups.ts";
-import { planFocus, planRelease, planRestore } from "../../policy/plans/focus.ts";
+import { reachableServersNote } from "../../policy/names.ts";
+import { planFocus, planRelease, planRestore, type Unit } from "../../policy/plans/focus.ts";
 import { planSolo } from "../../policy/plans/toggle.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { listed } from "../../util/text.ts";
-import type { Feature } from "../feature.ts";
+import { labelled, listed } from "../../util/text.ts";
+import type { Command, Feature, Invocation, Needs } from "../feature.ts";
 import { focusFlag } from "./flag.ts";
 import { findUnit, unitParameter } from "./unit.ts";
 
@@ -24,34 +18,22 @@ const NO_FOCUS = "Focus is not on, so nothing changed. Your toggles are kept; /t
 
 export function focus(session: Uses, replyTo: ReplyTo): Feature {
   const unit = unitParameter(session);
+  const off: Command["run"] = (invocation) => {
+    const before = session.store.getState();
+    if (!before.ledger.focus) return invocation.reply.say(NO_FOCUS);
+    const receipt = session.commit(planRestore(before), { command: invocation.line, rereadPins: true });
+    const lines = ["Focus is off: back to your defaults.", describeMoves(receipt.moved), ...receipt.after.problems];
+    return replyWithEffect(invocation, receipt, lines);
+  };
+  const release: Command["run"] = (invocation) => {
+    const before = session.store.getState();
+    if (!before.ledger.focus) return invocation.reply.say(NO_FOCUS);
+    const receipt = session.commit(planRelease(before), { command: invocation.line });
+    return replyWithEffect(invocation, receipt, ["Focus is released. The same tools stay on, and toggles work again."]);
+  };
   const tbox: Command[] = [
-    {
-      syntax: ["focus", "off"],
-      summary: "Leave focus and go back to your defaults",
-      run: (invocation) => {
-        if (!session.store.getState().ledger.focus) return invocation.reply.say(NO_FOCUS);
-        const receipt = session.commit(planRestore(session.store.getState()), {
-          command: invocation.line,
-          rereadPins: true,
-        });
-        return replyWithEffect(session, invocation, receipt, [
-          "Focus is off: back to your defaults.",
-          describeMoves(receipt.moved),
-          ...session.store.getState().problems,
-        ]);
-      },
-    },
-    {
-      syntax: ["focus", "release"],
-      summary: "Leave focus and keep its tools",
-      run: (invocation) => {
-        if (!session.store.getState().ledger.focus) return invocation.reply.say(NO_FOCUS);
-        const receipt = session.commit(planRelease(session.store.getState()), { command: invocation.line });
-        return replyWithEffect(session, invocation, receipt, [
-          "Focus is released. The same tools stay on, and toggles work again.",
-        ]);
-      },
-    },
+    { syntax: ["focus", "off"], summary: "Leave focus and go back to your defaults", run: off },
+    { syntax: ["focus", "release"], summary: "Leave focus and keep its tools", run: release },
     {
       syntax: ["focus", unit],
       summary: "Lock the model to one unit and Pi's built-ins",
@@ -69,10 +51,7 @@ export function focus(session: Uses, replyTo: ReplyTo): Feature {
 function enter(session: Uses, invocation: Invocation, word: string): Promise<void> {
   const unit = findUnit(session.store.getState(), word);
   const receipt = session.commit(planFocus(session.store.getState(), unit), { command: invocation.line });
-  return replyWithEffect(session, invocation, receipt, [
-    `Focused on ${unit.label}. /tbox focus off leaves it.`,
-    ...describeSelection(session, unit.ids),
-  ]);
+  return replyWithSelection(invocation, receipt, unit, `Focused on ${unit.label}. /tbox focus off leaves it.`);
 }
 
 function solo(session: Uses, invocation: Invocation, word: string): Promise<void> {
@@ -83,20 +62,18 @@ function solo(session: Uses, invocation: Invocation, word: string): Promise<void
     throw new Refusal(`No toolset of ${unit.label} is installed here. /tbox all off switches everything off.`);
   }
   const receipt = session.commit(planSolo(snapshot, installed), { command: invocation.line });
-  return replyWithEffect(session, invocation, receipt, [
-    `Solo ${unit.label}: all else is off.`,
-    ...describeSelection(session, unit.ids),
-  ]);
+  return replyWithSelection(invocation, receipt, unit, `Solo ${unit.label}: all else is off.`);
 }
 
-function describeSelection(session: Uses, ids: readonly string[]): string[] {
-  const snapshot = session.store.getState();
+function replyWithSelection(invocation: Invocation, receipt: Receipt, { ids }: Unit, headline: string): Promise<void> {
+  const snapshot = receipt.after;
   const on = [...snapshot.catalog.toolsets.values()].filter((toolset) => decisionOf(snapshot, toolset).state === "on");
   const { missing } = membersOf(snapshot.catalog, ids);
-  return [
+  return replyWithEffect(invocation, receipt, [
+    headline,
     on.length > 0 ? `On: ${listed(on.map(({ id }) => id))}` : "No toolset is on.",
-    missing.length > 0 ? `Missing here: ${listed(missing)}` : "",
+    labelled("Missing here", missing),
     describeRefused(excludedTools(snapshot, on)),
     reachableServersNote(snapshot),
-  ];
+  ]);
 }

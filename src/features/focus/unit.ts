@@ -1,10 +1,9 @@
-import type { Parameter } from "../../commands/command.ts";
 import { suggestGroups, toolsetParameter } from "../../commands/parameters.ts";
 import { readGroup } from "../../config/groups-file.ts";
-import type { Needs } from "../../pi/session.ts";
 import { findToolsets } from "../../policy/names.ts";
 import type { Unit } from "../../policy/plans/focus.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import type { Needs, Parameter } from "../feature.ts";
 
 export function unitParameter(session: Needs<"refresh">): Parameter {
   const toolset = toolsetParameter(session);

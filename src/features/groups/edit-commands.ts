@@ -1,13 +1,11 @@
-import { lazyView } from "../../bridge/view.ts";
-import type { Command, Invocation, Parameter } from "../../commands/command.ts";
 import { toolsetParameter } from "../../commands/parameters.ts";
 import { readGroup, readGroupIfAny, updateGroup } from "../../config/groups-file.ts";
-import type { Needs } from "../../pi/session.ts";
 import type { Catalog } from "../../policy/catalog.ts";
 import { membersOf } from "../../policy/groups.ts";
 import { findToolsets } from "../../policy/names.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { listed, plural } from "../../util/text.ts";
+import { labelled, plural } from "../../util/text.ts";
+import { type Command, type Invocation, lazyView, type Needs, type Parameter } from "../feature.ts";
 import { editBetween, editGroup, type GroupEdit, selectionOf } from "./group-edit.ts";
 import { refuseNewName, reservedWords } from "./new-name.ts";
 
@@ -15,9 +13,11 @@ type Uses = Needs<"store" | "refresh" | "refuseInSubagent">;
 
 const pickerView = lazyView(() => import("../../../components/groups/picker.tsx"), "Picker");
 
+type Ids = readonly string[];
+
 export function groupEditCommands(session: Uses, group: Parameter): Command[] {
   const toolsets = { ...toolsetParameter(session), takes: "many" } as const;
-  const openOrCreate = ({ arg, table }: Invocation): readonly string[] | undefined => {
+  const openOrCreate = ({ arg, table }: Invocation): Ids | undefined => {
     const name = arg(group);
     session.refuseInSubagent();
     const ids = readGroupIfAny(name);
@@ -61,12 +61,7 @@ function idsNamed(catalog: Catalog, word: string): string[] {
   return findToolsets(catalog, word).map(({ id }) => id);
 }
 
-async function pick(
-  session: Uses,
-  { ctx, reply }: Invocation,
-  name: string,
-  stored: readonly string[] | undefined,
-): Promise<void> {
+async function pick(session: Uses, { ctx, reply }: Invocation, name: string, stored?: Ids): Promise<void> {
   if (ctx.mode !== "tui") {
     throw new Refusal(
       `The picker needs Pi's interactive terminal. Here, use /tbox group ${name} add +<toolset>… ` +
@@ -84,31 +79,25 @@ async function pick(
 }
 
 /** Returns the reply. `opened` stands in for a group that another process removed while it was being edited. */
-async function save(session: Uses, name: string, edit: GroupEdit, opened: readonly string[] = []): Promise<string> {
+async function save(session: Uses, name: string, edit: GroupEdit, opened: Ids = []): Promise<string> {
   const { catalog } = session.store.getState();
   let lines: string[] = [];
   await updateGroup(name, (stored) => {
     const { ids, pulled, pushed } = editGroup(catalog, stored ?? opened, edit);
     const { add, drop } = editBetween(catalog, stored ?? [], ids);
-    const named = (all: readonly string[], cascaded: readonly string[]): string[] => [
-      ...new Set(all).difference(new Set(cascaded)),
-    ];
+    const named = (all: Ids, cascaded: Ids): string[] => [...new Set(all).difference(new Set(cascaded))];
     const size = plural(selectionOf(catalog, ids).size, "toolset");
     const outcome = add.length + drop.length > 0 ? "Saved" : "No change to";
     lines = [
       `${stored ? outcome : "Created"} the group ${name} (${size}).`,
-      sentence("Added", named(add, pulled)),
-      sentence("Also added (required)", pulled),
-      sentence("Dropped", named(drop, pushed)),
-      sentence("Also dropped (they require it)", pushed),
-      sentence("Not in it", named(edit.drop ?? [], drop)),
-      sentence("Missing here, and kept", membersOf(catalog, ids).missing),
+      labelled("Added", named(add, pulled)),
+      labelled("Also added (required)", pulled),
+      labelled("Dropped", named(drop, pushed)),
+      labelled("Also dropped (they require it)", pushed),
+      labelled("Not in it", named(edit.drop ?? [], drop)),
+      labelled("Missing here, and kept", membersOf(catalog, ids).missing),
     ];
     return ids;
   });
   return lines.filter(Boolean).join("\n");
-}
-
-function sentence(lead: string, ids: readonly string[]): string {
-  return ids.length > 0 ? `${lead}: ${listed(ids)}` : "";
 }

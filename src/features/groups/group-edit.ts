@@ -3,32 +3,30 @@ import { membersOf } from "../../policy/groups.ts";
 import { withDependents, withRequirements } from "../../policy/requires.ts";
 import { namedBy, withAnyVersion } from "../../policy/toolset-ids.ts";
 
+type Ids = readonly string[];
+
 /** A change, not a new list, so that it can be laid over what another process stored meanwhile. */
 export interface GroupEdit {
-  readonly add?: readonly string[];
-  readonly drop?: readonly string[];
+  readonly add?: Ids;
+  readonly drop?: Ids;
 }
 
 export interface EditedGroup {
   /** To be stored. */
-  readonly ids: readonly string[];
+  readonly ids: Ids;
   /** Requirements that came in, and dependents that went out, without being named. */
-  readonly pulled: readonly string[];
-  readonly pushed: readonly string[];
+  readonly pulled: Ids;
+  readonly pushed: Ids;
 }
 
 /** The toolsets that stored ids stand for here, each by its own id, and the ids that are missing here. */
-export function selectionOf(catalog: Catalog, ids: readonly string[]): Set<string> {
+export function selectionOf(catalog: Catalog, ids: Ids): Set<string> {
   const { installed, missing } = membersOf(catalog, ids);
   return new Set([...installed.map(({ id }) => id), ...missing]);
 }
 
 /** The result is closed under `requires`. An id that is missing here goes only if the edit names it. */
-export function editGroup(
-  catalog: Catalog,
-  stored: readonly string[],
-  { add = [], drop = [] }: GroupEdit,
-): EditedGroup {
+export function editGroup(catalog: Catalog, stored: Ids, { add = [], drop = [] }: GroupEdit): EditedGroup {
   const { toolsets } = catalog;
   const before = selectionOf(catalog, stored);
   const installedDrops = drop.filter((id) => toolsets.has(id));
@@ -41,7 +39,7 @@ export function editGroup(
   };
 }
 
-export function editBetween(catalog: Catalog, from: readonly string[], to: readonly string[]): Required<GroupEdit> {
+export function editBetween(catalog: Catalog, from: Ids, to: Ids): Required<GroupEdit> {
   const [before, after] = [selectionOf(catalog, from), selectionOf(catalog, to)];
   return { add: [...after.difference(before)], drop: [...before.difference(after)] };
 }
@@ -49,7 +47,7 @@ export function editBetween(catalog: Catalog, from: readonly string[], to: reado
 /** A lumped or versioned id of pi-tbox's stays as it was written, until a toolset that it stands for leaves. */
 function idsToStore(
   { toolsets }: Catalog,
-  stored: readonly string[],
+  stored: Ids,
   selection: ReadonlySet<string>,
   left: ReadonlySet<string>,
 ): string[] {

@@ -1,15 +1,13 @@
-import { lazyView } from "../../bridge/view.ts";
-import { type Command, type Invocation, JSON_FLAG } from "../../commands/command.ts";
 import { groupParameter, STATE } from "../../commands/parameters.ts";
-import { toggle } from "../../commands/toggle.ts";
+import { describeToggle, replyWithEffect } from "../../commands/receipt.ts";
 import { readGroup, readGroupsAndProblems, removeGroup } from "../../config/groups-file.ts";
-import type { Needs } from "../../pi/session.ts";
 import { emptyGroupRefusal, membersOf } from "../../policy/groups.ts";
+import { planToggle } from "../../policy/plans/toggle.ts";
 import { canBe } from "../../policy/toolset.ts";
 import { summarizeGroup } from "../../store/groups.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { listed } from "../../util/text.ts";
-import type { Feature } from "../feature.ts";
+import { labelled, listed } from "../../util/text.ts";
+import { type Command, type Feature, type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { groupEditCommands } from "./edit-commands.ts";
 
 type Uses = Needs<"store" | "refresh" | "commit" | "refuseInSubagent" | "awaitServers">;
@@ -44,7 +42,6 @@ export function groups(session: Uses): Feature {
       summary: "Switch a group, whatever its name",
       run: (invocation) => switchGroup(session, invocation, invocation.arg(name)),
     },
-
     {
       syntax: [bare, STATE],
       summary: "Switch every toolset of a group",
@@ -84,11 +81,12 @@ function switchGroup(session: Uses, invocation: Invocation, name: string): Promi
   const ids = readGroup(name);
   if (ids.length === 0) throw emptyGroupRefusal(name);
   const { installed, missing } = membersOf(session.store.getState().catalog, ids);
-  const missingNote = missing.length > 0 ? `Missing here: ${listed(missing)}` : "";
+  const missingNote = labelled("Missing here", missing);
   if (installed.length === 0) throw new Refusal(`No toolset of the group ${name} is installed. ${missingNote}`);
   const switched = installed.filter((toolset) => canBe(toolset, state));
   if (switched.length === 0) {
     throw new Refusal(`The group ${name} has only command tools, which cost nothing until called. Use on or off.`);
   }
-  return toggle(session, invocation, switched, state, [missingNote]);
+  const receipt = session.commit(planToggle(session.store.getState(), switched, state), { command: invocation.line });
+  return replyWithEffect(invocation, receipt, [...describeToggle(receipt, switched, state), missingNote]);
 }

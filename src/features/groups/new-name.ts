@@ -1,7 +1,7 @@
-import { type Command, commandWords } from "../../commands/command.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { quoted } from "../../util/text.ts";
+import { type Command, commandWords } from "../feature.ts";
 
 /** No row starts with these, yet they would read as a command in the place of a group's name. */
 const ALWAYS_RESERVED = ["on", "off", "auto", "edit", "add", "drop", "remove", "release", "restore"];

@@ -1,8 +1,6 @@
-import { type Command, SWITCH } from "../../commands/command.ts";
 import { leanSchema } from "../../cost/lean-schema.ts";
-import type { Needs } from "../../pi/session.ts";
-import { describeRebill } from "../../store/cache-notes.ts";
-import type { Feature } from "../feature.ts";
+import { describeRebill } from "../../store/cache.ts";
+import { type Command, type Feature, type Needs, SWITCH } from "../feature.ts";
 import { slimRequests } from "./request-step.ts";
 import { isSlim, SLIM, SLIM_EFFECT } from "./saving.ts";
 

@@ -1,12 +1,11 @@
 import { Type } from "typebox";
 import { type Options, setting } from "../../config/setting.ts";
 import { describeEstimate, estimate } from "../../cost/estimate.ts";
-import { leanSchema } from "../../cost/lean-schema.ts";
-import { type SchemaForm, WHOLE_SCHEMA } from "../../cost/wire.ts";
+import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "../../cost/lean-schema.ts";
 import { stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { CostEffect, Saving, Snapshot } from "../../store/snapshot.ts";
-import { sum } from "../../util/sum.ts";
+import { sum } from "../../util/lists.ts";
 
 export const SLIM = setting("slim", Type.Boolean());
 

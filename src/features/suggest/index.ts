@@ -1,8 +1,6 @@
-import { type Command, JSON_FLAG } from "../../commands/command.ts";
-import type { Needs } from "../../pi/session.ts";
-import type { Feature } from "../feature.ts";
+import { type Command, type Feature, JSON_FLAG, type Needs } from "../feature.ts";
 
-type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "piSettings">;
+type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "sessionDir">;
 
 export function suggest(session: Uses): Feature {
   const row: Command = {

@@ -1,17 +1,15 @@
 import { createStore } from "zustand/vanilla";
-import { lazyView } from "../../bridge/view.ts";
-import { type Invocation, JSON_FLAG } from "../../commands/command.ts";
 import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
 import type { Receipt } from "../../pi/commit.ts";
-import type { Needs } from "../../pi/session.ts";
-import { listed } from "../../util/text.ts";
+import { labelled } from "../../util/text.ts";
+import { type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { advise } from "./advice.ts";
 import { planCuts, type Ticked } from "./cuts.ts";
 import { readUsage } from "./read-usage.ts";
 import { sessionFolder } from "./session-folder.ts";
 import { type Progress, shareDone, type Usage } from "./usage.ts";
 
-type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "piSettings">;
+type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "sessionDir">;
 
 const readingView = lazyView(() => import("../../../components/suggest/reading.tsx"), "Reading");
 const suggestView = lazyView(() => import("../../../components/suggest/suggest.tsx"), "Suggest");
@@ -33,9 +31,9 @@ export async function runSuggest(session: Uses, invocation: Invocation): Promise
   await reply.open(suggestView, { usage, onApply });
   if (!applied) return;
   const tools = applied.ticked.filter(({ kind }) => kind === "tool").map(({ id }) => id);
-  return replyWithEffect(session, invocation, applied.receipt, [
+  return replyWithEffect(invocation, applied.receipt, [
     describeMoves(applied.receipt.moved),
-    tools.length > 0 ? `Single tools turned off: ${listed(tools)}` : "",
+    labelled("Single tools turned off", tools),
     "This lasts for this session. To keep it for the project, run /tbox defaults save.",
   ]);
 }
@@ -45,7 +43,7 @@ async function readWithProgress(session: Uses, { ctx, reply }: Invocation): Prom
   const progress = createStore<Progress>(() => ({ filesDone: 0, files: 0, bytesDone: 0, bytes: 0 }));
   const percent = (state: Progress): number => Math.floor(shareDone(state) * 100);
   const cancel = new AbortController();
-  const reading = readUsage(sessionFolder(ctx, session.piSettings().sessionDir), cancel.signal, (next) => {
+  const reading = readUsage(sessionFolder(ctx, session.sessionDir()), cancel.signal, (next) => {
     const last = progress.getState();
     // Repainting for every chunk would cost more than the reading.
     if (last.files > 0 && percent(next) === percent(last)) return;

@@ -1,15 +1,12 @@
-import { lazyView } from "../../bridge/view.ts";
-import { type CommandTable, type Invocation, JSON_FLAG, type Parameter } from "../../commands/command.ts";
-import type { Needs } from "../../pi/session.ts";
 import { shortNames } from "../../policy/names.ts";
 import { type LoanSummary, selectLoans, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, plural, quoted } from "../../util/text.ts";
+import { type CommandTable, type Invocation, JSON_FLAG, lazyView, type Parameter } from "../feature.ts";
 import { findLoans, giveBack } from "./give-back.ts";
+import type { Uses } from "./needs.ts";
 import { selectOverview } from "./overview.ts";
-
-type Uses = Needs<"refresh" | "rescan" | "commit" | "refuseInSubagent" | "awaitServers">;
 
 const toolboxView = lazyView(() => import("../../../components/toolbox/toolbox-panel.tsx"), "ToolboxPanel");
 

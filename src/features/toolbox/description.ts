@@ -11,11 +11,10 @@ const SMALL_INDEX_CHARS = 300;
 const INDEX_CHARS = 1_200;
 const TOPICS = 3;
 /** Words that most tool names have, and so say nothing about a toolset. */
-const COMMON_WORDS = new Set(
-  "a add all an and api by create delete for from get in list of or patch post read retrieve set the to tool update with".split(
-    " ",
-  ),
-);
+const COMMON_WORDS = new Set([
+  ..."a add all an and api by create delete for from get in list".split(" "),
+  ..."of or patch post read retrieve set the to tool update with".split(" "),
+]);
 
 /** The tool's description. It depends on nothing that a loan changes, so that a loan costs no second cache miss. */
 export function describeToolbox(onDemand: readonly OnDemand[]): string {

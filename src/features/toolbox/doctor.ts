@@ -48,34 +48,21 @@ export function diagnose(snapshot: Snapshot): Diagnosis {
   const toolboxLost = catalog.internalTools.has(TOOLBOX_TOOL) && !masked.has(TOOLBOX_TOOL) && !active.has(TOOLBOX_TOOL);
   const sync = "/tbox sync repairs it.";
 
-  const findings = [
-    ...finding("baseline", "fail", [...(toolboxLost ? [TOOLBOX_TOOL] : []), ...missing], "On, but not active", sync),
-    ...finding("baseline", "fail", leaked.off, "Off, but active", sync),
-    ...finding("registrations", "warn", unregistered, "Not registered", "Enable their extension, then /reload."),
-    ...finding("registrations", "warn", connecting, "Not connected", "/mcp shows why."),
-    ...finding("loans", "fail", idle.removed, "On loan, but not active", sync),
-    ...finding(
-      "loans",
-      "warn",
-      idle.absent,
-      "On loan, but not registered",
-      "They return with their server or extension.",
-    ),
-    ...finding("unloaned", "fail", leaked.unloaned, "Active with no loan", sync),
-    ...[...snapshot.problems, ...toolboxSettings(snapshot).problems].map(
-      (message): Finding => ({ check: "settings", verdict: "warn", names: [], message }),
-    ),
-  ];
+  const checks: [Finding["check"], Finding["verdict"], names: string[] | undefined, trouble: string, remedy: string][] =
+    [
+      ["baseline", "fail", [...(toolboxLost ? [TOOLBOX_TOOL] : []), ...missing], "On, but not active", sync],
+      ["baseline", "fail", leaked.off, "Off, but active", sync],
+      ["registrations", "warn", unregistered, "Not registered", "Enable their extension, then /reload."],
+      ["registrations", "warn", connecting, "Not connected", "/mcp shows why."],
+      ["loans", "fail", idle.removed, "On loan, but not active", sync],
+      ["loans", "warn", idle.absent, "On loan, but not registered", "They return with their server or extension."],
+      ["unloaned", "fail", leaked.unloaned, "Active with no loan", sync],
+    ];
+  const findings = checks.flatMap(([check, verdict, names, trouble, remedy]): Finding[] =>
+    names?.length ? [{ check, verdict, names, message: `${trouble}: ${listed(names)}. ${remedy}` }] : [],
+  );
+  for (const message of [...snapshot.problems, ...toolboxSettings(snapshot).problems])
+    findings.push({ check: "settings", verdict: "warn", names: [], message });
   const failed = findings.some(({ verdict }) => verdict === "fail");
   return { verdict: failed ? "fail" : findings.length > 0 ? "warn" : "pass", findings };
-}
-
-function finding(
-  check: Finding["check"],
-  verdict: Finding["verdict"],
-  names: readonly string[] | undefined,
-  trouble: string,
-  remedy: string,
-): Finding[] {
-  return names?.length ? [{ check, verdict, names, message: `${trouble}: ${listed(names)}. ${remedy}` }] : [];
 }

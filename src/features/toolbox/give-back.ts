@@ -1,19 +1,15 @@
 import { readGroups } from "../../config/groups-file.ts";
-import type { Needs } from "../../pi/session.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import type { Plan } from "../../policy/plan.ts";
 import { type LoanSummary, selectLoans } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { grouped, plural } from "../../util/text.ts";
-import { findNamed } from "./names.ts";
-import type { Call } from "./parameters.ts";
+import type { Needs } from "../feature.ts";
+import { findNamed, type Names } from "./names.ts";
 
 /** The loans that the names cover. A borrowed tool can be named even while its server is away. */
-export function findLoans(
-  snapshot: Snapshot,
-  { tools = [], toolsets }: Pick<Call, "tools" | "toolsets">,
-): LoanSummary[] {
+export function findLoans(snapshot: Snapshot, { tools = [], toolsets }: Names): LoanSummary[] {
   const names = new Set(tools.map((name) => name.trim()));
   const others = [...names].filter((name) => !snapshot.ledger.loans.has(name));
   const named = findNamed(snapshot.catalog, { tools: others, toolsets }, readGroups);
@@ -27,6 +23,19 @@ export function giveBack(session: Needs<"commit">, loans: readonly LoanSummary[]
   return `Gave back ${plural(loans.length, "tool")} (−${grouped(totalChars(loans))} chars).`;
 }
 
-export function planReturn(tools: readonly string[]): Plan {
+function planReturn(tools: readonly string[]): Plan {
   return { entries: tools.length > 0 ? [ownEntry(ENTRY.loans, { ended: tools })] : [] };
+}
+
+/** Loans run out only between prompts: a tool that left in mid-run would cost the cached prefix. */
+export function expireLoans(session: Needs<"store" | "refresh" | "commit">): void {
+  if (session.store.getState().ledger.loans.size === 0) return;
+  const lapsed = lapsedLoans(session.refresh());
+  if (lapsed.length > 0) session.commit(planReturn(lapsed), { command: "toolbox expiry" });
+}
+
+/** The tools whose loans have run out, or that a choice of the user's has overtaken. */
+export function lapsedLoans(snapshot: Snapshot): string[] {
+  const running = new Set(selectLoans(snapshot).flatMap(({ tool, promptsLeft }) => (promptsLeft === 0 ? [] : tool)));
+  return [...snapshot.ledger.loans.keys()].filter((tool) => !running.has(tool));
 }

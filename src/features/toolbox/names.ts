@@ -11,17 +11,15 @@ import { bareName } from "./words.ts";
 /** A refusal gives this many causes in full. Looking for near names is too slow to do for thousands. */
 const MOST_CAUSES = 5;
 
+export type Names = Pick<Call, "tools" | "toolsets">;
+
 export interface Named {
   readonly tools: readonly Tool[];
   readonly toolsets: readonly Toolset[];
 }
 
 /** What a call names. One unknown name refuses it. `readGroups` is called only for a name that could be a group's. */
-export function findNamed(
-  catalog: Catalog,
-  { tools = [], toolsets = [] }: Pick<Call, "tools" | "toolsets">,
-  readGroups: () => Groups,
-): Named {
+export function findNamed(catalog: Catalog, { tools = [], toolsets = [] }: Names, readGroups: () => Groups): Named {
   const causes: string[] = [];
   const findEach = <Found>(names: readonly string[], find: (name: string) => readonly Found[]): Found[] => {
     const found = [...new Set(names)].flatMap((name) => {

@@ -3,6 +3,7 @@ import { shortNames } from "../../policy/names.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import type { Tool } from "../../policy/tool.ts";
 import { isConnecting, type Toolset } from "../../policy/toolset.ts";
+import { by } from "../../util/lists.ts";
 
 /** An on-demand toolset, with those of its tools that can be borrowed or are on loan. */
 export interface OnDemand {
@@ -20,7 +21,7 @@ export function onDemandToolsets(live: LiveState): OnDemand[] {
   return onDemand
     .map((toolset) => ({ toolset, name: names.get(toolset.id) ?? toolset.id, tools: lendableTools(live, toolset) }))
     .filter(({ toolset, tools }) => tools.length > 0 || isConnecting(toolset))
-    .sort(byName);
+    .sort(by("name"));
 }
 
 /** Of an on-demand toolset. Leaves out what a rule switches off, what its owner keeps asleep and what Pi excludes. */
@@ -28,9 +29,5 @@ export function lendableTools(live: LiveState, toolset: Toolset): Tool[] {
   return toolset.tools
     .filter((name) => ["on-demand", "borrowed", "missing"].includes(toolState(live, name)))
     .flatMap((name) => live.catalog.tools.get(name) ?? [])
-    .sort(byName);
-}
-
-function byName(a: { readonly name: string }, b: { readonly name: string }): number {
-  return a.name < b.name ? -1 : 1;
+    .sort(by("name"));
 }

@@ -1,42 +1,28 @@
+import type { TextContent } from "@earendil-works/pi-ai";
 import type { ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
-import type { Needs } from "../../pi/session.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { safeText } from "../../util/text.ts";
-import type { Action } from "./actions/action.ts";
-import { activate, plan } from "./actions/activate.ts";
-import { deactivate } from "./actions/deactivate.ts";
+import { activate, deactivate, plan } from "./actions/activate.ts";
 import { explain } from "./actions/explain.ts";
 import { recommend, search } from "./actions/search.ts";
 import { doctor, status } from "./actions/status.ts";
 import { describeToolbox } from "./description.ts";
 import { createFinder, type Match } from "./finder.ts";
+import type { Uses } from "./needs.ts";
 import { type OnDemand, onDemandToolsets } from "./on-demand.ts";
-import { type Call, PARAMETERS, tidyCall } from "./parameters.ts";
+import { PARAMETERS, tidyCall } from "./parameters.ts";
 
-type Uses = Needs<"store" | "refresh" | "refreshSoon" | "commit" | "noticeToolEdit">;
+type Toolbox = ToolDefinition<typeof PARAMETERS, object>;
 
-const ACTIONS: Readonly<Record<Call["action"], Action>> = {
-  search,
-  recommend,
-  explain,
-  plan,
-  activate,
-  deactivate,
-  status,
-  doctor,
-};
+const ACTIONS = { search, recommend, explain, plan, activate, deactivate, status, doctor };
 
-export function toolboxTool(
-  session: Uses,
-  renderers: ToolRenderers,
-  prompt: () => string,
-): ToolDefinition<typeof PARAMETERS, object> {
+export function toolboxTool(session: Uses, renderers: ToolRenderers, prompt: () => string): Toolbox {
   const finder = createFinder();
   let onDemand: readonly OnDemand[] = [];
   const find = (query: string): Promise<Match[]> => finder(onDemand, query);
 
-  const tool: ToolDefinition<typeof PARAMETERS, object> = {
+  const tool: Toolbox = {
     ...renderers,
     name: TOOLBOX_TOOL,
     label: "Toolbox",
@@ -54,16 +40,13 @@ export function toolboxTool(
     },
     execute: async (_id, call, signal, _onUpdate, ctx) => {
       const { action } = call;
+      const textOf = (lines: readonly string[]): TextContent[] => [{ type: "text", text: safeText(lines.join("\n")) }];
       try {
         const { lines, details } = await ACTIONS[action](call, { session, ctx, signal, find, prompt: prompt() });
-        return { content: [{ type: "text", text: safeText(lines.join("\n")) }], details: { action, ...details } };
+        return { content: textOf(lines), details: { action, ...details } };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        return {
-          content: [{ type: "text", text: safeText(`Refused: ${error.message}`) }],
-          details: { action },
-          isError: true,
-        };
+        return { content: textOf([`Refused: ${error.message}`]), details: { action }, isError: true };
       }
     },
   };

@@ -7,7 +7,7 @@ import { offeredTools } from "../../store/metering.ts";
 import type { Saving, Snapshot } from "../../store/snapshot.ts";
 import { selectToolsets, type ToolsetSummary, totalChars } from "../../store/summaries.ts";
 import { selectWarnings } from "../../store/warnings.ts";
-import { sum } from "../../util/sum.ts";
+import { sum } from "../../util/lists.ts";
 
 // `chars --json` prints these, so their fields are a promise.
 
@@ -72,12 +72,7 @@ export function costsJson({ savings, ...costs }: Pick<Costs, "savings">): object
 }
 
 function corePartsOf({ catalog, bill, history }: Snapshot, stale: ReadonlyMap<string, number>): Costs["coreParts"] {
-  const parts = new Map<CorePart, number>([
-    ["built-in", 0],
-    ["codemode", 0],
-    ["pi-managed", textChars(history().serversSection)],
-    ["tbox", 0],
-  ]);
+  const parts = { "built-in": 0, codemode: 0, "pi-managed": textChars(history().serversSection), tbox: 0 };
   const partOf = (name: string): CorePart => {
     const tool = catalog.tools.get(name);
     if (catalog.internalTools.has(name)) return "tbox";
@@ -85,9 +80,9 @@ function corePartsOf({ catalog, bill, history }: Snapshot, stale: ReadonlyMap<st
     return tool && isBuiltIn(tool) && !isMcpResourceTool(tool) ? "built-in" : "pi-managed";
   };
   for (const [name, chars] of [...bill().chars, ...stale]) {
-    if (!catalog.ownerOf.has(name)) parts.set(partOf(name), (parts.get(partOf(name)) ?? 0) + chars);
+    if (!catalog.ownerOf.has(name)) parts[partOf(name)] += chars;
   }
-  return [...parts].filter(([, chars]) => chars > 0).map(([id, chars]) => ({ id, chars }));
+  return Object.entries(parts).flatMap(([id, chars]) => (chars > 0 ? { id: id as CorePart, chars } : []));
 }
 
 /** Net of the `toolbox` tool, which only masking makes necessary, and of what is still sent. */

@@ -46,17 +46,9 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
 export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explanation {
   const { name } = tool;
   const [decidedBy, ...overrides] = toolReasons(snapshot, tool);
-  return {
-    kind: "tool",
-    name,
-    toolset: snapshot.catalog.ownerOf.get(name)?.id ?? null,
-    state: toolState(snapshot, name),
-    decidedBy,
-    overrides,
-    exceptions: [],
-    lastRequest: heldBy(sent, [name]),
-    command: toolCommand(snapshot, tool),
-  };
+  const subject = { kind: "tool", name, toolset: snapshot.catalog.ownerOf.get(name)?.id ?? null } as const;
+  const verdict = { state: toolState(snapshot, name), decidedBy, overrides, exceptions: [] };
+  return { ...subject, ...verdict, lastRequest: heldBy(sent, [name]), command: toolCommand(snapshot, tool) };
 }
 
 /** A tool that `--tools` or `--exclude-tools` kept Pi from registering at all. */

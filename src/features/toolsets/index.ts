@@ -1,35 +1,22 @@
 import { statusSlot } from "../../bridge/status-slot.ts";
-import { lazyView } from "../../bridge/view.ts";
-import type { CommandTable } from "../../commands/command.ts";
-import type { Needs } from "../../pi/session.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { grouped } from "../../util/text.ts";
-import type { Feature } from "../feature.ts";
-import { costCommands } from "./commands/costs.ts";
+import { type CommandTable, type Feature, lazyView } from "../feature.ts";
 import { reportCommands } from "./commands/reports.ts";
 import { singleToolCommands } from "./commands/single-tools.ts";
 import { toggleCommands } from "./commands/toggles.ts";
 import { whyCommands } from "./commands/why.ts";
-
-type Uses = Needs<
-  "store" | "refresh" | "rescan" | "refreshSoon" | "commit" | "awaitServers" | "lastRequest" | "activeTools"
->;
+import type { Uses } from "./needs.ts";
 
 const slotView = lazyView(() => import("../../../components/toolsets/status-slot/status-slot.tsx"), "StatusSlot");
 
 export function toolsets(session: Uses): Feature {
-  const rows = [
-    reportCommands(session),
-    costCommands(session),
-    toggleCommands(session),
-    singleToolCommands(session),
-    whyCommands(session),
-  ];
+  const rows = [reportCommands, toggleCommands, singleToolCommands, whyCommands];
   const command: CommandTable = {
     name: "tbox",
     description: "See, switch, group and focus tools",
-    commands: rows.flat(),
+    commands: rows.flatMap((rowsOf) => rowsOf(session)),
     notes: ["A plus marks a toolset and a bare word a group. Any unambiguous short name works, as in +github."],
     prepare: () => {
       const { size } = session.rescan().catalog.tools;

@@ -1,12 +1,10 @@
 import { describeCache, describeToggle } from "../../commands/receipt.ts";
-import type { Needs } from "../../pi/session.ts";
 import { findToolsets } from "../../policy/names.ts";
 import { planToggle, refuseOnDemandCommand, refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import { planToolRules } from "../../policy/plans/tool-rule.ts";
 import type { ToolsetState } from "../../policy/toolset.ts";
 import { Refusal } from "../../util/refusal.ts";
-
-type Uses = Needs<"store" | "refresh" | "commit">;
+import type { Uses } from "./needs.ts";
 
 /** The list panel's keys commit the same plans as the commands that they stand for. */
 export function setToolset(session: Uses, id: string, state: ToolsetState): string {
@@ -14,8 +12,8 @@ export function setToolset(session: Uses, id: string, state: ToolsetState): stri
   const named = findToolsets(before.catalog, id);
   const plan = refuseOnDemandCommand(named[0], state) ?? planToggle(before, named, state);
   const receipt = session.commit(plan, { command: `/tbox +${id} ${state}` });
-  const after = session.store.getState();
-  return [...describeToggle(after, receipt, named, state), describeCache(after, receipt)].filter(Boolean).join("\n");
+
+  return [...describeToggle(receipt, named, state), describeCache(receipt)].filter(Boolean).join("\n");
 }
 
 export function toggleTool(session: Uses, name: string): string {
@@ -26,8 +24,7 @@ export function toggleTool(session: Uses, name: string): string {
     throw refuseUnderFocus(before) ?? new Refusal(`Its toolset, ${owner}, is off. Switch that on first.`);
   }
   const word = mask === "rule" ? "on" : "off";
-  const receipt = session.commit(planToolRules(before, [name], word === "on"), {
-    command: `/tbox tool ${name} ${word}`,
-  });
-  return `Turned ${word}: ${name}\n${describeCache(session.store.getState(), receipt)}`.trim();
+  const plan = planToolRules(before, [name], word === "on");
+  const receipt = session.commit(plan, { command: `/tbox tool ${name} ${word}` });
+  return `Turned ${word}: ${name}\n${describeCache(receipt)}`.trim();
 }

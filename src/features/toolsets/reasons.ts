@@ -5,8 +5,7 @@ import { ruleMatches, type TieredRule } from "../../policy/tool-rules.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../../policy/toolset.ts";
 import { selectLoans, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { localTime } from "../../util/local-time.ts";
-import { plural } from "../../util/text.ts";
+import { localTime, plural } from "../../util/text.ts";
 
 /** A rule that has a say in whether the model sees something. `why --json` prints these. */
 export interface Reason {

@@ -1,8 +1,8 @@
 import type { Drift } from "../../policy/drift.ts";
 import type { Groups } from "../../policy/groups.ts";
-import { ruleMatches, type TieredRule } from "../../policy/tool-rules.ts";
-import type { ToolsetState } from "../../policy/toolset.ts";
-import { summarizeGroup } from "../../store/groups.ts";
+import { toolsMatching } from "../../policy/plans/tool-rule.ts";
+import type { TieredRule } from "../../policy/tool-rules.ts";
+import { type GroupSummary, summarizeGroup } from "../../store/groups.ts";
 import { type LoanSummary, selectLoans } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { type Costs, selectCosts } from "./costs.ts";
@@ -14,13 +14,7 @@ export type StoredGroups = { readonly groups: Groups } | { readonly problem: str
 
 // `status --json` prints these, so their fields are a promise.
 
-export interface GroupStatus {
-  readonly name: string;
-  /** `empty` when none of its toolsets is installed. */
-  readonly state: ToolsetState | "mixed" | "empty";
-  readonly toolsets: readonly string[];
-  readonly missing: readonly string[];
-}
+export type GroupStatus = Omit<GroupSummary, "toolsets"> & { readonly toolsets: readonly string[] };
 
 export interface Status extends Omit<Costs, "toolsets">, Pick<Listing, "toolsets" | "builtIn" | "piManaged"> {
   readonly focus: { readonly unit: string; readonly tools: number; readonly allowlist: readonly string[] } | null;
@@ -37,30 +31,19 @@ export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
   const { toolsets, builtIn, piManaged, drift } = selectListing(snapshot, undefined);
   const { toolsets: _ranked, warnings, ...costs } = selectCosts(snapshot);
   const { focus } = selectSlot(snapshot);
-  const names = [...catalog.tools.keys()];
+  const matchesOf = ({ pattern }: TieredRule): number => toolsMatching(catalog, pattern).length;
+  const groups =
+    "groups" in stored ? [...stored.groups].map(([name, ids]) => summarizeGroup(snapshot, name, ids)) : null;
   return {
     ...costs,
     focus: focus ? { ...focus, allowlist: ledger.focus?.allowlist ?? [] } : null,
     toolsets,
     builtIn,
     piManaged,
-    groups: "groups" in stored ? [...stored.groups].map(([name, ids]) => groupStatus(snapshot, name, ids)) : null,
-    toolRules: rules.map((rule) => ({
-      ...rule,
-      matches: names.filter((name) => ruleMatches(rule.pattern, name)).length,
-    })),
-    loans: selectLoans(snapshot).map(({ tool, reason, pinned, promptsLeft }) => ({
-      tool,
-      reason,
-      pinned,
-      promptsLeft,
-    })),
+    groups: groups?.map((group) => ({ ...group, toolsets: group.toolsets.map(({ id }) => id) })) ?? null,
+    toolRules: rules.map((rule) => ({ ...rule, matches: matchesOf(rule) })),
+    loans: selectLoans(snapshot).map(({ toolset, ttl, active, chars, ...loan }) => loan),
     drift,
     warnings: "problem" in stored ? [...warnings, stored.problem] : warnings,
   };
-}
-
-function groupStatus(snapshot: Snapshot, name: string, ids: readonly string[]): GroupStatus {
-  const group = summarizeGroup(snapshot, name, ids);
-  return { ...group, toolsets: group.toolsets.map(({ id }) => id) };
 }

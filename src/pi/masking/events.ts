@@ -11,10 +11,7 @@ export function emitChanged(events: EventBus, { id, tools, emitMemberEvents }: T
   if (emitMemberEvents) for (const member of tools) events.emit(CHANGED, { id, enabled, member });
 }
 
-/** Returns the function that stops listening. */
-export function onToolsetEvents(events: EventBus, listener: () => void): () => void {
-  const stops = [CHANGED, RESTORED].map((channel) => events.on(channel, listener));
-  return () => {
-    for (const stop of stops) stop();
-  };
+/** Returns the functions that stop listening. */
+export function onToolsetEvents(events: EventBus, listener: () => void): (() => void)[] {
+  return [CHANGED, RESTORED].map((channel) => events.on(channel, listener));
 }

@@ -44,11 +44,7 @@ function guidelinesOf({ catalog }: Policy, names: ReadonlySet<string>): Set<stri
   return new Set(tools.flatMap((tool) => tool?.promptGuidelines ?? []).map((guideline) => guideline.trim()));
 }
 
-function scrubbed(
-  message: SystemMessage,
-  unwanted: ReadonlySet<string>,
-  guidelines: ReadonlySet<string>,
-): SystemMessage {
+function scrubbed(message: SystemMessage, unwanted: Set<string>, guidelines: Set<string>): SystemMessage {
   const { toolsAdded, toolsRemoved, ...rest } = message;
   const added = toolsAdded?.filter(({ name }) => !unwanted.has(name)) ?? [];
   const removed = toolsRemoved?.filter(({ name }) => !unwanted.has(name)) ?? [];

@@ -1,20 +1,12 @@
-import {
-  createCodemodeExtension,
-  type ExtensionAPI,
-  type ToolDefinition,
-  type ToolLoadout,
-} from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ToolDefinition, ToolLoadout } from "@earendil-works/pi-coding-agent";
+import { createCodemodeExtension } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL, type CodemodeEffect } from "../../cost/codemode.ts";
 import type { Tool } from "../../policy/tool.ts";
 
 type PromptHandler = (event: { systemPromptOptions: { sections: Record<string, string> } }) => void;
 
 /** Runs a private copy of Pi's own codemode extension over these tools, and returns what it would send. */
-export function previewCodemode(
-  pi: ExtensionAPI,
-  registered: readonly Tool[],
-  active: readonly Tool[],
-): CodemodeEffect {
+export function previewCodemode(pi: ExtensionAPI, registered: Tool[], active: Tool[]): CodemodeEffect {
   let definition: ToolDefinition | undefined;
   const sections: Record<string, string> = {};
   const promptHandlers: PromptHandler[] = [];

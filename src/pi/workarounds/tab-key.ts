@@ -8,7 +8,6 @@ export function argumentsBeforeFiles(
   current: AutocompleteProvider,
 ): AutocompleteProvider {
   const start = `/${name} `;
-
   return {
     triggerCharacters: current.triggerCharacters,
     async getSuggestions(lines, line, column, options) {

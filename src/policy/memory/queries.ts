@@ -16,19 +16,13 @@ export function mayStay({ held, isStarting }: ToolMemory, { catalog, ledger, mas
 }
 
 /** The inactive tools that the policy wants back. On is not forced, so drift counts only if asked for. */
-export function toWake(
-  { expected, held }: ToolMemory,
-  policy: Policy,
-  active: ReadonlySet<string>,
-  repair: Plan["repair"],
-): string[] {
+export function toWake(memory: ToolMemory, policy: Policy, active: Set<string>, repair: Plan["repair"]): string[] {
+  const { expected, held } = memory;
   const { catalog, masked } = policy;
   const asked =
     repair === "all" ? [...expected] : (repair ?? []).flatMap((id) => catalog.toolsets.get(id)?.tools ?? []);
-  const repaired = asked.filter(
-    (name) =>
-      expected.has(name) && (catalog.ownerOf.has(name) || name === TOOLBOX_TOOL) && isDeclarableHere(policy, name),
-  );
+  const isOurs = (name: string): boolean => catalog.ownerOf.has(name) || name === TOOLBOX_TOOL;
+  const repaired = asked.filter((name) => expected.has(name) && isOurs(name) && isDeclarableHere(policy, name));
   // A tool of ours stays in the catalog while it is hidden, and Pi will not activate it then.
   const canWake = (name: string): boolean => (registeredTool(catalog, name)?.exposure ?? "hidden") !== "hidden";
   return [...new Set([...held, ...repaired])].filter((name) => !active.has(name) && !masked.has(name) && canWake(name));

@@ -6,28 +6,21 @@ import type { Toolset } from "../toolset.ts";
 import { hasAnchor, isDeclarableHere } from "./queries.ts";
 import { claimed, moved, type ToolMemory } from "./states.ts";
 
-export type MemoryEvent =
-  /** Pi's active set holds these. */
-  | { readonly type: "sawActive"; readonly tools: readonly string[] }
+type Names = readonly string[];
+
+export type MemoryEvent = Readonly<
+  | { type: "sawActive"; tools: Names }
   /** Their own extension moved these. */
-  | { readonly type: "ownerWrote"; readonly slept: readonly string[]; readonly woken: readonly string[] }
+  | { type: "ownerWrote"; slept: Names; woken: Names }
   /** Our `session_start`, the end of everyone's, and `/tree`. `awake` is what Pi replayed from the last request. */
-  | {
-      readonly type: "started" | "allStarted" | "restored";
-      readonly policy: Policy;
-      readonly awake: ReadonlySet<string>;
-    }
-  | { readonly type: "leftBranch"; readonly policy: Policy }
+  | { type: "started" | "allStarted" | "restored"; policy: Policy; awake: ReadonlySet<string> }
+  | { type: "leftBranch"; policy: Policy }
   /** `byUser` marks a commit, as opposed to undoing what another extension re-added. */
-  | { readonly type: "wrote"; readonly policy: Policy; readonly removed: readonly string[]; readonly byUser: boolean }
-  | {
-      readonly type: "featureWrote";
-      readonly feature: string;
-      readonly wanted: readonly string[];
-      readonly activated: readonly string[];
-    }
+  | { type: "wrote"; policy: Policy; removed: Names; byUser: boolean }
+  | { type: "featureWrote"; feature: string; wanted: Names; activated: Names }
   /** The branch says that a feature activated these. */
-  | { readonly type: "featureRestored"; readonly feature: string; readonly recorded: readonly string[] };
+  | { type: "featureRestored"; feature: string; recorded: Names }
+>;
 
 /** The only way in which what we know about a tool changes. */
 export function reduce(memory: ToolMemory, event: MemoryEvent): ToolMemory {
@@ -38,11 +31,10 @@ export function reduce(memory: ToolMemory, event: MemoryEvent): ToolMemory {
       return moved(memory, ["slept", event.slept], ["held", event.woken]);
     case "started":
       return restored({ ...memory, isStarting: true }, event.policy, event.awake);
-    case "allStarted":
-      return {
-        ...(hasAnchor(event.policy) ? memory : expectOnly(memory, event.policy, event.awake)),
-        isStarting: false,
-      };
+    case "allStarted": {
+      const settled = hasAnchor(event.policy) ? memory : expectOnly(memory, event.policy, event.awake);
+      return { ...settled, isStarting: false };
+    }
     case "restored":
       return restored(memory, event.policy, event.awake);
     case "leftBranch":
@@ -95,9 +87,8 @@ function wrote(memory: ToolMemory, policy: Policy, removed: readonly string[], b
 /** A tool that was awake on the branch we left may be dormant on this one, which Pi's replay and the holds know. */
 function isSettled({ catalog, ledger, masked }: Policy, name: string): boolean {
   const hold = ledger.held.get(name);
-  return (
-    catalog.ownerOf.get(name)?.mayBeDormant === true && (hold === undefined ? !masked.has(name) : hold !== "parked")
-  );
+  if (!catalog.ownerOf.get(name)?.mayBeDormant) return false;
+  return hold === undefined ? !masked.has(name) : hold !== "parked";
 }
 
 function heldAs({ ledger }: Policy, hold: Hold): string[] {

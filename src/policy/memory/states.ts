@@ -43,10 +43,10 @@ export function standingOf({ expected, held }: ToolMemory, tool: string): Standi
   return expected.has(tool) ? "awake" : "dormant";
 }
 
-type Steps<Name extends string> = readonly (readonly [transition: Name, tools: Iterable<string>])[];
+type Steps<Rows> = readonly (readonly [transition: keyof Rows, tools: Iterable<string>])[];
 
 /** Gives the same memory when no tool moves, so that callers can skip their work. */
-export function moved(memory: ToolMemory, ...steps: Steps<keyof typeof TRANSITIONS>): ToolMemory {
+export function moved(memory: ToolMemory, ...steps: Steps<typeof TRANSITIONS>): ToolMemory {
   let draft: (ToolMemory & Record<"expected" | "held", Set<string>>) | undefined;
   for (const [transition, tools] of steps) {
     const row: Table<Standing>[string] = TRANSITIONS[transition];
@@ -61,11 +61,7 @@ export function moved(memory: ToolMemory, ...steps: Steps<keyof typeof TRANSITIO
   return draft ?? memory;
 }
 
-export function claimed(
-  memory: ToolMemory,
-  feature: string,
-  ...steps: Steps<keyof typeof CLAIM_TRANSITIONS>
-): ToolMemory {
+export function claimed(memory: ToolMemory, feature: string, ...steps: Steps<typeof CLAIM_TRANSITIONS>): ToolMemory {
   const before = memory.claims.get(feature);
   const claims = new Map(before);
   for (const [transition, tools] of steps) {

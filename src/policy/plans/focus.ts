@@ -1,8 +1,7 @@
 import { Refusal } from "../../util/refusal.ts";
-import { ENTRY, ownEntry } from "../entries.ts";
+import { ENTRY, enterFocusEntries, leaveFocusEntries, ownEntry, tombstone } from "../entries.ts";
 import { emptyGroupRefusal, membersOf } from "../groups.ts";
 import type { Plan } from "../plan.ts";
-import { enterFocusEntries, leaveFocusEntries, tombstone } from "../protocol-entries.ts";
 import { withRequirements } from "../requires.ts";
 import { decisionOf, type Policy } from "../resolve.ts";
 import { KEY_PREFIX } from "../toolset.ts";

@@ -1,7 +1,6 @@
 import { Refusal } from "../../util/refusal.ts";
-import { ENTRY, type Entry, ownEntry } from "../entries.ts";
+import { choiceEntry, ENTRY, type Entry, ownEntry } from "../entries.ts";
 import type { Plan } from "../plan.ts";
-import { choiceEntry } from "../protocol-entries.ts";
 import { findCycle, withDependents, withRequirements } from "../requires.ts";
 import { decisionOf, type Policy } from "../resolve.ts";
 import { canBe, type Toolset, type ToolsetState } from "../toolset.ts";
@@ -38,10 +37,8 @@ export function planSolo(policy: Policy, unit: readonly Toolset[]): Plan | Refus
   const { known } = policy.catalog;
   const refusal = refuseUnderFocus(policy) ?? refuseCycle(policy, new Set(known.keys()));
   if (refusal) return refusal;
-  const kept = withRequirements(
-    known,
-    unit.map(({ id }) => id),
-  );
+  const ids = unit.map(({ id }) => id);
+  const kept = withRequirements(known, ids);
   const wanted = [...known.values()].map((toolset) => [toolset, kept.has(toolset.id) ? "on" : "off"] as const);
   const targets = new Map(wanted.filter(([toolset, state]) => decisionOf(policy, toolset).chosen !== state));
   return { entries: choiceEntries(targets), repair: [...kept] };

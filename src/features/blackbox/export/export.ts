@@ -1,9 +1,9 @@
 import { type FileHandle, mkdir, open, rm, writeFile } from "node:fs/promises";
 import { dirname } from "node:path";
-import type { Invocation } from "../../../commands/command.ts";
 import { objectIn } from "../../../util/json.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { plural, safeText } from "../../../util/text.ts";
+import type { Invocation } from "../../feature.ts";
 import { alreadyExists, cannotWrite, chooseDestination, type Destination } from "./destination.ts";
 import { exportDocument, SECRETS_WARNING, type Selection } from "./markdown.ts";
 

@@ -1,6 +1,5 @@
 import type { JsonObject } from "../../../util/json.ts";
-import type { Kind } from "../kinds.ts";
-import type { Draft } from "../record.ts";
+import type { Draft, Kind } from "../record.ts";
 import { stringIn, visibleText } from "./fields.ts";
 
 export function proseDraft(kind: Kind, text: string, lead = ""): Draft {

@@ -6,11 +6,7 @@ import { titleOf } from "./excerpt.ts";
 import { numberIn, stringIn } from "./fields.ts";
 import { subjectOf, withoutEcho } from "./payloads.ts";
 
-const STATUS_WORDS = new Map([
-  ["ok", "completed"],
-  ["error", "failed"],
-  ["cancelled", "cancelled"],
-]);
+const STATUS_WORDS = new Map(Object.entries({ ok: "completed", error: "failed", cancelled: "cancelled" }));
 
 /** The calls that a tool, such as a codemode script, made in turn. */
 export function nestedCallsOf(result: JsonObject): { calls: NestedCall[]; section: Section } | undefined {

@@ -106,7 +106,6 @@ function protocolEffects(entry: JsonObject, owners: Owners): Effect[] {
 function focusEffect({ data }: JsonObject, owners: Owners): Effect {
   const { mode, allowlist: ids = [] } = dataOf(ENTRY.mode, data);
   if (mode !== "allowlist") return { brief: "focus off", line: "Focus off" };
-
   const names = ids.map((id) => nameOf(id, owners));
   return { brief: `focus on ${listed(names) || "nothing"}`, line: `Focus on ${names.join(", ") || "nothing"}`, ids };
 }

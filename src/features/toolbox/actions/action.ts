@@ -1,10 +1,9 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Needs } from "../../../pi/session.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
-import { sum } from "../../../util/sum.ts";
+import { sum } from "../../../util/lists.ts";
 import { grouped } from "../../../util/text.ts";
+import type { Needs } from "../../feature.ts";
 import type { Match } from "../finder.ts";
-import type { Call } from "../parameters.ts";
 
 export interface ActionContext {
   readonly session: Needs<"store" | "refresh" | "commit">;
@@ -16,14 +15,12 @@ export interface ActionContext {
   readonly prompt: string;
 }
 
+/** An action throws a `Refusal` to decline. */
 export interface Outcome {
   /** The first is a headline, which the transcript shows alone until it is expanded. */
   readonly lines: readonly string[];
   readonly details: object;
 }
-
-/** Throws a `Refusal` to decline. */
-export type Action = (call: Call, context: ActionContext) => Outcome | Promise<Outcome>;
 
 const MOST_LINES = 100;
 

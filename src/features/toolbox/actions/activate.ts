@@ -1,7 +1,8 @@
 import { readGroups } from "../../../config/groups-file.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { Refusal } from "../../../util/refusal.ts";
-import { grouped, listed, plural } from "../../../util/text.ts";
+import { grouped, labelled, listed, plural } from "../../../util/text.ts";
+import { findLoans, giveBack } from "../give-back.ts";
 import { findNamed } from "../names.ts";
 import type { Call } from "../parameters.ts";
 import { type LoanPlan, planLoan } from "../plan-loan.ts";
@@ -59,16 +60,31 @@ function describe(snapshot: Snapshot, loan: LoanPlan, verb: string): Outcome {
   const chars = charsOf(snapshot, added);
   const first = loan.grants.find(({ tool }) => tool === (added[0] ?? renewed[0]));
   const terms = first?.pinned ? "pinned" : `until unused for ${plural(first?.ttl ?? 0, "prompt")}`;
-  const line = (label: string, names: readonly string[], most?: number): string =>
-    names.length > 0 ? `${label}: ${listed(names, most)}` : "";
+
   const lines = [
     first ? `${verb} ${plural(tools.length, "tool")} (+${grouped(chars)} chars), ${terms}.` : "Nothing to borrow.",
-    line("Tools", added, MOST_NAMES),
-    line("Already on loan", renewed),
-    line("Required toolsets", loan.required),
-    line("Already on, so no loan is needed", loan.alreadyOn),
-    line('Left out (they need profile "all", riskAcknowledged and riskJustification)', loan.notReadOnly),
-    line("Left out, as they cannot be borrowed (explain says why)", loan.unavailable),
+    labelled("Tools", added, MOST_NAMES),
+    labelled("Already on loan", renewed),
+    labelled("Required toolsets", loan.required),
+    labelled("Already on, so no loan is needed", loan.alreadyOn),
+    labelled('Left out (they need profile "all", riskAcknowledged and riskJustification)', loan.notReadOnly),
+    labelled("Left out, as they cannot be borrowed (explain says why)", loan.unavailable),
   ];
   return { lines: lines.filter(Boolean), details: { tools, chars } };
+}
+
+export function deactivate(call: Call, { session }: ActionContext): Outcome {
+  const names = [...(call.toolsets ?? []), ...(call.tools ?? [])];
+  if (names.length === 0) throw new Refusal("deactivate needs tools or toolsets. The status action lists the loans.");
+  const loans = findLoans(session.refresh(), call);
+  const tools = loans.map(({ tool }) => tool);
+  const returned = new Set(tools);
+  const unloaned = loans.length === 0 ? names : (call.tools ?? []).filter((name) => !returned.has(name.trim()));
+  const lines = [
+    ...(loans.length > 0
+      ? [giveBack(session, loans, `toolbox deactivate ${listed(names)}`), `Tools: ${listed(tools, 60)}`]
+      : []),
+    ...(unloaned.length > 0 ? [`Not on loan, so left as it is: ${listed(unloaned)}`] : []),
+  ];
+  return { lines, details: { tools } };
 }

@@ -33,14 +33,9 @@ export function explain(call: Call, { session }: ActionContext): Outcome {
     const obstacle = toolsetObstacle(snapshot, toolset);
     if (obstacle) return `${toolset.id} ${obstacle}`;
     const members = membersOf(toolset);
-    return [
-      toolsetLine(
-        snapshot,
-        toolset,
-        members.filter((tool) => isReadOnly(settings, tool)),
-      ),
-      ...members.map((tool) => `  ${toolLine(snapshot, settings, tool, 100)}`),
-    ];
+    const readOnly = members.filter((tool) => isReadOnly(settings, tool));
+    const rows = members.map((tool) => `  ${toolLine(snapshot, settings, tool, 100)}`);
+    return [toolsetLine(snapshot, toolset, readOnly), ...rows];
   });
   const own = named.tools.map((tool) => toolLine(snapshot, settings, tool, 600));
   return { lines: [`${sizeOf(tools)}.`, ...bounded([...own, ...sections])], details: { tools } };
@@ -51,10 +46,8 @@ function explainAll(snapshot: Snapshot): Outcome {
   const rows = toolsets.map(({ name, topic, tools }) =>
     tools.length === 0 ? `${name} (not connected)` : `${name} (${sizeOf(tools)}): ${topic}`,
   );
-  return {
-    lines: [closed ?? `${plural(toolsets.length, "toolset")} can be borrowed.`, ...bounded(rows)],
-    details: { toolsets: toolsets.map(({ id }) => id) },
-  };
+  const headline = closed ?? `${plural(toolsets.length, "toolset")} can be borrowed.`;
+  return { lines: [headline, ...bounded(rows)], details: { toolsets: toolsets.map(({ id }) => id) } };
 }
 
 function sizeOf(tools: readonly { readonly readOnly: boolean; readonly chars: number }[]): string {

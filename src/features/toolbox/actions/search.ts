@@ -1,6 +1,6 @@
 import { LIMITS } from "../../../policy/limits.ts";
+import { sum } from "../../../util/lists.ts";
 import { Refusal } from "../../../util/refusal.ts";
-import { sum } from "../../../util/sum.ts";
 import { grouped, listed, plural, quoted } from "../../../util/text.ts";
 import type { Match } from "../finder.ts";
 import type { OnDemand } from "../on-demand.ts";
@@ -23,10 +23,8 @@ export async function search(call: Call, { session, find }: ActionContext): Prom
     return `${tool.name} (${owner.name}, ${risk}): ${excerpt(tool.description, 160)}`;
   });
   const headline = `${plural(ranked.length, "tool")} found${ranked.length > rows.length ? `, the best ${rows.length} shown` : ""}.`;
-  return {
-    lines: rows.length > 0 ? [headline, ...rows, "Borrow what you need with activate and tools."] : NO_MATCH,
-    details: { matches: matchesOf(ranked) },
-  };
+  const lines = [headline, ...rows, "Borrow what you need with activate and tools."];
+  return { lines: rows.length > 0 ? lines : NO_MATCH, details: { matches: matchesOf(ranked) } };
 }
 
 /** The read profile is offered where it holds the toolset's best tool. */
@@ -39,20 +37,13 @@ export async function recommend(call: Call, { session, find }: ActionContext): P
     const tools = owner.tools.filter((tool) => profile === "all" || isReadOnly(settings, tool)).map(({ name }) => name);
     const best = found.map(({ tool }) => tool.name).filter((name) => tools.includes(name));
     const size = `${plural(tools.length, "tool")}, ${grouped(charsOf(snapshot, tools))} chars`;
-    return {
-      toolset: owner.toolset.id,
-      profile,
-      line: `${owner.name}, profile ${profile} (${size}): ${listed(best, 3)}`,
-    };
+    const line = `${owner.name}, profile ${profile} (${size}): ${listed(best, 3)}`;
+    return { toolset: owner.toolset.id, profile, line };
   });
   const next = `Borrow one with activate, toolsets and profile. Profile all needs ${HOW_TO_ACKNOWLEDGE}.`;
-  return {
-    lines:
-      choices.length > 0
-        ? [`${plural(choices.length, "toolset")} found.`, ...choices.map(({ line }) => line), next]
-        : NO_MATCH,
-    details: { matches: matchesOf(ranked), recommended: choices.map(({ toolset, profile }) => ({ toolset, profile })) },
-  };
+  const lines = [`${plural(choices.length, "toolset")} found.`, ...choices.map(({ line }) => line), next];
+  const recommended = choices.map(({ toolset, profile }) => ({ toolset, profile }));
+  return { lines: choices.length > 0 ? lines : NO_MATCH, details: { matches: matchesOf(ranked), recommended } };
 }
 
 /** By the ranks of each one's three best tools: several good tools beat one that matched a stray word. */

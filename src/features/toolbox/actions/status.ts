@@ -14,15 +14,10 @@ export function status(_call: Call, { session }: ActionContext): Outcome {
       `${loan.tool} (${timeLeft(loan)}${loan.active ? "" : ", not active"})${loan.reason && `: ${loan.reason}`}`,
   );
   const headline = `${plural(loans.length, "tool")} on loan (${grouped(totalChars(loans))} chars).`;
-  const onDemand = onDemandToolsets(snapshot).map(({ name }) => name);
-  return {
-    lines: [
-      loans.length > 0 ? headline : "Nothing is on loan.",
-      ...bounded(rows),
-      `On demand: ${listed(onDemand, 30) || "nothing"}`,
-    ],
-    details: { loans, verdict: diagnose(snapshot).verdict },
-  };
+  const names = onDemandToolsets(snapshot).map(({ name }) => name);
+  const onDemand = listed(names, 30) || "nothing";
+  const lines = [loans.length > 0 ? headline : "Nothing is on loan.", ...bounded(rows), `On demand: ${onDemand}`];
+  return { lines, details: { loans, verdict: diagnose(snapshot).verdict } };
 }
 
 export function doctor(_call: Call, { session }: ActionContext): Outcome {

@@ -1,17 +1,19 @@
-import { lazyView } from "../../../bridge/view.ts";
-import { type Command, type Flag, type Invocation, JSON_FLAG } from "../../../commands/command.ts";
 import { toolsetParameter } from "../../../commands/parameters.ts";
-import type { Needs } from "../../../pi/session.ts";
+import { readGroups } from "../../../config/groups-file.ts";
 import { findToolsets } from "../../../policy/names.ts";
-import { Refusal } from "../../../util/refusal.ts";
+import { messageOf, Refusal } from "../../../util/refusal.ts";
+import { type Command, type Flag, type Invocation, JSON_FLAG, lazyView } from "../../feature.ts";
+import { costsJson, selectCosts } from "../costs.ts";
 import { setToolset, toggleTool } from "../list-intents.ts";
 import { flatten, selectListing } from "../listing.ts";
-
-type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers">;
+import type { Uses } from "../needs.ts";
+import { type StoredGroups, selectStatus } from "../status.ts";
 
 const descriptionView = lazyView(() => import("../../../../components/toolsets/why/description.tsx"), "Description");
 const listView = lazyView(() => import("../../../../components/toolsets/list/list-panel.tsx"), "ListPanel");
 const overviewView = lazyView(() => import("../../../../components/toolsets/status-slot/overview.tsx"), "Overview");
+const charsView = lazyView(() => import("../../../../components/toolsets/cost/chars-panel.tsx"), "CharsPanel");
+const statusView = lazyView(() => import("../../../../components/toolsets/cost/status-panel.tsx"), "StatusPanel");
 
 const FLAT: Flag = { name: "flat", summary: "One row a tool, with no grouping" };
 const ACTIVE: Flag = { name: "active", summary: "Only tools that are active" };
@@ -44,6 +46,28 @@ export function reportCommands(session: Uses): Command[] {
         }
       },
     },
+    {
+      syntax: ["chars"],
+      flags: [JSON_FLAG],
+      summary: "Rank toolsets by what they cost in each request",
+      run: async ({ ctx, reply, has }) => {
+        await session.awaitServers(ctx);
+        await (has(JSON_FLAG)
+          ? reply.json(costsJson(selectCosts(session.store.getState())))
+          : reply.open(charsView, {}));
+      },
+    },
+    {
+      syntax: ["status"],
+      flags: [JSON_FLAG],
+      summary: "Show toolsets, groups, focus, rules and cost",
+      run: async ({ ctx, reply, has }) => {
+        await session.awaitServers(ctx);
+        const stored = storedGroups();
+        if (has(JSON_FLAG)) return reply.json(costsJson(selectStatus(session.store.getState(), stored)));
+        return reply.open(statusView, { stored });
+      },
+    },
   ];
 }
 
@@ -56,12 +80,14 @@ async function list(session: Uses, { ctx, reply, has }: Invocation): Promise<voi
     const listing = selectListing(session.store.getState(), filter);
     return reply.json(has(FLAT) ? { tools: flatten(listing), ...listing } : listing);
   }
-  return reply.open(listView, {
-    flat: has(FLAT),
-    filter,
-    intents: {
-      setToolset: (id, state) => setToolset(session, id, state),
-      toggleTool: (name) => toggleTool(session, name),
-    },
-  });
+  const intents = { setToolset: setToolset.bind(null, session), toggleTool: toggleTool.bind(null, session) };
+  return reply.open(listView, { flat: has(FLAT), filter, intents });
+}
+
+function storedGroups(): StoredGroups {
+  try {
+    return { groups: readGroups() };
+  } catch (error) {
+    return { problem: messageOf(error) };
+  }
 }

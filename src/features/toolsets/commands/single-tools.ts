@@ -1,13 +1,11 @@
-import { type Command, type Parameter, SWITCH } from "../../../commands/command.ts";
 import { replyWithEffect } from "../../../commands/receipt.ts";
-import type { Needs } from "../../../pi/session.ts";
 import { toolState } from "../../../policy/drift.ts";
 import { planToolRules, toolsMatching } from "../../../policy/plans/tool-rule.ts";
 import { isBuiltIn } from "../../../policy/tool.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
-import { listed } from "../../../util/text.ts";
-
-type Uses = Needs<"store" | "refresh" | "commit">;
+import { labelled, listed } from "../../../util/text.ts";
+import { type Command, type Parameter, SWITCH } from "../../feature.ts";
+import type { Uses } from "../needs.ts";
 
 export function singleToolCommands(session: Uses): Command[] {
   const patterns = { ...toolParameter(session, "<name|glob>"), takes: "many" } as const;
@@ -17,10 +15,9 @@ export function singleToolCommands(session: Uses): Command[] {
       summary: "Switch single tools, also ones that appear later",
       run: (invocation) => {
         const [typed, word] = [invocation.args(patterns), invocation.arg(SWITCH)];
-        const receipt = session.commit(planToolRules(session.store.getState(), typed, word === "on"), {
-          command: invocation.line,
-        });
-        return replyWithEffect(session, invocation, receipt, describeRules(session.store.getState(), typed, word));
+        const plan = planToolRules(session.store.getState(), typed, word === "on");
+        const receipt = session.commit(plan, { command: invocation.line });
+        return replyWithEffect(invocation, receipt, describeRules(receipt.after, typed, word));
       },
     },
   ];
@@ -29,22 +26,22 @@ export function singleToolCommands(session: Uses): Command[] {
 function describeRules(snapshot: Snapshot, patterns: readonly string[], word: "on" | "off"): string[] {
   const { catalog } = snapshot;
   const matches = patterns.map((pattern) => ({ pattern, tools: toolsMatching(catalog, pattern) }));
-  const matched = Object.groupBy(new Set(matches.flatMap(({ tools }) => tools)), (tool) => {
-    if (isBuiltIn(tool)) return "builtIn";
-    const state = toolState(snapshot, tool.name);
+  const matched = Object.groupBy(new Set(matches.flatMap(({ tools }) => tools.map(({ name }) => name))), (name) => {
+    const tool = catalog.tools.get(name);
+    if (tool && isBuiltIn(tool)) return "builtIn";
+    const state = toolState(snapshot, name);
     return word === "off" || state === "active" || state === "borrowed" || state === "scripts" ? "switched" : state;
   });
   const unmatched = matches.filter(({ tools }) => tools.length === 0).map(({ pattern }) => pattern);
-  const sentence = (lead: string, tools: readonly { name: string }[] | undefined): string =>
-    tools ? `${lead}: ${listed(tools.map(({ name }) => name))}` : "";
+
   return [
-    sentence(`Turned ${word}`, matched.switched),
-    sentence("Still off, because their toolset is off", matched.off),
-    sentence("Allowed, and on demand like their toolset", matched["on-demand"]),
-    sentence("Allowed, but their own extension keeps them dormant", matched.dormant),
-    sentence("Allowed, but another extension took them away (/tbox sync brings them back)", matched.missing),
-    sentence("Allowed, but Pi's --tools or --exclude-tools leaves them out", matched.excluded),
-    sentence("Built into Pi, and left as they are", matched.builtIn),
+    labelled(`Turned ${word}`, matched.switched),
+    labelled("Still off, because their toolset is off", matched.off),
+    labelled("Allowed, and on demand like their toolset", matched["on-demand"]),
+    labelled("Allowed, but their own extension keeps them dormant", matched.dormant),
+    labelled("Allowed, but another extension took them away (/tbox sync brings them back)", matched.missing),
+    labelled("Allowed, but Pi's --tools or --exclude-tools leaves them out", matched.excluded),
+    labelled("Built into Pi, and left as they are", matched.builtIn),
     unmatched.length > 0 ? `No tool matches ${listed(unmatched)} now. The rule covers any that appear later.` : "",
   ];
 }

@@ -1,7 +1,4 @@
-import { lazyView } from "../../../bridge/view.ts";
-import { type Command, JSON_FLAG, type Parameter } from "../../../commands/command.ts";
 import { toolsetParameter } from "../../../commands/parameters.ts";
-import type { Needs } from "../../../pi/session.ts";
 import { readExcludeList } from "../../../pi/workarounds/tool-flags.ts";
 import { findToolsets, unknownTool } from "../../../policy/names.ts";
 import { toolsMatching } from "../../../policy/plans/tool-rule.ts";
@@ -9,9 +6,9 @@ import type { Snapshot } from "../../../store/snapshot.ts";
 import { isPattern } from "../../../util/pattern.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { listed, quoted } from "../../../util/text.ts";
+import { type Command, JSON_FLAG, lazyView, type Parameter } from "../../feature.ts";
 import { type Explanation, explainExcluded, explainTool, explainToolset } from "../explanation.ts";
-
-type Uses = Needs<"store" | "refresh" | "awaitServers" | "lastRequest">;
+import type { Uses } from "../needs.ts";
 
 const whyView = lazyView(() => import("../../../../components/toolsets/why/why.tsx"), "Why");
 
@@ -21,10 +18,7 @@ export function whyCommands(session: Uses): Command[] {
     read: (word) => word,
     suggest: (typed) => [
       ...(toolsetParameter(session).suggest?.(typed) ?? []),
-      ...session.store
-        .getState()
-        .catalog.tools.keys()
-        .map((value) => ({ value })),
+      ...Array.from(session.store.getState().catalog.tools.keys(), (value) => ({ value })),
     ],
   };
   return [
@@ -34,17 +28,14 @@ export function whyCommands(session: Uses): Command[] {
       summary: "Name the rule that decides, and how to change it",
       run: async ({ ctx, reply, arg, has }) => {
         await session.awaitServers(ctx);
-        const explanation = withRightFlag(explain(session.store.getState(), arg(subject), session.lastRequest(ctx)));
+        const found = explain(session.store.getState(), arg(subject), session.lastRequest(ctx));
+        const { state, name } = found;
+        const isListed = state === "excluded" && readExcludeList()(name);
+        const explanation = isListed ? { ...found, command: `pi --exclude-tools <your list without ${name}>` } : found;
         await (has(JSON_FLAG) ? reply.json(explanation) : reply.print(whyView, { explanation }));
       },
     },
   ];
-}
-
-function withRightFlag(explanation: Explanation): Explanation {
-  const { state, name } = explanation;
-  if (state !== "excluded" || !readExcludeList()(name)) return explanation;
-  return { ...explanation, command: `pi --exclude-tools <your list without ${name}>` };
 }
 
 function explain(snapshot: Snapshot, word: string, sent: ReadonlySet<string> | undefined): Explanation {
