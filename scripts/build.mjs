@@ -1,4 +1,5 @@
 import { rmSync, writeFileSync } from "node:fs";
+import { join, relative } from "node:path";
 import { fileURLToPath } from "node:url";
 import { build } from "esbuild";
 import { bundledLicences } from "./licences.mjs";
@@ -40,6 +41,24 @@ const noSignalHandlers = virtualModules(
   () => "const onExit = () => () => {}; module.exports = Object.assign(onExit, { onExit });",
 );
 
+/**
+ * esbuild makes a chunk of each set of files that the same lazy imports share, and Node takes its time over each.
+ * With every lazy import of ours reaching the entry, all that a start needs is one chunk.
+ * @type {import("esbuild").Plugin}
+ */
+const oneChunkAtStart = {
+  name: "lazy",
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\..*\.tsx?$/ }, ({ kind, path, resolveDir }) =>
+      kind === "dynamic-import" ? { path: relative(root, join(resolveDir, path)), namespace: "lazy" } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: "lazy" }, ({ path }) => ({
+      contents: `import "./src/index.ts"; export * from ${JSON.stringify(`./${path}`)};`,
+      resolveDir: root,
+    }));
+  },
+};
+
 rmSync(new URL("../dist", import.meta.url), { recursive: true, force: true });
 
 const { metafile } = await build({
@@ -61,7 +80,7 @@ const { metafile } = await build({
   banner: {
     js: 'import{createRequire as __createRequire}from"node:module";const require=__createRequire(import.meta.url);',
   },
-  plugins: [piPackages, noSignalHandlers],
+  plugins: [piPackages, noSignalHandlers, oneChunkAtStart],
   metafile: true,
   logLevel: "warning",
 });
