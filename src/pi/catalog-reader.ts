@@ -63,7 +63,10 @@ export class CatalogReader {
 }
 
 function sameTools(before: readonly Tool[], after: readonly Tool[]): boolean {
-  const fields = ["name", "description", "parameters", "exposure"] as const;
-  const isSame = (tool: Tool, index: number): boolean => fields.every((field) => tool[field] === after[index]?.[field]);
+  const isSame = ({ name, description, parameters, exposure }: Tool, index: number): boolean => {
+    const tool = after[index];
+    if (tool?.name !== name || tool.description !== description) return false;
+    return tool.parameters === parameters && tool.exposure === exposure;
+  };
   return before === after || (before.length === after.length && before.every(isSame));
 }

@@ -40,11 +40,11 @@ function fitting(shape: Shape, value: unknown, path: readonly string[], misfits:
     const kept = isObject(value) ? fields(shape, value, path, misfits) : misfit();
     return kept && required.every((key) => key in kept) ? kept : undefined;
   }
-  if (!items) return fits(shape, value) ? value : misfit();
+  if (!items) return checkOf(shape)(value) ? value : misfit();
   if (!Array.isArray(value)) return misfit();
   if (items.type === "object")
     return value.flatMap((item, at) => fitting(items, item, [...path, `${at}`], misfits) ?? []);
-  const kept = value.filter((item) => fits(items, item));
+  const kept = value.filter(checkOf(items));
   if (kept.length < value.length) misfit();
   return kept;
 }
@@ -52,19 +52,22 @@ function fitting(shape: Shape, value: unknown, path: readonly string[], misfits:
 function fields(shape: Shape, value: JsonObject, path: readonly string[], misfits: Misfit[]): JsonObject {
   const [each] = Object.values(shape.patternProperties ?? {});
   const keys = Object.keys(shape.properties ?? value);
-  const kept = keys.map((key) => {
+  const kept: JsonObject = {};
+  for (const key of keys) {
     const inner = shape.properties?.[key] ?? each;
     const isDue = inner && (value[key] !== undefined || shape.required?.includes(key));
-    return [key, isDue ? fitting(inner, value[key], [...path, key], misfits) : undefined] as const;
-  });
+    const fitted = isDue ? fitting(inner, value[key], [...path, key], misfits) : undefined;
+    if (fitted !== undefined && key !== "__proto__") kept[key] = fitted;
+  }
   for (const key of shape.additionalProperties === false ? Object.keys(value) : []) {
     const expected = keys.join(", ").replace(/, (?!.*,)/, " or ");
     if (!keys.includes(key)) misfits.push({ path: [...path, key], value: value[key], expected, isStray: true });
   }
-  return Object.fromEntries(kept.filter(([, inner]) => inner !== undefined));
+  return kept;
 }
 
 /** TypeBox takes microseconds for each value, and one entry can name thousands of tools. */
-function fits(shape: Shape, value: unknown): boolean {
-  return (typeof value === shape.type && Object.keys(shape).length === 1) || Value.Check(shape, value);
+function checkOf(shape: Shape): (value: unknown) => boolean {
+  const isPlain = Object.keys(shape).length === 1;
+  return (value) => (isPlain && typeof value === shape.type) || Value.Check(shape, value);
 }

@@ -47,18 +47,22 @@ type Steps<Rows> = readonly (readonly [transition: keyof Rows, tools: Iterable<s
 
 /** Gives the same memory when no tool moves, so that callers can skip their work. */
 export function moved(memory: ToolMemory, ...steps: Steps<typeof TRANSITIONS>): ToolMemory {
-  let draft: (ToolMemory & Record<"expected" | "held", Set<string>>) | undefined;
+  const draft = { ...memory };
+  const put = (set: "expected" | "held", tool: string, isIn: boolean): void => {
+    if (draft[set].has(tool) === isIn) return;
+    if (draft[set] === memory[set]) draft[set] = new Set(memory[set]);
+    (draft[set] as Set<string>)[isIn ? "add" : "delete"](tool);
+  };
   for (const [transition, tools] of steps) {
     const row: Table<Standing>[string] = TRANSITIONS[transition];
     for (const tool of tools) {
-      const next = row[standingOf(draft ?? memory, tool)];
+      const next = row[standingOf(draft, tool)];
       if (next === undefined) continue;
-      draft ??= { ...memory, expected: new Set(memory.expected), held: new Set(memory.held) };
-      draft.expected[next === "awake" || next === "parked" ? "add" : "delete"](tool);
-      draft.held[next === "parked" || next === "remembered" ? "add" : "delete"](tool);
+      put("expected", tool, next === "awake" || next === "parked");
+      put("held", tool, next === "parked" || next === "remembered");
     }
   }
-  return draft ?? memory;
+  return draft.expected === memory.expected && draft.held === memory.held ? memory : draft;
 }
 
 export function claimed(memory: ToolMemory, feature: string, ...steps: Steps<typeof CLAIM_TRANSITIONS>): ToolMemory {
