@@ -6,25 +6,8 @@ import { decisionOf } from "../policy/resolve.ts";
 import { isDeclarable } from "../policy/tool.ts";
 import { isConnecting, STATE_WORDS, type Toolset, type ToolsetState } from "../policy/toolset.ts";
 import { identityOf } from "../policy/toolset-ids.ts";
-import { describeRebill, describeStillSent, selectStillSent } from "../store/cache.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { grouped, labelled, listed, plural } from "../util/text.ts";
-import type { Invocation } from "./command.ts";
-
-/** Answers a command that committed: its own sentences, then what that did to the request. */
-export function replyWithEffect({ reply }: Invocation, receipt: Receipt, sentences: readonly string[]): Promise<void> {
-  const lines = [...sentences, describeEffect(receipt), describeCache(receipt)];
-  return reply.say(lines.filter(Boolean).join("\n"), receipt.refused.length > 0 ? "warning" : "info");
-}
-
-/** What a change does to the provider's cache and what stays billed despite it. Empty when there is nothing to say. */
-export function describeCache({ added, removed, after: snapshot }: Receipt): string {
-  const rebill = added.length + removed.length > 0 ? describeRebill(snapshot) : "";
-  const stillSent = selectStillSent(snapshot);
-  const stale = new Set(stillSent.tools);
-  const concerned = [...added, ...removed].some((name) => stale.has(name));
-  return [rebill, concerned ? describeStillSent(stillSent) : ""].filter(Boolean).join("\n");
-}
+import { labelled, listed } from "../util/text.ts";
 
 /** What a toggle moved: what the user named, then what the cascade took along. */
 export function describeToggle(receipt: Receipt, named: readonly Toolset[], state: ToolsetState): string[] {
@@ -83,14 +66,4 @@ function describeReachable({ catalog, masked, active }: Snapshot, named: readonl
   );
   if (reachable.length === 0) return "";
   return `Still reachable from scripts, until /tbox tool <name> off: ${listed(reachable.map(({ name }) => name))}`;
-}
-
-function describeEffect({ added, removed, refused, after: { costOf, isExcluded } }: Receipt): string {
-  const chars = (names: readonly string[]): string => grouped(names.reduce((sum, name) => sum + costOf(name), 0));
-  const parts = [
-    removed.length > 0 ? `${plural(removed.length, "tool")} removed (−${chars(removed)} chars)` : "",
-    added.length > 0 ? `${plural(added.length, "tool")} added (+${chars(added)} chars)` : "",
-  ].filter(Boolean);
-  const unexplained = refused.filter((name) => !isExcluded(name));
-  return [parts.length > 0 ? `${parts.join(", ")}.` : "", describeRefused(unexplained)].filter(Boolean).join("\n");
 }

@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
-import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
+import { replyWithEffect } from "../../commands/effect.ts";
+import { describeMoves } from "../../commands/receipt.ts";
 import { readJsonFile } from "../../config/json-file.ts";
 import { configPath, pinsOf, readConfig } from "../../config/settings.ts";
 import { type PinTier, pinsIn, type Scope } from "../../policy/pins.ts";

@@ -1,5 +1,6 @@
 import type { ReplyTo } from "../../bridge/reply.ts";
-import { describeMoves, describeRefused, excludedTools, replyWithEffect } from "../../commands/receipt.ts";
+import { replyWithEffect } from "../../commands/effect.ts";
+import { describeMoves, describeRefused, excludedTools } from "../../commands/receipt.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import { membersOf } from "../../policy/groups.ts";
 import { reachableServersNote } from "../../policy/names.ts";

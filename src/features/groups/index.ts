@@ -1,5 +1,6 @@
+import { replyWithEffect } from "../../commands/effect.ts";
 import { groupParameter, STATE } from "../../commands/parameters.ts";
-import { describeToggle, replyWithEffect } from "../../commands/receipt.ts";
+import { describeToggle } from "../../commands/receipt.ts";
 import { readGroup, readGroupsAndProblems, removeGroup } from "../../config/groups-file.ts";
 import { emptyGroupRefusal, membersOf } from "../../policy/groups.ts";
 import { planToggle } from "../../policy/plans/toggle.ts";

@@ -1,5 +1,6 @@
 import { createStore } from "zustand/vanilla";
-import { describeMoves, replyWithEffect } from "../../commands/receipt.ts";
+import { replyWithEffect } from "../../commands/effect.ts";
+import { describeMoves } from "../../commands/receipt.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import { labelled } from "../../util/text.ts";
 import { type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";

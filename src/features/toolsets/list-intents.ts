@@ -1,4 +1,5 @@
-import { describeCache, describeToggle } from "../../commands/receipt.ts";
+import { describeCache } from "../../commands/effect.ts";
+import { describeToggle } from "../../commands/receipt.ts";
 import { findToolsets } from "../../policy/names.ts";
 import { planToggle, refuseOnDemandCommand, refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import { planToolRules } from "../../policy/plans/tool-rule.ts";

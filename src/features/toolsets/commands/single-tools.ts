@@ -1,4 +1,4 @@
-import { replyWithEffect } from "../../../commands/receipt.ts";
+import { replyWithEffect } from "../../../commands/effect.ts";
 import { toolState } from "../../../policy/drift.ts";
 import { planToolRules, toolsMatching } from "../../../policy/plans/tool-rule.ts";
 import { isBuiltIn } from "../../../policy/tool.ts";

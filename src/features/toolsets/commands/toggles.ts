@@ -1,11 +1,6 @@
+import { replyWithEffect } from "../../../commands/effect.ts";
 import { STATE, toolsetParameter } from "../../../commands/parameters.ts";
-import {
-  describeMoves,
-  describeRefused,
-  describeToggle,
-  excludedTools,
-  replyWithEffect,
-} from "../../../commands/receipt.ts";
+import { describeMoves, describeRefused, describeToggle, excludedTools } from "../../../commands/receipt.ts";
 import { findDrift } from "../../../policy/drift.ts";
 import { findToolsets, reachableServersNote } from "../../../policy/names.ts";
 import { planAll, planToggle, refuseOnDemandCommand } from "../../../policy/plans/toggle.ts";
