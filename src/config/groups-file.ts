@@ -5,7 +5,7 @@ import { findGroup, type Groups, storedName } from "../policy/groups.ts";
 import { itemsIn, type JsonObject, objectIn } from "../util/json.ts";
 import { Refusal } from "../util/refusal.ts";
 import { fieldsOf, NAMES } from "../util/shape.ts";
-import { quoted } from "../util/text.ts";
+import { keyPath, quoted } from "../util/text.ts";
 import { readJsonFile } from "./json-file.ts";
 import { updateJsonFile } from "./update-json-file.ts";
 
@@ -28,6 +28,9 @@ export function readGroupsAndProblems(): { groups: Groups; problems: string[] } 
     const ids = idsIn(group);
     if (ids) groups.set(name, ids);
     else problems.push(notAGroup(name).message);
+    if (itemsIn(objectIn(group).toolsets).some((id) => typeof id !== "string")) {
+      problems.push(`${keyPath([name, "toolsets"])} in ${groupsPath()} must hold ids in quotes. The rest is ignored.`);
+    }
   }
   return { groups, problems };
 }

@@ -1,28 +1,71 @@
 import { type TSchema, Type } from "typebox";
-import type { Scope } from "../policy/pins.ts";
+import { SCOPES, type Scope } from "../policy/pins.ts";
 import { type JsonObject, objectIn } from "../util/json.ts";
 import { fieldsOf, type Misfit, type Shaped } from "../util/shape.ts";
-import { quoted } from "../util/text.ts";
 
 /** The `tbox` object of each settings file. An untrusted project's is empty. */
 export type Options = Readonly<Record<Scope, JsonObject>>;
 
+export function optionsOf({ global, project }: Readonly<Record<Scope, JsonObject>>): Options {
+  return { global: objectIn(global.tbox), project: objectIn(project.tbox) };
+}
+
+/** A value that we cannot use. `why` completes "<key> in <file> …". */
+export interface Ignored {
+  readonly scope: Scope;
+  readonly path: readonly string[];
+  readonly why: string;
+}
+
+/** What a feature lists in its `settings`, to have each wrong value named. */
+export interface DeclaredSetting {
+  readonly key: string;
+  readonly ignored: (options: Options) => Ignored[];
+}
+
+interface Terms {
+  /** A project has no say in it. */
+  readonly isGlobal?: boolean;
+  /** What follows from a wrong value, if more than that it is ignored. */
+  readonly meanwhile?: (misfit: Misfit) => string | undefined;
+  /** Values that fit, but that another one overrules. */
+  readonly overruled?: (options: Options) => Ignored[];
+}
+
 /** One key of the `tbox` object, which a feature owns. */
-export interface Setting<Value> {
+export interface Setting<Value> extends DeclaredSetting {
   /** What one file says, less what does not fit. */
   readonly read: (options: Options, scope: Scope) => { value: Value | undefined; misfits: Misfit[] };
   /** An edit for `updateSettings`. `undefined` removes the key, and `tbox` if it was the last. */
   readonly set: (value: Value | undefined) => (settings: JsonObject) => JsonObject;
 }
 
-export function setting<Schema extends TSchema>(key: string, schema: Schema): Setting<Shaped<Schema>> {
+export function setting<Schema extends TSchema>(
+  key: string,
+  schema: Schema,
+  terms: Terms = {},
+): Setting<Shaped<Schema>> {
   const holder = Type.Object({ [key]: Type.Optional(schema) });
+  const read: Setting<Shaped<Schema>>["read"] = (options, scope) => {
+    const misfits: Misfit[] = [];
+    const fields: JsonObject = fieldsOf(holder, options[scope], misfits);
+    return { value: fields[key] as Shaped<Schema> | undefined, misfits };
+  };
+  const ignoredIn = (options: Options, scope: Scope): Ignored[] => {
+    if (terms.isGlobal && scope === "project" && key in options.project) {
+      return [{ scope, path: ["tbox", key], why: "is ignored. Move it to the global settings." }];
+    }
+    return read(options, scope).misfits.map((misfit) =>
+      ignoredMisfit(scope, { ...misfit, path: ["tbox", ...misfit.path] }, terms.meanwhile?.(misfit)),
+    );
+  };
   return {
-    read(options, scope) {
-      const misfits: Misfit[] = [];
-      const fields: JsonObject = fieldsOf(holder, options[scope], misfits);
-      return { value: fields[key] as Shaped<Schema> | undefined, misfits };
-    },
+    key,
+    read,
+    ignored: (options) => [
+      ...SCOPES.flatMap((scope) => ignoredIn(options, scope)),
+      ...(terms.overruled?.(options) ?? []),
+    ],
     set: (value) => (settings) => {
       if (value === undefined && objectIn(settings.tbox)[key] === undefined) return settings;
       const tbox = { ...objectIn(settings.tbox), [key]: value };
@@ -31,9 +74,10 @@ export function setting<Schema extends TSchema>(key: string, schema: Schema): Se
   };
 }
 
-export function describeMisfit({ path, expected, isStray }: Misfit, scope: Scope): string {
-  const place = `tbox.${path.slice(0, isStray ? -1 : undefined).join(".")} in the ${scope} settings`;
-  return isStray
-    ? `${place} has no key ${quoted(path.at(-1) ?? "")}. Use ${expected}.`
-    : `${place} must be ${expected}.`;
+export function ignoredMisfit(scope: Scope, { path, value, expected, isStray }: Misfit, meanwhile?: string): Ignored {
+  const unquoted = typeof value === "string" && /^(true|false|\d+)$/.test(value) && !/list|object/.test(expected);
+  const fault = isStray
+    ? `is no setting. Use ${expected}.`
+    : `must be ${expected}${unquoted ? ", without quotes" : ""}.`;
+  return { scope, path, why: `${fault} Until then, ${meanwhile ?? "it is ignored"}.` };
 }

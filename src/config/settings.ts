@@ -16,19 +16,32 @@ export function configPath(ctx: ExtensionContext, scope: Scope, file = "settings
 
 /**
  * Not `pi.getSettings()`, which merges the scopes and goes stale after our own write.
- * A file that has become unreadable keeps what it said `earlier`.
+ * A file that has become unreadable keeps what it said `earlier`, by path.
  */
-export function readConfig(ctx: ExtensionContext, file = "settings.json", earlier?: ConfigFiles): ConfigFiles {
+export function readConfig(ctx: ExtensionContext, file?: string, earlier?: Map<string, JsonObject>): ConfigFiles {
   const problems: string[] = [];
   const read = (scope: Scope): JsonObject => {
+    const path = configPath(ctx, scope, file);
     try {
-      return readJsonFile(configPath(ctx, scope, file));
+      const contents = readJsonFile(path, "lenient");
+      earlier?.set(path, contents);
+      return contents;
     } catch (error) {
       problems.push(messageOf(error));
-      return earlier?.[scope] ?? {};
+      return earlier?.get(path) ?? {};
     }
   };
   return { global: read("global"), project: ctx.isProjectTrusted() ? read("project") : {}, problems };
+}
+
+/** The project's settings that do not apply for want of trust. Only to say so. */
+export function readUntrusted(ctx: ExtensionContext): JsonObject {
+  try {
+    return ctx.isProjectTrusted() ? {} : readJsonFile(configPath(ctx, "project"), "lenient");
+  } catch {
+    // Trust would not make such a file apply.
+    return {};
+  }
 }
 
 export function pinsOf(ctx: ExtensionContext, settings: Readonly<Record<Scope, JsonObject>>): Pins {

@@ -8,6 +8,7 @@ import type {
   ToolDefinition,
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
+import type { DeclaredSetting } from "../config/setting.ts";
 import type { CostEffect } from "../store/snapshot.ts";
 
 type Hook<Event, Result = void> = (event: Event, ctx: ExtensionContext) => Result | Promise<Result>;
@@ -23,6 +24,8 @@ export interface Hooks extends CostEffect {
   readonly tools?: readonly ToolDefinition[];
   /** Flags of `pi` that take a word, each with its description. */
   readonly flags?: Readonly<Record<string, string>>;
+  /** Its keys of the `tbox` object. A wrong value in one is named at the start and in the reports. */
+  readonly settings?: readonly DeclaredSetting[];
   /** Extensions that load after us have not started yet. */
   readonly onStart?: Hook<SessionStartEvent>;
   /** Once every extension has started, and after `/tree`: the moment to register tools and to switch them on. */

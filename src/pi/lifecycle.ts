@@ -1,6 +1,7 @@
 import type { Policy } from "../policy/resolve.ts";
 import type { Hooks, RequestStep } from "./hooks.ts";
 import { onToolsetEvents } from "./masking/events.ts";
+import { warnOfSettings } from "./notices.ts";
 import { explainAbsence, maskedReason } from "./request/explain-absence.ts";
 import { scrubSearchResult } from "./request/scrub-discovery.ts";
 import { createRequestScrubber } from "./request/scrub-request.ts";
@@ -23,6 +24,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   // As we load.
   meter.effects = features;
+  runtime.settings = all("settings").flat();
   for (const [name, description] of all("flags").flatMap(Object.entries))
     pi.registerFlag(name, { type: "string", description });
   const tools = all("tools").flat();
@@ -43,6 +45,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   // The first event after every extension's session_start.
   pi.on("resources_discover", () => runtime.reconciler?.finishStarting());
   for (const hook of [...all("onRestore"), ...all("onReady")]) pi.on("resources_discover", hook);
+  pi.on("resources_discover", ({ reason }, ctx) => warnOfSettings(ctx, store.getState(), reason === "reload"));
 
   pi.on("session_tree", () => runtime.reconciler?.followBranch());
   for (const hook of all("onRestore")) pi.on("session_tree", hook);

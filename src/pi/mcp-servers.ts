@@ -1,18 +1,18 @@
 import { setTimeout as delay } from "node:timers/promises";
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { readConfig } from "../config/settings.ts";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import type { ConfigFiles } from "../config/settings.ts";
 import type { ConfiguredServer } from "../policy/catalog.ts";
 import { mcpServerName } from "../policy/toolset-ids.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { type JsonObject, objectIn } from "../util/json.ts";
 
 /** The servers that Pi will connect. No API lists one that is still connecting, so this reads what Pi reads. */
-export function readConfiguredServers(pi: ExtensionAPI, ctx: ExtensionContext): ConfiguredServer[] {
+export function readConfiguredServers(pi: ExtensionAPI, readFiles: () => ConfigFiles): ConfiguredServer[] {
   // With --no-mcp, or an extension that replaces Pi's MCP support, Pi connects none of them.
   const hasMcp = pi.getCommands().some(({ name, sourceInfo }) => name === "mcp" && sourceInfo.source === "builtin");
   if (!hasMcp) return [];
 
-  const { global, project } = readConfig(ctx, "mcp.json");
+  const { global, project } = readFiles();
   const configs = new Map<string, JsonObject>();
   const registered = pi.getMcpServers().map(({ name, config }) => [name, config] as const);
   const entries = [...registered, ...[global, project].flatMap((file) => Object.entries(objectIn(file.mcpServers)))];

@@ -1,13 +1,22 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { type ConfigFiles, pinsOf, readConfig } from "../config/settings.ts";
+import { ignoredForDistrust, ignoredServers, ignoredSettings } from "../config/ignored.ts";
+import { processMemory } from "../config/process-memory.ts";
+import type { DeclaredSetting } from "../config/setting.ts";
+import { type ConfigFiles, configPath, pinsOf, readConfig, readUntrusted } from "../config/settings.ts";
 import type { ConfiguredServer } from "../policy/catalog.ts";
 import { emptyLedger } from "../policy/ledger.ts";
-import type { Pins } from "../policy/pins.ts";
+import { type Pins, type PinTier, pinsIn } from "../policy/pins.ts";
 import { type Policy, resolve } from "../policy/resolve.ts";
 import { createBranchReader } from "./branch-reader.ts";
 import type { CatalogReader } from "./catalog-reader.ts";
 import { claimOrDefer } from "./masking/child-policy.ts";
 import { readConfiguredServers } from "./mcp-servers.ts";
+
+/** Both settings files, and what of them does not apply. */
+export interface Settings extends ConfigFiles {
+  readonly ignored: readonly string[];
+  readonly untrustedPins: PinTier;
+}
 
 /** Gathers one session's tools, branch and settings into the policy. Cheap while nothing has changed. */
 export class PolicyReader {
@@ -20,29 +29,36 @@ export class PolicyReader {
     this.#changedBranch = true;
   });
   readonly #noLedger = emptyLedger();
-  #settings: ConfigFiles;
+  readonly #declared: readonly DeclaredSetting[];
+  #settings: Settings;
+  #serverProblems: readonly string[] = [];
   #pins: Pins;
   #servers: readonly ConfiguredServer[] = [];
   #policy: Policy | undefined;
   #changedBranch = false;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext, catalogs: CatalogReader) {
+  constructor(pi: ExtensionAPI, ctx: ExtensionContext, catalogs: CatalogReader, declared: readonly DeclaredSetting[]) {
     this.ctx = ctx;
     this.#pi = pi;
     this.#catalogs = catalogs;
-    this.#settings = readConfig(ctx);
+    this.#declared = declared;
+    this.#settings = this.#readSettings();
     this.parentPid = claimOrDefer([this.#settings.project, this.#settings.global]);
     this.#pins = this.#pinsInForce();
     this.rereadServers();
   }
 
-  get settings(): ConfigFiles {
+  get settings(): Settings {
     return this.#settings;
   }
 
-  /** A slip of the editor must not switch on all that the file keeps off. */
+  /** What we cannot use of `mcp.json`. */
+  get serverProblems(): readonly string[] {
+    return this.#serverProblems;
+  }
+
   rereadSettings(): void {
-    this.#settings = readConfig(this.ctx, "settings.json", this.#settings);
+    this.#settings = this.#readSettings();
   }
 
   /** Pins hold still between these calls, so that a write to settings moves no tool by itself. */
@@ -52,7 +68,11 @@ export class PolicyReader {
   }
 
   rereadServers(): void {
-    this.#servers = readConfiguredServers(this.#pi, this.ctx);
+    this.#servers = readConfiguredServers(this.#pi, () => {
+      const files = readConfig(this.ctx, "mcp.json");
+      this.#serverProblems = ignoredServers(this.ctx, files);
+      return files;
+    });
   }
 
   read(): Policy {
@@ -69,6 +89,15 @@ export class PolicyReader {
     const changed = this.#changedBranch;
     this.#changedBranch = false;
     return changed;
+  }
+
+  #readSettings(): Settings {
+    const { ctx } = this;
+    // A slip of the editor must not switch on all that the file keeps off, in this session or the next.
+    const files = readConfig(ctx, "settings.json", processMemory("last-readable-settings"));
+    const untrusted = readUntrusted(ctx);
+    const ignored = [...ignoredSettings(ctx, files, this.#declared), ...ignoredForDistrust(ctx, untrusted)];
+    return { ...files, ignored, untrustedPins: pinsIn(untrusted, configPath(ctx, "project")) };
   }
 
   #pinsInForce(): Pins {

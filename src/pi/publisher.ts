@@ -1,10 +1,10 @@
 import type { StoreApi } from "zustand/vanilla";
-import type { ConfigFiles } from "../config/settings.ts";
+import { optionsOf } from "../config/setting.ts";
 import type { Policy } from "../policy/resolve.ts";
 import { metered } from "../store/metering.ts";
 import type { CostSource, Snapshot } from "../store/snapshot.ts";
-import { objectIn } from "../util/json.ts";
-import type { PolicyReader } from "./policy-reader.ts";
+import { sameItems } from "../util/lists.ts";
+import type { PolicyReader, Settings } from "./policy-reader.ts";
 import { readToolExclusions } from "./workarounds/tool-flags.ts";
 import type { Writer } from "./writer.ts";
 
@@ -13,26 +13,30 @@ type Parts = { readonly store: StoreApi<Snapshot>; readonly writer: Writer; read
 /** Returns the function that feeds the store. It does nothing while nothing has moved, so nothing repaints. */
 export function createPublisher({ store, writer, meter }: Parts, reader: PolicyReader): (policy: Policy) => void {
   const isExcluded = readToolExclusions();
-  let settings: ConfigFiles | undefined;
+  let settings: Settings | undefined;
+  let serverProblems: readonly string[] = [];
   return (policy) => {
     const last = store.getState();
     const [active, { expected }] = [writer.active(), writer.memory];
     const unchanged =
       last.masked === policy.masked &&
       settings === reader.settings &&
+      sameItems(serverProblems, reader.serverProblems) &&
       last.expected === expected &&
       last.active.size === active.length &&
       active.every((name) => last.active.has(name));
     if (unchanged) return;
 
-    settings = reader.settings;
+    ({ settings, serverProblems } = reader);
     const state = {
       ...policy,
       active: new Set(active),
       expected,
       isExcluded,
-      options: { global: objectIn(settings.global.tbox), project: objectIn(settings.project.tbox) },
+      options: optionsOf(settings),
       problems: settings.problems,
+      ignored: [...serverProblems, ...settings.ignored],
+      untrustedPins: settings.untrustedPins,
       parentPid: reader.parentPid,
     };
     store.setState(metered(state, meter), true);

@@ -1,5 +1,6 @@
 import type { ExtensionAPI, ExtensionContext, ToolLoadout } from "@earendil-works/pi-coding-agent";
 import { createStore } from "zustand/vanilla";
+import type { DeclaredSetting } from "../config/setting.ts";
 import type { Policy } from "../policy/resolve.ts";
 import type { ToolSource } from "../policy/tool.ts";
 import { blankSnapshot } from "../store/metering.ts";
@@ -36,6 +37,8 @@ export class Runtime {
   readonly refreshSoon = coalesced(() => this.reconciler?.reconcile());
   /** Undefined outside a session, where a captured context throws. */
   reconciler: Reconciler | undefined;
+  /** Those that the features declare. */
+  settings: readonly DeclaredSetting[] = [];
   /** Until when a one-shot report waits for MCP servers. */
   serversDeadline = 0;
   /** Extensions that load before us get their `session_start` first, when we have no catalog to judge them by. */
@@ -53,7 +56,7 @@ export class Runtime {
   }
 
   start(ctx: ExtensionContext): void {
-    const reader = new PolicyReader(this.pi, ctx, this.catalogs);
+    const reader = new PolicyReader(this.pi, ctx, this.catalogs, this.settings);
     this.reconciler = new Reconciler(reader, this.writer, createPublisher(this, reader));
     this.serversDeadline = Date.now() + SERVER_WAIT_MS;
     this.#judgeWrites(reader.read(), this.writer.active());

@@ -59,6 +59,14 @@ export function blankSnapshot(): Snapshot {
   const pricer = new Pricer();
   const policy = resolve({ catalog, ledger: emptyLedger(), pins: { global: unpinned, project: unpinned } });
   const live = { active: new Set<string>(), expected: new Set<string>(), isExcluded: () => false };
-  const state = { ...policy, ...live, options: { global: {}, project: {} }, problems: [], parentPid: undefined };
+  const state = {
+    ...policy,
+    ...live,
+    options: { global: {}, project: {} },
+    problems: [],
+    ignored: [],
+    untrustedPins: unpinned,
+    parentPid: undefined,
+  };
   return metered(state, { pricer: () => pricer, history: () => NO_HISTORY, effects: [] });
 }

@@ -5,6 +5,7 @@ import type { History } from "../cost/history.ts";
 import type { SchemaForm } from "../cost/lean-schema.ts";
 import type { Bill, Pricer } from "../cost/pricer.ts";
 import type { LiveState } from "../policy/drift.ts";
+import type { PinTier } from "../policy/pins.ts";
 
 /** What a feature that can be switched saves in each request, or would save. */
 export interface Saving {
@@ -13,7 +14,6 @@ export interface Saving {
   readonly label: string;
   readonly amount: Estimate & { readonly enabled: boolean };
   readonly text: string;
-  readonly warnings: readonly string[];
 }
 
 /** How a feature changes what requests cost. */
@@ -40,8 +40,12 @@ export interface Metering extends CostSource {
 /** All that a view can know. Immutable, and rebuilt from Pi whenever something moves. */
 export interface Snapshot extends LiveState, Metering {
   readonly options: Options;
-  /** Files that could not be read, each as a sentence. */
+  /** Settings files that could not be read, each as a sentence. */
   readonly problems: readonly string[];
+  /** Values in them that we cannot use, and trouble with `mcp.json`. `selectProblems` gives both lists. */
+  readonly ignored: readonly string[];
+  /** What the project would pin if it were trusted. */
+  readonly untrustedPins: PinTier;
   /** Set in a subagent that leaves its tools to this parent process. */
   readonly parentPid: string | undefined;
 }

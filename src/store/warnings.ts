@@ -1,14 +1,27 @@
 import { type Drift, findDrift } from "../policy/drift.ts";
 import { STATE_WORDS } from "../policy/toolset.ts";
 import { Refusal } from "../util/refusal.ts";
-import { listed } from "../util/text.ts";
+import { keyPath, listed, quoted } from "../util/text.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-/** What every report says above its rows: drift, unreadable files, and that a subagent masks nothing. */
+/** What every report says above its rows: drift, settings that do not apply, and that a subagent masks nothing. */
 export function selectWarnings(snapshot: Snapshot, drift: readonly Drift[] = findDrift(snapshot)): string[] {
-  if (snapshot.parentPid) return [subagentRefusal(snapshot.parentPid).message, ...snapshot.problems];
+  if (snapshot.parentPid) return [subagentRefusal(snapshot.parentPid).message, ...selectProblems(snapshot)];
   const mismatch = `Drift (intent mismatch): ${listed(drift.map(describeDrift), 4)}. Run /tbox sync to repair it.`;
-  return [...(drift.length > 0 ? [mismatch] : []), ...snapshot.problems];
+  return [...(drift.length > 0 ? [mismatch] : []), ...selectProblems(snapshot)];
+}
+
+/** Every file and setting that we cannot use. */
+export function selectProblems({ problems, ignored, pins, catalog }: Snapshot): string[] {
+  // A toolset may have any key, so only the catalog tells that a pin bears an id instead.
+  const misnamed = Object.values(pins).flatMap(({ path, choices }) =>
+    [...choices.keys()].flatMap((key) => {
+      const { persistKey = key } = catalog.known.get(key) ?? {};
+      if (persistKey === key) return [];
+      return `${keyPath(["toolsetDefaults", key])} in ${path} is ignored: its key must be ${quoted(persistKey)}.`;
+    }),
+  );
+  return [...problems, ...ignored, ...misnamed];
 }
 
 function describeDrift({ id, intent, missing, leaked }: Drift): string {

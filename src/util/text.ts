@@ -53,6 +53,13 @@ export function quoted(text: string): string {
   return `"${text.length > 120 ? `${text.slice(0, 120)}…` : text}"`;
 }
 
+/** A place in a JSON file: `a.b[0]["c d"]`. */
+export function keyPath(keys: readonly string[]): string {
+  const step = (key: string): string =>
+    /^\d+$/.test(key) ? `[${key}]` : /^\w{1,120}$/.test(key) ? `.${key}` : `[${quoted(oneLine(key))}]`;
+  return keys.map(step).join("").replace(/^\./, "");
+}
+
 export function nearest(word: string, candidates: readonly string[]): string | undefined {
   return candidates.length === 0 ? undefined : closest(word.slice(0, 200), candidates);
 }

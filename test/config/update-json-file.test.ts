@@ -18,7 +18,7 @@ test("a relative link to a file that does not exist yet is followed, also from a
 test.each([
   ["[]", "must hold a JSON object"],
   ['{ "a": 1,\r\n}', "at line 2, column 1"],
-  [Buffer.from('{"caf\xe9": 1}', "latin1"), "utf-8"],
+  [Buffer.from('{"caf\xe9": 1}', "latin1"), "Save it as UTF-8"],
 ])("%s is refused and left as it is", async (content, cause) => {
   const path = join(scratchFolder(), "file.json");
   writeFileSync(path, content);

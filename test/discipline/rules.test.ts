@@ -1,6 +1,6 @@
 import { expect, test } from "vitest";
 import { searchRules } from "../../src/features/discipline/rules.ts";
-import { DISCIPLINE, settingOf, settingProblems } from "../../src/features/discipline/setting.ts";
+import { DISCIPLINE, settingOf } from "../../src/features/discipline/setting.ts";
 
 const named = (...tools) => [...searchRules(new Set(tools), false).matchAll(/`(\w+)`/g)].map(([, name]) => name);
 
@@ -23,12 +23,11 @@ test.each([{}, { theme: "dark" }, { tbox: { other: 1 } }])("off leaves %j as it 
   expect(DISCIPLINE.set(undefined)(DISCIPLINE.set(true)(settings))).toEqual(settings);
 });
 
-test("the project's setting wins, and one that is not a boolean is reported", () => {
+test("the project's setting wins, and one that is not a boolean has no say", () => {
   const options = (global, project) => ({
     options: { global: { toolDiscipline: global }, project: { toolDiscipline: project } },
   });
   expect(settingOf(options())).toEqual({ enabled: false, source: "default" });
   expect(settingOf(options(true, false))).toEqual({ enabled: false, source: "project" });
   expect(settingOf(options(true, "off"))).toEqual({ enabled: true, source: "global" });
-  expect(settingProblems(options(true, "off"))).toEqual([expect.stringContaining("project settings is ignored")]);
 });

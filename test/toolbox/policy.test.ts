@@ -5,7 +5,7 @@ import { lapsedLoans } from "../../src/features/toolbox/give-back.ts";
 import { findNamed } from "../../src/features/toolbox/names.ts";
 import { planLoan } from "../../src/features/toolbox/plan-loan.ts";
 import { passGate } from "../../src/features/toolbox/risk-gate.ts";
-import { toolboxSettings } from "../../src/features/toolbox/settings.ts";
+import { TOOLBOX, toolboxSettings } from "../../src/features/toolbox/settings.ts";
 import { selectStatus } from "../../src/features/toolsets/status.ts";
 import { ENTRY, ownEntry } from "../../src/policy/entries.ts";
 import { selectLoans } from "../../src/store/loans.ts";
@@ -124,13 +124,15 @@ describe("the risk gate", () => {
     [{ confirm: true }, { confirm: false, readOnly: ["*"] }, { confirm: true, readOnly: [] }, "is ignored"],
     [{ readOnly: ["a"] }, { confirm: true, readOnly: [" b "] }, { confirm: true, readOnly: ["a", "b"] }, undefined],
     [{ confirm: "yes" }, {}, { confirm: true }, "must be true or false"],
-    [{ Confirm: true }, {}, { confirm: true }, 'has no key "Confirm"'],
+    [{ Confirm: true }, {}, { confirm: true }, "is no setting"],
     ["confirm", {}, { confirm: true }, "must be an object"],
-    [{ ttl: 0.5 }, {}, { confirm: false, ttl: 8 }, "tbox.toolbox.ttl in the global settings"],
-    [{}, { readOnly: "*" }, { readOnly: [] }, "tbox.toolbox.readOnly in the project settings"],
+    [{ ttl: 0.5 }, {}, { confirm: false, ttl: 8 }, "global tbox,toolbox,ttl must"],
+    [{}, { readOnly: "*" }, { readOnly: [] }, "project tbox,toolbox,readOnly must"],
   ])("reads the settings %j and %j", (global, project, wanted, problem) => {
     const settings = toolboxSettings({ options: options(global, project), problems: [] });
-    expect(settings).toMatchObject({ ...wanted, problems: problem ? [expect.stringContaining(problem)] : [] });
+    expect(settings).toMatchObject(wanted);
+    const ignored = TOOLBOX.ignored(options(global, project)).map(({ scope, path, why }) => `${scope} ${path} ${why}`);
+    expect(ignored).toEqual(problem ? [expect.stringContaining(problem)] : []);
   });
 
   test("asks while a settings file cannot be read", () => {

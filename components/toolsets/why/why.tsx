@@ -6,6 +6,7 @@ import { type Field, fieldLines } from "../../common/fields.ts";
 import { strong, toned } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
 import { TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+import { warningLines } from "../../common/warnings.ts";
 
 export interface WhyProps {
   readonly explanation: Explanation;
@@ -13,18 +14,19 @@ export interface WhyProps {
 
 export function Why({ explanation }: WhyProps): ReactElement {
   const { width } = useEnvironment();
-  const { kind, name, toolset, state, decidedBy, overrides, exceptions, command } = explanation;
+  const { kind, name, toolset, state, decidedBy, overrides, untrusted, exceptions, command, warnings } = explanation;
   const look = state === "on" || state === "auto" ? toolsetLook({ state }) : TOOL_LOOKS[state];
   const fields: Field[] = [
     ["Toolset", kind === "tool" ? (toolset ?? "") : ""],
     ["Because", decidedBy.text],
     ...overrides.map(({ text }, index): Field => [index === 0 ? "Overrides" : "", text]),
+    ...untrusted.map(({ text }, index): Field => [index === 0 ? "Untrusted" : "", text]),
     ["Except", listed(exceptions.map((tool) => `${tool.name} (${TOOL_LOOKS[tool.state].word})`))],
     ["Last request", describeLastRequest(explanation)],
     ["To change", command ?? "only its own extension can wake it", { tone: command ? "accent" : undefined }],
   ];
   const headline = [toned(look.tone, look.glyph), " ", strong(name), ": ", toned(look.tone, look.word)];
-  return <Lines lines={[headline, ...fieldLines(fields, width)]} />;
+  return <Lines lines={[headline, ...fieldLines(fields, width), ...warningLines(warnings, width)]} />;
 }
 
 function describeLastRequest({ kind, lastRequest }: Explanation): string {

@@ -1,8 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { plural, safeText } from "../../util/text.ts";
+import { warn } from "../../pi/notices.ts";
+import { plural } from "../../util/text.ts";
 import type { Inventory } from "./command-tools.ts";
-
-const MOST_LINES = 5;
 
 /** Tells the user of each trouble once, when it appears. */
 export function createNotifier(): (ctx: ExtensionContext, inventory: Inventory) => void {
@@ -11,12 +10,7 @@ export function createNotifier(): (ctx: ExtensionContext, inventory: Inventory) 
     const troubles = troublesOf(inventory);
     const fresh = troubles.filter((trouble) => !told.has(trouble));
     told = new Set(troubles);
-    if (fresh.length === 0) return;
-    const more = fresh.length > MOST_LINES ? [`/dynamic-tools shows ${fresh.length - MOST_LINES} more.`] : [];
-    const text = safeText([...fresh.slice(0, MOST_LINES), ...more].join("\n"));
-    // With no interface, stdout belongs to the answer.
-    if (ctx.hasUI) ctx.ui.notify(text, "warning");
-    else process.stderr.write(`${text}\n`);
+    warn(ctx, fresh, "/dynamic-tools");
   };
 }
 

@@ -1,8 +1,8 @@
-import { existsSync } from "node:fs";
 import { replyWithEffect } from "../../commands/effect.ts";
 import { describeMoves } from "../../commands/receipt.ts";
+import { ignoredForDistrust, ignoredPins } from "../../config/ignored.ts";
 import { readJsonFile } from "../../config/json-file.ts";
-import { configPath, pinsOf, readConfig } from "../../config/settings.ts";
+import { configPath, pinsOf, readConfig, readUntrusted } from "../../config/settings.ts";
 import { type PinTier, pinsIn, type Scope } from "../../policy/pins.ts";
 import { planRestore } from "../../policy/plans/focus.ts";
 import { decisionOf, type Policy, resolve } from "../../policy/resolve.ts";
@@ -54,9 +54,11 @@ export function defaults(session: Uses): Feature {
 /** Shows the files as they are now, which is what `restore` would apply. */
 function show(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {
   const settings = readConfig(ctx);
-  const projectFile = configPath(ctx, "project");
-  const ignored = !ctx.isProjectTrusted() && existsSync(projectFile);
-  const problems = settings.problems.concat(ignored ? `${projectFile} is ignored: the project is not trusted.` : []);
+  const problems = [
+    ...settings.problems,
+    ...ignoredPins(ctx, settings),
+    ...ignoredForDistrust(ctx, readUntrusted(ctx)),
+  ];
   const summary = summarizeDefaults(session.store.getState().catalog, pinsOf(ctx, settings), problems);
   return has(JSON_FLAG) ? reply.json(summary) : reply.print(defaultsView, { defaults: summary });
 }

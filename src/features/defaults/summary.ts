@@ -1,5 +1,5 @@
 import type { Catalog } from "../../policy/catalog.ts";
-import type { Pins, Scope } from "../../policy/pins.ts";
+import { type Pins, SCOPES, type Scope } from "../../policy/pins.ts";
 import { KEY_PREFIX, type ToolsetState } from "../../policy/toolset.ts";
 import { withAnyVersion } from "../../policy/toolset-ids.ts";
 import { by } from "../../util/lists.ts";
@@ -23,8 +23,6 @@ export interface DefaultsSummary {
   readonly toolRules: readonly { readonly scope: Scope; readonly pattern: string; readonly enabled: boolean }[];
   readonly problems: readonly string[];
 }
-
-const SCOPES = ["global", "project"] as const;
 
 export function summarizeDefaults({ toolsets }: Catalog, pins: Pins, problems: readonly string[]): DefaultsSummary {
   const ids = new Map(toolsets.values().map(({ persistKey, id }) => [persistKey, id]));

@@ -4,6 +4,7 @@ import type { Feature } from "../feature.ts";
 import { Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import type { Uses } from "./needs.ts";
 import { PROMPT_SECTION } from "./rules.ts";
+import { DISCIPLINE } from "./setting.ts";
 import { disciplineTable } from "./table.ts";
 
 export function discipline(session: Uses): Feature {
@@ -17,6 +18,7 @@ export function discipline(session: Uses): Feature {
 
   return {
     command: disciplineTable(session, search),
+    settings: [DISCIPLINE],
     onRestore(_event, ctx) {
       search.activation.restore(ctx);
       search.apply();

@@ -1,9 +1,10 @@
 import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { selectProblems } from "../../store/warnings.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import { PROMPT_SECTION } from "./rules.ts";
-import { type Choice, settingOf, settingProblems } from "./setting.ts";
+import { type Choice, settingOf } from "./setting.ts";
 
 export interface SearchTool {
   readonly name: string;
@@ -39,6 +40,6 @@ export function buildReport(discipline: Discipline, snapshot: Snapshot, ctx: Ext
     tools,
     section: { next: discipline.rules(hiddenTools) !== "", last: Boolean(sent?.sections?.[PROMPT_SECTION]) },
     bashRule: !customPrompt && hasAny(["bash", "powershell"]) && !hasAny(PI_SEARCH_TOOLS),
-    warnings: [...snapshot.problems, ...settingProblems(snapshot)],
+    warnings: selectProblems(snapshot),
   };
 }

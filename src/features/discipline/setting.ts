@@ -18,12 +18,3 @@ export function settingOf({ options }: Snapshot): Choice {
   }
   return { enabled: false, source: "default" };
 }
-
-export function settingProblems({ options }: Snapshot): string[] {
-  return SCOPES.flatMap((scope) =>
-    DISCIPLINE.read(options, scope).misfits.map(
-      ({ path, expected }) =>
-        `tbox.${path} in the ${scope} settings is ignored. Set it to ${expected}, without quotes.`,
-    ),
-  );
-}

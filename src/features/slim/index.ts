@@ -23,5 +23,5 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
       },
     },
   ];
-  return { tbox, ...SLIM_EFFECT, ...slimRequests(session.store) };
+  return { tbox, settings: [SLIM], ...SLIM_EFFECT, ...slimRequests(session.store) };
 }

@@ -4,10 +4,10 @@ import { describeEstimate, estimate } from "../../cost/estimate.ts";
 import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "../../cost/lean-schema.ts";
 import { stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
-import type { CostEffect, Saving, Snapshot } from "../../store/snapshot.ts";
+import type { CostEffect, Saving } from "../../store/snapshot.ts";
 import { sum } from "../../util/lists.ts";
 
-export const SLIM = setting("slim", Type.Boolean());
+export const SLIM = setting("slim", Type.Boolean(), { isGlobal: true });
 
 export function isSlim(options: Options): boolean {
   return SLIM.read(options, "global").value === true;
@@ -22,7 +22,7 @@ export const SLIM_EFFECT = {
     };
     const saved = estimate(carried(WHOLE_SCHEMA) - carried(leanSchema), snapshot.pricer().basis.model);
     const amount = { enabled: isSlim(snapshot.options), ...saved };
-    return { key: "slim", label: "Slim", amount, text: describe(amount), warnings: warningsOf(snapshot) };
+    return { key: "slim", label: "Slim", amount, text: describe(amount) };
   },
 } satisfies CostEffect;
 
@@ -30,10 +30,4 @@ function describe(saving: Saving["amount"]): string {
   const { enabled, chars } = saving;
   if (chars === 0) return `${enabled ? "on" : "off"}, with nothing to remove from these tools`;
   return `${enabled ? "on, and saves" : "off; /tbox slim on would save"} ${describeEstimate(saving)}`;
-}
-
-function warningsOf({ options }: Snapshot): string[] {
-  if (options.project.slim !== undefined) return ["tbox.slim in the project's settings is ignored: slim is global."];
-  if (SLIM.read(options, "global").misfits.every(({ value }) => value === null)) return [];
-  return ["tbox.slim in the global settings is neither true nor false, so slim is off. Run /tbox slim on or off."];
 }

@@ -4,8 +4,8 @@ import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { isConnecting } from "../../policy/toolset.ts";
 import { selectLoans } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { selectProblems } from "../../store/warnings.ts";
 import { listed } from "../../util/text.ts";
-import { toolboxSettings } from "./settings.ts";
 
 export type Verdict = "pass" | "warn" | "fail";
 
@@ -61,7 +61,7 @@ export function diagnose(snapshot: Snapshot): Diagnosis {
   const findings = checks.flatMap(([check, verdict, names, trouble, remedy]): Finding[] =>
     names?.length ? [{ check, verdict, names, message: `${trouble}: ${listed(names)}. ${remedy}` }] : [],
   );
-  for (const message of [...snapshot.problems, ...toolboxSettings(snapshot).problems])
+  for (const message of selectProblems(snapshot))
     findings.push({ check: "settings", verdict: "warn", names: [], message });
   const failed = findings.some(({ verdict }) => verdict === "fail");
   return { verdict: failed ? "fail" : findings.length > 0 ? "warn" : "pass", findings };

@@ -5,6 +5,7 @@ import { type Feature, lazyView } from "../feature.ts";
 import { toolboxTable } from "./command.ts";
 import { expireLoans } from "./give-back.ts";
 import type { Uses } from "./needs.ts";
+import { TOOLBOX } from "./settings.ts";
 import { toolboxTool } from "./tool.ts";
 
 const callView = lazyView(() => import("../../../components/toolbox/toolbox-call.tsx"), "ToolboxCall");
@@ -15,6 +16,7 @@ export function toolbox(session: Uses): Feature {
   const renderers = transcriptRenderer(session.store, TOOLBOX_TOOL, { call: callView, result: resultView });
   return {
     command: toolboxTable(session),
+    settings: [TOOLBOX],
     tools: [toolboxTool(session, renderers, () => prompt) as ToolDefinition],
     onPrompt(event) {
       prompt = "prompt" in event ? event.prompt : "";

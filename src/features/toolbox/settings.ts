@@ -1,5 +1,5 @@
 import { Type } from "typebox";
-import { describeMisfit, type Options, setting } from "../../config/setting.ts";
+import { type Ignored, type Options, setting } from "../../config/setting.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import type { Scope } from "../../policy/pins.ts";
 import type { Tool } from "../../policy/tool.ts";
@@ -14,7 +14,10 @@ export const TTL_RANGE = `a whole number of prompts from 1 to ${grouped(LIMITS.l
 export const TTL = Type.Integer({ minimum: 1, maximum: LIMITS.loanPrompts, description: TTL_RANGE });
 const PATTERNS = Type.Array(Type.String(), { description: "a list of tool names or patterns" });
 const KEYS = Type.Object({ ttl: TTL, confirm: Type.Boolean(), readOnly: PATTERNS });
-const TOOLBOX = setting("toolbox", Type.Partial(KEYS, { additionalProperties: false }));
+export const TOOLBOX = setting("toolbox", Type.Partial(KEYS, { additionalProperties: false }), {
+  meanwhile: (misfit) => (closesGate(misfit) ? "loans that are not read-only need confirmation" : undefined),
+  overruled,
+});
 
 /** What `tbox.toolbox` says in the two settings files together. */
 export interface ToolboxSettings {
@@ -23,7 +26,6 @@ export interface ToolboxSettings {
   readonly confirm: boolean;
   /** Patterns of tools that count as read-only without an annotation. */
   readonly readOnly: readonly string[];
-  readonly problems: readonly string[];
 }
 
 type ScopeSettings = Omit<ToolboxSettings, "ttl"> & { readonly ttl?: number };
@@ -33,14 +35,10 @@ export function toolboxSettings({ options, problems }: Pick<Snapshot, "options" 
   const project = readScope(options, "project");
   // A file that cannot be read may be the one that asks for confirmation.
   const demanded = global.confirm || problems.length > 0;
-  const overruled = demanded && project.readOnly.length > 0;
-  const ignored =
-    "The project's tbox.toolbox.readOnly is ignored while loans need confirmation. Move it to the global settings.";
   return {
     ttl: project.ttl ?? global.ttl ?? DEFAULT_TTL,
     confirm: demanded || project.confirm,
-    readOnly: overruled ? global.readOnly : [...global.readOnly, ...project.readOnly],
-    problems: [...global.problems, ...project.problems, ...(overruled ? [ignored] : [])],
+    readOnly: demanded ? global.readOnly : [...global.readOnly, ...project.readOnly],
   };
 }
 
@@ -50,16 +48,20 @@ export function isReadOnly({ readOnly }: ToolboxSettings, { name, annotations }:
 
 function readScope(options: Options, scope: Scope): ScopeSettings {
   const { value: { ttl, confirm = false, readOnly = [] } = {}, misfits } = TOOLBOX.read(options, scope);
-  // Whatever is unclear about `confirm` reads as true: a typing error must not open the gate.
-  const closesGate = ({ path: [, key = "confirm"] }: Misfit): boolean => /confirm/i.test(key);
-  const meanwhile = (misfit: Misfit): string =>
-    closesGate(misfit) ? "loans that are not read-only need confirmation" : "it is ignored";
   return {
     ttl,
     confirm: confirm || misfits.some(closesGate),
     readOnly: misfits.some(({ path }) => path[1] === "readOnly") ? [] : readOnly.map((pattern) => pattern.trim()),
-    problems: misfits.map(
-      (misfit) => describeMisfit(misfit, scope) + (misfit.isStray ? "" : ` Until then, ${meanwhile(misfit)}.`),
-    ),
   };
+}
+
+/** Whatever is unclear about `confirm` reads as true: a typing error must not open the gate. */
+function closesGate({ path: [, key = "confirm"] }: Misfit): boolean {
+  return /confirm/i.test(key);
+}
+
+function overruled(options: Options): Ignored[] {
+  if (!readScope(options, "global").confirm || readScope(options, "project").readOnly.length === 0) return [];
+  const why = "is ignored while loans need confirmation. Move it to the global settings.";
+  return [{ scope: "project", path: ["tbox", "toolbox", "readOnly"], why }];
 }

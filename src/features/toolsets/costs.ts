@@ -62,7 +62,7 @@ export function selectCosts(snapshot: Snapshot): Costs {
     savings,
     codemode: codemodeOverhead(snapshot),
     stillSent: selectStillSent(snapshot),
-    warnings: [...selectWarnings(snapshot), ...savings.flatMap(({ warnings }) => warnings)],
+    warnings: selectWarnings(snapshot),
   };
 }
 

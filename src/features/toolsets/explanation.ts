@@ -3,7 +3,8 @@ import { decisionOf } from "../../policy/resolve.ts";
 import { isBuiltIn, type Tool } from "../../policy/tool.ts";
 import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { type Reason, toolReasons, toolsetReasons } from "./reasons.ts";
+import { selectProblems } from "../../store/warnings.ts";
+import { type Reason, toolReasons, toolsetReasons, untrustedReasons } from "./reasons.ts";
 
 /** What `why --json` prints. */
 export interface Explanation {
@@ -14,6 +15,10 @@ export interface Explanation {
   readonly state: ToolState | ToolsetState;
   readonly decidedBy: Reason;
   readonly overrides: readonly Reason[];
+  /** The project's pin and rules for it, which are ignored for want of trust. */
+  readonly untrusted: readonly Reason[];
+  /** The files and settings that we cannot use, any of which may have been meant for it. */
+  readonly warnings: readonly string[];
   /** For a toolset, its tools that something else decides. */
   readonly exceptions: readonly { readonly name: string; readonly state: ToolState }[];
   /** Which of its tools the last request declared. Null before the first request. */
@@ -37,6 +42,8 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
     state,
     decidedBy,
     overrides,
+    untrusted: untrustedReasons(snapshot, toolset),
+    warnings: selectProblems(snapshot),
     exceptions: tools.filter((tool) => !usual.includes(tool.state)),
     lastRequest: heldBy(sent, toolset.tools),
     command: drifted ? "/tbox sync" : unlessFocused(snapshot, toggleCommand(toolset, state === "on" ? "off" : "on")),
@@ -48,14 +55,28 @@ export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explana
   const [decidedBy, ...overrides] = toolReasons(snapshot, tool);
   const subject = { kind: "tool", name, toolset: snapshot.catalog.ownerOf.get(name)?.id ?? null } as const;
   const verdict = { state: toolState(snapshot, name), decidedBy, overrides, exceptions: [] };
-  return { ...subject, ...verdict, lastRequest: heldBy(sent, [name]), command: toolCommand(snapshot, tool) };
+  const ignored = { untrusted: untrustedReasons(snapshot, tool), warnings: selectProblems(snapshot) };
+  return {
+    ...subject,
+    ...verdict,
+    ...ignored,
+    lastRequest: heldBy(sent, [name]),
+    command: toolCommand(snapshot, tool),
+  };
 }
 
 /** A tool that `--tools` or `--exclude-tools` kept Pi from registering at all. */
-export function explainExcluded(name: string, sent: Sent): Explanation {
+export function explainExcluded(snapshot: Snapshot, name: string, sent: Sent): Explanation {
   const text = "it is not registered, and Pi's --tools or --exclude-tools would leave it out";
   const decidedBy: Reason = { rule: "--tools", state: "off", text };
-  const unknown = { toolset: null, overrides: [], exceptions: [], lastRequest: heldBy(sent, [name]) };
+  const unknown = {
+    toolset: null,
+    overrides: [],
+    untrusted: [],
+    warnings: selectProblems(snapshot),
+    exceptions: [],
+    lastRequest: heldBy(sent, [name]),
+  };
   return { kind: "tool", name, state: "excluded", decidedBy, ...unknown, command: restartWith(name) };
 }
 

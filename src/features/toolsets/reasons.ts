@@ -51,6 +51,16 @@ export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {
   return inherited?.[0].state === "auto" && first.state === "on" ? [...inherited, ...rules] : [first, ...rest];
 }
 
+/** The project's rules and pin that would have a say if it were trusted, strongest first. */
+export function untrustedReasons(snapshot: Snapshot, subject: Toolset | Tool): Reason[] {
+  const project = snapshot.untrustedPins;
+  if (project.choices.size + project.rules.length === 0) return [];
+  const rules = project.rules.map((rule): TieredRule => ({ ...rule, tier: "project" }));
+  const trusting = { ...snapshot, pins: { ...snapshot.pins, project }, rules };
+  const reasons = "persistKey" in subject ? toolsetReasons(trusting, subject) : toolReasons(trusting, subject);
+  return reasons.filter(({ path }) => path === project.path);
+}
+
 /** What keeps an allowed tool out, or lets an on-demand one in. */
 function overrulingReason(snapshot: Snapshot, { name }: Tool): Reason | undefined {
   const state = toolState(snapshot, name);

@@ -10,7 +10,8 @@ import { type Listing, selectListing } from "./listing.ts";
 import { selectSlot } from "./slot.ts";
 
 /** The groups file as it was read: its groups, or why it could not be. */
-export type StoredGroups = { readonly groups: Groups } | { readonly problem: string };
+export type StoredGroups =
+  { readonly groups: Groups; readonly problems?: readonly string[] } | { readonly problem: string };
 
 // `status --json` prints these, so their fields are a promise.
 
@@ -44,6 +45,6 @@ export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
     toolRules: rules.map((rule) => ({ ...rule, matches: matchesOf(rule) })),
     loans: selectLoans(snapshot).map(({ toolset, ttl, active, chars, ...loan }) => loan),
     drift,
-    warnings: "problem" in stored ? [...warnings, stored.problem] : warnings,
+    warnings: warnings.concat("problem" in stored ? stored.problem : (stored.problems ?? [])),
   };
 }

@@ -1,5 +1,5 @@
 import { toolsetParameter } from "../../../commands/parameters.ts";
-import { readGroups } from "../../../config/groups-file.ts";
+import { readGroupsAndProblems } from "../../../config/groups-file.ts";
 import { findToolsets } from "../../../policy/names.ts";
 import { messageOf, Refusal } from "../../../util/refusal.ts";
 import { type Command, type Flag, type Invocation, JSON_FLAG, lazyView } from "../../feature.ts";
@@ -86,7 +86,7 @@ async function list(session: Uses, { ctx, reply, has }: Invocation): Promise<voi
 
 function storedGroups(): StoredGroups {
   try {
-    return { groups: readGroups() };
+    return readGroupsAndProblems();
   } catch (error) {
     return { problem: messageOf(error) };
   }

@@ -49,6 +49,6 @@ function explain(snapshot: Snapshot, word: string, sent: ReadonlySet<string> | u
   }
   const tool = catalog.tools.get(word) ?? (isPattern(word) ? undefined : toolsMatching(catalog, word)[0]);
   if (tool) return explainTool(snapshot, tool, sent);
-  if (snapshot.isExcluded(word)) return explainExcluded(word, sent);
+  if (snapshot.isExcluded(word)) return explainExcluded(snapshot, word, sent);
   throw new Refusal(`${unknownTool(catalog, word)} A toolset is written with a plus: +${word}`);
 }
