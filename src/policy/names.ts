@@ -81,9 +81,9 @@ function aliasesOf({ id, label }: Named): string[] {
   return [bare, label, last, last.replace(/^pi-/, "")].map(fold);
 }
 
-/** Pi turns the `-` of a server's name into `_`, so users cannot be expected to tell them apart. */
+/** The `-` of a server's name and the `$` of a command tool's become `_`, so users cannot be expected to tell them apart. */
 export function fold(name: string): string {
-  return name.toLowerCase().replaceAll("-", "_");
+  return name.toLowerCase().replace(/[-$]/g, "_");
 }
 
 function suggestion(toolsets: readonly Toolset[], name: string): string {
