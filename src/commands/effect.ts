@@ -6,7 +6,7 @@ import { describeRefused } from "./receipt.ts";
 
 /** Answers a command that committed: its own sentences, then what that did to the request. */
 export function replyWithEffect({ reply }: Invocation, receipt: Receipt, sentences: readonly string[]): Promise<void> {
-  const lines = [...sentences, describeEffect(receipt), describeCache(receipt)];
+  const lines = [...sentences, ...receipt.notes, describeEffect(receipt), describeCache(receipt)];
   return reply.say(lines.filter(Boolean).join("\n"), receipt.refused.length > 0 ? "warning" : "info");
 }
 

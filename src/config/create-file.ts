@@ -1,14 +1,18 @@
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname } from "node:path";
-import { messageOf, Refusal } from "../util/refusal.ts";
+import { objectIn } from "../util/json.ts";
+import { cannotWrite } from "./writing.ts";
 
-/** Never replaces a file. */
-export function createFile(path: string, text: string): void {
+/** Never replaces a file, and leaves no part of one. False if it exists already. */
+export function createFile(path: string, text: string): boolean {
   try {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, text, { flag: "wx" });
+    return true;
   } catch (error) {
-    if (existsSync(path)) throw new Refusal(`${path} exists already. Edit it, or choose another name.`);
-    throw new Refusal(`Cannot write ${path}: ${messageOf(error)}. Check that its folder is writable, then try again.`);
+    const { code, syscall } = objectIn(error);
+    if (code === "EEXIST" && syscall === "open") return false;
+    if (syscall === "write" || syscall === "close") rmSync(path, { force: true });
+    throw cannotWrite(path, error);
   }
 }

@@ -1,9 +1,9 @@
 import fs from "node:fs";
-import { dirname, resolve } from "node:path";
+import { dirname } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { type JsonObject, objectIn } from "../util/json.ts";
-import { messageOf, Refusal } from "../util/refusal.ts";
 import { readJsonFile } from "./json-file.ts";
+import { cannotWrite, destinationOf } from "./writing.ts";
 
 /** Longer than the ten seconds after which the lock of a killed process counts as stale. */
 const LOCK_WAIT_MS = 15_000;
@@ -33,18 +33,8 @@ export async function updateJsonFile(path: string, edit: (current: JsonObject) =
       unlock();
     }
   } catch (error) {
-    if (error instanceof Refusal) throw error;
-    throw new Refusal(`Cannot write ${path}: ${describeFailure(error)}, then try again. Nothing was saved.`);
+    throw cannotWrite(path, error);
   }
-}
-
-function describeFailure(error: unknown): string {
-  const { code } = objectIn(error);
-  if (code === "ELOCKED") return "another process keeps it locked. Wait for that to finish";
-  // Node's message names the lock or the temporary file, which mean nothing to the user.
-  const cause = messageOf(error).replace(/^(E[A-Z]+): (.*?), \w+( '.*)?$/s, "$2 ($1)");
-  const isReadOnly = code === "EACCES" || code === "EPERM" || code === "EROFS";
-  return `${cause}. ${isReadOnly ? "Make the file and its folder writable" : "Fix that"}`;
 }
 
 /** Retries only while another process has the lock: a read-only folder must fail at once. */
@@ -62,10 +52,6 @@ async function whenFree(lock: () => () => void): Promise<() => void> {
 
 /** A rename would replace a read-only file, or a link whose target does not exist yet. */
 function writableTarget(path: string): string {
-  if (fs.existsSync(path)) {
-    fs.accessSync(path, fs.constants.W_OK);
-    return path;
-  }
-  const dangling = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
-  return dangling ? resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)) : path;
+  if (fs.existsSync(path)) fs.accessSync(path, fs.constants.W_OK);
+  return destinationOf(path);
 }

@@ -24,12 +24,14 @@ export interface CommitOptions {
 
 export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
   readonly refused: readonly string[];
+  /** What features did in turn. */
+  readonly notes: readonly string[];
   readonly after: Snapshot;
 }
 
 /** One `setActiveTools`, a read-back, the entries, the events and one repaint, however many toolsets move. */
 export function commit(
-  { pi, writer, store }: Runtime,
+  { pi, writer, store, commitHooks }: Runtime,
   reconciler: Reconciler,
   plan: Plan,
   options: CommitOptions,
@@ -66,7 +68,8 @@ export function commit(
   }
   // A listener may have toggled something from inside the event.
   reconciler.reconcile();
-  return { moved, added, removed, refused: alignment.refused, after: store.getState() };
+  const notes = commitHooks.map((hook) => hook());
+  return { moved, added, removed, refused: alignment.refused, notes, after: store.getState() };
 }
 
 function movesBetween(before: Policy, after: Policy): Move[] {

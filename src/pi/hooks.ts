@@ -32,6 +32,8 @@ export interface Hooks extends CostEffect {
   readonly onRestore?: Hook<unknown>;
   /** After a start's `onRestore` of every feature, so the catalog is whole. */
   readonly onReady?: Hook<unknown>;
+  /** After a command or a key has changed what is on. What it returns joins the reply. */
+  readonly onCommit?: () => string;
   readonly onInput?: Hook<unknown, InputEventResult | undefined>;
   readonly onPrompt?: Hook<BeforeAgentStartEvent>;
   readonly onRun?: Hook<unknown>;

@@ -7,6 +7,7 @@ import { scrubSearchResult } from "./request/scrub-discovery.ts";
 import { createRequestScrubber } from "./request/scrub-request.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Session } from "./session.ts";
+import { noticeTrust } from "./workarounds/project-trust.ts";
 
 /**
  * Every subscription to Pi, in the order of a session's life. At each moment enforcement goes first, and then the
@@ -24,6 +25,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   // As we load.
   meter.effects = features;
+  runtime.commitHooks = all("onCommit");
   runtime.settings = all("settings").flat();
   for (const [name, description] of all("flags").flatMap(Object.entries))
     pi.registerFlag(name, { type: "string", description });
@@ -40,6 +42,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     runtime.start(ctx);
     meter.noticeRequest(store.getState().options);
   });
+  pi.on("session_start", ({ reason }, ctx) => noticeTrust(ctx, reason === "reload"));
   for (const hook of all("onStart")) pi.on("session_start", hook);
 
   // The first event after every extension's session_start.

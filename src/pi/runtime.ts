@@ -39,6 +39,7 @@ export class Runtime {
   reconciler: Reconciler | undefined;
   /** Those that the features declare. */
   settings: readonly DeclaredSetting[] = [];
+  commitHooks: readonly (() => string)[] = [];
   /** Until when a one-shot report waits for MCP servers. */
   serversDeadline = 0;
   /** Extensions that load before us get their `session_start` first, when we have no catalog to judge them by. */

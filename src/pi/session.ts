@@ -1,5 +1,4 @@
 import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
-import { configPath } from "../config/settings.ts";
 import { updateJsonFile } from "../config/update-json-file.ts";
 import type { ScriptSection } from "../cost/script-section.ts";
 import type { OwnToolRole } from "../policy/catalog.ts";
@@ -17,6 +16,7 @@ import { awaitServers } from "./mcp-servers.ts";
 import type { Reconciler } from "./reconciler.ts";
 import type { Runtime } from "./runtime.ts";
 import { registerQuietly } from "./workarounds/quiet-registration.ts";
+import { pathToWrite } from "./write-path.ts";
 
 /** What a feature asks for, by name, of the functions below. */
 export type Needs<Name extends keyof Session> = Pick<Session, Name>;
@@ -59,7 +59,7 @@ export function sessionOf(runtime: Runtime) {
     /** Edits one of Pi's settings files. The snapshot's `options` follow; pins wait for a commit that rereads them. */
     async updateSettings(scope: Scope, edit: (settings: JsonObject) => JsonObject): Promise<void> {
       refuseInSubagent();
-      await updateJsonFile(configPath(running().reader.ctx, scope), edit);
+      await updateJsonFile(pathToWrite(running().reader.ctx, scope), edit);
       runtime.reconciler?.reader.rereadSettings();
       refresh();
     },

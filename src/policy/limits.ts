@@ -22,6 +22,8 @@ export const LIMITS = {
   /** Command tool definitions in one folder, and the bytes in each. */
   definitions: 500,
   definitionBytes: 1024 * 1024,
+  /** Bytes in all the definitions of one folder. */
+  folderBytes: 4 * 1024 * 1024,
   /** Bytes that one run of a command tool prints, stdout and stderr together. */
   commandOutputBytes: 50 * 1024,
   runningCommands: 256,

@@ -58,7 +58,7 @@ defer_loading = false\nyield_time_ms = 0`;
   });
 
   test("the starter is valid, also with every field uncommented, and so are the examples", () => {
-    expect(parseDefinition("t.toml", starterOf("t")).definition.command).toBe("echo");
+    expect(parseDefinition("t.toml", starterOf("t")).definition.command).toBe("./t.mjs");
     const uncommented = starterOf("t").replace(/^# (\w+ = )/gm, "$1");
     expect(parseDefinition("t.toml", uncommented).definition.yieldTimeMs).toBe(10_000);
     const examples = readdirSync("docs/examples").filter((file) => file.endsWith(".toml"));
@@ -99,7 +99,7 @@ describe("a folder", () => {
       ["huge", expect.stringContaining("over the limit of 1 MiB")],
       ["link", expect.stringContaining("links to a missing file")],
       ["upper", DEFAULTS],
-      ["wide", expect.stringContaining("utf-8")],
+      ["wide", expect.stringContaining("Save it as UTF-8")],
     ]);
   });
 

@@ -102,6 +102,7 @@ describe("command tools", () => {
 
   test("cost what their usage adds to a request", async () => {
     const sandbox = await createSandbox({
+      settings: { defaultTools: ["+codemode"] },
       files: {
         [global("loud")]: definition("argv", "defer_loading = false\nyield_time_ms = 5"),
         [global("noisy")]: definition("argv", "defer_loading = false"),

@@ -80,6 +80,14 @@ test("a settings file that turns corrupt keeps its pins through /new, a fork and
   expect((await pi.prompt())[0].tools).toContain("zoom");
 });
 
+test("the terminal shows the warning after a reload, which redraws the conversation", async () => {
+  const sandbox = await createSandbox();
+  const pi = await sandbox.terminal({ cols: 160 });
+  sandbox.write(GLOBAL, { ...sandbox.readJson(GLOBAL), tbox: { slim: "true" } });
+  pi.submit("/reload");
+  expect(await pi.waitFor("Reloaded")).toContain("tbox.slim in");
+});
+
 test("why names the project's pin and rule that want trust", async () => {
   const projectSettings = { ...lensOff, tbox: { toolRules: [{ pattern: "z*", enabled: false }] } };
   const sandbox = await createSandbox({ extensions, projectSettings });

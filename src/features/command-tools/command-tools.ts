@@ -1,10 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import type { ScriptSection } from "../../cost/script-section.ts";
-import type { Activation } from "../../pi/activation.ts";
-import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
-import { isDeclarable } from "../../policy/tool.ts";
 import { admit, type Candidate } from "./admission.ts";
+import { Codemode } from "./codemode.ts";
 import { commandTool, usagesOf } from "./command-tool.ts";
 import { createDiscoverer, DISTRUST, type Discovery } from "./discovery.ts";
 import { Jobs } from "./jobs.ts";
@@ -24,20 +21,20 @@ export interface Inventory extends Omit<Discovery, "files"> {
 /** Keeps one session's tools in step with the definition files. */
 export class CommandTools {
   readonly jobs = new Jobs();
-  readonly codemode: Activation;
-  piDecidedTrust = false;
+  readonly codemode: Codemode;
   readonly #session: Uses;
   readonly #registrar: Registrar;
   readonly #discover = createDiscoverer();
+  #admitted: readonly string[] | undefined;
 
   constructor(session: Uses) {
     this.#session = session;
     this.#registrar = new Registrar(session);
-    this.codemode = session.activationFor("command-tools");
+    this.codemode = new Codemode(session);
   }
 
-  async sync(ctx: ExtensionContext): Promise<Inventory> {
-    const { files, ...discovery } = await this.#discover(ctx, this.piDecidedTrust);
+  async sync(ctx: ExtensionContext, reviewing = false): Promise<Inventory> {
+    const { files, ...discovery } = await this.#discover(ctx, reviewing);
     const { isExcluded } = this.#session.store.getState();
     const otherTools = files.length > 0 || this.jobs.hasHandedOut ? this.#registrar.otherTools() : new Map();
     const candidates = admit(files, { distrust: discovery.trust && DISTRUST[discovery.trust], otherTools, isExcluded });
@@ -52,8 +49,13 @@ export class CommandTools {
       this.#session.refresh();
       this.#register(admitted, waitName);
     }
-    this.codemode.want(this.#needsCodemode(admitted.length > 0) ? [CODEMODE_TOOL] : []);
+    this.#admitted = admitted.map(({ tool }) => tool);
+    this.followSwitches();
     return { ...discovery, candidates, waitName, usages };
+  }
+
+  followSwitches(): void {
+    if (this.#admitted) this.codemode.follow(this.#admitted, this.jobs.running.length > 0);
   }
 
   #register(admitted: readonly Candidate[], waitName: string | undefined): void {
@@ -68,15 +70,5 @@ export class CommandTools {
       wanted.push({ tool: waitTool(waitName, this.jobs), role: "internal", version: waitName });
     }
     this.#registrar.keep(wanted);
-  }
-
-  #needsCodemode(hasTools: boolean): boolean {
-    const { catalog } = this.#session.store.getState();
-    if (hasTools) return catalog.tools.has(CODEMODE_TOOL) && flaggedChoice(CODEMODE_TOOL, false) !== false;
-    if (!this.codemode.owned().includes(CODEMODE_TOOL)) return false;
-    if (this.jobs.running.length > 0) return true;
-    // An MCP server that found codemode active did not ask for it.
-    const { scriptServers, tools } = this.#session.refresh().catalog;
-    return scriptServers.size > 0 || tools.values().some((tool) => !isDeclarable(tool));
   }
 }

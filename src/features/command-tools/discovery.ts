@@ -19,21 +19,29 @@ export const DISTRUST: Readonly<Partial<Record<CommandTrust, string>>> = {
   declined: "Pi was told not to trust this project. Change that with /trust, and start Pi without --no-approve.",
 };
 
-/** Reads both folders afresh at each call. The TOML parser loads only once there is a file. */
-export function createDiscoverer(): (ctx: ExtensionContext, piDecided: boolean) => Promise<Discovery> {
+/**
+ * Reads both folders afresh at each call. An untrusted file is only listed, unless the user is `reviewing` it.
+ * The TOML parser loads only once there is a file to read.
+ */
+export function createDiscoverer(): (ctx: ExtensionContext, reviewing: boolean) => Promise<Discovery> {
   let loader: Loader | undefined;
-  return async (ctx, piDecided) => {
+  return async (ctx, reviewing) => {
     const folders = foldersOf(ctx);
     const listing = listDefinitionFiles(folders);
     const problems = [...listing.problems];
     let trust: CommandTrust | undefined;
     try {
-      if (listing.files.some(({ scope }) => scope === "project")) trust = readCommandTrust(ctx, piDecided);
+      if (listing.files.some(({ scope }) => scope === "project")) trust = readCommandTrust(ctx);
     } catch (error) {
       trust = "undecided";
       problems.push(messageOf(error));
     }
-    if (listing.files.length > 0) loader ??= (await import("./loader.ts")).createLoader();
-    return { folders, files: loader?.(listing.files) ?? [], trust, problems };
+    const distrust = !reviewing && trust && DISTRUST[trust];
+    const unread = distrust
+      ? listing.files.filter(({ scope }) => scope === "project").map((file) => ({ ...file, error: distrust }))
+      : [];
+    const toRead = listing.files.filter(({ scope }) => !distrust || scope === "global");
+    if (toRead.length > 0) loader ??= (await import("./loader.ts")).createLoader();
+    return { folders, files: [...unread, ...(loader?.(toRead) ?? [])], trust, problems };
   };
 }

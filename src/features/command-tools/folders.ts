@@ -9,13 +9,15 @@ import { messageOf } from "../../util/refusal.ts";
 import { grouped } from "../../util/text.ts";
 import type { DefinitionFile } from "./definition.ts";
 
+export const FOLDER = "dynamic-tools";
+
 export interface Listing {
   readonly files: readonly DefinitionFile[];
   readonly problems: readonly string[];
 }
 
 export function foldersOf(ctx: ExtensionContext): Record<Scope, string> {
-  return { global: configPath(ctx, "global", "dynamic-tools"), project: configPath(ctx, "project", "dynamic-tools") };
+  return { global: configPath(ctx, "global", FOLDER), project: configPath(ctx, "project", FOLDER) };
 }
 
 /** The project's files come first. */

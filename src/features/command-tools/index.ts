@@ -3,23 +3,28 @@ import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import { sectionText } from "../../cost/script-section.ts";
 import { addPromptSection } from "../../pi/workarounds/prompt-section.ts";
 import type { Feature } from "../feature.ts";
-import { CommandTools } from "./command-tools.ts";
+import { CommandTools, type Inventory } from "./command-tools.ts";
 import type { Uses } from "./needs.ts";
 import { createNotifier } from "./notices.ts";
 import { dynamicToolsTable } from "./table.ts";
-import { piHadToDecide } from "./trust.ts";
 
 export function commandTools(session: Uses): Feature {
   const tools = new CommandTools(session);
-  const notify = createNotifier();
+  const warn = createNotifier();
+  const notify = (ctx: ExtensionContext, inventory: Inventory): void => {
+    warn(ctx, inventory);
+    const news = tools.codemode.takeNews();
+    if (news) ctx.ui.notify(news, "info");
+  };
   const sync = async (_event: unknown, ctx: ExtensionContext): Promise<void> => notify(ctx, await tools.sync(ctx));
   return {
     command: dynamicToolsTable(session, tools),
-    onStart({ reason }, ctx) {
-      tools.piDecidedTrust = piHadToDecide(ctx.cwd, reason === "reload");
+    onCommit() {
+      tools.followSwitches();
+      return tools.codemode.takeNews();
     },
     onRestore(event, ctx) {
-      tools.codemode.restore(ctx);
+      tools.codemode.activation.restore(ctx);
       return sync(event, ctx);
     },
     async onPrompt(event, ctx) {

@@ -3,11 +3,11 @@ import type { Scope } from "../../policy/pins.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { by } from "../../util/lists.ts";
 import { messageOf } from "../../util/refusal.ts";
+import { plural } from "../../util/text.ts";
 import type { Barrier, Candidate } from "./admission.ts";
-import type { Inventory } from "./command-tools.ts";
+import type { CommandTools, Inventory } from "./command-tools.ts";
 import type { Definition } from "./definition.ts";
 import { DISTRUST } from "./discovery.ts";
-import type { Job } from "./jobs.ts";
 import { commandIdentity } from "./names.ts";
 import { findProgram } from "./program.ts";
 import type { CommandTrust } from "./trust.ts";
@@ -44,22 +44,25 @@ export interface Report {
 
 const SHOWN_INPUT_CHARS = 500;
 
-export function buildReport(inventory: Inventory, snapshot: Snapshot, running: readonly Job[]): Report {
+export function buildReport(inventory: Inventory, snapshot: Snapshot, tools: CommandTools): Report {
   const { folders, trust = null, candidates } = inventory;
   const definitions = candidates.map((candidate) => definitionRow(candidate, snapshot)).sort(by("name"));
-  const jobs = running.map(({ id, name, input, pid = null, startedAt }) => {
+  const jobs = tools.jobs.running.map(({ id, name, input, pid = null, startedAt }) => {
     const seconds = Math.floor((Date.now() - startedAt) / 1000);
     return { job: id, name, input: input.slice(0, SHOWN_INPUT_CHARS), pid, seconds };
   });
-  return { folders, trust, warnings: warningsOf(inventory, snapshot), definitions, jobs };
+  const warnings = [...warningsOf(inventory, snapshot), tools.codemode.describeCost()].filter(Boolean);
+  return { folders, trust, warnings, definitions, jobs };
 }
 
 function warningsOf({ candidates, problems, trust, waitName }: Inventory, { active }: Snapshot): string[] {
   const admitted = candidates.filter(({ barrier }) => !barrier);
   const yields = admitted.some(({ definition }) => definition?.yieldTimeMs !== undefined);
+  const unseen = candidates.flatMap(({ barrier, error }) => (barrier?.kind === "untrusted" && error) || []);
   return [
     ...problems,
     trust && DISTRUST[trust],
+    unseen.length > 0 && `Cannot show what ${plural(unseen.length, "definition")} would run. ${unseen[0]}`,
     admitted.length > 0 &&
       !active.has(CODEMODE_TOOL) &&
       "No script can run: --tools, --no-extensions or another extension keeps codemode inactive.",

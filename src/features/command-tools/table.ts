@@ -1,17 +1,17 @@
 import { join } from "node:path";
 import { createStore } from "zustand/vanilla";
-import { createFile } from "../../config/create-file.ts";
+import { pathToWrite } from "../../pi/write-path.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, quoted } from "../../util/text.ts";
 import { type CommandTable, type Flag, type Invocation, JSON_FLAG, lazyView, type Parameter } from "../feature.ts";
 import type { CommandTools } from "./command-tools.ts";
 import { DISTRUST } from "./discovery.ts";
-import { foldersOf } from "./folders.ts";
+import { FOLDER } from "./folders.ts";
 import { commandIdentity, nameProblem, toolNameOf } from "./names.ts";
 import type { Uses } from "./needs.ts";
 import { buildReport, type Report } from "./report.ts";
-import { starterOf } from "./starter.ts";
-import { readCommandTrust, saveCommandTrust } from "./trust.ts";
+import { writeStarter } from "./starter.ts";
+import { OWN_TRUST, readCommandTrust } from "./trust.ts";
 
 const commandToolsView = lazyView(() => import("../../../components/command-tools/command-tools.tsx"), "CommandTools");
 
@@ -61,7 +61,7 @@ export function dynamicToolsTable(session: Uses, tools: CommandTools): CommandTa
 }
 
 async function show(session: Uses, tools: CommandTools, { ctx, reply, has }: Invocation): Promise<void> {
-  const read = async (): Promise<Report> => buildReport(await tools.sync(ctx), session.refresh(), tools.jobs.running);
+  const read = async (): Promise<Report> => buildReport(await tools.sync(ctx, true), session.refresh(), tools);
   const first = await read();
   if (has(JSON_FLAG)) return reply.json(first);
 
@@ -89,26 +89,30 @@ async function create(session: Uses, tools: CommandTools, { ctx, reply, arg, has
   const problem = nameProblem(name) ?? (isTaken ? "Another tool has that name." : undefined);
   if (problem) throw new Refusal(`Cannot create ${quoted(name)}. ${problem} Choose another name.`);
 
-  const path = join(foldersOf(ctx)[has(PROJECT) ? "project" : "global"], `${name}.toml`);
-  createFile(path, starterOf(name));
+  const path = pathToWrite(ctx, has(PROJECT) ? "project" : "global", join(FOLDER, `${name}.toml`));
+  const wrote = writeStarter(path, name);
   const { candidates } = await tools.sync(ctx);
   const barrier = candidates.find((candidate) => candidate.path === path)?.barrier;
   const next = barrier ? `It is not callable yet. ${barrier.reason}` : "Edit it: changes apply to the next script.";
-  await reply.say(`Wrote ${path}\n${next}`, barrier ? "warning" : "info");
+  await reply.say(withNews(tools, `${wrote}\n${next}`), barrier ? "warning" : "info");
 }
 
 async function trust(tools: CommandTools, { ctx, reply }: Invocation): Promise<void> {
-  if (readCommandTrust(ctx, tools.piDecidedTrust) === "declined") throw new Refusal(DISTRUST.declined);
-  await saveCommandTrust(ctx.cwd, true);
+  if (readCommandTrust(ctx) === "declined") throw new Refusal(DISTRUST.declined);
+  await OWN_TRUST.set(ctx.cwd, true);
   const { candidates, folders } = await tools.sync(ctx);
   const names = candidates.filter(({ scope, barrier }) => scope === "project" && !barrier).map(({ name }) => name);
   const now = names.length > 0 ? ` Loaded: ${listed(names)}.` : "";
-  await reply.say(`Trusted ${folders.project}, with any later change to it.${now}`);
+  await reply.say(withNews(tools, `Trusted ${folders.project}, with any later change to it.${now}`));
 }
 
 async function untrust(tools: CommandTools, { ctx, reply }: Invocation): Promise<void> {
-  await saveCommandTrust(ctx.cwd, false);
+  await OWN_TRUST.set(ctx.cwd, false);
   const { folders } = await tools.sync(ctx);
-  if (readCommandTrust(ctx, tools.piDecidedTrust) !== "pi") return reply.say(`${folders.project} is not trusted.`);
+  if (readCommandTrust(ctx) !== "pi") return reply.say(withNews(tools, `${folders.project} is not trusted.`));
   await reply.say("Pi itself trusts this project, so its commands still run. Change that with /trust.", "warning");
+}
+
+function withNews({ codemode }: CommandTools, text: string): string {
+  return `${text}\n${codemode.takeNews()}`.trimEnd();
 }

@@ -1,5 +1,6 @@
 import { type ExtensionContext, getAgentDir, ProjectTrustStore } from "@earendil-works/pi-coding-agent";
 import { readConfig } from "../../config/settings.ts";
+import { trustsOnReload } from "../../pi/workarounds/project-trust.ts";
 
 /** What stands between a project's pins and the next session, if anything. */
 export function trustNote(ctx: ExtensionContext): string {
@@ -9,7 +10,10 @@ export function trustNote(ctx: ExtensionContext): string {
   if (trusted === undefined) {
     return (
       "Pi will ask you to trust this project at its next start, and applies these pins only if you do. " +
-      "Until then, print and JSON mode need --approve."
+      "Until then, print and JSON mode need --approve." +
+      (trustsOnReload(ctx)
+        ? "\nIf you /reload first, Pi trusts the project without asking. Its command tools still need your yes."
+        : "")
     );
   }
   if (!trusted) return "This project is not trusted, so Pi ignores these pins. Run /trust, then start Pi again.";

@@ -1,0 +1,59 @@
+import { CODEMODE_TOOL } from "../../cost/codemode.ts";
+import type { Activation } from "../../pi/activation.ts";
+import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
+import { isDeclarable, mcpServerOf } from "../../policy/tool.ts";
+import { isConnecting } from "../../policy/toolset.ts";
+import { offeredTools } from "../../store/metering.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { grouped } from "../../util/text.ts";
+import type { Uses } from "./needs.ts";
+
+/** Keeps Pi's codemode active while a command tool is on, and says what that costs. */
+export class Codemode {
+  readonly activation: Activation;
+  readonly #session: Uses;
+  #wasOurs = false;
+
+  constructor(session: Uses) {
+    this.#session = session;
+    this.activation = session.activationFor("command-tools");
+  }
+
+  get #isOurs(): boolean {
+    return this.activation.owned().includes(CODEMODE_TOOL);
+  }
+
+  follow(tools: readonly string[], hasJobs: boolean): void {
+    const { catalog, masked } = this.#session.store.getState();
+    const isNeeded = tools.some((tool) => !masked.has(tool))
+      ? catalog.tools.has(CODEMODE_TOOL) && flaggedChoice(CODEMODE_TOOL, false) !== false
+      : this.#isOurs && (hasJobs || othersNeedIt(this.#session.refresh()));
+    this.activation.want(isNeeded ? [CODEMODE_TOOL] : []);
+  }
+
+  /** A sentence if we have switched it since the last call. */
+  takeNews(): string {
+    if (this.#wasOurs === this.#isOurs) return "";
+    this.#wasOurs = this.#isOurs;
+    const isActive = this.#session.refresh().active.has(CODEMODE_TOOL);
+    return this.#isOurs || isActive ? this.describeCost() : "No command tool is on, so codemode is off again.";
+  }
+
+  /** Empty unless it is active because of us. */
+  describeCost(): string {
+    const snapshot = this.#session.store.getState();
+    if (!this.#isOurs || !snapshot.active.has(CODEMODE_TOOL)) return "";
+    const others = offeredTools(snapshot).filter((name) => name !== CODEMODE_TOOL);
+    const chars = snapshot.bill().total - snapshot.pricer().bill(snapshot, others).total;
+    const effect = chars < 0 ? `takes ${grouped(-chars)} chars off` : `adds ${grouped(chars)} chars to`;
+    const later = snapshot.catalog.toolsets.values().some(isConnecting) ? ", and more as MCP servers connect" : "";
+    return `Your command tools keep codemode on, which ${effect} each request${later}. It goes off with the last of them.`;
+  }
+}
+
+/** An MCP server that found codemode active did not ask for it, and Pi lists its tools as deferred. */
+function othersNeedIt({ catalog: { scriptServers, tools }, masked }: Snapshot): boolean {
+  const isConnectingServer = scriptServers.values().some((names) => names.length === 0);
+  const scripted = tools.values().filter((tool) => !isDeclarable(tool) && !masked.has(tool.name));
+  return isConnectingServer || scripted.some((tool) => tool.exposure === "codemode" || mcpServerOf(tool) !== undefined);
+}
