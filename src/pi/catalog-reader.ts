@@ -2,7 +2,7 @@ import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-age
 import type { TSchema } from "typebox";
 import { buildCatalog, type Catalog, type ConfiguredServer, type OwnToolRole } from "../policy/catalog.ts";
 import { ANCHOR_TOOL, type Tool } from "../policy/tool.ts";
-import { objectIn } from "../util/json.ts";
+import { objectIn, stringsIn } from "../util/json.ts";
 import { sameItems } from "../util/lists.ts";
 import { readRegistry, registryValues } from "./masking/registry.ts";
 
@@ -58,8 +58,19 @@ export class CatalogReader {
     const last = this.#isStale ? undefined : this.#last;
     this.#isStale = false;
     const isWatched = last?.catalog.internalTools.has(ANCHOR_TOOL) && this.#pi.getActiveTools().includes(ANCHOR_TOOL);
-    return last && isWatched ? last.tools : this.#pi.getAllTools();
+    return last && isWatched ? last.tools : readTools(this.#pi);
   }
+}
+
+/** Pi checks little of a definition, and extensions in plain JavaScript do not keep to its types. */
+export function readTools(pi: ExtensionAPI): Tool[] {
+  return pi.getAllTools().map((tool) => ({
+    ...tool,
+    description: typeof tool.description === "string" ? tool.description : "",
+    // Pi takes whatever it can loop over, so a string is a guideline for each of its letters.
+    promptGuidelines: tool.promptGuidelines ? stringsIn(Array.from(tool.promptGuidelines)) : undefined,
+    namespace: typeof tool.namespace?.name === "string" ? tool.namespace : undefined,
+  }));
 }
 
 function sameTools(before: readonly Tool[], after: readonly Tool[]): boolean {

@@ -11,6 +11,7 @@ import { subagentRefusal } from "../store/warnings.ts";
 import type { JsonObject } from "../util/json.ts";
 import { Refusal } from "../util/refusal.ts";
 import { type Activation, createActivation } from "./activation.ts";
+import { readTools } from "./catalog-reader.ts";
 import { type CommitOptions, commit, type Receipt } from "./commit.ts";
 import { awaitServers } from "./mcp-servers.ts";
 import type { Reconciler } from "./reconciler.ts";
@@ -86,7 +87,7 @@ export function sessionOf(runtime: Runtime) {
     priceSection: (section: ScriptSection): void => runtime.meter.noticeSection(section),
     lastRequest: runtime.lastRequest.tools,
     activeTools: (): readonly string[] => writer.active(),
-    allTools: (): readonly Tool[] => pi.getAllTools(),
+    allTools: (): readonly Tool[] => readTools(pi),
     flag: (name: string): unknown => pi.getFlag(name),
     sessionDir: (): string | undefined => pi.getSettings().sessionDir,
   };

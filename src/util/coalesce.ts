@@ -1,18 +1,25 @@
 /** Two extensions that answer each other's writes from microtasks would otherwise never yield to Pi. */
 const MOST_RUNS_PER_TICK = 25;
 
-/** Turns any number of calls into one run of `task`, in a microtask. */
+/** Turns any number of calls into one run of `task`, in a microtask. Past the limit, that run comes a little later. */
 export function coalesced(task: () => void): () => void {
   let queued = false;
   let runs = 0;
-  return () => {
-    if (queued || runs >= MOST_RUNS_PER_TICK) return;
+  let isOwed = false;
+  /** Doubles while every tick ends with a run owed, so that such a quarrel dies down. */
+  let pauseMs = 1;
+  const endTick = (): void => {
+    if (isOwed) setTimeout(request, pauseMs).unref();
+    pauseMs = isOwed ? Math.min(pauseMs * 2, 60_000) : 1;
+    runs = 0;
+    isOwed = false;
+  };
+  const request = (): void => {
+    if (queued) return;
+    isOwed = runs >= MOST_RUNS_PER_TICK;
+    if (isOwed) return;
     queued = true;
-    if (runs++ === 0) {
-      setImmediate(() => {
-        runs = 0;
-      });
-    }
+    if (runs++ === 0) setImmediate(endTick);
     queueMicrotask(() => {
       queued = false;
       try {
@@ -22,4 +29,5 @@ export function coalesced(task: () => void): () => void {
       }
     });
   };
+  return request;
 }

@@ -21,7 +21,7 @@ export function detailsOf(snapshot: Snapshot, { section, tool }: Row): Details {
   const registered = tool && snapshot.catalog.tools.get(tool.name);
   if (tool && registered) {
     return {
-      description: oneLine(String(registered.description ?? "").slice(0, LONGEST_DESCRIPTION)),
+      description: oneLine(registered.description.slice(0, LONGEST_DESCRIPTION)),
       source: sourceOf(snapshot, tool.name),
       cost: costText(tool.active ? tool.chars : 0, tool.chars),
       rule: toolReasons(snapshot, registered)[0].text,
