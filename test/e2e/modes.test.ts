@@ -75,3 +75,15 @@ test("a report on a resumed session is not followed by its old answer, and a new
     "Nothing is on loan.\nok\n",
   );
 });
+
+test("a report on a session whose last turn failed exits with its own code", async () => {
+  const sandbox = await createSandbox();
+  const outOfCredit = { status: 400, message: "Out of credit" };
+  sandbox.model.reply(outOfCredit, outOfCredit);
+  await sandbox.print("hi");
+
+  expect(await sandbox.print(["-c", "/tbox list"])).toMatchObject({ code: 0, stderr: "" });
+  expect(await sandbox.print(["-c", "/tbox list", "/tbox lsit"])).toMatchObject({ code: 1 });
+  const again = await sandbox.print(["-c", "/tbox list", "hi"]);
+  expect(again).toMatchObject({ code: 1, stderr: expect.stringContaining("Out of credit") });
+});

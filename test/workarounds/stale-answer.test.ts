@@ -25,3 +25,11 @@ test("still needed and still works: a resumed session's old answer is printed, i
     { role: "assistant", content: [{ type: "text", text: "Old\nanswer" }], isOld: true },
   ]);
 });
+
+test("still needed: a resumed session's old error is printed, and is the exit code", async () => {
+  const sandbox = await barePi({ extensions: { probe } });
+  sandbox.model.reply({ status: 400, message: "Out of credit" });
+  const { stderr } = await sandbox.print("hi");
+
+  expect(await sandbox.print(["--continue", "/nothing"])).toMatchObject({ code: 1, stderr, requests: [] });
+});
