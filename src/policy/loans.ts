@@ -27,6 +27,16 @@ export function ageLoans(loans: Map<string, Loan>, message: JsonObject): void {
 
 /** The tool that a result message answers, and those that it called in turn. */
 export function calledTools(result: JsonObject): string[] {
-  const nested = itemsIn(objectIn(result.nestedCalls).calls).map((call) => objectIn(call).name);
-  return stringsIn([result.toolName, ...nested]);
+  return stringsIn([result.toolName, ...nestedCallsIn(result).map(({ name }) => name)]);
+}
+
+/** Pi records 256 calls. A script's own list has the rest, among rows for model calls, whose ids end otherwise. */
+export function nestedCallsIn({ nestedCalls, details, toolCallId }: JsonObject): JsonObject[] {
+  const { calls, complete } = objectIn(nestedCalls);
+  const recorded = itemsIn(calls).map(objectIn);
+  if (complete !== false) return recorded;
+  const known = new Set(recorded.map(({ id }) => id));
+  const isLeftOut = ({ id }: JsonObject): boolean =>
+    typeof id === "string" && !known.has(id) && /^(.*)\/\d+$/.exec(id)?.[1] === toolCallId;
+  return [...recorded, ...itemsIn(objectIn(details).calls).map(objectIn).filter(isLeftOut)];
 }

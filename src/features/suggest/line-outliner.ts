@@ -8,6 +8,9 @@ const [OPEN_OBJECT, CLOSE_OBJECT, OPEN_ARRAY, CLOSE_ARRAY] = [0x7b, 0x7d, 0x5b, 
 const LONGEST_STRING = 4096;
 /** Where tools and extensions store what they like. */
 const BULKY_KEY = /"(details|data|parameters|arguments)"\s*:\s*$/;
+/** A script's details list the calls that Pi's own record has no room for. Their texts are the bulk there. */
+const SCRIPT_RESULT = '"toolName":"codemode"';
+const CALL_TEXT_KEY = /"(args|error)":"$/;
 const KEY_BYTES = 16;
 
 /**
@@ -24,6 +27,7 @@ export class LineOutliner {
   #emptyingString = false;
   /** How deep we are inside a value that is being emptied. */
   #bulkDepth = 0;
+  #inScriptDetails = false;
 
   /** The lines that this chunk completes. One whose outline is past the limit is cut short, so it does not parse. */
   push(chunk: Uint8Array): string[] {
@@ -42,7 +46,7 @@ export class LineOutliner {
     const line = this.#decoder.decode(this.#kept.subarray(0, this.#length));
     this.#length = this.#bulkDepth = 0;
     this.#stringStart = -1;
-    this.#escaped = this.#emptyingString = false;
+    this.#escaped = this.#emptyingString = this.#inScriptDetails = false;
     return line;
   }
 
@@ -60,15 +64,24 @@ export class LineOutliner {
 
   #betweenStrings(byte: number): void {
     const opens = byte === OPEN_OBJECT || byte === OPEN_ARRAY;
-    const startsBulk = opens && (this.#bulkDepth > 0 || this.#followsBulkyKey());
+    const startsBulk = opens && (this.#bulkDepth > 0 || this.#opensBulk());
     if (this.#bulkDepth > 0 && (byte === CLOSE_OBJECT || byte === CLOSE_ARRAY)) this.#bulkDepth--;
     this.#keep(byte);
     if (startsBulk) this.#bulkDepth++;
-    if (byte === QUOTE) this.#stringStart = this.#length;
+    if (byte !== QUOTE) return;
+    this.#stringStart = this.#length;
+    this.#emptyingString = this.#inScriptDetails && CALL_TEXT_KEY.test(this.#lastBytes());
   }
 
-  #followsBulkyKey(): boolean {
-    return BULKY_KEY.test(this.#kept.toString("latin1", Math.max(0, this.#length - KEY_BYTES), this.#length));
+  #opensBulk(): boolean {
+    const key = BULKY_KEY.exec(this.#lastBytes())?.[1];
+    if (key !== "details") return key !== undefined;
+    this.#inScriptDetails = this.#kept.subarray(0, this.#length).includes(SCRIPT_RESULT);
+    return !this.#inScriptDetails;
+  }
+
+  #lastBytes(): string {
+    return this.#kept.toString("latin1", Math.max(0, this.#length - KEY_BYTES), this.#length);
   }
 
   #keep(byte: number): void {

@@ -36,7 +36,7 @@ export class SessionTally {
       count(calls, namesIn(asked));
     } else if (message.role === "toolResult") {
       const counted = this.#unanswered.delete(message.toolCallId);
-      count(calls, calledTools(counted ? { nestedCalls: message.nestedCalls } : message));
+      count(calls, calledTools(counted ? { ...message, toolName: undefined } : message));
     }
   }
 

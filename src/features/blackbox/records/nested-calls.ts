@@ -1,5 +1,6 @@
 import { LIMITS } from "../../../policy/limits.ts";
-import { itemsIn, type JsonObject, objectIn } from "../../../util/json.ts";
+import { nestedCallsIn } from "../../../policy/loans.ts";
+import { type JsonObject, objectIn } from "../../../util/json.ts";
 import type { NestedCall, Section } from "../record.ts";
 import { duration } from "../wording.ts";
 import { titleOf } from "./excerpt.ts";
@@ -10,12 +11,13 @@ const STATUS_WORDS = new Map(Object.entries({ ok: "completed", error: "failed", 
 
 /** The calls that a tool, such as a codemode script, made in turn. */
 export function nestedCallsOf(result: JsonObject): { calls: NestedCall[]; section: Section } | undefined {
-  const { calls: recorded, complete } = objectIn(result.nestedCalls);
-  const stored = itemsIn(recorded).slice(0, LIMITS.nestedCalls).map(objectIn);
+  const { complete } = objectIn(result.nestedCalls);
+  const recorded = nestedCallsIn(result);
+  const stored = recorded.slice(0, LIMITS.nestedCalls);
   if (stored.length === 0) return undefined;
 
   const lines = stored.map(lineOf);
-  if (complete === false || stored.length < itemsIn(recorded).length) lines.push("This list may be incomplete.");
+  if (complete === false || stored.length < recorded.length) lines.push("This list may be incomplete.");
   return { calls: stored.map(callOf), section: { title: "Calls", format: "calls", text: lines.join("\n") } };
 }
 
