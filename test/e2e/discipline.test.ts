@@ -85,3 +85,28 @@ test("Pi's flags are respected", async () => {
   expect(edited.requests.map(({ system }) => system.includes(BASH_RULE))).toEqual([true, false]);
   expect((await sandbox.print(["--no-builtin-tools", "hi"], run)).requests[0].tools).toEqual([]);
 });
+
+test.for([false, true])("Pi's bash rule goes where its search tools cannot come; appended: %s", async (appends) => {
+  const model = { api: "anthropic-messages", compat: { supportsMidConvoSystemMessages: appends } };
+  const { sandbox, run } = await withPrograms([], { model, extensions: { fff: toolsExtension(["ffgrep", "fffind"]) } });
+  const pi = await sandbox.rpc(["--exclude-tools", "ls"], run);
+  const lastRules = ({ raw }) => {
+    const { system, messages } = JSON.parse(raw);
+    return JSON.stringify([system, messages])
+      .match(/<rules>.*?<\/rules>/g)
+      .at(-1);
+  };
+  const [before] = await pi.prompt();
+  expect(lastRules(before)).toContain(BASH_RULE);
+
+  await pi.command("/tool-discipline on");
+  const [during] = await pi.prompt();
+  expect(lastRules(during)).not.toContain(BASH_RULE);
+  expect(during.raw).toContain("not which");
+  // What a provider has cached stays.
+  expect(during.raw.includes(BASH_RULE)).toBe(appends);
+  expect(JSON.parse((await pi.command("/tool-discipline --json")).text).bashRule).toBe(false);
+
+  await pi.command("/tool-discipline off");
+  expect(lastRules((await pi.prompt())[0])).toBe(lastRules(before));
+});

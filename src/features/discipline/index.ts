@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { addPromptSection } from "../../pi/workarounds/prompt-section.ts";
 import type { Feature } from "../feature.ts";
+import { withoutBashRule } from "./bash-rule.ts";
 import { Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import type { Uses } from "./needs.ts";
 import { PROMPT_SECTION } from "./rules.ts";
@@ -29,6 +30,7 @@ export function discipline(session: Uses): Feature {
       if (search.enabled)
         addPromptSection(event, PROMPT_SECTION, () => search.rules(event.systemPromptOptions.hiddenTools));
     },
+    editRequest: withoutBashRule,
     // Whether a download works shows only when Pi tries it.
     onResult({ toolName, isError, content }, ctx) {
       if (!isError || !PI_SEARCH_TOOLS.includes(toolName) || search.failedDownloads.has(toolName)) return;

@@ -35,11 +35,12 @@ export function buildReport(discipline: Discipline, snapshot: Snapshot, ctx: Ext
   });
   const sent = getCurrentSystemMessage(ctx.sessionManager.buildSessionProjection().messages);
   const hasAny = (names: readonly string[]): boolean => names.some((name) => declared.includes(name));
+  const next = discipline.rules(hiddenTools) !== "";
   return {
     ...settingOf(snapshot),
     tools,
-    section: { next: discipline.rules(hiddenTools) !== "", last: Boolean(sent?.sections?.[PROMPT_SECTION]) },
-    bashRule: !customPrompt && hasAny(["bash", "powershell"]) && !hasAny(PI_SEARCH_TOOLS),
+    section: { next, last: Boolean(sent?.sections?.[PROMPT_SECTION]) },
+    bashRule: !customPrompt && !next && hasAny(["bash", "powershell"]) && !hasAny(PI_SEARCH_TOOLS),
     warnings: selectProblems(snapshot),
   };
 }

@@ -3,7 +3,10 @@ export const PROMPT_SECTION = "tool_discipline";
 /** The tools for each job, the preferred one first. */
 const JOBS = [
   { tools: ["ffgrep", "grep"], rule: (tool: string) => `Search file contents with \`${tool}\`.` },
-  { tools: ["fffind", "find"], rule: (tool: string) => `Locate files by name with \`${tool}\`.` },
+  {
+    tools: ["fffind", "find"],
+    rule: (tool: string) => `Locate files and programs by name with \`${tool}\`, not which.`,
+  },
   { tools: ["ls"], rule: (tool: string) => `List a directory with \`${tool}\`.` },
   {
     tools: ["read"],
