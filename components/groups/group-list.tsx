@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import type { GroupSummary } from "../../src/store/groups.ts";
-import { plural } from "../../src/util/text.ts";
+import { listed, plural } from "../../src/util/text.ts";
 import { type Line, strong, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { warningLines } from "../common/warnings.ts";
@@ -29,6 +29,6 @@ function groupLines(group: GroupSummary, width: number): Line[] {
   const members = [...group.toolsets.map(({ id }) => id), ...group.missing.map((id) => `${id} (missing)`)];
   return [
     [toned(tone, `${glyph} `), strong(group.name), "  ", ...groupTotals(group)],
-    ...(members.length > 0 ? wrapped(members.join(", "), width, { tone: "muted" }, "    ") : []),
+    ...(members.length > 0 ? wrapped(listed(members, Infinity), width, { tone: "muted" }, "    ") : []),
   ];
 }

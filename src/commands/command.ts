@@ -18,6 +18,8 @@ export interface Parameter<Value extends string = string> {
   readonly suggest?: (typed: string) => readonly Suggestion[];
   /** `many` takes one or more words. `text` comes last and takes the rest as typed, quotes and all, or nothing. */
   readonly takes?: "many" | "text";
+  /** Free text in which a `--word` is a word like any other. Elsewhere it is a flag, up to a lone `--`. */
+  readonly isProse?: boolean;
 }
 
 /** A switch such as `--json`, named without its dashes. */

@@ -2,7 +2,7 @@ import { parseArgs } from "node:util";
 import { parseArgsStringToArgv } from "string-argv";
 import { LIMITS } from "../policy/limits.ts";
 import { Refusal } from "../util/refusal.ts";
-import { grouped, nearest, quoted } from "../util/text.ts";
+import { grouped, isLongerThan, nearest, quoted } from "../util/text.ts";
 import { type Command, type CommandTable, commandWords, type Parameter, usageOf } from "./command.ts";
 import { isText, type Match, matchWords } from "./match.ts";
 
@@ -12,7 +12,7 @@ export type Parsed =
 
 /** Throws a refusal for an unknown flag, a spare word or a missing one. */
 export function parseCommand(table: CommandTable, typed: string): Parsed {
-  if (typed.length > LIMITS.commandChars) {
+  if (isLongerThan(typed, LIMITS.commandChars)) {
     throw new Refusal(`That command is over the limit of ${grouped(LIMITS.commandChars)} characters. Shorten it.`);
   }
   const { words, flags } = splitArguments(typed);
@@ -27,14 +27,18 @@ export function parseCommand(table: CommandTable, typed: string): Parsed {
       ? used === 0 || !withoutOwnFlags(command, typed).text.trimStart().startsWith("-")
       : remaining.length === 0 && used === words.length,
   );
-  // Among other words of free text, `--help` is a word too.
-  const isProse = match !== undefined && isText(match.remaining[0]) && words.length > match.used;
-  if ((flags.has("help") || flags.has("h")) && !isProse)
+  const [rest] = match?.remaining ?? [];
+  // Among other words of free text, `-h` is a word too.
+  const hasText = match !== undefined && isText(rest) && words.length > match.used;
+  if (hasText ? flagsIn(typed, rest).has("help") : flags.has("help") || flags.has("h"))
     return { kind: "help", commands: closest.map(({ command }) => command) };
   if (!match) throw mismatch(table, words, closest);
-  const [rest] = match.remaining;
-  if (isText(rest)) return withText(match, rest, typed);
-  refuseUnknownFlags(flags, match.command.flags?.map(({ name }) => name) ?? [], usageOf(table.name, match.command));
+  const [known, usage] = [match.command.flags?.map(({ name }) => name) ?? [], usageOf(table.name, match.command)];
+  if (isText(rest)) {
+    refuseUnknownFlags(flagsIn(typed, rest), known, `${usage}. If it is part of the text, put -- before it.`);
+    return withText(match, rest, typed);
+  }
+  refuseUnknownFlags(flags, known, usage);
   return { kind: "run", command: match.command, values: match.values, flags };
 }
 
@@ -51,9 +55,21 @@ export function splitArguments(typed: string): { words: string[]; flags: Set<str
 
 /** Free text keeps its quotes and spacing. Only the row's own flags are taken out of it. */
 function withText({ command, values, used }: Match, parameter: Parameter, typed: string): Parsed {
-  const { text, flags } = withoutOwnFlags(command, typed);
-  const rest = text.replace(new RegExp(`^\\s*(?:\\S+\\s*){${used}}`), "");
+  const [head, literal] = parameter.isProse ? [typed, ""] : splitAtDashes(typed);
+  const { text, flags } = withoutOwnFlags(command, head);
+  const rest = (text + literal).replace(new RegExp(`^\\s*(?:\\S+\\s*){${used}}`), "");
   return { kind: "run", command, values: new Map([...values, [parameter, [rest.trim()]]]), flags };
+}
+
+/** Not by `splitArguments`, as free text may hold a lone quote, or a word such as `-rf`. */
+function flagsIn(typed: string, { isProse }: Parameter): Set<string> {
+  const [head] = splitAtDashes(isProse ? "" : typed.toLowerCase());
+  return new Set(head.match(/(?<=(?:^|\s)--)[a-z]\S+/g));
+}
+
+function splitAtDashes(typed: string): [string, string] {
+  const at = /(^|\s)--(?=\s+\S)/.exec(typed);
+  return at ? [typed.slice(0, at.index), typed.slice(at.index + at[0].length)] : [typed, ""];
 }
 
 function withoutOwnFlags(command: Command, typed: string): { text: string; flags: Set<string> } {

@@ -44,13 +44,19 @@ export function plural(count: number, noun: string): string {
 
 /** `a, b, c and 12 more`: a reply stays short however much moved. */
 export function listed(names: readonly string[], most = 8): string {
-  const shown = names.slice(0, most).join(", ");
+  const shown = names.slice(0, most).join(", ").replaceAll("\n", " ");
   return names.length > most ? `${shown} and ${grouped(names.length - most)} more` : shown;
 }
 
 /** What the user typed, quoted for a message and cut to a readable length. */
 export function quoted(text: string): string {
-  return `"${text.length > 120 ? `${text.slice(0, 120)}…` : text}"`;
+  const start = [...text.slice(0, 240)].slice(0, 120).join("");
+  return `"${start.replaceAll("\n", " ")}${start === text ? "" : "…"}"`;
+}
+
+/** Counts characters, where `length` counts an emoji or a rare CJK letter twice. */
+export function isLongerThan(text: string, most: number): boolean {
+  return text.length > most && (text.length > 2 * most || [...text].length > most);
 }
 
 /** A place in a JSON file: `a.b[0]["c d"]`. */

@@ -11,7 +11,7 @@ const NAME = {
   read: (word) => word,
   suggest: () => [{ value: "alpha" }, { value: "two words" }],
 };
-const NOTE = freeText("<note>");
+const NOTE = { ...freeText("<note>"), isProse: true };
 const rows = [
   { syntax: ["list"], flags: [JSON_FLAG], summary: "list" },
   { syntax: ["tool", NAME, SWITCH], summary: "tool" },

@@ -2,7 +2,7 @@ import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import { installedGrammars } from "../../pi/workarounds/installed-grammars.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { grouped, oneLine, quoted } from "../../util/text.ts";
+import { grouped, isLongerThan, oneLine, quoted } from "../../util/text.ts";
 import { type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { exportRecords } from "./export/export.ts";
 import type { Selection } from "./export/markdown.ts";
@@ -56,6 +56,6 @@ async function snapshot(session: Uses, ctx: ExtensionCommandContext): Promise<Bl
 }
 
 function queryIn(typed: string): string {
-  if (typed.length <= LIMITS.queryChars) return oneLine(typed);
+  if (!isLongerThan(typed, LIMITS.queryChars)) return oneLine(typed);
   throw new Refusal(`A search holds at most ${grouped(LIMITS.queryChars)} characters. Shorten it.`);
 }

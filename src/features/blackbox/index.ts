@@ -5,6 +5,7 @@ import { KINDS } from "./record.ts";
 
 const NOTES = [
   "A query is search words and filters, in any order. A record must match them all, in any letter case.",
+  "To search for a word that starts with two dashes, put -- before it: /blackbox push -- --force",
   "",
   "kind:<category>  One category; type: is the same",
   "status:failed    Failed or cancelled, in any category",
@@ -25,7 +26,7 @@ export function blackbox(session: Needs<"store" | "refresh" | "appendEntry">): F
     const { catalog } = session.store.getState();
     return suggestFilters(typed, { tools: [...catalog.tools.keys()], toolsets: [...shortNames(catalog).values()] });
   };
-  const note = freeText("<note>");
+  const note = { ...freeText("<note>"), isProse: true };
   const path = freeText("[path]");
   const textQuery = freeText("[query]", filters);
   // Enter accepts a suggestion, so a note or a path must get none from the row that takes any text.

@@ -1,6 +1,6 @@
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { quoted } from "../../util/text.ts";
+import { isLongerThan, quoted } from "../../util/text.ts";
 import { type Command, commandWords } from "../feature.ts";
 
 /** No row starts with these, yet they would read as a command in the place of a group's name. */
@@ -16,7 +16,8 @@ export function refuseNewName(name: string, reserved: ReadonlySet<string>): Refu
   const refusal = (cause: string): Refusal =>
     new Refusal(`A group cannot be named ${quoted(name)}: ${cause}. Choose another name.`);
   if (reserved.has(name.toLowerCase())) return refusal("that word is reserved for /tbox commands");
-  if (name.length > LIMITS.groupNameChars) return refusal(`a name holds at most ${LIMITS.groupNameChars} characters`);
+  if (isLongerThan(name, LIMITS.groupNameChars))
+    return refusal(`a name holds at most ${LIMITS.groupNameChars} characters`);
   if (/^[+-]/.test(name)) return refusal("a leading + marks a toolset, and a leading - a flag");
   if (!/^[^\s"'`\p{C}]+$/u.test(name)) return refusal("a name is one word, with no quotes or invisible characters");
   return undefined;

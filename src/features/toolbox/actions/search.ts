@@ -1,7 +1,7 @@
 import { LIMITS } from "../../../policy/limits.ts";
 import { sum } from "../../../util/lists.ts";
 import { Refusal } from "../../../util/refusal.ts";
-import { grouped, listed, plural, quoted } from "../../../util/text.ts";
+import { grouped, isLongerThan, listed, plural, quoted } from "../../../util/text.ts";
 import type { Match } from "../finder.ts";
 import type { OnDemand } from "../on-demand.ts";
 import type { Call } from "../parameters.ts";
@@ -57,7 +57,7 @@ function bestToolsets(ranked: readonly Match[]): [OnDemand, Match[]][] {
 
 function queryOf({ action, query = "" }: Call): string {
   if (query.trim() === "") throw new Refusal(`${action} needs a query: a few words for what the tool should do.`);
-  if (query.length <= LIMITS.queryChars) return query;
+  if (!isLongerThan(query, LIMITS.queryChars)) return query;
   throw new Refusal(
     `The query ${quoted(query)} is over the limit of ${grouped(LIMITS.queryChars)} characters. Shorten it.`,
   );
