@@ -17,7 +17,7 @@ export function statusSlot(view: View<object>, uses: Uses): Hooks {
     onStart(_event, ctx) {
       session?.abort();
       session = new AbortController();
-      if (!ctx.hasUI || uses.store.getState().parentPid) return;
+      if (!ctx.hasUI) return;
       // Not awaited: start-up does not wait for Ink. If Ink cannot load, the first view says why.
       mount(view, uses, ctx, session.signal).catch(() => {});
     },

@@ -37,13 +37,19 @@ export class PolicyReader {
   #policy: Policy | undefined;
   #changedBranch = false;
 
-  constructor(pi: ExtensionAPI, ctx: ExtensionContext, catalogs: CatalogReader, declared: readonly DeclaredSetting[]) {
+  constructor(
+    pi: ExtensionAPI,
+    ctx: ExtensionContext,
+    catalogs: CatalogReader,
+    declared: readonly DeclaredSetting[],
+    isNested: boolean,
+  ) {
     this.ctx = ctx;
     this.#pi = pi;
     this.#catalogs = catalogs;
     this.#declared = declared;
     this.#settings = this.#readSettings();
-    this.parentPid = claimOrDefer([this.#settings.project, this.#settings.global]);
+    this.parentPid = claimOrDefer([this.#settings.project, this.#settings.global], isNested);
     this.#pins = this.#pinsInForce();
     this.rereadServers();
   }

@@ -15,6 +15,7 @@ import { Reconciler } from "./reconciler.ts";
 import { createLastRequest } from "./request/last-request.ts";
 import { anchorTool } from "./workarounds/anchor.ts";
 import { isCalledBy } from "./workarounds/caller.ts";
+import { watchNesting } from "./workarounds/nested-session.ts";
 import { createStaleAnswerFilter } from "./workarounds/stale-answer.ts";
 import { Writer } from "./writer.ts";
 
@@ -44,6 +45,7 @@ export class Runtime {
   serversDeadline = 0;
   /** Extensions that load before us get their `session_start` first, when we have no catalog to judge them by. */
   readonly #unjudged: ForeignWrite[] = [];
+  readonly #isNested = watchNesting(() => this.reconciler !== undefined);
 
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
@@ -57,7 +59,7 @@ export class Runtime {
   }
 
   start(ctx: ExtensionContext): void {
-    const reader = new PolicyReader(this.pi, ctx, this.catalogs, this.settings);
+    const reader = new PolicyReader(this.pi, ctx, this.catalogs, this.settings, this.#isNested(ctx));
     this.reconciler = new Reconciler(reader, this.writer, createPublisher(this, reader));
     this.serversDeadline = Date.now() + SERVER_WAIT_MS;
     this.#judgeWrites(reader.read(), this.writer.active());

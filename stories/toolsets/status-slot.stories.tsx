@@ -19,5 +19,6 @@ export const stories: Story[] = [
     element: <StatusSlot />,
     snapshot: sampleSnapshot(sample),
   })),
+  { name: "slot in a subagent", element: <StatusSlot />, snapshot: { ...sampleSnapshot(), parentPid: "4242" } },
   { name: "overview", element: <Overview />, snapshot: sampleSnapshot({ missing: ["web_fetch"] }), text: true },
 ];

@@ -90,7 +90,7 @@ describe("choices", () => {
 describe("a subagent", () => {
   const env = { PI_TOOLMASKING_DEFER: "1" };
 
-  test("masks nothing, writes nothing, shows no slot and refuses changes", async () => {
+  test("masks nothing, writes nothing, says what it is and refuses changes", async () => {
     const pi = await (await createSandbox({ extensions, env, settings: pin("tbox.ext@lens", false) })).rpc();
     const { text, level } = await pi.command("/tbox all off");
     expect([level, text.split("\n").length]).toEqual(["error", 1]);
@@ -98,7 +98,7 @@ describe("a subagent", () => {
     expect((await pi.command("/tbox list")).text).toContain("subagent");
     expect((await pi.prompt())[0].tools).toEqual(["read", "bash", "edit", "write", "zoom", "note"]);
     expect((await pi.entries()).filter(({ type }) => type === "custom")).toEqual([]);
-    expect(pi.statuses()).toEqual([]);
+    expect(await pi.waitForStatus("tbox")).toBe("○ tbox subagent");
   });
 
   test("follows the pins under the settings policy", async () => {

@@ -19,7 +19,9 @@ export function StatusSlot(): ReactElement {
   return <Lines lines={[[toned(glyphTone, glyph), " ", ...text, note]]} />;
 }
 
-function lookOf({ focus, masked, onDemand, borrowed }: Slot): { glyph: string; tone: ThemeColor; text: Line } {
+function lookOf(slot: Slot): { glyph: string; tone: ThemeColor; text: Line } {
+  const { focus, masked, onDemand, borrowed } = slot;
+  if (slot.isSubagent) return { glyph: "○", tone: "warning", text: ["tbox subagent"] };
   if (focus?.tools === 0) return { glyph: "●", tone: "error", text: ["focus:∅"] };
   if (focus) {
     return {

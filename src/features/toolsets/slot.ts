@@ -9,6 +9,7 @@ export interface Slot {
   readonly onDemand: number;
   readonly borrowed: number;
   readonly drift: boolean;
+  readonly isSubagent: boolean;
 }
 
 export function selectSlot(snapshot: Snapshot): Slot {
@@ -25,5 +26,7 @@ export function selectSlot(snapshot: Snapshot): Slot {
     else if (owner && (state === "active" || (state === "scripts" && owner.isScripted))) usable++;
   }
   const unit = ledger.focusLabel ?? ledger.focus?.allowlist.join(",") ?? "";
-  return { ...counts, focus: ledger.focus && { unit, tools: usable }, drift: findDrift(snapshot).length > 0 };
+  const isSubagent = snapshot.parentPid !== undefined;
+  const drift = !isSubagent && findDrift(snapshot).length > 0;
+  return { ...counts, focus: ledger.focus && { unit, tools: usable }, drift, isSubagent };
 }

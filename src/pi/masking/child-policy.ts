@@ -6,14 +6,25 @@ const POLICY = Type.Object({ childPolicy: Type.Enum(["defer", "settings"]) });
 
 /**
  * Takes charge of this process's tools, unless a parent Pi has: then it returns that parent's pid.
- * `settings` is strongest first.
+ * `settings` is strongest first. `isNested` is for a session inside its parent's process.
  */
-export function claimOrDefer(settings: readonly JsonObject[]): string | undefined {
+export function claimOrDefer(settings: readonly JsonObject[], isNested: boolean): string | undefined {
   if (settings.map((file) => fieldsOf(POLICY, file.piToolMasking).childPolicy).find(Boolean) === "settings") {
     delete process.env.PI_TOOLMASKING_DEFER;
     return undefined;
   }
-  process.env.PI_TOOLMASKING_DEFER ||= String(process.pid);
-  const owner = process.env.PI_TOOLMASKING_DEFER;
-  return owner === String(process.pid) ? undefined : owner;
+  const [own, inherited = ""] = [String(process.pid), process.env.PI_TOOLMASKING_DEFER];
+  if (inherited !== own && isAlive(inherited)) return inherited;
+  process.env.PI_TOOLMASKING_DEFER = own;
+  return isNested ? own : undefined;
+}
+
+/** A tmux server or an editor keeps the variable long after the Pi that started it. */
+function isAlive(pid: string): boolean {
+  try {
+    // Signal 0 only asks.
+    return /^[1-9]\d*$/.test(pid) && process.kill(Number(pid), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === "EPERM";
+  }
 }
