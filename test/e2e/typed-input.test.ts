@@ -4,7 +4,7 @@ import { createSandbox, toolsExtension } from "../support/harness.ts";
 test("a flag in a Blackbox query or path is a flag, unless it follows --", async () => {
   const pi = await (await createSandbox()).rpc();
   await pi.command("/blackbox mark Never push --force");
-  for (const line of ["text --nope", "text push --nope", "--nope", "export --nope"]) {
+  for (const line of ["text --nope", "text push --nope", "export --nope"]) {
     const refusal = { level: "error", text: expect.stringContaining('Unknown flag "--nope"') };
     expect.soft(await pi.command(`/blackbox ${line}`), line).toMatchObject(refusal);
   }

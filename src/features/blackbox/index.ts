@@ -1,11 +1,19 @@
 import { shortNames } from "../../policy/names.ts";
-import { type CommandTable, type Feature, freeText, JSON_FLAG, type Needs, type Suggestion } from "../feature.ts";
+import {
+  type CommandTable,
+  type Feature,
+  freeText,
+  JSON_FLAG,
+  type Needs,
+  type Parameter,
+  type Suggestion,
+} from "../feature.ts";
 import { suggestFilters } from "./filter-suggestions.ts";
 import { KINDS } from "./record.ts";
 
 const NOTES = [
   "A query is search words and filters, in any order. A record must match them all, in any letter case.",
-  "To search for a word that starts with two dashes, put -- before it: /blackbox push -- --force",
+  "After text, a --word is a flag unless -- stands before it: /blackbox text push -- --force",
   "",
   "kind:<category>  One category; type: is the same",
   "status:failed    Failed or cancelled, in any category",
@@ -20,17 +28,19 @@ const NOTES = [
   '/blackbox export "./my session.md"',
 ];
 
+const prose: typeof freeText = (...args): Parameter => ({ ...freeText(...args), isProse: true });
+
 export function blackbox(session: Needs<"store" | "refresh" | "appendEntry">): Feature {
   const handlers = (): Promise<typeof import("./handlers.ts")> => import("./handlers.ts");
   const filters = (typed: string): Suggestion[] => {
     const { catalog } = session.store.getState();
     return suggestFilters(typed, { tools: [...catalog.tools.keys()], toolsets: [...shortNames(catalog).values()] });
   };
-  const note = { ...freeText("<note>"), isProse: true };
+  const note = prose("<note>");
   const path = freeText("[path]");
   const textQuery = freeText("[query]", filters);
   // Enter accepts a suggestion, so a note or a path must get none from the row that takes any text.
-  const query = freeText("[query]", (typed) => (/^(mark|export|text)\s/i.test(typed) ? [] : filters(typed)));
+  const query = prose("[query]", (typed) => (/^(mark|export|text)\s/i.test(typed) ? [] : filters(typed)));
 
   const command: CommandTable = {
     name: "blackbox",
