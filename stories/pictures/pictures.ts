@@ -11,7 +11,7 @@ export const PICTURES: Readonly<Record<string, Picture>> = {
   chars: { stories: ["toolsets/chars with masking and slim"] },
   status: { stories: ["toolsets/status"], height: 40 },
   slot: {
-    stories: ["pristine", "masked", "masked and on demand", "focused", "drifted"].map(
+    stories: ["pristine", "masked", "masked and on demand", "focused", "drifted", "in a subagent"].map(
       (state) => `toolsets/slot ${state}`,
     ),
     width: 44,

@@ -1,15 +1,13 @@
-import { Type } from "typebox";
+import { CHILD_POLICY } from "../../config/ignored.ts";
 import type { JsonObject } from "../../util/json.ts";
 import { fieldsOf } from "../../util/shape.ts";
-
-const POLICY = Type.Object({ childPolicy: Type.Enum(["defer", "settings"]) });
 
 /**
  * Takes charge of this process's tools, unless a parent Pi has: then it returns that parent's pid.
  * `settings` is strongest first. `isNested` is for a session inside its parent's process.
  */
 export function claimOrDefer(settings: readonly JsonObject[], isNested: boolean): string | undefined {
-  if (settings.map((file) => fieldsOf(POLICY, file.piToolMasking).childPolicy).find(Boolean) === "settings") {
+  if (settings.map((file) => fieldsOf(CHILD_POLICY, file.piToolMasking).childPolicy).find(Boolean) === "settings") {
     delete process.env.PI_TOOLMASKING_DEFER;
     return undefined;
   }
