@@ -31,7 +31,7 @@ export function marked({ glyph, tone }: StateLook, name: string): Line {
 }
 
 export function toolsetLook({ state, partial }: { state: ToolsetState | "mixed"; partial?: boolean }): StateLook {
-  if (state === "off") return OFF;
+  if (state === "off" && !partial) return OFF;
   if (state === "auto") return ON_DEMAND;
   return partial || state === "mixed" ? { glyph: "◐", word: "partly on", tone: "warning" } : ON;
 }

@@ -1,24 +1,26 @@
 import type { Receipt } from "../pi/commit.ts";
 import { toolboxAbsence } from "../policy/catalog.ts";
-import { toolState } from "../policy/drift.ts";
 import type { Move } from "../policy/entries.ts";
+import { describeNarrowing, excludedFrom } from "../policy/narrowing.ts";
+import { withRequirements } from "../policy/requires.ts";
 import { decisionOf } from "../policy/resolve.ts";
-import { isDeclarable } from "../policy/tool.ts";
 import { isConnecting, STATE_WORDS, type Toolset, type ToolsetState } from "../policy/toolset.ts";
-import { identityOf } from "../policy/toolset-ids.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { labelled, listed } from "../util/text.ts";
 
 /** What a toggle moved: what the user named, then what the cascade took along. */
 export function describeToggle(receipt: Receipt, named: readonly Toolset[], state: ToolsetState): string[] {
-  const { moved, added, after: snapshot } = receipt;
+  const { moved, added, removed, after: snapshot } = receipt;
   const ids = new Set(named.map(({ id }) => id));
   const { direct = [], cascaded = [] } = Object.groupBy(moved, ({ id }) => (ids.has(id) ? "direct" : "cascaded"));
   const word = STATE_WORDS[state];
   const already = `${listed([...ids])} ${ids.size === 1 ? "is" : "are"} already ${word}.`;
+  const unmoved = added.length > 0 ? `${already} Missing tools are back.` : already;
+  // A bulk command had left on the tools that stand in for a built-in.
+  const isCompleted = named.some(({ standIns }) => standIns.some((name) => removed.includes(name)));
   const why = state === "off" ? "they require it" : "required";
   return [
-    direct.length > 0 ? describeMoves(direct) : added.length > 0 ? `${already} Missing tools are back.` : already,
+    direct.length > 0 ? describeMoves(direct) : isCompleted ? `Now ${word} whole: ${listed([...ids])}` : unmoved,
     cascaded.length > 0 ? `Also ${word} (${why}): ${listed(cascaded.map(({ id }) => id))}` : "",
     ...caveats(snapshot, named, state),
   ];
@@ -34,10 +36,7 @@ export function describeMoves(moved: readonly Move[]): string {
 export function excludedTools(snapshot: Snapshot, toolsets: Iterable<Toolset>): string[] {
   return [...toolsets]
     .filter((toolset) => decisionOf(snapshot, toolset).state === "on")
-    .flatMap(({ tools, unregistered }) => [
-      ...tools.filter((name) => toolState(snapshot, name) === "excluded"),
-      ...unregistered.filter(snapshot.isExcluded),
-    ]);
+    .flatMap((toolset) => excludedFrom(snapshot, toolset));
 }
 
 export function describeRefused(names: readonly string[]): string {
@@ -47,23 +46,31 @@ export function describeRefused(names: readonly string[]): string {
 
 function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetState): string[] {
   const late = named.filter(isConnecting).map(({ id }) => id);
+  const { catalog, decisions } = snapshot;
+  const ids = named.map(({ id }) => id);
+  const required = [...withRequirements(catalog.known, ids)];
+  const companions = [...catalog.companionOf].flatMap(([name, { id }]) => (ids.includes(id) ? name : []));
   const ruledOut = named.flatMap(({ tools }) => tools.filter((name) => snapshot.masked.get(name) === "rule"));
   return [
     labelled("Not connected yet, and covered when it does", late),
     labelled("Still off by a tool rule (see /tbox why)", ruledOut),
-    state === "auto" ? (toolboxAbsence(snapshot.catalog) ?? "") : "",
+    state === "auto" ? (toolboxAbsence(catalog) ?? "") : "",
     describeRefused(excludedTools(snapshot, named)),
-    state === "off" ? describeReachable(snapshot, named) : "",
+    labelled("Also out of reach of scripts", state === "off" ? companions : []),
+    state === "on" ? describeNarrowing(snapshot, named) : "",
+    labelled(
+      "Required, and still on demand",
+      state === "on" ? required.filter((id) => decisions.get(id)?.state === "auto") : [],
+    ),
   ];
 }
 
-/** A toolset holds only tools that Pi declares. Its source may bring others, which scripts still reach. */
-function describeReachable({ catalog, masked, active }: Snapshot, named: readonly Toolset[]): string {
-  if (!active.has("codemode") && !active.has("tool_search")) return "";
-  const ids = new Set(named.map(({ id }) => id));
-  const reachable = [...catalog.tools.values()].filter(
-    (tool) => !isDeclarable(tool) && !masked.has(tool.name) && ids.has(identityOf(tool).id),
+/** For a bulk command: the tools that it left on, as they bear a built-in's name. */
+export function describeStandIns(snapshot: Snapshot): string {
+  const holders = [...snapshot.catalog.toolsets.values()].filter(({ standIns }) =>
+    standIns.some((name) => snapshot.active.has(name)),
   );
-  if (reachable.length === 0) return "";
-  return `Still reachable from scripts, until /tbox tool <name> off: ${listed(reachable.map(({ name }) => name))}`;
+  const left = holders.filter((toolset) => toolset.onlyStandsIn || decisionOf(snapshot, toolset).keepBuiltIns);
+  const names = left.flatMap(({ standIns }) => standIns.filter((name) => snapshot.active.has(name)));
+  return left[0] ? `Left on, in the place of Pi's own: ${listed(names)}. /tbox +${left[0].id} off takes them too.` : "";
 }

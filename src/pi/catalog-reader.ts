@@ -2,6 +2,7 @@ import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-age
 import type { TSchema } from "typebox";
 import { buildCatalog, type Catalog, type ConfiguredServer, type OwnToolRole } from "../policy/catalog.ts";
 import { ANCHOR_TOOL, type Tool } from "../policy/tool.ts";
+import { mcpServerName } from "../policy/toolset-ids.ts";
 import { objectIn, stringsIn } from "../util/json.ts";
 import { sameItems } from "../util/lists.ts";
 import { readRegistry, registryValues } from "./masking/registry.ts";
@@ -14,6 +15,7 @@ export class CatalogReader {
   #last: { tools: readonly Tool[]; declarations: readonly unknown[]; catalog: Catalog } | undefined;
   #registered: readonly object[] = [];
   #isStale = true;
+  #resourceServers: readonly string[] | undefined;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -31,6 +33,10 @@ export class CatalogReader {
     this.#registered = registered;
   }
 
+  noticeResourceServers(names: readonly string[] | undefined): void {
+    this.#resourceServers = names?.map(mcpServerName);
+  }
+
   /** Pi's tools may have changed, so the next read asks for them. */
   invalidate(): void {
     this.#isStale = true;
@@ -40,7 +46,8 @@ export class CatalogReader {
     const tools = this.#currentTools();
     // A spec's names can change with no event.
     const declarations = registryValues();
-    declarations.push(JSON.stringify(servers));
+    const resourceServers = this.#resourceServers;
+    declarations.push(JSON.stringify([servers, resourceServers]));
     const last = this.#last;
     if (last && sameItems(last.declarations, declarations) && sameTools(last.tools, tools)) return last.catalog;
 
@@ -49,7 +56,11 @@ export class CatalogReader {
       const role = this.#ownSchemas.get(objectIn(parameters));
       if (role) ownRoles.set(name, role);
     }
-    this.#last = { tools, declarations, catalog: buildCatalog({ tools, specs: readRegistry(), servers, ownRoles }) };
+    this.#last = {
+      tools,
+      declarations,
+      catalog: buildCatalog({ tools, specs: readRegistry(), servers, ownRoles, resourceServers }),
+    };
     return this.#last.catalog;
   }
 

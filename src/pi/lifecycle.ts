@@ -1,13 +1,18 @@
+import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
 import type { Policy } from "../policy/resolve.ts";
 import type { Hooks, RequestStep } from "./hooks.ts";
 import { onToolsetEvents } from "./masking/events.ts";
 import { warnOfSettings } from "./notices.ts";
-import { explainAbsence, maskedReason } from "./request/explain-absence.ts";
+import { followOwnerDisables } from "./owner-disables.ts";
+import { blockWhatIsOff, denyAdapterCalls } from "./request/block.ts";
+import { explainAbsence } from "./request/explain-absence.ts";
+import { scrubResourceList } from "./request/mcp-resources.ts";
 import { scrubSearchResult } from "./request/scrub-discovery.ts";
 import { createRequestScrubber } from "./request/scrub-request.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Session } from "./session.ts";
 import { noticeTrust } from "./workarounds/project-trust.ts";
+import { expectedStart, noteShutdown } from "./workarounds/start-reason.ts";
 
 /**
  * Every subscription to Pi, in the order of a session's life. At each moment enforcement goes first, and then the
@@ -33,17 +38,29 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   // After /reload and /resume, Pi draws the transcript before a tool is registered again.
   pi.registerToolRenderer((name, next) => next() ?? tools.find((tool) => tool.name === name));
 
-  const stops: (() => void)[] = [];
-  pi.on("session_start", (_event, ctx) => {
+  let stops: (() => void)[] = [];
+  let began: "on time" | "early" | undefined;
+  const begin = ({ reason }: SessionStartEvent, ctx: ExtensionContext): void => {
     // No sooner, as two extensions that load with one tool name stop Pi.
     const free = tools.filter((tool) => !pi.getAllTools().some(({ name }) => name === tool.name));
     session.registerTools(free.map((tool) => ({ tool, role: "internal" })));
-    if (stops.length === 0) stops.push(...onToolsetEvents(pi.events, runtime.refreshSoon));
+    for (const stop of stops) stop();
+    stops = [
+      ...onToolsetEvents(pi.events, runtime.refreshSoon),
+      denyAdapterCalls(pi.events, policy),
+      followOwnerDisables(session),
+    ];
     runtime.start(ctx);
     meter.noticeRequest(store.getState().options);
+    noticeTrust(ctx, reason === "reload");
+  };
+  pi.on("session_start", (event, ctx) => {
+    began ??= "on time";
+    if (began === "early") session.rescan();
+    else begin(event, ctx);
   });
-  pi.on("session_start", ({ reason }, ctx) => noticeTrust(ctx, reason === "reload"));
-  for (const hook of all("onStart")) pi.on("session_start", hook);
+  for (const hook of all("onStart"))
+    pi.on("session_start", (event, ctx) => (began === "early" ? undefined : hook(event, ctx)));
 
   // The first event after every extension's session_start.
   pi.on("resources_discover", () => runtime.reconciler?.finishStarting());
@@ -53,11 +70,21 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("session_tree", () => runtime.reconciler?.followBranch());
   for (const hook of all("onRestore")) pi.on("session_tree", hook);
 
-  // Another extension may send a prompt from its own session_start.
-  for (const hook of all("onRestore"))
-    pi.on("input", (event, ctx) => (runtime.writer.memory.isStarting ? hook(event, ctx) : undefined));
+  // Another extension may start a run from its own session_start, even before ours. Then our start cannot wait.
+  const hurry = async (event: unknown, ctx: ExtensionContext): Promise<undefined> => {
+    if (!began) {
+      began = "early";
+      begin(expectedStart(), ctx);
+      for (const hook of all("onStart")) await hook(expectedStart(), ctx);
+    }
+    if (!runtime.writer.memory.isStarting) return;
+    runtime.reconciler?.finishStarting();
+    for (const hook of [...all("onRestore"), ...all("onReady")]) await hook(event, ctx);
+  };
+  pi.on("input", hurry);
   for (const hook of all("onInput")) pi.on("input", hook);
 
+  pi.on("before_agent_start", hurry);
   pi.on("before_agent_start", ({ systemPromptOptions: options }) => {
     meter.noticePrompt(options);
     recordHolds(false);
@@ -67,6 +94,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   });
   for (const hook of all("onPrompt")) pi.on("before_agent_start", hook);
 
+  pi.on("agent_start", hurry);
   pi.on("agent_start", runtime.staleAnswer.forget);
   for (const hook of all("onRun")) pi.on("agent_start", hook);
 
@@ -81,14 +109,10 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   }
   pi.on("before_provider_request", ({ payload }) => runtime.lastRequest.notice(payload));
 
-  // A hidden declaration still executes, and scripts call deferred tools whether or not they are active.
-  pi.on("tool_call", ({ toolName }) => {
-    const mask = policy()?.masked.get(toolName);
-    return mask && { block: true, reason: maskedReason(toolName, mask) };
-  });
+  pi.on("tool_call", (event) => runtime.reconciler && blockWhatIsOff(event, runtime.reconciler.policy()));
   for (const hook of all("onCall")) pi.on("tool_call", hook);
 
-  pi.on("tool_result", (event) => scrubSearchResult(event, policy));
+  pi.on("tool_result", (event) => scrubSearchResult(event, policy) ?? scrubResourceList(event, store.getState()));
   for (const hook of all("onResult")) pi.on("tool_result", hook);
   pi.on("message_end", (event) => explainAbsence(event, policy));
 
@@ -98,7 +122,8 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("agent_end", () => void session.refresh());
   for (const hook of all("onSettled")) pi.on("agent_settled", hook);
 
-  pi.on("session_shutdown", () => {
+  pi.on("session_shutdown", (event) => {
+    noteShutdown(event);
     runtime.reconciler = undefined;
     for (const stop of stops.splice(0)) stop();
   });

@@ -5,14 +5,14 @@ import { metered } from "../store/metering.ts";
 import type { CostSource, Snapshot } from "../store/snapshot.ts";
 import { sameItems } from "../util/lists.ts";
 import type { PolicyReader, Settings } from "./policy-reader.ts";
-import { readToolExclusions } from "./workarounds/tool-flags.ts";
+import { readToolExclusions, readToolFlags } from "./workarounds/tool-flags.ts";
 import type { Writer } from "./writer.ts";
 
 type Parts = { readonly store: StoreApi<Snapshot>; readonly writer: Writer; readonly meter: CostSource };
 
 /** Returns the function that feeds the store. It does nothing while nothing has moved, so nothing repaints. */
 export function createPublisher({ store, writer, meter }: Parts, reader: PolicyReader): (policy: Policy) => void {
-  const isExcluded = readToolExclusions();
+  const [isExcluded, toolFlags] = [readToolExclusions(), readToolFlags()];
   let settings: Settings | undefined;
   let serverProblems: readonly string[] = [];
   return (policy) => {
@@ -33,6 +33,7 @@ export function createPublisher({ store, writer, meter }: Parts, reader: PolicyR
       active: new Set(active),
       expected,
       isExcluded,
+      toolFlags,
       options: optionsOf(settings),
       problems: settings.problems,
       ignored: [...serverProblems, ...settings.ignored],

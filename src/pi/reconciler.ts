@@ -63,7 +63,6 @@ export class Reconciler {
    * A hold is released only once a request has carried the tool again.
    */
   holdsToRecord(afterRequest: boolean): Entry | undefined {
-    this.finishStarting();
     const policy = this.reconcile();
     if (this.reader.parentPid) return undefined;
     const holds = this.#settled?.holds ?? unrecorded(this.#writer.memory, policy, new Set(this.#writer.active()));

@@ -2,7 +2,7 @@ import type { ExtensionAPI, ExtensionContext, ToolLoadout } from "@earendil-work
 import { createStore } from "zustand/vanilla";
 import type { DeclaredSetting } from "../config/setting.ts";
 import type { Policy } from "../policy/resolve.ts";
-import type { ToolSource } from "../policy/tool.ts";
+import { isMcpResourceTool, type ToolSource } from "../policy/tool.ts";
 import { blankSnapshot } from "../store/metering.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { coalesced } from "../util/coalesce.ts";
@@ -16,6 +16,7 @@ import { createLastRequest } from "./request/last-request.ts";
 import { anchorTool } from "./workarounds/anchor.ts";
 import { isCalledBy } from "./workarounds/caller.ts";
 import { watchNesting } from "./workarounds/nested-session.ts";
+import { askResourceServers } from "./workarounds/resource-servers.ts";
 import { createStaleAnswerFilter } from "./workarounds/stale-answer.ts";
 import { Writer } from "./writer.ts";
 
@@ -83,6 +84,14 @@ export class Runtime {
     if (!policy) return [];
     this.#judgeWrites(policy, active);
     if (!this.writer.pending) this.refreshSoon();
+    // Only Pi's own tool is known to answer without doing anything.
+    const reader = policy.catalog.tools.get("read_mcp_resource");
+    if (!this.writer.pending && reader && isMcpResourceTool(reader)) {
+      void askResourceServers(loadout).then((names) => {
+        this.catalogs.noticeResourceServers(names);
+        this.refreshSoon();
+      });
+    }
     return active.filter((name) => policy.masked.has(name));
   }
 

@@ -1,4 +1,4 @@
-import { isBuiltIn, isDeclarable, mcpServerOf, TOOLBOX_TOOL, type Tool } from "./tool.ts";
+import { BUILT_IN_NAMES, isBuiltIn, isDeclarable, mcpServerOf, TOOLBOX_TOOL, type Tool } from "./tool.ts";
 import { type Identity, KEY_PREFIX, type Toolset } from "./toolset.ts";
 import { identityOf, mcpIdentity } from "./toolset-ids.ts";
 
@@ -31,6 +31,8 @@ export interface CatalogInput {
   readonly specs: readonly ToolsetSpec[];
   readonly servers: readonly ConfiguredServer[];
   readonly ownRoles: ReadonlyMap<string, OwnToolRole>;
+  /** The servers that have resources. Left out, any may. */
+  readonly resourceServers?: readonly string[];
 }
 
 export interface Catalog {
@@ -42,13 +44,17 @@ export interface Catalog {
   /** Also the declared ones with no registered member, which may yet get some. */
   readonly known: ReadonlyMap<string, Toolset>;
   readonly ownerOf: ReadonlyMap<string, Toolset>;
+  /** For a tool that only scripts and `tool_search` reach, the toolset of its source. It is no member, but goes off too. */
+  readonly companionOf: ReadonlyMap<string, Toolset>;
+  /** The servers that Pi's resource tools reach, or may once they have connected. */
+  readonly resourceServers: readonly string[];
   /** MCP servers by name, each with those of its tools that only scripts and `tool_search` reach. */
   readonly scriptServers: ReadonlyMap<string, readonly string[]>;
 }
 
-type Draft = Toolset & { tools: string[] };
+type Draft = Toolset & { tools: string[]; standIns: string[]; onlyStandsIn: boolean };
 
-export function buildCatalog({ tools: registered, specs, servers, ownRoles }: CatalogInput): Catalog {
+export function buildCatalog({ tools: registered, specs, servers, ownRoles, ...input }: CatalogInput): Catalog {
   const tools = new Map<string, Tool>();
   const internalTools = new Map<string, Tool>();
   for (const tool of registered) {
@@ -65,25 +71,38 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles }: Ca
   };
   const claims = claimsOf(specs);
   const ownerOf = new Map<string, Toolset>();
-  const scriptServers = new Map<string, string[]>();
+  const adopt = (owner: Draft, { name }: Tool): void => {
+    owner.tools.push(name);
+    if (BUILT_IN_NAMES.has(name)) owner.standIns.push(name);
+    owner.onlyStandsIn = owner.standIns.length === owner.tools.length;
+    ownerOf.set(name, owner);
+  };
 
+  const scripted: Tool[] = [];
   for (const tool of tools.values()) {
     if (isBuiltIn(tool)) continue;
-    const server = mcpServerOf(tool);
-    const claim = claims.get(tool.name);
-    let owner: Draft | undefined;
-    const role = ownRoles.get(tool.name);
-    if (typeof role === "object") owner = automatic(role);
-    else if (claim !== undefined) owner = known.get(claim);
-    else if (isDeclarable(tool)) owner = automatic(identityOf(tool));
+    const [role, claimant] = [ownRoles.get(tool.name), known.get(claims.get(tool.name) ?? "")];
+    if (typeof role === "object") adopt(automatic(role), tool);
+    else if (claimant) adopt(claimant, tool);
+    else if (isDeclarable(tool)) adopt(automatic(identityOf(tool)), tool);
+    else scripted.push(tool);
+  }
 
-    if (owner) {
-      owner.tools.push(tool.name);
-      ownerOf.set(tool.name, owner);
-    } else if (server) {
-      if (!scriptServers.has(server)) scriptServers.set(server, []);
-      scriptServers.get(server)?.push(tool.name);
+  const companionOf = new Map<string, Toolset>();
+  const scriptServers = new Map<string, string[]>();
+  for (const [id, members] of Map.groupBy(scripted, (tool) => identityOf(tool).id)) {
+    const toolset = known.get(id);
+    const server = members[0] && mcpServerOf(members[0]);
+    // Such a server had a toolset while it connected, and a choice made then must not lapse.
+    if (!toolset && server && servers.some(({ name, direct }) => direct && name === server)) {
+      for (const tool of members) adopt(automatic(mcpIdentity(server)), tool);
+      continue;
     }
+    const names = members.map(({ name }) => name);
+    if (server) scriptServers.set(server, names);
+    if (!toolset) continue;
+    toolset.onlyStandsIn = false;
+    for (const name of names) companionOf.set(name, toolset);
   }
 
   const connected = new Set(registered.map(mcpServerOf));
@@ -94,7 +113,18 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles }: Ca
   }
 
   const shown = [...known].filter(([, toolset]) => toolset.connects || toolset.tools.length > 0);
-  return { tools, internalTools, toolsets: new Map(shown), known, ownerOf, scriptServers };
+  const unheard = servers.flatMap(({ name }) => (connected.has(name) ? [] : name));
+  const resourceServers = [...(input.resourceServers ?? [...connected].flatMap((name) => name ?? [])), ...unheard];
+  return {
+    tools,
+    internalTools,
+    toolsets: new Map(shown),
+    known,
+    ownerOf,
+    companionOf,
+    resourceServers,
+    scriptServers,
+  };
 }
 
 /** Where declared toolsets overlap, the smallest has the tool. */
@@ -115,13 +145,21 @@ function declaredToolset({ names, ...spec }: ToolsetSpec, tools: ReadonlyMap<str
     defaultEnabled: spec.defaultEnabled ?? true,
     requires: spec.requires ?? [],
     tools: [],
+    standIns: [],
+    onlyStandsIn: false,
     unregistered: names.filter((name) => !tools.has(name)),
   };
 }
 
 function automaticToolset(identity: Identity): Draft {
   const persistKey = KEY_PREFIX + identity.id;
-  return { ...identity, persistKey, defaultEnabled: true, requires: [], tools: [], unregistered: [] };
+  const members = { tools: [], unregistered: [], standIns: [], onlyStandsIn: false };
+  return { ...identity, persistKey, defaultEnabled: true, requires: [], ...members };
+}
+
+/** The toolset whose off takes the tool with it. */
+export function toolsetFor({ ownerOf, companionOf }: Catalog, name: string): Toolset | undefined {
+  return ownerOf.get(name) ?? companionOf.get(name);
 }
 
 /** Also finds our internal tools. */

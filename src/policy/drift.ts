@@ -9,6 +9,7 @@ export interface LiveState extends Policy {
   readonly expected: ReadonlySet<string>;
   /** Whether Pi's `--tools` or `--exclude-tools` keeps a name from ever being active. */
   readonly isExcluded: (tool: string) => boolean;
+  readonly toolFlags: ToolFlags;
 }
 
 export type ToolState =
@@ -61,4 +62,10 @@ export function driftOf(live: LiveState, toolset: Toolset): Drift | undefined {
 
 export function findDrift(live: LiveState): Drift[] {
   return [...live.catalog.toolsets.values()].flatMap((toolset) => driftOf(live, toolset) ?? []);
+}
+
+/** Pi's `--tools` and `--exclude-tools`. It registers nothing that they keep out, and does not say whose it was. */
+export interface ToolFlags {
+  readonly hasAllowlist: boolean;
+  readonly excluded: readonly string[];
 }

@@ -32,8 +32,8 @@ export const ENTRY = {
 const TEXT = Type.String();
 const STATE = Type.Enum(["on", "off", "auto"]);
 
-/** A toggle under a toolset's `persistKey`, and a pin. */
-export const CHOICE = Type.Object({ enabled: Type.Boolean() });
+/** A toggle under a toolset's `persistKey`, and a pin. A bulk command sets `keepBuiltIns`. */
+export const CHOICE = Type.Object({ enabled: Type.Boolean(), keepBuiltIns: Type.Optional(Type.Boolean()) });
 export const TOOL_RULE = Type.Object({ pattern: TEXT, enabled: Type.Boolean() });
 
 export const GRANT = Type.Object({
@@ -80,8 +80,8 @@ export function dataOf<Name extends keyof typeof SHAPES>(customType: Name, store
   return fieldsOf(SHAPES[customType], stored);
 }
 
-export function choiceEntry(persistKey: string, enabled: boolean): Entry {
-  return { customType: persistKey, data: { enabled } };
+export function choiceEntry(persistKey: string, enabled: boolean, keepBuiltIns = false): Entry {
+  return { customType: persistKey, data: keepBuiltIns ? { enabled, keepBuiltIns } : { enabled } };
 }
 
 /** Withdraws a session choice, so that the pins decide again. */

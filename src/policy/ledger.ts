@@ -2,11 +2,14 @@ import { objectIn } from "../util/json.ts";
 import { fieldsOf } from "../util/shape.ts";
 import { type BranchEntry, CHOICE, dataOf, ENTRY } from "./entries.ts";
 import { ageLoans, applyLoanEntry, type Loan } from "./loans.ts";
+import { BUILT_IN_NAMES } from "./tool.ts";
 import { type ToolRule, trimmed, withRules } from "./tool-rules.ts";
 import type { ToolsetState } from "./toolset.ts";
 
 export interface Choice {
   readonly state: ToolsetState;
+  /** Its tools that stand in for a built-in stay on. */
+  readonly keepBuiltIns?: boolean;
   /** When a session choice was made. */
   readonly at?: string;
 }
@@ -33,6 +36,8 @@ interface Draft {
   rules: readonly ToolRule[];
   loans: Map<string, Loan>;
   held: Map<string, Hold>;
+  /** Built-ins' names whose last change was that we took them out. */
+  withheld: readonly string[];
 }
 
 /** What a session's branch says. A toggle, a resume and `/tree` all get here through `extendLedger`. */
@@ -41,7 +46,8 @@ export type Ledger = {
 };
 
 export function emptyLedger(): Ledger {
-  return { choices: new Map(), focus: undefined, focusLabel: undefined, rules: [], loans: new Map(), held: new Map() };
+  const maps = { choices: new Map(), loans: new Map(), held: new Map() };
+  return { ...maps, focus: undefined, focusLabel: undefined, rules: [], withheld: [] };
 }
 
 /** Returns the same ledger when no entry concerns it, so that callers can skip their work. */
@@ -88,9 +94,9 @@ function applyCustomEntry(edit: () => Draft, { customType, data: stored, timesta
       break;
     default: {
       // A persistKey can be any string, so the shape of the data is all that marks a choice.
-      const { enabled } = fieldsOf(CHOICE, stored);
+      const { enabled, ...terms } = fieldsOf(CHOICE, stored);
       if (stored === null) applyChoice(edit(), customType, undefined);
-      else if (enabled !== undefined) applyChoice(edit(), customType, { state: enabled ? "on" : "off", at });
+      else if (enabled !== undefined) applyChoice(edit(), customType, { state: enabled ? "on" : "off", ...terms, at });
     }
   }
 }
@@ -120,5 +126,10 @@ function applyHolds(draft: Draft, stored: unknown, closesCommit: boolean): void 
   for (const tool of removed) draft.held.set(tool, "parked");
   for (const tool of dormant) draft.held.set(tool, "dormant");
   for (const tool of missing) draft.held.set(tool, "missing");
+  const back = new Set([...released, ...(draft.withheld.length > 0 ? (dataOf(ENTRY.change, stored).added ?? []) : [])]);
+  draft.withheld = [
+    ...draft.withheld.filter((name) => !back.has(name)),
+    ...removed.filter((name) => BUILT_IN_NAMES.has(name)),
+  ];
   if (closesCommit && draft.focus) draft.focus = { ...draft.focus, recorded: true };
 }

@@ -40,8 +40,8 @@ export function pinsIn(settings: JsonObject, path: string): PinTier {
   const { toolsetDefaults = {}, tbox } = fieldsOf(PINS, settings);
   const onDemand = new Set(tbox?.onDemand);
   const choices = new Map<string, Choice>();
-  for (const [key, { enabled }] of Object.entries(toolsetDefaults)) {
-    choices.set(key, { state: !enabled ? "off" : onDemand.has(key) ? "auto" : "on" });
+  for (const [key, { enabled, ...terms }] of Object.entries(toolsetDefaults)) {
+    choices.set(key, { state: !enabled ? "off" : onDemand.has(key) ? "auto" : "on", ...terms });
   }
   return { path, choices, rules: trimmed(tbox?.toolRules) };
 }

@@ -1,10 +1,11 @@
-import type { Catalog } from "./catalog.ts";
+import { type Catalog, toolsetFor } from "./catalog.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Pins } from "./pins.ts";
 import { type Verdict, verdictReader } from "./tiers.ts";
-import { isBuiltIn, isDeclarable, TOOLBOX_TOOL, type Tool } from "./tool.ts";
+import { BUILT_IN_NAMES, isBuiltIn, isDeclarable, isMcpResourceTool, TOOLBOX_TOOL, type Tool } from "./tool.ts";
 import { ruledOut, type TieredRule } from "./tool-rules.ts";
 import type { Toolset, ToolsetState } from "./toolset.ts";
+import { mcpIdentity, mcpServerName } from "./toolset-ids.ts";
 
 export interface PolicyInput {
   readonly catalog: Catalog;
@@ -17,7 +18,7 @@ export interface Decision extends Verdict {
   readonly chosen: ToolsetState;
 }
 
-/** Why a tool must stay out of requests: its toolset is off, a tool rule, or it waits to be borrowed. */
+/** Why a tool must stay out of requests: its toolset is off, it is off by its own name, or it waits to be borrowed. */
 export type Mask = "toolset" | "rule" | "on-demand";
 
 /** What the model may see. */
@@ -45,12 +46,18 @@ export function resolve({ catalog, ledger, pins }: PolicyInput): Policy {
   ];
 
   const isRuledOut = ruledOut(rules);
+  const hasNoResources =
+    catalog.resourceServers.length > 0 && catalog.resourceServers.every((server) => isServerOff({ decisions }, server));
   const maskOf = (tool: Tool): Mask | undefined => {
-    const owner = catalog.ownerOf.get(tool.name);
-    const state = owner && decisions.get(owner.id)?.state;
+    const { name } = tool;
+    if (isMcpResourceTool(tool)) return hasNoResources ? "toolset" : undefined;
+    if (isBuiltIn(tool)) return ledger.withheld.includes(name) ? "rule" : undefined;
+    const owner = toolsetFor(catalog, name);
+    const decision = owner && decisions.get(owner.id);
+    const state = decision?.keepBuiltIns && BUILT_IN_NAMES.has(name) ? "on" : decision?.state;
     if (state === "off") return "toolset";
-    if (isRuledOut(tool.name) && !isBuiltIn(tool)) return "rule";
-    return state === "auto" && isDeclarable(tool) && !ledger.loans.has(tool.name) ? "on-demand" : undefined;
+    if (isRuledOut(name)) return "rule";
+    return state === "auto" && isDeclarable(tool) && !ledger.loans.has(name) ? "on-demand" : undefined;
   };
   const masked = new Map<string, Mask>();
   for (const tool of catalog.tools.values()) {
@@ -66,4 +73,9 @@ export function resolve({ catalog, ledger, pins }: PolicyInput): Policy {
 export function decisionOf({ decisions }: Policy, toolset: Toolset): Decision {
   const state = toolset.defaultEnabled ? "on" : "off";
   return decisions.get(toolset.id) ?? { tier: "default", state, chosen: state };
+}
+
+/** `server` may be spelled as in `mcp.json`. */
+export function isServerOff({ decisions }: Pick<Policy, "decisions">, server: string): boolean {
+  return decisions.get(mcpIdentity(mcpServerName(server)).id)?.state === "off";
 }

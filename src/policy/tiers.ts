@@ -14,7 +14,6 @@ export function verdictReader(ledger: Ledger, pins: Pins): (toolset: Toolset) =>
   const { focus } = ledger;
   const inFocus = namedBy(focus?.allowlist ?? []);
   const tiers: [Tier, (toolset: Toolset) => Choice | undefined][] = [
-    ["focus", (toolset) => focus && { state: inFocus(toolset) ? "on" : "off", at: focus.at }],
     ["session", choiceReader(ledger.choices)],
     ["project", choiceReader(pins.project.choices)],
     ["global", choiceReader(pins.global.choices)],
@@ -25,8 +24,16 @@ export function verdictReader(ledger: Ledger, pins: Pins): (toolset: Toolset) =>
       const choice = read(toolset);
       if (choice) verdicts.unshift({ ...choice, tier });
     }
-    return verdicts;
+    if (!focus) return verdicts;
+    const keeps = !inFocus(toolset) && hasBuiltInsOn(toolset, verdicts[0]);
+    if (keeps && toolset.onlyStandsIn) return verdicts;
+    const state = inFocus(toolset) ? "on" : "off";
+    return [{ tier: "focus", state, at: focus.at, ...(keeps && { keepBuiltIns: true }) }, ...verdicts];
   };
+}
+
+export function hasBuiltInsOn({ standIns }: Toolset, { state, keepBuiltIns = false }: Choice): boolean {
+  return standIns.length > 0 && (state === "on" || keepBuiltIns);
 }
 
 /** Within a tier a toolset's own key beats the one that pi-tbox stored for it. */

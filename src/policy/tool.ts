@@ -47,3 +47,8 @@ export function isBuiltIn(tool: Tool): boolean {
 export function withoutServer(tool: string): string {
   return tool.replace(/^mcp__.+?__/, "");
 }
+
+/** An extension's tool of one of these names takes the place of Pi's own. */
+export const BUILT_IN_NAMES: ReadonlySet<string> = new Set(
+  "read bash edit write grep find ls powershell codemode tool_search".split(" "),
+);

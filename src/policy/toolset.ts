@@ -32,6 +32,9 @@ export interface Toolset extends Identity {
   readonly tools: readonly string[];
   /** Members that its author declared and Pi has not registered. */
   readonly unregistered: readonly string[];
+  /** Members that take the place of a built-in, and whether it has no other tool. Bulk commands leave them on. */
+  readonly standIns: readonly string[];
+  readonly onlyStandsIn: boolean;
   readonly emitMemberEvents?: boolean;
 }
 

@@ -62,6 +62,7 @@ export function blankSnapshot(): Snapshot {
   const state = {
     ...policy,
     ...live,
+    toolFlags: { hasAllowlist: false, excluded: [] },
     options: { global: {}, project: {} },
     problems: [],
     ignored: [],

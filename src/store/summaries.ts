@@ -1,5 +1,6 @@
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
 import { type ToolState, toolState } from "../policy/drift.ts";
+import { excludedFrom } from "../policy/narrowing.ts";
 import { decisionOf } from "../policy/resolve.ts";
 import type { Tier } from "../policy/tiers.ts";
 import type { Toolset, ToolsetState } from "../policy/toolset.ts";
@@ -23,8 +24,10 @@ export interface ToolsetSummary {
   readonly kind: string;
   readonly state: ToolsetState;
   readonly decidedBy: Tier;
-  /** On, but with some of its tools switched off one by one. */
+  /** On, but some of its tools are off or kept out. Or off, but for those that stand in for a built-in. */
   readonly partial: boolean;
+  /** What Pi's command line is known to keep out of it. */
+  readonly excluded: readonly string[];
   readonly requires: readonly string[];
   /** How many of its tools are active, and what those cost. */
   readonly active: number;
@@ -47,9 +50,13 @@ export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetS
   const tools = toolset.tools.map((name) => summarizeTool(snapshot, name));
   const active = tools.filter((tool) => tool.active);
   const wakeable = tools.filter((tool) => tool.active || toolset.isScripted || snapshot.expected.has(tool.name));
-  const partial = state !== "off" && tools.some((tool) => tool.state === "off");
+  const excluded = excludedFrom(snapshot, toolset);
+  const partial =
+    state === "off"
+      ? tools.some((tool) => tool.state !== "off")
+      : excluded.length > 0 || tools.some((tool) => tool.state === "off");
   const counts = { active: active.length, chars: totalChars(active), fullChars: totalChars(wakeable) };
-  return { id, label, kind, state, decidedBy: tier, partial, requires, ...counts, tools };
+  return { id, label, kind, state, decidedBy: tier, partial, excluded, requires, ...counts, tools };
 }
 
 /** Every toolset, by id: Pi's own order changes with the order in which MCP servers connect. */

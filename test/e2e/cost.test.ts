@@ -18,10 +18,10 @@ const TOOLSETS = ["tbox.mcp@filesystem", "tbox.mcp@memory", "tbox.ext@web"];
 const report = async (pi, command = "chars") => JSON.parse((await pi.command(`/tbox ${command} --json`)).text);
 const charsOf = (costs, id) => costs.toolsets.find((toolset) => toolset.id === id)?.chars;
 
-async function start(options) {
+async function start(options, args = []) {
   const mcp = { filesystem: filesystemServer(), memory: memoryServer() };
   const sandbox = await createSandbox({ extensions: { web, helper }, ...options, mcp });
-  const pi = await sandbox.rpc();
+  const pi = await sandbox.rpc(args);
   await pi.waitForTool("mcp__filesystem__read_file");
   await pi.waitForTool("mcp__memory__read_graph");
   return { sandbox, pi };
@@ -47,9 +47,11 @@ describe("each toolset's figure is what a request loses without it", () => {
     const whole = await pi.firstRequest();
     let before = whole;
     for (const id of TOOLSETS) {
+      const { core } = await report(pi);
       await pi.command(`/tbox +${id} off`);
       const after = await pi.firstRequest();
-      const lost = before.raw.length - after.raw.length;
+      // The resource tools, which count as core, go with the last server that has resources.
+      const lost = before.raw.length - after.raw.length - (id.endsWith("memory") ? core - (await report(pi)).core : 0);
       expect(Math.abs(charsOf(costs, id) / lost - 1), `${id}: ${charsOf(costs, id)} for ${lost}`).toBeLessThan(0.02);
       before = after;
     }
@@ -109,7 +111,7 @@ test.each(["openai-completions", "anthropic-messages"])("on %s a change says wha
 
 test("with Anthropic's native tool changes, a masked declaration counts until a compaction drops it", async () => {
   const compat = { supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true };
-  const { pi } = await start({ model: { api: "anthropic-messages", compat } });
+  const { pi } = await start({ model: { api: "anthropic-messages", compat } }, ["--exclude-tools", "*_mcp_resource*"]);
   const [first] = await pi.prompt();
   const memory = declaredChars(first, "mcp__memory");
 

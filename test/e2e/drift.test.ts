@@ -59,7 +59,7 @@ test("a dormant tool that its owner wakes while it is masked comes with on", asy
     `pi.registerCommand("load", { handler: async () => pi.setActiveTools([...pi.getActiveTools(), "heavy"]) });`,
   );
   const pi = await (await createSandbox({ extensions: { lazy }, settings: { defaultTools: ["+codemode"] } })).rpc();
-  expect((await pi.command("/tbox +lazy off")).text).toMatch(/Still reachable from scripts.*: scripted/);
+  expect((await pi.command("/tbox +lazy off")).text).toMatch(/out of reach of scripts: scripted/);
   await pi.command("/load");
   expect((await pi.prompt())[0].tools).not.toContain("heavy");
   await pi.reload();

@@ -62,7 +62,7 @@ describe("all off, then all on", () => {
       await pi.close();
       pi = await sandbox.rpc(["--session", file]);
       await pi.waitForTool("mcp__srv__ping");
-      await pi.waitForStatus("● tbox 2 masked");
+      await pi.waitForStatus("● tbox 3 masked");
     }
     await pi.command("/tbox all on");
     expect((await pi.prompt())[0].tools).toEqual([...BUILT_INS, "awake", "mcp__srv__ping"]);

@@ -23,3 +23,10 @@ export async function detailsOf(pi) {
   const messages = (await pi.entries()).map(({ message }) => message);
   return messages.filter((message) => message?.toolName === "toolbox").map(({ details }) => details);
 }
+
+/** Settings that switch toolsets off by default. */
+export const pinnedOff = (...ids) => ({
+  toolsetDefaults: Object.fromEntries(ids.map((id) => [`toolset-state:${id}`, { enabled: false }])),
+});
+
+export const script = (code) => ({ tool: "codemode", args: { code } });

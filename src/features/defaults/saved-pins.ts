@@ -1,7 +1,7 @@
 import { PINS, pinsIn, type Scope } from "../../policy/pins.ts";
-import { decisionOf, type Policy } from "../../policy/resolve.ts";
+import { type Decision, decisionOf, type Policy } from "../../policy/resolve.ts";
 import { ruleMatches, type ToolRule, withRules } from "../../policy/tool-rules.ts";
-import { KEY_PREFIX, type ToolsetState } from "../../policy/toolset.ts";
+import { KEY_PREFIX } from "../../policy/toolset.ts";
 import { withAnyVersion } from "../../policy/toolset-ids.ts";
 import { isObject, itemsIn, type JsonObject, objectIn } from "../../util/json.ts";
 import { isPattern } from "../../util/pattern.ts";
@@ -18,8 +18,10 @@ export function withPinsSaved(settings: JsonObject, policy: Policy, scope: Scope
   const own = objectIn(settings.tbox);
   const pins = new Map(Object.entries(objectIn(settings.toolsetDefaults)));
   const onDemand = new Set(itemsIn(own.onDemand));
-  for (const [key, state] of pinsToWrite([...pinsIn(settings, path).choices.keys()], policy, scope)) {
-    const pin = withoutEmpty({ ...objectIn(pins.get(key)), enabled: state && state !== "off" }, "enabled");
+  for (const [key, choice] of pinsToWrite([...pinsIn(settings, path).choices.keys()], policy, scope)) {
+    const state = choice?.chosen;
+    const terms = { enabled: state && state !== "off", keepBuiltIns: choice?.keepBuiltIns || undefined };
+    const pin = withoutEmpty({ ...objectIn(pins.get(key)), ...terms }, "enabled", "keepBuiltIns");
     if (isEmpty(pin)) pins.delete(key);
     else pins.set(key, pin);
     if (state === "auto") onDemand.add(key);
@@ -37,18 +39,19 @@ export function withPinsCleared({ toolsetDefaults: _pins, ...settings }: JsonObj
   return withoutEmpty({ ...settings, tbox }, "tbox");
 }
 
-/** By key. No state means that the pin goes. */
-function pinsToWrite(pinned: readonly string[], policy: Policy, scope: Scope): Map<string, ToolsetState | undefined> {
+/** By key. No decision means that the pin goes. */
+function pinsToWrite(pinned: readonly string[], policy: Policy, scope: Scope): Map<string, Decision | undefined> {
   const pinnedAs = Map.groupBy(pinned, withAnyVersion);
-  const wanted = new Map<string, ToolsetState | undefined>();
+  const wanted = new Map<string, Decision | undefined>();
   for (const toolset of policy.catalog.toolsets.values()) {
     const { persistKey, legacyId, sharesLegacyId, defaultEnabled } = toolset;
-    const { chosen } = decisionOf(policy, toolset);
+    const decision = decisionOf(policy, toolset);
     const legacyKeys = (legacyId !== undefined && pinnedAs.get(KEY_PREFIX + legacyId)) || [];
     // A versioned pin is this package's alone. A lumped one also speaks for other projects' files, so it is overruled.
     if (!sharesLegacyId) for (const key of legacyKeys) wanted.set(key, undefined);
     const overrules = sharesLegacyId && legacyKeys.length > 0;
-    if (scope === "project" || overrules || chosen !== (defaultEnabled ? "on" : "off")) wanted.set(persistKey, chosen);
+    if (scope === "project" || overrules || decision.chosen !== (defaultEnabled ? "on" : "off"))
+      wanted.set(persistKey, decision);
     else if (pinnedAs.has(persistKey)) wanted.set(persistKey, undefined);
   }
   return wanted;

@@ -42,10 +42,7 @@ export function focusFlag(session: Uses, replyTo: ReplyTo): Hooks {
     },
     // Not sooner: other extensions declare toolsets and MCP servers in their own session_start.
     onReady: (_event, ctx) => applyIfDue(ctx),
-    async onInput(_event, ctx) {
-      await applyIfDue(ctx);
-      // A script that asked for a focus must not go on to send every tool.
-      return failed ? { action: "handled" } : undefined;
-    },
+    // A script that asked for a focus must not go on to send every tool.
+    onInput: () => (failed ? { action: "handled" } : undefined),
   };
 }

@@ -1,6 +1,6 @@
 import type { ReplyTo } from "../../bridge/reply.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
-import { describeMoves, describeRefused, excludedTools } from "../../commands/receipt.ts";
+import { describeMoves, describeRefused, describeStandIns, excludedTools } from "../../commands/receipt.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import { membersOf } from "../../policy/groups.ts";
 import { reachableServersNote } from "../../policy/names.ts";
@@ -75,6 +75,7 @@ function replyWithSelection(invocation: Invocation, receipt: Receipt, { ids }: U
     on.length > 0 ? `On: ${listed(on.map(({ id }) => id))}` : "No toolset is on.",
     labelled("Missing here", missing),
     describeRefused(excludedTools(snapshot, on)),
+    describeStandIns(snapshot),
     reachableServersNote(snapshot),
   ]);
 }

@@ -1,3 +1,4 @@
+import { toolsetFor } from "../../policy/catalog.ts";
 import { type LiveState, toolState } from "../../policy/drift.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { isConnecting, type Toolset } from "../../policy/toolset.ts";
@@ -15,11 +16,12 @@ export function toolsetObstacle(live: LiveState, toolset: Toolset): string | und
 
 /** The same for a tool. None means that it is active or can be borrowed. */
 export function toolObstacle(live: LiveState, name: string): string | undefined {
-  const owner = live.catalog.ownerOf.get(name);
-  const ownerObstacle = owner && toolsetObstacle(live, owner);
+  const owner = toolsetFor(live.catalog, name);
+  const ownerObstacle = owner && toolState(live, name) !== "active" && toolsetObstacle(live, owner);
   if (ownerObstacle) return `is in ${owner.id}, which ${ownerObstacle}`;
   switch (toolState(live, name)) {
     case "off":
+      if (live.masked.get(name) === "toolset") return "is off, as is every server with resources.";
       return `is switched off by a tool rule. The user can allow it with /tbox tool ${name} on.`;
     case "excluded":
       return "is kept out by Pi's --tools or --exclude-tools. The user can restart Pi with it allowed.";

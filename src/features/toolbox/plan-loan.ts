@@ -28,6 +28,8 @@ export interface LoanPlan extends Plan {
   readonly alreadyOn: readonly string[];
   /** Members that the read profile leaves out. */
   readonly notReadOnly: readonly string[];
+  /** Members that their author declared and Pi lacks. */
+  readonly unregistered: readonly string[];
   /** Members that cannot be borrowed at all. */
   readonly unavailable: readonly string[];
 }
@@ -94,6 +96,7 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
     notReadOnly: [...asked, ...needed]
       .filter((tool) => !lent.has(tool) && !ledger.loans.has(tool.name))
       .map(({ name }) => name),
+    unregistered: [...named.toolsets, ...required].filter(isOnDemand).flatMap(({ unregistered }) => unregistered),
     unavailable: named.toolsets.filter(isOnDemand).flatMap(({ tools }) => tools.filter((name) => !lendable.has(name))),
   };
 }

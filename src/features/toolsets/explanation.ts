@@ -1,7 +1,9 @@
+import { toolsetFor } from "../../policy/catalog.ts";
 import { driftOf, type ToolState, toolState } from "../../policy/drift.ts";
 import { decisionOf } from "../../policy/resolve.ts";
-import { isBuiltIn, type Tool } from "../../policy/tool.ts";
+import { isBuiltIn, isMcpResourceTool, type Tool } from "../../policy/tool.ts";
 import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
+import { mcpIdentity } from "../../policy/toolset-ids.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectProblems } from "../../store/warnings.ts";
 import { type Reason, toolReasons, toolsetReasons, untrustedReasons } from "./reasons.ts";
@@ -83,9 +85,11 @@ export function explainExcluded(snapshot: Snapshot, name: string, sent: Sent): E
 function toolCommand(snapshot: Snapshot, tool: Tool): string | null {
   const { name } = tool;
   const state = toolState(snapshot, name);
-  const owner = snapshot.catalog.ownerOf.get(name);
+  const owner = toolsetFor(snapshot.catalog, name);
   if (state === "excluded") return restartWith(name);
-  if (isBuiltIn(tool)) return `pi --tools ${state === "active" ? "-" : "+"}${name}`;
+  if (state === "off" && isMcpResourceTool(tool))
+    return unlessFocused(snapshot, `/tbox +${mcpIdentity(snapshot.catalog.resourceServers[0] ?? "").id} on`);
+  if (isBuiltIn(tool) && state !== "off") return `pi --tools ${state === "active" ? "-" : "+"}${name}`;
   if (state === "dormant") return null;
   if (state === "missing") return "/tbox sync";
   if (state === "borrowed") return `/toolbox return ${name}`;

@@ -1,5 +1,6 @@
 import { describeCache } from "../../commands/effect.ts";
 import { describeToggle } from "../../commands/receipt.ts";
+import { toolsetFor } from "../../policy/catalog.ts";
 import { findToolsets } from "../../policy/names.ts";
 import { planToggle, refuseOnDemandCommand, refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import { planToolRules } from "../../policy/plans/tool-rule.ts";
@@ -21,8 +22,11 @@ export function toggleTool(session: Uses, name: string): string {
   const before = session.refresh();
   const mask = before.masked.get(name);
   if (mask === "toolset") {
-    const owner = before.catalog.ownerOf.get(name)?.id;
-    throw refuseUnderFocus(before) ?? new Refusal(`Its toolset, ${owner}, is off. Switch that on first.`);
+    const owner = toolsetFor(before.catalog, name)?.id;
+    const cause = owner
+      ? `Its toolset, ${owner}, is off. Switch that on`
+      : "Every server with resources is off. Switch one on";
+    throw refuseUnderFocus(before) ?? new Refusal(`${cause} first.`);
   }
   const word = mask === "rule" ? "on" : "off";
   const plan = planToolRules(before, [name], word === "on");

@@ -1,4 +1,5 @@
 import { type Drift, findDrift } from "../../policy/drift.ts";
+import { describeNarrowing } from "../../policy/narrowing.ts";
 import { isBuiltIn, isMcpResourceTool } from "../../policy/tool.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectToolsets, summarizeTool, type ToolSummary, type ToolsetSummary } from "../../store/summaries.ts";
@@ -44,7 +45,10 @@ export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
     builtIn: summaries(builtIn.map(({ name }) => name)),
     piManaged: { tools: summaries(managed.map(({ name }) => name)), servers },
     drift,
-    warnings: selectWarnings(snapshot, drift),
+    warnings: [
+      ...selectWarnings(snapshot, drift),
+      describeNarrowing(snapshot, [...snapshot.catalog.toolsets.values()]),
+    ].filter(Boolean),
   };
 }
 

@@ -1,6 +1,8 @@
+import { toolsetFor } from "../../policy/catalog.ts";
 import { toolState } from "../../policy/drift.ts";
+import { decisionOf } from "../../policy/resolve.ts";
 import { type Tier, type Verdict, verdictReader } from "../../policy/tiers.ts";
-import { isBuiltIn, TOOLBOX_TOOL, type Tool } from "../../policy/tool.ts";
+import { BUILT_IN_NAMES, isBuiltIn, isMcpResourceTool, TOOLBOX_TOOL, type Tool } from "../../policy/tool.ts";
 import { ruleMatches, type TieredRule } from "../../policy/tool-rules.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../../policy/toolset.ts";
 import { selectLoans, timeLeft } from "../../store/loans.ts";
@@ -34,7 +36,8 @@ export function toolsetReasons(snapshot: Snapshot, toolset: Toolset): Reasons {
 }
 
 export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {
-  const owner = snapshot.catalog.ownerOf.get(tool.name);
+  const follows = snapshot.masked.get(tool.name) === "toolset";
+  const owner = follows ? toolsetFor(snapshot.catalog, tool.name) : snapshot.catalog.ownerOf.get(tool.name);
   const inherited = owner ? toolsetReasons(snapshot, owner) : undefined;
   const rules = isBuiltIn(tool)
     ? []
@@ -70,14 +73,26 @@ function overrulingReason(snapshot: Snapshot, { name }: Tool): Reason | undefine
       loan.promptsLeft === null ? timeLeft(loan) : `for ${plural(loan.promptsLeft, "more prompt")} if unused`;
     return { rule: "loan", state: "on", text: `the model borrowed it, ${term}` };
   }
+  const owner = snapshot.catalog.ownerOf.get(name);
+  if (state === "active" && owner && decisionOf(snapshot, owner).keepBuiltIns && BUILT_IN_NAMES.has(name)) {
+    return { rule: "built-in", state: "on", text: "it stands in for a tool of Pi's, which bulk commands leave on" };
+  }
   if (state === "excluded")
     return { rule: "--tools", state: "off", text: "Pi's --tools or --exclude-tools leaves it out" };
   if (state === "missing") return { rule: "drift", state: "off", text: "another extension deactivated it" };
-  if (state !== "dormant" || !snapshot.catalog.ownerOf.has(name)) return undefined;
+  if (state !== "dormant" || !owner) return undefined;
   return { rule: "owner", state: "off", text: "its owner keeps it dormant" };
 }
 
-function unownedReason({ active }: Snapshot, tool: Tool): Reason {
+function unownedReason({ active, masked }: Snapshot, tool: Tool): Reason {
+  if (isBuiltIn(tool) && masked.has(tool.name)) {
+    const replaced = "an extension's tool of this name was off, and that extension is gone";
+    return {
+      rule: "built-in",
+      state: "off",
+      text: isMcpResourceTool(tool) ? "every server with resources is off" : replaced,
+    };
+  }
   const state = active.has(tool.name) ? "on" : "off";
   if (isBuiltIn(tool)) return { rule: "built-in", state, text: `it is built into Pi, which has it ${state}` };
   const text =

@@ -5,15 +5,24 @@ import { type JsonObject, objectIn, stringsIn } from "../../util/json.ts";
 /** The toolsets that extensions declared. Other people's code fills the registry, so no field is trusted. */
 export function readRegistry(): ToolsetSpec[] {
   const specs: (ToolsetSpec | undefined)[] = [];
-  forEachSpec((spec) => specs.push(specOf(spec)));
+  forEachEntry(({ spec }) => specs.push(specOf(objectIn(spec))));
   return specs.filter((spec) => spec !== undefined);
 }
 
 /** Every value that `readRegistry` goes by, as one flat list: far cheaper to gather and to compare. */
 export function registryValues(): unknown[] {
   const values: unknown[] = [];
-  forEachSpec((spec) => {
-    values.push(spec.id, spec.persistKey, spec.label, spec.description, spec.defaultEnabled, spec.emitMemberEvents);
+  forEachEntry((entry) => {
+    const spec = objectIn(entry.spec);
+    values.push(
+      entry.toolset,
+      spec.id,
+      spec.persistKey,
+      spec.label,
+      spec.description,
+      spec.defaultEnabled,
+      spec.emitMemberEvents,
+    );
     for (const list of [spec.names, spec.requires]) {
       if (list instanceof Set || Array.isArray(list)) for (const name of list) values.push(name);
       values.push(null);
@@ -22,11 +31,11 @@ export function registryValues(): unknown[] {
   return values;
 }
 
-function forEachSpec(visit: (spec: JsonObject) => void): void {
+export function forEachEntry(visit: (entry: JsonObject) => void): void {
   const registry: unknown = Reflect.get(globalThis, "__piToolMaskingRegistry");
   for (const entry of registry instanceof Map ? registry.values() : []) {
     try {
-      visit(objectIn(objectIn(entry).spec));
+      visit(objectIn(entry));
     } catch {
       // Such as a getter that uses the context of a session that has ended.
     }

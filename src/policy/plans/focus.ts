@@ -6,6 +6,7 @@ import { withRequirements } from "../requires.ts";
 import { decisionOf, type Policy } from "../resolve.ts";
 import { KEY_PREFIX } from "../toolset.ts";
 import { choiceEntries, refuseCycle } from "./toggle.ts";
+import { releaseEntries } from "./tool-rule.ts";
 
 /** What can be focused on: a toolset or a group. */
 export interface Unit {
@@ -26,7 +27,7 @@ export function planRelease(policy: Policy): Plan | Refusal {
   const { known } = policy.catalog;
   const refusal = refuseCycle(policy, new Set(known.keys()));
   if (refusal) return new Refusal(`${refusal.message} /tbox focus off still works.`);
-  const targets = new Map([...known.values()].map((toolset) => [toolset, decisionOf(policy, toolset).state]));
+  const targets = new Map([...known.values()].map((toolset) => [toolset, decisionOf(policy, toolset)]));
   return { entries: [...choiceEntries(targets), ...leaveFocusEntries()] };
 }
 
@@ -39,6 +40,7 @@ export function planRestore({ catalog, ledger }: Policy): Plan {
     ...keys.map(tombstone),
     ...(ledger.focus ? leaveFocusEntries() : []),
     ...(ledger.rules.length > 0 ? [ownEntry(ENTRY.toolRules, { reset: true, rules: [] })] : []),
+    ...releaseEntries({ catalog, ledger }, ledger.withheld),
   ];
   return { entries, repair: "all" };
 }

@@ -1,35 +1,42 @@
 import { Refusal } from "../../util/refusal.ts";
 import { choiceEntry, ENTRY, type Entry, ownEntry } from "../entries.ts";
+import type { Choice } from "../ledger.ts";
 import type { Plan } from "../plan.ts";
 import { findCycle, withDependents, withRequirements } from "../requires.ts";
 import { decisionOf, type Policy } from "../resolve.ts";
+import { hasBuiltInsOn } from "../tiers.ts";
 import { canBe, type Toolset, type ToolsetState } from "../toolset.ts";
 
-export type Targets = ReadonlyMap<Toolset, ToolsetState>;
+export type Targets = ReadonlyMap<Toolset, Choice>;
 
 /** Sets toolsets to a state. `on` and `auto` pull in requirements, and `off` pushes out dependents. */
-export function planToggle(policy: Policy, named: readonly Toolset[], state: ToolsetState): Plan | Refusal {
+export function planToggle(
+  policy: Policy,
+  named: readonly Toolset[],
+  state: ToolsetState,
+  inBulk = false,
+): Plan | Refusal {
   const { known } = policy.catalog;
   const ids = new Set(named.filter((toolset) => canBe(toolset, state)).map(({ id }) => id));
   const reached = state === "off" ? withDependents(known, ids) : withRequirements(known, ids);
   const refusal = refuseUnderFocus(policy) ?? refuseCycle(policy, reached);
   if (refusal) return refusal;
 
-  const targets = new Map<Toolset, ToolsetState>();
-  const repair: string[] = [];
-  for (const toolset of known.values()) {
-    if (!reached.has(toolset.id)) continue;
+  const wanted = new Map<Toolset, ToolsetState>();
+  for (const toolset of known.values().filter(({ id }) => reached.has(id))) {
     const { chosen } = decisionOf(policy, toolset);
     // A requirement is raised only from off: on and on demand both satisfy it.
-    if (chosen !== state && (ids.has(toolset.id) || state === "off" || chosen === "off")) targets.set(toolset, state);
-    else if (chosen === "on") repair.push(toolset.id);
+    wanted.set(toolset, ids.has(toolset.id) || state === "off" || chosen === "off" ? state : chosen);
   }
-  return { entries: choiceEntries(targets), repair };
+  const repair = [...wanted].flatMap(([toolset, to]) =>
+    to === "on" && decisionOf(policy, toolset).chosen === to ? toolset.id : [],
+  );
+  return { entries: entriesFor(policy, wanted, inBulk), repair };
 }
 
 /** `all` also covers declared toolsets whose tools are yet to be registered. */
 export function planAll(policy: Policy, state: ToolsetState): Plan | Refusal {
-  return planToggle(policy, [...policy.catalog.known.values()], state);
+  return planToggle(policy, [...policy.catalog.known.values()], state, true);
 }
 
 /** Everything off but the unit and its requirements, as plain choices. */
@@ -39,16 +46,38 @@ export function planSolo(policy: Policy, unit: readonly Toolset[]): Plan | Refus
   if (refusal) return refusal;
   const ids = unit.map(({ id }) => id);
   const kept = withRequirements(known, ids);
-  const wanted = [...known.values()].map((toolset) => [toolset, kept.has(toolset.id) ? "on" : "off"] as const);
-  const targets = new Map(wanted.filter(([toolset, state]) => decisionOf(policy, toolset).chosen !== state));
-  return { entries: choiceEntries(targets), repair: [...kept] };
+  const wanted = new Map(known.values().map((toolset) => [toolset, kept.has(toolset.id) ? "on" : "off"] as const));
+  return { entries: entriesFor(policy, wanted, true), repair: [...kept] };
+}
+
+/** A choice that agrees with a pin is recorded too, as the pin may go. Only the packaged on needs no entry. */
+function entriesFor(policy: Policy, wanted: ReadonlyMap<Toolset, ToolsetState>, inBulk: boolean): Entry[] {
+  const targets = new Map<Toolset, Choice>();
+  const stayOnDemand = new Set<string>();
+  for (const [toolset, state] of wanted) {
+    const decision = decisionOf(policy, toolset);
+    const spares = inBulk && state !== "on";
+    if (spares && toolset.onlyStandsIn) continue;
+    const keepBuiltIns = spares && hasBuiltInsOn(toolset, decision);
+    const isSame = decision.chosen === state && (decision.keepBuiltIns ?? false) === keepBuiltIns;
+    if (isSame && (decision.tier === "session" || (decision.tier === "default" && state === "on"))) continue;
+    targets.set(toolset, { state, keepBuiltIns });
+    if (state === "auto" && decision.chosen === state) stayOnDemand.add(toolset.persistKey);
+  }
+  // Any toggle ends its toolset's loans, and these have no reason to end.
+  const granted = [...policy.ledger.loans.values()].flatMap(({ idle, ...grant }) =>
+    stayOnDemand.has(grant.key) ? grant : [],
+  );
+  return [...choiceEntries(targets), ...(granted.length > 0 ? [ownEntry(ENTRY.loans, { granted })] : [])];
 }
 
 /** On demand is `{ enabled: true }` and then our marker, so the protocol needs no third state. */
 export function choiceEntries(targets: Targets): Entry[] {
-  const keys = [...targets].flatMap(([{ persistKey }, state]) => (state === "auto" ? persistKey : []));
+  const keys = [...targets].flatMap(([{ persistKey }, { state }]) => (state === "auto" ? persistKey : []));
   return [
-    ...[...targets].map(([{ persistKey }, state]) => choiceEntry(persistKey, state !== "off")),
+    ...[...targets].map(([{ persistKey }, { state, keepBuiltIns }]) =>
+      choiceEntry(persistKey, state !== "off", keepBuiltIns),
+    ),
     ...(keys.length > 0 ? [ownEntry(ENTRY.onDemand, { keys })] : []),
   ];
 }

@@ -2,20 +2,44 @@ import { isPattern } from "../../util/pattern.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { grouped, listed } from "../../util/text.ts";
 import type { Catalog } from "../catalog.ts";
-import { ENTRY, ownEntry } from "../entries.ts";
+import { ENTRY, type Entry, ownEntry } from "../entries.ts";
 import { LIMITS } from "../limits.ts";
 import { unknownTool } from "../names.ts";
 import type { Plan } from "../plan.ts";
 import type { Policy } from "../resolve.ts";
-import { isBuiltIn, type Tool } from "../tool.ts";
-import { ruleMatches } from "../tool-rules.ts";
+import { BUILT_IN_NAMES, isBuiltIn, type Tool } from "../tool.ts";
+import { ruledOut, ruleMatches } from "../tool-rules.ts";
 import { refuseUnderFocus } from "./toggle.ts";
 
 /** Adds a rule for each name or pattern. One bad name refuses them all. */
 export function planToolRules(policy: Policy, patterns: readonly string[], enabled: boolean): Plan | Refusal {
-  const refusal = refuseUnderFocus(policy) ?? patterns.map((pattern) => refusePattern(policy, pattern)).find(Boolean);
+  const released = releaseEntries(policy, enabled ? patterns.map((pattern) => pattern.toLowerCase()) : []);
+  const ruled = patterns.filter((pattern) => !enabled || !isWithheld(policy, pattern.toLowerCase()));
+  const refusal = refuseUnderFocus(policy) ?? ruled.map((pattern) => refusePattern(policy, pattern)).find(Boolean);
   if (refusal) return refusal;
-  return { entries: [ownEntry(ENTRY.toolRules, { rules: patterns.map((pattern) => ({ pattern, enabled })) })] };
+  const spared = enabled ? [] : sparedStandIns(policy, patterns).map((pattern) => ({ pattern, enabled: true }));
+  const rules = [...ruled.map((pattern) => ({ pattern, enabled })), ...spared];
+  return { entries: [...(rules.length > 0 ? [ownEntry(ENTRY.toolRules, { rules })] : []), ...released] };
+}
+
+/** Lets Pi's own tools have the names that were held off for an extension which is gone. */
+export function releaseEntries(policy: Pick<Policy, "catalog" | "ledger">, names: readonly string[]): Entry[] {
+  const released = names.filter((name) => isWithheld(policy, name));
+  return released.length > 0 ? [ownEntry(ENTRY.held, { removed: [], dormant: [], missing: [], released })] : [];
+}
+
+function isWithheld({ catalog, ledger }: Pick<Policy, "catalog" | "ledger">, name: string): boolean {
+  const tool = catalog.tools.get(name);
+  return tool !== undefined && isBuiltIn(tool) && ledger.withheld.includes(name);
+}
+
+/** A pattern takes no tool that stands in for a built-in. An exception says so, and older rules keep their meaning. */
+function sparedStandIns({ catalog, rules }: Policy, patterns: readonly string[]): string[] {
+  const isRuledOut = ruledOut(rules);
+  return [...BUILT_IN_NAMES].filter((name) => {
+    const matching = patterns.filter((pattern) => ruleMatches(pattern, name));
+    return catalog.ownerOf.has(name) && !isRuledOut(name) && matching.length > 0 && matching.every(isPattern);
+  });
 }
 
 export function toolsMatching({ tools }: Catalog, pattern: string): Tool[] {

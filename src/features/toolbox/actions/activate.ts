@@ -69,6 +69,7 @@ function describe(snapshot: Snapshot, loan: LoanPlan, verb: string): Outcome {
     labelled("Already on, so no loan is needed", loan.alreadyOn),
     labelled('Left out (they need profile "all", riskAcknowledged and riskJustification)', loan.notReadOnly),
     labelled("Left out, as they cannot be borrowed (explain says why)", loan.unavailable),
+    labelled("Left out, as Pi has not registered them", loan.unregistered),
   ];
   return { lines: lines.filter(Boolean), details: { tools, chars } };
 }

@@ -1,7 +1,8 @@
 import { replyWithEffect } from "../../../commands/effect.ts";
 import { toolState } from "../../../policy/drift.ts";
+import { describeAdapterRoutes } from "../../../policy/mcp-adapter.ts";
 import { planToolRules, toolsMatching } from "../../../policy/plans/tool-rule.ts";
-import { isBuiltIn } from "../../../policy/tool.ts";
+import { BUILT_IN_NAMES, isBuiltIn } from "../../../policy/tool.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { labelled, listed } from "../../../util/text.ts";
 import { type Command, type Parameter, SWITCH } from "../../feature.ts";
@@ -28,8 +29,10 @@ function describeRules(snapshot: Snapshot, patterns: readonly string[], word: "o
   const matches = patterns.map((pattern) => ({ pattern, tools: toolsMatching(catalog, pattern) }));
   const matched = Object.groupBy(new Set(matches.flatMap(({ tools }) => tools.map(({ name }) => name))), (name) => {
     const tool = catalog.tools.get(name);
-    if (tool && isBuiltIn(tool)) return "builtIn";
     const state = toolState(snapshot, name);
+    const isNamed = patterns.some((pattern) => pattern.toLowerCase() === name);
+    const isSpared = word === "off" && BUILT_IN_NAMES.has(name) && state !== "off";
+    if (isSpared || (tool && isBuiltIn(tool) && !isNamed)) return "builtIn";
     return word === "off" || state === "active" || state === "borrowed" || state === "scripts" ? "switched" : state;
   });
   const unmatched = matches.filter(({ tools }) => tools.length === 0).map(({ pattern }) => pattern);
@@ -43,6 +46,7 @@ function describeRules(snapshot: Snapshot, patterns: readonly string[], word: "o
     labelled("Allowed, but Pi's --tools or --exclude-tools leaves them out", matched.excluded),
     labelled("Built into Pi, and left as they are", matched.builtIn),
     unmatched.length > 0 ? `No tool matches ${listed(unmatched)} now. The rule covers any that appear later.` : "",
+    word === "off" ? describeAdapterRoutes(snapshot, patterns) : "",
   ];
 }
 

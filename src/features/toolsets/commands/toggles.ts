@@ -1,6 +1,12 @@
 import { replyWithEffect } from "../../../commands/effect.ts";
 import { STATE, toolsetParameter } from "../../../commands/parameters.ts";
-import { describeMoves, describeRefused, describeToggle, excludedTools } from "../../../commands/receipt.ts";
+import {
+  describeMoves,
+  describeRefused,
+  describeStandIns,
+  describeToggle,
+  excludedTools,
+} from "../../../commands/receipt.ts";
 import { findDrift } from "../../../policy/drift.ts";
 import { findToolsets, reachableServersNote } from "../../../policy/names.ts";
 import { planAll, planToggle, refuseOnDemandCommand } from "../../../policy/plans/toggle.ts";
@@ -36,13 +42,16 @@ function toggleAll(session: Uses, invocation: Invocation): Promise<void> {
   const state = invocation.arg(STATE);
   const receipt = session.commit(planAll(session.store.getState(), state), { command: invocation.line });
   const snapshot = receipt.after;
-  const named = [...snapshot.catalog.toolsets.values()].filter((toolset) => canBe(toolset, state));
+  const named = [...snapshot.catalog.toolsets.values()].filter(
+    (toolset) => canBe(toolset, state) && (state === "on" || !toolset.onlyStandsIn),
+  );
   const [moved = "", ...caveats] = describeToggle(receipt, named, state);
   const unmoved =
     named.length === 0 ? "There are no toolsets to switch." : `Every toolset is already ${STATE_WORDS[state]}.`;
   return replyWithEffect(invocation, receipt, [
     receipt.moved.length > 0 ? moved : unmoved,
     ...caveats,
+    state === "on" ? "" : describeStandIns(snapshot),
     state === "off" ? reachableServersNote(snapshot) : "",
   ]);
 }

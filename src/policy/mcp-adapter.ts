@@ -1,0 +1,51 @@
+import type { JsonObject } from "../util/json.ts";
+import { isPattern } from "../util/pattern.ts";
+import { fold } from "./names.ts";
+import { toolsMatching } from "./plans/tool-rule.ts";
+import type { Policy } from "./resolve.ts";
+import type { Tool } from "./tool.ts";
+import { ruledOut } from "./tool-rules.ts";
+import { mcpServerName } from "./toolset-ids.ts";
+
+// pi-mcp-adapter has its own ways to its tools: `mcp`, `mcpScript`, and `mcp__<server>` for each server.
+
+const ROUTES = ["mcp", "mcpScript"];
+
+/** The tool that is off, if a call of one of the adapter's proxies names one. */
+export function offTargetOf(policy: Policy, proxy: string, { tool, server }: JsonObject): string | undefined {
+  const via = policy.catalog.tools.get(proxy);
+  if (!via || via.namespace || !/^mcp(__|$)/.test(proxy) || typeof tool !== "string") return undefined;
+  const names = [tool, `${proxy === "mcp" ? server : proxy.slice("mcp__".length)}_${tool}`].map(fold);
+  return [...policy.masked.keys()].find(
+    (name) =>
+      names.includes(fold(name)) &&
+      isOff(policy, name) &&
+      policy.catalog.tools.get(name)?.sourceInfo.path === via.sourceInfo.path,
+  );
+}
+
+/** A tool that the adapter has not registered is off by a rule that matches it, and with its server's proxy. */
+export function isAdapterToolOff(policy: Policy, server: string, name: string): boolean {
+  if (policy.catalog.tools.has(name)) return isOff(policy, name);
+  return ruledOut(policy.rules)(name) || isOff(policy, `mcp__${mcpServerName(server)}`);
+}
+
+/** For rules that may concern the adapter's tools. */
+export function describeAdapterRoutes({ catalog, masked }: Policy, patterns: readonly string[]): string {
+  const routes = ROUTES.flatMap((name) => (masked.has(name) ? [] : (catalog.tools.get(name) ?? [])));
+  const isAdapters = ({ sourceInfo }: Tool): boolean => sourceInfo.path === routes[0]?.sourceInfo.path;
+  const concerns = (pattern: string): boolean => {
+    const matches = toolsMatching(catalog, pattern).filter(({ name }) => !ROUTES.includes(name));
+    return matches.some(isAdapters) || (matches.length === 0 && isPattern(pattern));
+  };
+  if (routes.length === 0 || !patterns.some(concerns)) return "";
+  return (
+    `Calls through ${routes.map(({ name }) => name).join(" and ")} are refused too, ` +
+    "unless pi-mcp-adapter is older than 2.20 or another extension approves them first."
+  );
+}
+
+/** On demand is not off: the proxy itself had to be borrowed. */
+function isOff({ masked }: Policy, name: string): boolean {
+  return masked.has(name) && masked.get(name) !== "on-demand";
+}
