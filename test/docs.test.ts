@@ -81,3 +81,9 @@ test("the architecture page has the reducer's transitions", () => {
   ]);
   expect(documented.map((row) => row.slice(0, 2))).toEqual(rows);
 });
+
+test("the formats page has every setting", () => {
+  const keys = SAMPLE_FEATURES.flatMap(({ settings = [] }) => settings.map(({ key }) => key));
+  expect(keys.length).toBeGreaterThan(0);
+  expect(keys.filter((key) => !read("docs/formats.md").includes(`| \`tbox.${key}\``))).toEqual([]);
+});

@@ -22,10 +22,13 @@ export function renderText<Props extends object>(
   };
   let lines: PlacedLine[] = [];
   let columns = 1;
-  // Read as the tree unmounts, when its layout is final and not yet freed.
-  const read = (root: DOMElement) => (): void => {
-    lines = placedLines(root, environment.painters);
-    columns = canvasFor(root);
+  const read = (root: DOMElement): (() => void) => {
+    if (width === Infinity && dropShares(root)) root.parentNode?.onComputeLayout?.();
+    // As the tree unmounts, when its layout is final and not yet freed.
+    return () => {
+      lines = placedLines(root, environment.painters);
+      columns = canvasFor(root);
+    };
   };
   const tree = (
     <ViewRoot environment={environment} ref={read}>
@@ -34,4 +37,14 @@ export function renderText<Props extends object>(
   );
   const narrow = renderToString(tree, { columns });
   return paintLines(columns > 1 ? renderToString(tree, { columns }) : narrow, lines).join("\n");
+}
+
+/** Unbounded text has no width to take a share of, so such a box is as wide as its content. Says whether any was. */
+function dropShares({ style, yogaNode, childNodes }: DOMElement): boolean {
+  const hasShare = [style.width, style.flexBasis].some((size) => typeof size === "string");
+  if (hasShare) {
+    yogaNode?.setWidthAuto();
+    yogaNode?.setFlexBasisAuto();
+  }
+  return childNodes.filter((child) => child.nodeName === "ink-box" && dropShares(child)).length > 0 || hasShare;
 }

@@ -18,6 +18,9 @@ export interface Misfit {
 interface Shape {
   readonly type?: string;
   readonly description?: string;
+  readonly enum?: readonly unknown[];
+  readonly minimum?: number;
+  readonly maximum?: number;
   readonly items?: Shape;
   readonly properties?: Readonly<Record<string, Shape>>;
   readonly patternProperties?: Readonly<Record<string, Shape>>;
@@ -25,7 +28,21 @@ interface Shape {
   readonly additionalProperties?: unknown;
 }
 
-const EXPECTED: Readonly<Record<string, string>> = { boolean: "true or false", object: "an object", array: "an array" };
+/** A schema that asks for more than this tells, such as a pattern, says it in its `description`. */
+function expectedOf({ description, type, enum: values, minimum, maximum }: Shape): string {
+  if (description) return description;
+  if (values) return alternatives(values.map((value) => JSON.stringify(value)));
+  const nouns = { boolean: "true or false", object: "an object", array: "an array", integer: "a whole number" };
+  const [from, to] = [
+    minimum === undefined ? "" : ` from ${minimum}`,
+    maximum === undefined ? "" : ` up to ${maximum}`,
+  ];
+  return `${Reflect.get(nouns, type ?? "") ?? `a ${type}`}${from}${to}`;
+}
+
+function alternatives(words: readonly string[]): string {
+  return words.length > 1 ? `${words.slice(0, -1).join(", ")} or ${words.at(-1)}` : words.join("");
+}
 
 /** Stored data may have any shape, and one wrong value must not cost the rest. This keeps what fits. */
 export function fieldsOf<Of extends TObject>(schema: Of, value: unknown, misfits: Misfit[] = []): Partial<Shaped<Of>> {
@@ -34,8 +51,7 @@ export function fieldsOf<Of extends TObject>(schema: Of, value: unknown, misfits
 
 function fitting(shape: Shape, value: unknown, path: readonly string[], misfits: Misfit[]): unknown {
   const { items, required = [] } = shape;
-  const misfit = (): undefined =>
-    void misfits.push({ path, value, expected: shape.description ?? EXPECTED[shape.type ?? ""] ?? `a ${shape.type}` });
+  const misfit = (): undefined => void misfits.push({ path, value, expected: expectedOf(shape) });
   if (shape.type === "object") {
     const kept = isObject(value) ? fields(shape, value, path, misfits) : misfit();
     return kept && required.every((key) => key in kept) ? kept : undefined;
@@ -60,7 +76,7 @@ function fields(shape: Shape, value: JsonObject, path: readonly string[], misfit
     if (fitted !== undefined && key !== "__proto__") kept[key] = fitted;
   }
   for (const key of shape.additionalProperties === false ? Object.keys(value) : []) {
-    const expected = keys.join(", ").replace(/, (?!.*,)/, " or ");
+    const expected = alternatives(keys);
     if (!keys.includes(key)) misfits.push({ path: [...path, key], value: value[key], expected, isStray: true });
   }
   return kept;

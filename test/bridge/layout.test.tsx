@@ -177,3 +177,17 @@ test("one-shot text is laid out too, and is neither wrapped nor cut", () => {
   );
   expect(mount({ element, text: true }).raw()).toBe(`  ┌──┐ text ${long}\n  │宽│      ${long}\n  │b │\n  └──┘`);
 });
+
+test("in one-shot text, a box that takes a share of the width is as wide as its content", () => {
+  const element = (
+    <Box width="100%">
+      <Box width="50%" borderStyle="single">
+        <Lines lines={[["left"]]} />
+      </Box>
+      <Box flexBasis="50%">
+        <Text>right</Text>
+      </Box>
+    </Box>
+  );
+  expect(mount({ element, text: true }).raw()).toBe("┌────┐right\n│left│\n└────┘");
+});

@@ -48,3 +48,13 @@ test("TypeBox accepts whatever is kept, and there is a misfit exactly when it re
   });
   await fc.assert(property, { seed: 5, numRuns: 500 });
 });
+
+test.each([
+  [Type.Integer({ minimum: 1, maximum: 20 }), "a whole number from 1 up to 20"],
+  [Type.Number({ minimum: 0 }), "a number from 0"],
+  [Type.Enum(["a", "b", "c"]), '"a", "b" or "c"'],
+])("%j expects %s", (schema, expected) => {
+  const misfits = [];
+  fieldsOf(Type.Object({ key: schema }), { key: -1 }, misfits);
+  expect(misfits).toMatchObject([{ expected }]);
+});
