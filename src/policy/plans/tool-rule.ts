@@ -1,6 +1,6 @@
 import { isPattern } from "../../util/pattern.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { grouped, listed } from "../../util/text.ts";
+import { grouped, isLongerThan, listed } from "../../util/text.ts";
 import type { Catalog } from "../catalog.ts";
 import { ENTRY, type Entry, ownEntry } from "../entries.ts";
 import { LIMITS } from "../limits.ts";
@@ -47,7 +47,7 @@ export function toolsMatching({ tools }: Catalog, pattern: string): Tool[] {
 }
 
 function refusePattern({ catalog, rules }: Policy, pattern: string): Refusal | undefined {
-  if (pattern.length > LIMITS.queryChars) {
+  if (isLongerThan(pattern, LIMITS.queryChars)) {
     return new Refusal(`A pattern holds at most ${grouped(LIMITS.queryChars)} characters. Shorten it.`);
   }
   const matches = toolsMatching(catalog, pattern);
