@@ -80,7 +80,7 @@ describe("a toolset that is off is off whole", () => {
 
   test("scripts and tool_search reach its other tools only while it is on or on demand", async () => {
     const sandbox = await createSandbox({ mcp, extensions });
-    const pi = await sandbox.rpc();
+    const pi = await sandbox.rpc(["--tools", "+codemode"]);
     await pi.waitForTool("mcp__srv__query");
     await pi.command("/tbox all off");
     sandbox.model.reply(callAll, { tool: "tool_search", args: { query: "later" } });
@@ -94,7 +94,9 @@ describe("a toolset that is off is off whole", () => {
     await pi.command("/tbox all auto");
     sandbox.model.reply(callAll);
     await pi.prompt();
-    expect(sandbox.calls().map(({ tool }) => tool)).toEqual(["later", "query", "lens_later"]);
+    // Pi 1.6 declares a tool whatever its parameters are called.
+    const isMoved = (await pi.allTools()).some(({ exposure }) => exposure === "codemode");
+    expect(sandbox.calls().map(({ tool }) => tool)).toEqual(["later", ...(isMoved ? ["query"] : []), "lens_later"]);
   });
 
   test("also a direct server all of whose tools Pi left to scripts", async () => {
