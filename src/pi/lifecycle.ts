@@ -40,7 +40,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   let stops: (() => void)[] = [];
   let began: "on time" | "early" | undefined;
-  const begin = ({ reason }: SessionStartEvent, ctx: ExtensionContext): void => {
+  const begin = ({ reason }: SessionStartEvent, ctx: ExtensionContext): Promise<void> => {
     // No sooner, as two extensions that load with one tool name stop Pi.
     const free = tools.filter((tool) => !pi.getAllTools().some(({ name }) => name === tool.name));
     session.registerTools(free.map((tool) => ({ tool, role: "internal" })));
@@ -52,12 +52,11 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     ];
     runtime.start(ctx);
     meter.noticeRequest(store.getState().options);
-    noticeTrust(ctx, reason === "reload");
+    return noticeTrust(ctx, reason === "reload");
   };
   pi.on("session_start", (event, ctx) => {
     began ??= "on time";
-    if (began === "early") session.rescan();
-    else begin(event, ctx);
+    return began === "early" ? void session.rescan() : begin(event, ctx);
   });
   for (const hook of all("onStart"))
     pi.on("session_start", (event, ctx) => (began === "early" ? undefined : hook(event, ctx)));
@@ -74,7 +73,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   const hurry = async (event: unknown, ctx: ExtensionContext): Promise<undefined> => {
     if (!began) {
       began = "early";
-      begin(expectedStart(), ctx);
+      await begin(expectedStart(), ctx);
       for (const hook of all("onStart")) await hook(expectedStart(), ctx);
     }
     if (!runtime.writer.memory.isStarting) return;
