@@ -49,6 +49,21 @@ test("a redefined tool is slimmed afresh, also when another extension makes Pi f
   expect(schemaOf((await pi.prompt())[0], "get").$defs).toEqual({ unused });
 });
 
+test("a redefined tool keeps its $defs when the folding starts only after a request has carried both", async () => {
+  const redefined = { ...padded, properties: { id: { $ref: "#/$defs/unused" } } };
+  const code = `
+    pi.on("context", ({ messages }) => (messages.length > 3 ? { messages: messages.slice(-1) } : undefined));
+    pi.registerCommand("redefine", {
+      handler: async () => registerTools(pi, [{ name: "get", parameters: ${JSON.stringify(redefined)} }]),
+    });`;
+  const notes = toolsExtension([{ name: "get", parameters: padded }], code);
+  const pi = await (await createSandbox({ extensions: { notes }, settings: { tbox: { slim: true } } })).rpc();
+  await pi.prompt();
+  await pi.command("/redefine");
+  await pi.prompt();
+  expect(schemaOf((await pi.prompt())[0], "get").$defs).toEqual({ unused });
+});
+
 test("a settings file that cannot be read is left as it is", async () => {
   const sandbox = await createSandbox();
   const pi = await sandbox.rpc();
