@@ -5,6 +5,7 @@ import type { ConfiguredServer } from "../policy/catalog.ts";
 import { mcpServerName } from "../policy/toolset-ids.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { type JsonObject, objectIn } from "../util/json.ts";
+import { isValidServer } from "./workarounds/mcp-validation.ts";
 
 /** The servers that Pi will connect. No API lists one that is still connecting, so this reads what Pi reads. */
 export function readConfiguredServers(pi: ExtensionAPI, readFiles: () => ConfigFiles): ConfiguredServer[] {
@@ -13,26 +14,31 @@ export function readConfiguredServers(pi: ExtensionAPI, readFiles: () => ConfigF
   if (!hasMcp) return [];
 
   const { global, project } = readFiles();
-  const configs = new Map<string, JsonObject>();
-  const registered = pi.getMcpServers().map(({ name, config }) => [name, config] as const);
-  const entries = [...registered, ...[global, project].flatMap((file) => Object.entries(objectIn(file.mcpServers)))];
-  for (const [configuredName, entry] of entries) {
-    const name = mcpServerName(configuredName);
-    const config = objectIn(entry);
-    configs.set(name, definesServer(config) ? config : { ...configs.get(name), ...config });
+  const configs = new Map<string, { spelling: string; config: JsonObject }>();
+  for (const file of [global, project]) {
+    for (const [spelling, entry] of Object.entries(objectIn(file.mcpServers))) {
+      const [name, own] = [mcpServerName(spelling), objectIn(entry)];
+      const earlier = configs.get(name);
+      const config = file === project && isOverride(own) ? { ...earlier?.config, ...own } : own;
+      // Of two spellings with one namespace, Pi keeps the first.
+      const clashes = earlier !== undefined && earlier.spelling !== spelling;
+      if (!clashes && isValidServer(spelling, config)) configs.set(name, { spelling, config });
+    }
   }
+  const registered = pi.getMcpServers().map(({ name, config }) => [mcpServerName(name), { config }] as const);
 
-  return [...configs].flatMap(([name, config]) => {
+  return [...new Map<string, { config: object }>([...registered, ...configs])].flatMap(([name, server]) => {
+    const config = objectIn(server.config);
     const exposures = [config.exposure, ...Object.values(objectIn(config.toolExposure))];
     const unreachable = exposures.every((exposure) => exposure === "hidden");
-    if (!definesServer(config) || config.enabled === false || unreachable) return [];
+    if (config.enabled === false || unreachable) return [];
     return { name, direct: exposures.includes("direct") };
   });
 }
 
-/** A project entry without these only overrides the user's entry of that name. */
-function definesServer({ command, url }: JsonObject): boolean {
-  return command !== undefined || url !== undefined;
+/** A project entry with only these overrides the user's entry of that name. */
+function isOverride(config: JsonObject): boolean {
+  return Object.keys(config).every((key) => ["enabled", "exposure", "toolExposure"].includes(key));
 }
 
 /** As long as Pi's first prompt waits. */
