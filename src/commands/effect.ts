@@ -1,30 +1,51 @@
 import type { Receipt } from "../pi/commit.ts";
-import { describeRebill, describeStillSent, selectStillSent } from "../store/cache.ts";
+import { describeRebill, describeStillSent, effectOf, selectStillSent } from "../store/cache.ts";
+import type { Snapshot } from "../store/snapshot.ts";
 import { grouped, plural } from "../util/text.ts";
 import type { Invocation } from "./command.ts";
 import { describeRefused } from "./receipt.ts";
 
 /** Answers a command that committed: its own sentences, then what that did to the request. */
 export function replyWithEffect({ reply }: Invocation, receipt: Receipt, sentences: readonly string[]): Promise<void> {
-  const lines = [...sentences, ...receipt.notes, describeEffect(receipt), describeCache(receipt)];
-  return reply.say(lines.filter(Boolean).join("\n"), receipt.refused.length > 0 ? "warning" : "info");
+  const { before, after, added, removed, refused } = receipt;
+  const moves = [
+    removed.length > 0 ? `${plural(removed.length, "tool")} removed` : "",
+    added.length > 0 ? `${plural(added.length, "tool")} added` : "",
+  ];
+  const lines = [
+    ...sentences,
+    ...receipt.notes,
+    describeRefused(refused.filter((name) => !after.isExcluded(name))),
+    ...describeEffect(before, after, moves.filter(Boolean).join(", ")),
+  ];
+  return reply.say(lines.filter(Boolean).join("\n"), refused.length > 0 ? "warning" : "info");
 }
 
-/** What a change does to the provider's cache and what stays billed despite it. Empty when there is nothing to say. */
-export function describeCache({ added, removed, after: snapshot }: Receipt): string {
-  const rebill = added.length + removed.length > 0 ? describeRebill(snapshot) : "";
-  const stillSent = selectStillSent(snapshot);
-  const stale = new Set(stillSent.tools);
-  const concerned = [...added, ...removed].some((name) => stale.has(name));
-  return [rebill, concerned ? describeStillSent(stillSent) : ""].filter(Boolean).join("\n");
+/**
+ * What a change does to the next request: its size, told after the `deed` if there is one, its cache, and what it
+ * still carries. Where there is nothing to say, the sentence is blank.
+ */
+export function describeEffect(before: Snapshot, after: Snapshot, deed = ""): [size: string, ...cache: string[]] {
+  const { growth, next } = effectOf(before, after);
+  const stillSent = selectStillSent(after);
+  const isConcerned = stillSent.tools.some((name) => before.active.has(name) !== after.active.has(name));
+  const hasLost = [...before.active].some((name) => !after.active.has(name));
+  return [
+    describeGrowth(deed, growth, hasLost),
+    describeRebill(after, next),
+    isConcerned ? describeStillSent(stillSent) : "",
+  ];
 }
 
-function describeEffect({ added, removed, refused, after: { costOf, isExcluded } }: Receipt): string {
-  const chars = (names: readonly string[]): string => grouped(names.reduce((sum, name) => sum + costOf(name), 0));
-  const parts = [
-    removed.length > 0 ? `${plural(removed.length, "tool")} removed (−${chars(removed)} chars)` : "",
-    added.length > 0 ? `${plural(added.length, "tool")} added (+${chars(added)} chars)` : "",
-  ].filter(Boolean);
-  const unexplained = refused.filter((name) => !isExcluded(name));
-  return [parts.length > 0 ? `${parts.join(", ")}.` : "", describeRefused(unexplained)].filter(Boolean).join("\n");
+/** The part of that which a panel's own figures do not show. */
+export function describeCache({ before, after }: Pick<Receipt, "before" | "after">): string {
+  return describeEffect(before, after).slice(1).filter(Boolean).join("\n");
+}
+
+function describeGrowth(deed: string, growth: number, hasLost: boolean): string {
+  if (growth === 0) return deed && `${deed}.`;
+  const chars = `${grouped(Math.abs(growth))} chars`;
+  if (deed === "") return `The next request ${growth < 0 ? "shrinks" : "grows"} by ${chars}.`;
+  if (growth > 0 && hasLost) return `${deed}, but the next request grows by ${chars}.`;
+  return `${deed} (${growth < 0 ? "−" : "+"}${chars}).`;
 }

@@ -22,6 +22,16 @@ export function isCodemode({ name, sourceInfo }: Tool): boolean {
   return name === CODEMODE_TOOL && ["builtin", "inline"].includes(sourceInfo.source);
 }
 
+/** Whether codemode, in its mode `only`, lists a tool in place of declaring it, or would if the tool were on. */
+export function listedInstead(
+  { tools }: Catalog,
+  active: { readonly has: (name: string) => boolean },
+  listsOnly: boolean,
+): (name: string) => boolean {
+  const isListing = listsOnly && active.has(CODEMODE_TOOL);
+  return (name) => isListing && tools.get(name)?.exposure === "direct";
+}
+
 /** Before Pi 1.9 the listing is in codemode's own description. */
 function listingOf({ section, descriptions }: CodemodeEffect): string {
   return section + (descriptions.get(CODEMODE_TOOL) ?? "");

@@ -1,5 +1,5 @@
 import { grouped } from "../util/text.ts";
-import type { Model } from "./wire.ts";
+import type { Model, Rates } from "./wire.ts";
 
 /** Pi's own rule of thumb. */
 const CHARS_PER_TOKEN = 4;
@@ -21,13 +21,20 @@ export function tokensIn(chars: number): number {
 
 export function estimate(chars: number, model: Model | undefined): Estimate {
   const tokens = tokensIn(chars);
+  const rates = ratesOf(model, Math.max(tokens, model?.contextTokens ?? 0));
   return {
     chars,
     tokens,
     contextShare: model && model.contextWindow > 0 ? tokens / model.contextWindow : null,
-    price: priceOf(tokens, model?.cost.input),
-    cachedPrice: priceOf(tokens, model?.cost.cacheRead),
+    price: priceOf(tokens, rates?.input),
+    cachedPrice: priceOf(tokens, rates?.cacheRead),
   };
+}
+
+/** A request is billed whole at the highest tier that it reaches. */
+export function ratesOf(model: Model | undefined, requestTokens: number): Rates | undefined {
+  const tiers = model?.cost.tiers?.toSorted((a, b) => b.inputTokensAbove - a.inputTokensAbove);
+  return tiers?.find(({ inputTokensAbove }) => requestTokens > inputTokensAbove) ?? model?.cost;
 }
 
 export function priceOf(tokens: number, perMillion = 0): number | null {

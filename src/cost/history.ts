@@ -1,23 +1,39 @@
 import { type SchemaForm, WHOLE_SCHEMA } from "./lean-schema.ts";
-import type { Declaration } from "./wire.ts";
+import type { Setup } from "./request/next-patch.ts";
+import type { Patch } from "./request/patch.ts";
+import type { Model } from "./wire.ts";
 
-/** What the conversation so far has told the provider about tools. */
+/** What other extensions did to the last request. Either makes Pi send one system message, on any model. */
+export interface Neighbours {
+  /** One returned a new list of messages. */
+  readonly merges?: boolean;
+  /** One returned a prompt: Pi's as it stood `before` or `after` our sections were added, or its `own`. */
+  readonly forced?: "before" | "after" | "own";
+}
+
+/** What the conversation so far has told the provider about the prompt and the tools. */
 export interface History {
-  /** Every declaration since the last compaction, oldest first. A tool that came back is in it twice. */
-  readonly declarations: readonly Declaration[];
-  /** The tools that the last request offered. */
-  readonly offered: ReadonlySet<string>;
+  /** Since the last compaction, oldest first. */
+  readonly patches: readonly Patch[];
+  /** The times of the patches that came of the user's choices. */
+  readonly chosen: ReadonlySet<number>;
+  /** That of the last request, if we saw it go. */
+  readonly sent?: Setup;
+  /** The tools that Pi hid as the last prompt began, when an extension may have read it. */
+  readonly hiddenAtPrompt?: readonly string[];
   readonly schemaForm: SchemaForm;
-  /** Pi's list of MCP servers in the system prompt. */
-  readonly serversSection: string;
+  readonly neighbours: Neighbours;
+  /** Under a virtual model, which `isRouted`, the one that answered last. */
+  readonly model?: Model;
+  readonly isRouted?: boolean;
   /** What the current model's provider may have cached. 0 before its first answer. */
   readonly cachedTokens: number;
 }
 
 export const NO_HISTORY: History = {
-  declarations: [],
-  offered: new Set(),
+  patches: [],
+  chosen: new Set(),
   schemaForm: WHOLE_SCHEMA,
-  serversSection: "",
+  neighbours: {},
   cachedTokens: 0,
 };

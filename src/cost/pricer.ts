@@ -5,6 +5,7 @@ import { isObject } from "../util/json.ts";
 import { sum } from "../util/lists.ts";
 import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO_CODEMODE } from "./codemode.ts";
 import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "./lean-schema.ts";
+import type { Patch } from "./request/patch.ts";
 import { type ScriptSection, sectionText } from "./script-section.ts";
 import { type Declaration, envelopeChars, type Model, schemaChars, textChars } from "./wire.ts";
 
@@ -17,6 +18,10 @@ export interface CostBasis {
   readonly hasCustomPrompt?: boolean;
   readonly scriptSection?: ScriptSection;
   readonly previewCodemode?: CodemodePreview;
+  /** Codemode's mode is `only`. */
+  readonly listsOnly?: boolean;
+  /** Takes masked tools out of codemode's listing, as our first request step does. */
+  readonly unlist?: (patches: readonly Patch[], policy: Pick<Policy, "catalog" | "masked">) => readonly Patch[];
 }
 
 /** What one request spends on tools. */
@@ -61,11 +66,25 @@ export class Pricer {
   }
 
   /** The lines that a tool has in the system prompt. */
-  promptLines({ name, promptGuidelines = [] }: Tool): string[] {
+  promptLines(tool: Tool): string[] {
+    return [...this.snippetOf(tool), ...this.guidelinesOf(tool)];
+  }
+
+  /** A tool's line in the prompt's list of tools, if it has one. */
+  snippetOf({ name }: Tool): string[] {
     const { snippets = {}, hasCustomPrompt } = this.basis;
-    const snippet = Object.hasOwn(snippets, name) ? `${name}: ${snippets[name]}` : "";
-    if (hasCustomPrompt || (snippet === "" && promptGuidelines.length === 0)) return [];
-    return [...new Set([snippet, ...promptGuidelines.map((guideline) => guideline.trim())])].filter(Boolean);
+    return !hasCustomPrompt && Object.hasOwn(snippets, name) ? [`${name}: ${snippets[name]}`] : [];
+  }
+
+  guidelinesOf({ promptGuidelines = [] }: Tool): string[] {
+    if (this.basis.hasCustomPrompt || promptGuidelines.length === 0) return [];
+    return [...new Set(promptGuidelines.map((guideline) => guideline.trim()))].filter(Boolean);
+  }
+
+  codemodeEffect(catalog: Catalog, active: readonly Tool[], isListed = (_tool: Tool) => true): CodemodeEffect {
+    if (!this.basis.previewCodemode || !active.some(isCodemode)) return NO_CODEMODE;
+    const registered = [...catalog.tools.values(), ...catalog.internalTools.values()];
+    return this.basis.previewCodemode(registered.filter(isListed), active);
   }
 
   bill({ catalog, masked }: Pick<Policy, "catalog" | "masked">, names: Iterable<string>): Bill {
@@ -76,8 +95,7 @@ export class Pricer {
     const preview = this.basis.previewCodemode ?? ((): CodemodeEffect => NO_CODEMODE);
     // A masked tool is kept out of codemode's listing.
     const isListed = ({ name, exposure }: Tool): boolean => exposure !== "codemode" || !masked.has(name);
-    const registered = codemode ? [...catalog.tools.values(), ...catalog.internalTools.values()] : [];
-    const { descriptions, hidden, section } = codemode ? preview(registered.filter(isListed), tools) : NO_CODEMODE;
+    const { descriptions, hidden, section } = this.codemodeEffect(catalog, tools, isListed);
 
     const declared = tools.filter(({ name }) => !hidden.has(name));
     for (const tool of declared) {

@@ -1,12 +1,16 @@
 import type { Tool } from "../policy/tool.ts";
 
+/** Dollars for a million tokens. */
+export type Rates = Readonly<Record<"input" | "cacheRead" | "cacheWrite", number>>;
+
 /** The part of Pi's model that decides what a request looks like and costs. */
 export interface Model {
   readonly id: string;
   readonly api: string;
   readonly contextWindow: number;
-  /** Dollars for a million tokens. */
-  readonly cost: { readonly input: number; readonly cacheRead: number; readonly cacheWrite: number };
+  readonly cost: Rates & { readonly tiers?: readonly (Rates & { readonly inputTokensAbove: number })[] };
+  /** The size of the conversation, which decides the tier. */
+  readonly contextTokens?: number;
   readonly compat?: object;
 }
 
@@ -20,8 +24,14 @@ export type ChangeStyle = "rewrite" | "append" | "append-additions";
 
 const RESPONSES_APIS = ["openai-responses", "azure-openai-responses", "openai-codex-responses"];
 
+/** Whether a change of the prompt goes into the conversation, while the old text stays. */
+export function appendsSections(model: Model | undefined): boolean {
+  const apis = ["anthropic-messages", "openai-completions", "mistral-conversations", ...RESPONSES_APIS];
+  return apis.includes(model?.api ?? "") && supports(model, "MidConvoSystemMessages");
+}
+
 export function changeStyle(model: Model | undefined): ChangeStyle {
-  if (!model || !supports(model, "MidConvoSystemMessages")) return "rewrite";
+  if (!model || !appendsSections(model)) return "rewrite";
   if (model.api === "anthropic-messages") return supports(model, "MidConvoToolChanges") ? "append" : "rewrite";
   if (model.api === "openai-completions" && supports(model, "MidConvoToolAdditions")) return "append-additions";
   if (!RESPONSES_APIS.includes(model.api)) return "rewrite";

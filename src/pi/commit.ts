@@ -26,6 +26,7 @@ export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
   readonly refused: readonly string[];
   /** What features did in turn. */
   readonly notes: readonly string[];
+  readonly before: Snapshot;
   readonly after: Snapshot;
 }
 
@@ -36,7 +37,7 @@ export function commit(
   plan: Plan,
   options: CommitOptions,
 ): Receipt {
-  const before = reconciler.policy();
+  const [before, earlier] = [reconciler.policy(), store.getState()];
   if (options.rereadPins) reconciler.reader.rereadPins();
   const after = policyAfter(reconciler.policy(), plan.entries);
   const write = (): Alignment => writer.align(after, after.ledger.focus ? "all" : plan.repair);
@@ -69,7 +70,9 @@ export function commit(
   // A listener may have toggled something from inside the event.
   reconciler.reconcile();
   const notes = commitHooks.map((hook) => hook());
-  return { moved, added, removed, refused: alignment.refused, notes, after: store.getState() };
+  // A feature may have edited a tool of its own, as `toolbox` does its index.
+  reconciler.reconcile();
+  return { moved, added, removed, refused: alignment.refused, notes, before: earlier, after: store.getState() };
 }
 
 function movesBetween(before: Policy, after: Policy): Move[] {

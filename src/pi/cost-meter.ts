@@ -1,3 +1,4 @@
+import type { SystemMessage } from "@earendil-works/pi-ai";
 import {
   type BuildSystemPromptOptions,
   type ExtensionAPI,
@@ -5,39 +6,52 @@ import {
   type ToolLoadout,
   VERSION,
 } from "@earendil-works/pi-coding-agent";
-import type { Options } from "../config/setting.ts";
 import { type CodemodePreview, NO_CODEMODE } from "../cost/codemode.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
 import { WHOLE_SCHEMA } from "../cost/lean-schema.ts";
-import { Pricer } from "../cost/pricer.ts";
+import { type CostBasis, Pricer } from "../cost/pricer.ts";
 import type { ScriptSection } from "../cost/script-section.ts";
 import type { Tool } from "../policy/tool.ts";
-import { schemaFormOf } from "../store/metering.ts";
-import type { CostEffect, CostSource } from "../store/snapshot.ts";
-import { onlyNotesSince, readHistory } from "./read-history.ts";
+import { schemaFormOf, setupOf } from "../store/metering.ts";
+import type { CostEffect, CostSource, Snapshot } from "../store/snapshot.ts";
+import { isVirtual, onlyNotesSince, readHistory } from "./read-history.ts";
+import { NeighbourWatch } from "./request/neighbours.ts";
+import { maskedScriptTools, withoutListedTools } from "./request/scrub-discovery.ts";
+import { listsOnly } from "./request/shorten-request.ts";
 import { previewCodemode } from "./workarounds/codemode-preview.ts";
 
 /** Keeps hold of what costs depend on as Pi shows it, and measures nothing until it is asked. */
 export class CostMeter implements CostSource {
   effects: readonly CostEffect[] = [];
+  readonly neighbours = new NeighbourWatch();
   readonly #pi: ExtensionAPI;
   readonly #ctx: () => ExtensionContext | undefined;
   #sentForm = WHOLE_SCHEMA;
+  #sent: Snapshot | undefined;
   #prompt: Partial<BuildSystemPromptOptions> = {};
   #registered: ToolLoadout["registered"] = [];
   #outputSchemas: Map<string, unknown> | undefined;
   #section: ScriptSection | undefined;
   #pricer = new Pricer();
   #isStale = true;
-  #history: { leaf: string | null; value: History } | undefined;
+  #read: { leaf: string | null; value: ReturnType<typeof readHistory> } | undefined;
+  #history: History | undefined;
 
   constructor(pi: ExtensionAPI, ctx: () => ExtensionContext | undefined) {
     this.#pi = pi;
     this.#ctx = ctx;
   }
 
-  noticeRequest(options: Options): void {
+  /** At a start and after `/tree`, the last request is one that we did not see. */
+  noticeBranch({ options }: Snapshot): void {
     this.#sentForm = schemaFormOf(this.effects, options);
+    this.#sent = undefined;
+    this.#history = undefined;
+  }
+
+  noticeRequest(snapshot: Snapshot): void {
+    this.noticeBranch(snapshot);
+    this.#sent = snapshot;
   }
 
   /** Pi shows the tools' snippets only to commands and at the start of a prompt. */
@@ -59,25 +73,42 @@ export class CostMeter implements CostSource {
 
   readonly pricer = (): Pricer => {
     const { basis } = this.#pricer;
-    const { model } = this.#ctx() ?? basis;
+    const selected = (this.#ctx() ?? basis).model;
+    const followsSession = isVirtual(this.#ctx()?.model) || selected?.cost.tiers !== undefined;
+    const model = followsSession ? (this.#transcript()?.model ?? selected) : selected;
     if (!this.#isStale && model === basis.model) return this.#pricer;
     this.#isStale = false;
     const { toolSnippets: snippets, customPrompt } = this.#prompt;
-    const prompt = { snippets, hasCustomPrompt: Boolean(customPrompt), scriptSection: this.#section };
-    const next = { model, ...prompt, piVersion: VERSION, previewCodemode: this.#preview };
+    const ctx = this.#ctx();
+    const hasCustomPrompt = Boolean(customPrompt) || (ctx && this.neighbours.read(ctx).forced === "own");
+    const prompt = { snippets, hasCustomPrompt, scriptSection: this.#section, listsOnly: ctx && listsOnly(this.#pi) };
+    const next = { model, ...prompt, piVersion: VERSION, previewCodemode: this.#preview, unlist };
     if (JSON.stringify(next) !== JSON.stringify(basis) || model !== basis.model) this.#pricer = new Pricer(next);
     return this.#pricer;
   };
 
   readonly history = (): History => {
-    const ctx = this.#ctx();
-    if (!ctx) return NO_HISTORY;
-    const { sessionManager } = ctx;
-    const [last, leaf] = [this.#history, sessionManager.getLeafId()];
-    const holds = last?.value.schemaForm === this.#sentForm && onlyNotesSince(sessionManager, last.leaf);
-    this.#history = { leaf, value: holds ? last.value : readHistory(ctx, this.#sentForm) };
-    return this.#history.value;
+    const [ctx, transcript] = [this.#ctx(), this.#transcript()];
+    if (!ctx || !transcript) return NO_HISTORY;
+    this.#history ??= {
+      ...transcript,
+      sent: this.#sent && setupOf(this.#sent),
+      hiddenAtPrompt: this.#sent && this.neighbours.hiddenAtPrompt,
+      schemaForm: this.#sentForm,
+      neighbours: this.neighbours.read(ctx),
+    };
+    return this.#history;
   };
+
+  #transcript(): ReturnType<typeof readHistory> | undefined {
+    const ctx = this.#ctx();
+    if (!ctx) return undefined;
+    const last = this.#read;
+    const holds = last && onlyNotesSince(ctx.sessionManager, last.leaf);
+    if (!holds) this.#history = undefined;
+    this.#read = { leaf: ctx.sessionManager.getLeafId(), value: holds ? last.value : readHistory(ctx) };
+    return this.#read.value;
+  }
 
   readonly #preview: CodemodePreview = (registered, active) => {
     if (!this.#ctx()) return NO_CODEMODE;
@@ -87,3 +118,8 @@ export class CostMeter implements CostSource {
     return previewCodemode(this.#pi, registered.map(complete), active.map(complete));
   };
 }
+
+const unlist: CostBasis["unlist"] = (patches, policy) => {
+  const listed = maskedScriptTools(policy);
+  return listed.size > 0 ? patches.map((patch) => withoutListedTools(patch as SystemMessage, listed)) : patches;
+};

@@ -9,6 +9,7 @@ import { explainAbsence } from "./request/explain-absence.ts";
 import { scrubResourceList } from "./request/mcp-resources.ts";
 import { scrubSearchResult } from "./request/scrub-discovery.ts";
 import { createRequestScrubber } from "./request/scrub-request.ts";
+import { createRequestShortener } from "./request/shorten-request.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Session } from "./session.ts";
 import { noticeTrust } from "./workarounds/project-trust.ts";
@@ -51,7 +52,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
       followOwnerDisables(session),
     ];
     runtime.start(ctx);
-    meter.noticeRequest(store.getState().options);
+    meter.noticeBranch(store.getState());
     return noticeTrust(ctx, reason === "reload");
   };
   pi.on("session_start", (event, ctx) => {
@@ -67,6 +68,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("resources_discover", ({ reason }, ctx) => warnOfSettings(ctx, store.getState(), reason === "reload"));
 
   pi.on("session_tree", () => runtime.reconciler?.followBranch());
+  pi.on("session_tree", () => meter.noticeBranch(store.getState()));
   for (const hook of all("onRestore")) pi.on("session_tree", hook);
 
   // Another extension may start a run from its own session_start, even before ours. Then our start cannot wait.
@@ -86,6 +88,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("before_agent_start", hurry);
   pi.on("before_agent_start", ({ systemPromptOptions: options }) => {
     meter.noticePrompt(options);
+    meter.neighbours.noticeRun(options);
     recordHolds(false);
     const { masked } = store.getState();
     // Pi copied these options before we reconciled, and a later extension may freeze the prompt that they render.
@@ -97,9 +100,13 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("agent_start", runtime.staleAnswer.forget);
   for (const hook of all("onRun")) pi.on("agent_start", hook);
 
-  // What is off goes first, so that no later step sees it.
-  const requestSteps: readonly RequestStep[] = [createRequestScrubber(policy), ...all("editRequest")];
-  pi.on("context_with_system", () => meter.noticeRequest(store.getState().options));
+  // What is off goes first, so that no later step sees it. Shortening goes last, as the others need whole sections.
+  const shortener = createRequestShortener(pi, store, () => runtime.reconciler?.reader.ctx);
+  const requestSteps: readonly RequestStep[] = [createRequestScrubber(policy), ...all("editRequest"), shortener];
+  pi.on("context_with_system", ({ messages }, ctx) => {
+    meter.neighbours.noticeRequest(messages, ctx);
+    meter.noticeRequest(store.getState());
+  });
   for (const step of requestSteps) {
     pi.on("context_with_system", (event) => {
       const messages = step(event.messages);
@@ -118,6 +125,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("turn_end", () => recordHolds(true));
   for (const hook of all("onTurnEnd")) pi.on("turn_end", hook);
 
+  pi.on("agent_end", () => meter.neighbours.record(pi));
   pi.on("agent_end", () => void session.refresh());
   for (const hook of all("onSettled")) pi.on("agent_settled", hook);
 

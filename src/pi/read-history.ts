@@ -1,27 +1,46 @@
 import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
 import { type ExtensionContext, estimateTokens } from "@earendil-works/pi-coding-agent";
-import { type History, NO_HISTORY } from "../cost/history.ts";
-import type { SchemaForm } from "../cost/lean-schema.ts";
+import type { History } from "../cost/history.ts";
+import { withoutTools } from "../cost/request/patch.ts";
+import { ENTRY } from "../policy/entries.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 
 /** Walks the whole branch, so it is for commands and views, never for a request. */
-export function readHistory(ctx: ExtensionContext, schemaForm: SchemaForm): History {
+export function readHistory(ctx: ExtensionContext): Omit<History, "sent" | "schemaForm" | "neighbours"> {
   const { messages } = ctx.sessionManager.buildSessionProjection();
   const system = messages.filter((message) => message.role === "system");
   const current = getCurrentSystemMessage(system);
-  if (!current) return { ...NO_HISTORY, schemaForm };
-
-  const answer = messages.findLast((message) => message.role === "assistant" && message.stopReason !== "error");
-  const isCached =
-    answer?.role === "assistant" && answer.provider === ctx.model?.provider && answer.model === ctx.model.id;
+  const answers = messages.filter((message) => message.role === "assistant");
+  const answer = answers.findLast(({ stopReason }) => stopReason !== "error");
+  const isRouted = isVirtual(ctx.model);
+  const model = (isRouted && answer && ctx.modelRegistry.find(answer.provider, answer.model)) || ctx.model;
+  // Right after a compaction Pi has no count, and only the tools and the prompt are still cached.
+  const contextTokens = current ? (ctx.getContextUsage()?.tokens ?? estimateTokens(current)) : 0;
   return {
-    declarations: system.flatMap(({ toolsAdded = [] }) => toolsAdded).filter(({ name }) => name !== ANCHOR_TOOL),
-    offered: new Set(current.toolsAdded?.map(({ name }) => name).filter((name) => name !== ANCHOR_TOOL)),
-    schemaForm,
-    serversSection: current.sections?.mcp_servers ?? "",
-    // Right after a compaction Pi has no count, and only the tools and the prompt are still cached.
-    cachedTokens: isCached ? (ctx.getContextUsage()?.tokens ?? estimateTokens(current)) : 0,
+    patches: system.map((message) => withoutTools(message, (name) => name === ANCHOR_TOOL)),
+    chosen: system.length > 1 ? chosenPatches(ctx) : new Set(),
+    model: model?.cost.tiers ? Object.assign({ contextTokens }, model) : model,
+    isRouted,
+    cachedTokens: answer && answer.provider === model?.provider && answer.model === model.id ? contextTokens : 0,
   };
+}
+
+export function isVirtual(model: ExtensionContext["model"]): boolean {
+  return model?.api === "pi-virtual";
+}
+
+/** The times of the system messages that follow a change of ours, with no answer between. */
+export function chosenPatches({ sessionManager }: ExtensionContext): Set<number> {
+  const times = new Set<number>();
+  let hasChanged = false;
+  for (const entry of sessionManager.getBranch()) {
+    if (entry.type === "custom")
+      hasChanged ||= entry.customType === ENTRY.change || entry.customType === ENTRY.activated;
+    if (entry.type !== "message") continue;
+    if (entry.message.role === "assistant") hasChanged = false;
+    if (entry.message.role === "system" && hasChanged) times.add(entry.message.timestamp);
+  }
+  return times;
 }
 
 /** Whether the branch has gained nothing since `leaf` but custom entries, which no request carries. */

@@ -26,6 +26,7 @@ export const ENTRY = {
   change: "tbox-change",
   held: "tbox-held",
   activated: "tbox-activated",
+  neighbours: "tbox-neighbours",
   output: "tbox-output",
 } as const;
 
@@ -64,6 +65,10 @@ const SHAPES = {
     dormant: NAMES,
   }),
   [ENTRY.held]: Type.Object({ removed: NAMES, dormant: NAMES, missing: NAMES, released: NAMES }),
+  [ENTRY.neighbours]: Type.Object({
+    merges: Type.Optional(Type.Boolean()),
+    forced: Type.Optional(Type.Enum(["before", "after", "own"])),
+  }),
   [ENTRY.activated]: Type.Object({ feature: TEXT, tools: NAMES }),
   [ENTRY.output]: Type.Object({ command: TEXT, level: TEXT, text: TEXT, data: Type.Unknown() }),
 };

@@ -1,9 +1,10 @@
-import { describeEstimate, dollars, type Estimate, estimate, priceOf, tokensIn } from "../cost/estimate.ts";
-import type { Pricer } from "../cost/pricer.ts";
+import { describeEstimate, dollars, type Estimate, estimate, priceOf, ratesOf } from "../cost/estimate.ts";
+import { type Forecast, forecast } from "../cost/request/forecast.ts";
+import { toolsAfter } from "../cost/request/patch.ts";
 import { changeStyle } from "../cost/wire.ts";
 import { sum } from "../util/lists.ts";
 import { grouped, listed } from "../util/text.ts";
-import { offeredTools } from "./metering.ts";
+import { setupOf } from "./metering.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** What requests pay for although the model cannot use it. */
@@ -13,14 +14,26 @@ export interface StillSent extends Estimate {
   readonly needsRequest: boolean;
 }
 
-export function selectStillSent(snapshot: Snapshot): StillSent {
-  const stale = stillSentChars(snapshot);
-  const { chars } = snapshot.bill();
+/** What a change does to the next request. */
+export interface Effect {
+  /** In characters, negative for a saving. */
+  readonly growth: number;
+  readonly next: Forecast;
+}
+
+export function effectOf(before: Snapshot, after: Snapshot): Effect {
+  const [history, earlier] = [after.history(), setupOf(before)];
+  const next = forecast(history, setupOf(after), earlier);
+  return { growth: next.chars - forecast(history, earlier).chars, next };
+}
+
+export function selectStillSent(snapshot: Snapshot, stale = stillSentChars(snapshot)): StillSent {
   const tools = [...stale.keys()];
+  const sent = toolsAfter(tools.length > 0 ? snapshot.history().patches : []);
   return {
     ...estimate(sum(stale.values()), snapshot.pricer().basis.model),
     tools,
-    needsRequest: tools.some((name) => !chars.has(name) && snapshot.history().offered.has(name)),
+    needsRequest: tools.some((name) => sent.has(name) && (snapshot.masked.has(name) || !snapshot.active.has(name))),
   };
 }
 
@@ -28,63 +41,16 @@ export function selectStillSent(snapshot: Snapshot): StillSent {
 export function stillSentChars(snapshot: Snapshot, pricer = snapshot.pricer()): Map<string, number> {
   const chars = new Map<string, number>();
   if (changeStyle(pricer.basis.model) !== "append") return chars;
-  const { declarations, offered } = snapshot.history();
-  const bill = snapshot.bill();
-  for (const [name, sent] of Map.groupBy(declarations, ({ name }) => name)) {
-    const stale = offered.has(name) && bill.chars.has(name) ? sent.slice(0, -1) : sent;
-    if (stale.length === 0 || bill.undeclared.has(name)) continue;
-    chars.set(name, sum(stale.map((declaration) => pricer.declarationChars(declaration))));
-  }
+  for (const tool of snapshot.forecast().stale)
+    chars.set(tool.name, (chars.get(tool.name) ?? 0) + pricer.declarationChars(tool));
   return chars;
 }
 
-/** About how many tokens the next request pays for again, because its tools differ from the last one's. */
-export function rebilledTokens(snapshot: Snapshot): number {
-  const { cachedTokens, offered, schemaForm } = snapshot.history();
-  const last = snapshot.pricer().withSchemas(schemaForm);
-  if (cachedTokens === 0 || !breaksCache(snapshot, last)) return 0;
-  const staleBefore = [...stillSentChars(snapshot, last)].map(([name, chars]) => (offered.has(name) ? 0 : chars));
-  const before = last.bill(snapshot, offered).total + sum(staleBefore);
-  const after = snapshot.bill().total + sum(stillSentChars(snapshot).values());
-  return Math.max(tokensIn(after), cachedTokens + tokensIn(after - before));
-}
-
-function breaksCache(snapshot: Snapshot, last: Pricer): boolean {
-  const pricer = snapshot.pricer();
-  const { offered, declarations } = snapshot.history();
-  if (last !== pricer && declarations.some((sent) => last.declarationChars(sent) !== pricer.declarationChars(sent)))
-    return true;
-
-  const next = new Set(offeredTools(snapshot));
-  const [added, removed] = [next.difference(offered), offered.difference(next)];
-  switch (changeStyle(pricer.basis.model)) {
-    case "append":
-      // Codemode hides a declaration from the whole conversation, but only while the tool is active.
-      return !removed.isDisjointFrom(last.bill(snapshot, offered).undeclared);
-    case "append-additions":
-      return removed.size > 0 || declarations.some(({ name }) => added.has(name));
-    case "rewrite":
-      return added.size + removed.size > 0 || promptOf(snapshot, offered) !== promptOf(snapshot, next);
-  }
-}
-
-/** A tool that went off and on again moves to the end of the system prompt's lists. */
-function promptOf({ catalog, pricer }: Snapshot, names: Iterable<string>): string {
-  const prices = pricer();
-  const lines: string[] = [];
-  for (const name of names) {
-    const tool = catalog.tools.get(name);
-    if (tool) lines.push(...prices.promptLines(tool));
-  }
-  return lines.join("\n");
-}
-
 /** Empty unless the next request breaks the provider's cache. */
-export function describeRebill(snapshot: Snapshot): string {
-  const tokens = rebilledTokens(snapshot);
+export function describeRebill(snapshot: Snapshot, { rebilledTokens: tokens }: Forecast): string {
   if (tokens === 0) return "";
-  const cost = snapshot.pricer().basis.model?.cost;
-  const price = priceOf(tokens, cost?.cacheWrite || cost?.input);
+  const rates = ratesOf(snapshot.pricer().basis.model, tokens);
+  const price = priceOf(tokens, rates?.cacheWrite || rates?.input);
   const amount = `about ${grouped(tokens)} tokens${price === null ? "" : ` (${dollars(price)})`}`;
   return `The next request re-bills the cached prefix once: ${amount}.`;
 }

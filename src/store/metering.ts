@@ -1,8 +1,10 @@
 import type { Options } from "../config/setting.ts";
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
-import { NO_HISTORY } from "../cost/history.ts";
+import { type History, NO_HISTORY } from "../cost/history.ts";
 import { type SchemaForm, WHOLE_SCHEMA } from "../cost/lean-schema.ts";
 import { type Bill, Pricer } from "../cost/pricer.ts";
+import { type Forecast, forecast } from "../cost/request/forecast.ts";
+import type { Setup } from "../cost/request/next-patch.ts";
 import { buildCatalog } from "../policy/catalog.ts";
 import type { LiveState } from "../policy/drift.ts";
 import { emptyLedger } from "../policy/ledger.ts";
@@ -18,6 +20,13 @@ export function offeredTools({ active, masked }: LiveState): string[] {
 
 export function schemaFormOf(effects: readonly CostEffect[], options: Options): SchemaForm {
   return effects.map(({ schemaForm }) => schemaForm?.(options)).find(Boolean) ?? WHOLE_SCHEMA;
+}
+
+export function setupOf(snapshot: Snapshot): Setup {
+  const { catalog, masked, options, effects } = snapshot;
+  const ownSections: Setup["ownSections"] = (declared) =>
+    Object.assign({}, ...effects.map(({ sections }) => sections?.(options, declared)));
+  return { catalog, masked, offered: offeredTools(snapshot), pricer: snapshot.pricer(), ownSections };
 }
 
 /** Completes a snapshot with its costs. */
@@ -49,7 +58,16 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
           .get(name)
       : (allOn().chars.get(name) ?? codemodeAlone().chars.get(name));
   const costOf = (name: string): number => bill().chars.get(name) ?? costIfOn(name) ?? 0;
-  return { ...state, pricer: pricerOf, effects: source.effects, history: source.history, bill, costOf };
+  let known: { pricer: Pricer; history: History; value: Forecast } | undefined;
+  const forecastOf = (): Forecast => {
+    const [pricer, history] = [pricerOf(), source.history()];
+    if (known?.pricer !== pricer || known.history !== history)
+      known = { pricer, history, value: forecast(history, setupOf(snapshot)) };
+    return known.value;
+  };
+  const { effects, history } = source;
+  const snapshot: Snapshot = { ...state, pricer: pricerOf, effects, history, bill, costOf, forecast: forecastOf };
+  return snapshot;
 }
 
 /** The store's state until the session starts. */

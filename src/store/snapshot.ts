@@ -4,6 +4,8 @@ import type { Estimate } from "../cost/estimate.ts";
 import type { History } from "../cost/history.ts";
 import type { SchemaForm } from "../cost/lean-schema.ts";
 import type { Bill, Pricer } from "../cost/pricer.ts";
+import type { Forecast } from "../cost/request/forecast.ts";
+import type { Sections } from "../cost/request/patch.ts";
 import type { LiveState } from "../policy/drift.ts";
 import type { PinTier } from "../policy/pins.ts";
 
@@ -20,6 +22,8 @@ export interface Saving {
 export interface CostEffect {
   readonly schemaForm?: (options: Options) => SchemaForm | undefined;
   readonly saving?: (snapshot: Snapshot) => Saving;
+  /** The text of its sections of the prompt, with these tools declared. Blank for one that is left out. */
+  readonly sections?: (options: Options, declared: readonly string[]) => Sections;
 }
 
 /** Read on demand, so that a session which shows no cost pays for none of it. */
@@ -35,6 +39,7 @@ export interface Metering extends CostSource {
   readonly costOf: (tool: string) => number;
   /** What the tools that are on add to the next request. */
   readonly bill: () => Bill;
+  readonly forecast: () => Forecast;
 }
 
 /** All that a view can know. Immutable, and rebuilt from Pi whenever something moves. */

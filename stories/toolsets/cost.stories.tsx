@@ -42,7 +42,7 @@ const busy = priced({
 const stillSent = priced({
   basis: { model: keepingModel },
   entries: [...chose("off", "tbox.mcp@memory"), ruled(false, "mcp__github__create_*")],
-  history: { declarations: declared, offered: new Set(declared.map(({ name }) => name)) },
+  history: { patches: [{ timestamp: 0, toolsAdded: declared }] },
 });
 const scripted = priced({
   tools: [...tools, codemode],

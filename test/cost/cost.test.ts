@@ -2,7 +2,6 @@ import { describe, expect, test } from "vitest";
 import { dollars, percent } from "../../src/cost/estimate.ts";
 import { selectCosts } from "../../src/features/toolsets/costs.ts";
 import { selectStatus } from "../../src/features/toolsets/status.ts";
-import { rebilledTokens } from "../../src/store/cache.ts";
 import { chose, ruled, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { mcpTool, SAMPLE_TOOLS, sampleTool } from "../../stories/sample-tools.ts";
 
@@ -75,25 +74,27 @@ test("a free model has no price, and no model no context share", () => {
 describe("the cached prefix", () => {
   const [a, b] = [sampleTool("a"), sampleTool("b")];
   const compat = { supportsMidConvoSystemMessages: true, supportsMidConvoToolAdditions: true };
-  const rebilled = (offered, declarations, entries = []) => {
-    const history = { offered: new Set(offered), declarations, cachedTokens: 5000 };
-    return rebilledTokens(withTools([a, b], { basis: { model: { ...model, compat } }, history, entries }));
+  const rebilled = (changes, sample = {}) => {
+    const history = { patches: changes.map((change) => ({ timestamp: 0, ...change })), cachedTokens: 5000 };
+    return withTools([a, b], { basis: { model: { ...model, compat } }, history, ...sample }).forecast().rebilledTokens;
   };
   const tokens = Math.round(withTools([b]).costOf("b") / 4);
 
   test("survives an addition where the provider appends those", () => {
-    expect(rebilled(["a"], [a])).toBe(0);
+    expect(rebilled([{ toolsAdded: [a] }])).toBe(0);
   });
 
   test("is re-billed there after a removal or a return", () => {
-    expect(rebilled(["a", "b"], [a, b], [ruled(false, "b")])).toBeCloseTo(5000 - tokens, -0.5);
-    expect(rebilled(["a"], [a, b])).toBe(5000 + tokens);
+    expect(rebilled([{ toolsAdded: [a, b] }], { entries: [ruled(false, "b")] })).toBeCloseTo(5000 - tokens, -0.5);
+    expect(rebilled([{ toolsAdded: [a, b] }, { toolsRemoved: [b] }])).toBeCloseTo(5000 + tokens, -0.5);
   });
 
   test("is re-billed when the same tools come back with their snippets in another order", () => {
-    const history = { offered: new Set(["b", "a"]), declarations: [b, a], cachedTokens: 5000 };
-    const given = (snippets) => rebilledTokens(withTools([a, b], { basis: { model, snippets }, history }));
-    expect([given({ a: "A" }), given({ a: "A", b: "B" })]).toEqual([0, 5000]);
+    const given = (snippets, lines) =>
+      rebilled([{ toolsAdded: [b, a], sections: { tools: `<tools>\n${lines}\n</tools>` } }], {
+        basis: { model, snippets },
+      });
+    expect([given({ a: "A" }, "- a: A"), given({ a: "A", b: "B" }, "- b: B\n- a: A")]).toEqual([0, 5000]);
   });
 });
 

@@ -26,7 +26,7 @@ test("on activates the tools and adds a stable section; off undoes just that, af
   const start = await pi.leafId();
   expect((await pi.command("/tool-discipline")).text).toMatch(/off.*grep +registered, inactive.*is not in the prompt/s);
 
-  expect((await pi.command("/tool-discipline on")).text).toBe("Search discipline is on. Activated grep, find.");
+  expect((await pi.command("/tool-discipline on")).text).toMatch(/^Search discipline is on\. Activated grep, find\.\n/);
   expect(sandbox.readJson("../agent/settings.json")).toEqual({ ...settings, ...ON });
   const [[first], [second]] = [await pi.prompt(), await pi.prompt()];
   expect(first.tools).toEqual([...BUILT_INS, "ls", "grep", "find"]);
@@ -37,7 +37,9 @@ test("on activates the tools and adds a stable section; off undoes just that, af
   expect((await pi.prompt())[0].tools).toEqual(first.tools);
 
   await pi.reload();
-  expect((await pi.command("/tool-discipline off")).text).toBe("Search discipline is off. Deactivated grep, find.");
+  expect((await pi.command("/tool-discipline off")).text).toMatch(
+    /^Search discipline is off\. Deactivated grep, find\.\n/,
+  );
   expect(sandbox.readJson("../agent/settings.json")).toEqual(settings);
   expect(await pi.activeTools()).not.toContain("grep");
 

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { createStore } from "zustand/vanilla";
 import { pathToWrite } from "../../pi/write-path.ts";
+import { describeRebill } from "../../store/cache.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, quoted } from "../../util/text.ts";
 import { type CommandTable, type Flag, type Invocation, JSON_FLAG, lazyView, type Parameter } from "../feature.ts";
@@ -43,8 +44,12 @@ export function dynamicToolsTable(session: Uses, tools: CommandTools): CommandTa
         summary: "Write a commented starter definition",
         run: (invocation) => create(session, tools, invocation),
       },
-      { syntax: ["trust"], summary: "Let this project's commands run", run: (invocation) => trust(tools, invocation) },
-      { syntax: ["untrust"], summary: "Take that back", run: (invocation) => untrust(tools, invocation) },
+      {
+        syntax: ["trust"],
+        summary: "Let this project's commands run",
+        run: (invocation) => trust(session, tools, invocation),
+      },
+      { syntax: ["untrust"], summary: "Take that back", run: (invocation) => untrust(session, tools, invocation) },
       {
         syntax: ["stop", job],
         summary: "End a running job",
@@ -94,25 +99,26 @@ async function create(session: Uses, tools: CommandTools, { ctx, reply, arg, has
   const { candidates } = await tools.sync(ctx);
   const barrier = candidates.find((candidate) => candidate.path === path)?.barrier;
   const next = barrier ? `It is not callable yet. ${barrier.reason}` : "Edit it: changes apply to the next script.";
-  await reply.say(withNews(tools, `${wrote}\n${next}`), barrier ? "warning" : "info");
+  await reply.say(withNews(session, tools, `${wrote}\n${next}`), barrier ? "warning" : "info");
 }
 
-async function trust(tools: CommandTools, { ctx, reply }: Invocation): Promise<void> {
+async function trust(session: Uses, tools: CommandTools, { ctx, reply }: Invocation): Promise<void> {
   if (readCommandTrust(ctx) === "declined") throw new Refusal(DISTRUST.declined);
   await OWN_TRUST.set(ctx.cwd, true);
   const { candidates, folders } = await tools.sync(ctx);
   const names = candidates.filter(({ scope, barrier }) => scope === "project" && !barrier).map(({ name }) => name);
   const now = names.length > 0 ? ` Loaded: ${listed(names)}.` : "";
-  await reply.say(withNews(tools, `Trusted ${folders.project}, with any later change to it.${now}`));
+  await reply.say(withNews(session, tools, `Trusted ${folders.project}, with any later change to it.${now}`));
 }
 
-async function untrust(tools: CommandTools, { ctx, reply }: Invocation): Promise<void> {
+async function untrust(session: Uses, tools: CommandTools, { ctx, reply }: Invocation): Promise<void> {
   await OWN_TRUST.set(ctx.cwd, false);
   const { folders } = await tools.sync(ctx);
-  if (readCommandTrust(ctx) !== "pi") return reply.say(withNews(tools, `${folders.project} is not trusted.`));
+  if (readCommandTrust(ctx) !== "pi") return reply.say(withNews(session, tools, `${folders.project} is not trusted.`));
   await reply.say("Pi itself trusts this project, so its commands still run. Change that with /trust.", "warning");
 }
 
-function withNews({ codemode }: CommandTools, text: string): string {
-  return `${text}\n${codemode.takeNews()}`.trimEnd();
+function withNews(session: Uses, { codemode }: CommandTools, text: string): string {
+  const snapshot = session.refresh();
+  return [text, codemode.takeNews(), describeRebill(snapshot, snapshot.forecast())].filter(Boolean).join("\n");
 }

@@ -56,8 +56,11 @@ export class Discipline {
   }
 
   rules(hiddenTools?: readonly string[]): string {
-    if (!this.enabled) return "";
-    const usable = this.declared(hiddenTools).filter((name) => !this.missingProgram(name));
+    return this.enabled ? this.rulesFor(this.declared(hiddenTools)) : "";
+  }
+
+  rulesFor(declared: readonly string[]): string {
+    const usable = declared.filter((name) => !this.missingProgram(name));
     return searchRules(new Set(usable), absentProgram("grep") === undefined);
   }
 }

@@ -5,7 +5,7 @@ import { withoutBashRule } from "./bash-rule.ts";
 import { Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
 import type { Uses } from "./needs.ts";
 import { PROMPT_SECTION } from "./rules.ts";
-import { DISCIPLINE } from "./setting.ts";
+import { DISCIPLINE, settingOf } from "./setting.ts";
 import { disciplineTable } from "./table.ts";
 
 export function discipline(session: Uses): Feature {
@@ -20,6 +20,9 @@ export function discipline(session: Uses): Feature {
   return {
     command: disciplineTable(session, search),
     settings: [DISCIPLINE],
+    sections: (options, declared) => ({
+      [PROMPT_SECTION]: settingOf({ options }).enabled ? search.rulesFor(declared) : "",
+    }),
     onRestore(_event, ctx) {
       search.activation.restore(ctx);
       search.apply();

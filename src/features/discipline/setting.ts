@@ -11,7 +11,7 @@ export interface Choice {
   readonly source: Scope | "default";
 }
 
-export function settingOf({ options }: Snapshot): Choice {
+export function settingOf({ options }: Pick<Snapshot, "options">): Choice {
   for (const source of SCOPES) {
     const { value } = DISCIPLINE.read(options, source);
     if (value !== undefined) return { enabled: value, source };

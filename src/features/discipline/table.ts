@@ -1,3 +1,4 @@
+import { describeEffect } from "../../commands/effect.ts";
 import { listed } from "../../util/text.ts";
 import { type CommandTable, type Invocation, JSON_FLAG, lazyView, SWITCH } from "../feature.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
@@ -32,14 +33,14 @@ export function disciplineTable(session: Uses, discipline: Discipline): CommandT
 
 async function turn(session: Uses, discipline: Discipline, { arg, reply }: Invocation): Promise<void> {
   const wanted = arg(SWITCH) === "on";
+  const before = session.refresh();
   // Off is the default, so it leaves the file as it was before on.
   await session.updateSettings("global", DISCIPLINE.set(wanted || undefined));
-  const before = session.refresh().active;
   discipline.apply(true);
-  const after = session.refresh().active;
+  const after = session.refresh();
   const { enabled } = discipline;
 
-  const moved = PI_SEARCH_TOOLS.filter((tool) => before.has(tool) !== after.has(tool));
+  const moved = PI_SEARCH_TOOLS.filter((tool) => before.active.has(tool) !== after.active.has(tool));
   const effect = moved.length > 0 ? ` ${enabled ? "Activated" : "Deactivated"} ${listed(moved)}.` : "";
   const caveats = PI_SEARCH_TOOLS.flatMap((tool) => {
     const obstacle = enabled && discipline.obstacle(tool);
@@ -48,6 +49,10 @@ async function turn(session: Uses, discipline: Discipline, { arg, reply }: Invoc
   if (enabled !== wanted) {
     caveats.push(`Saved ${arg(SWITCH)} for other projects. Here tbox.toolDiscipline in .pi/settings.json decides.`);
   }
-  const lines = [`Search discipline is ${enabled ? "on" : "off"}.${effect}`, ...caveats];
-  await reply.say(lines.join("\n"), caveats.length > 0 ? "warning" : "info");
+  const lines = [
+    `Search discipline is ${enabled ? "on" : "off"}.${effect}`,
+    ...caveats,
+    ...describeEffect(before, after),
+  ];
+  await reply.say(lines.filter(Boolean).join("\n"), caveats.length > 0 ? "warning" : "info");
 }

@@ -1,8 +1,7 @@
-import { leanSchema } from "../../cost/lean-schema.ts";
 import { describeRebill } from "../../store/cache.ts";
 import { type Command, type Feature, type Needs, SWITCH } from "../feature.ts";
 import { slimRequests } from "./request-step.ts";
-import { isSlim, SLIM, SLIM_EFFECT } from "./saving.ts";
+import { SLIM, SLIM_EFFECT } from "./saving.ts";
 
 export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">): Feature {
   const tbox: Command[] = [
@@ -14,10 +13,9 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
         await session.updateSettings("global", SLIM.set(word === "on"));
         await session.awaitServers(ctx);
         const snapshot = session.store.getState();
-        const changed = (snapshot.history().schemaForm === leanSchema) !== isSlim(snapshot.options);
         const lines = [
           `Saved in your global settings. Slim is ${SLIM_EFFECT.saving(snapshot).text}.`,
-          changed ? describeRebill(snapshot) : "",
+          describeRebill(snapshot, snapshot.forecast()),
         ];
         await reply.say(lines.filter(Boolean).join("\n"));
       },

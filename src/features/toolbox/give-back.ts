@@ -1,10 +1,10 @@
+import { describeEffect } from "../../commands/effect.ts";
 import { readGroups } from "../../config/groups-file.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import type { Plan } from "../../policy/plan.ts";
 import { type LoanSummary, selectLoans } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { totalChars } from "../../store/summaries.ts";
-import { grouped, plural } from "../../util/text.ts";
+import { plural } from "../../util/text.ts";
 import type { Needs } from "../feature.ts";
 import { findNamed, type Names } from "./names.ts";
 
@@ -17,10 +17,12 @@ export function findLoans(snapshot: Snapshot, { tools = [], toolsets }: Names): 
   return selectLoans(snapshot).filter(({ tool, toolset }) => names.has(tool) || ids.has(toolset));
 }
 
-/** Ends loans at once, and says so in a sentence. */
+/** Ends loans at once, and says what that does. */
 export function giveBack(session: Needs<"commit">, loans: readonly LoanSummary[], command: string): string {
-  session.commit(planReturn(loans.map(({ tool }) => tool)), { command, allOrNothing: true });
-  return `Gave back ${plural(loans.length, "tool")} (−${grouped(totalChars(loans))} chars).`;
+  const { before, after } = session.commit(planReturn(loans.map(({ tool }) => tool)), { command, allOrNothing: true });
+  return describeEffect(before, after, `Gave back ${plural(loans.length, "tool")}`)
+    .filter(Boolean)
+    .join("\n");
 }
 
 function planReturn(tools: readonly string[]): Plan {

@@ -1,6 +1,7 @@
 import { isCodemode } from "../../cost/codemode.ts";
 import { type Estimate, estimate } from "../../cost/estimate.ts";
-import { textChars } from "../../cost/wire.ts";
+import { sectionsAfter } from "../../cost/request/patch.ts";
+import { appendsSections, textChars } from "../../cost/wire.ts";
 import { isBuiltIn, isMcpResourceTool, TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { type StillSent, selectStillSent, stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
@@ -72,7 +73,8 @@ export function costsJson({ savings, ...costs }: Pick<Costs, "savings">): object
 }
 
 function corePartsOf({ catalog, bill, history }: Snapshot, stale: ReadonlyMap<string, number>): Costs["coreParts"] {
-  const parts = { "built-in": 0, codemode: 0, "pi-managed": textChars(history().serversSection), tbox: 0 };
+  const servers = sectionsAfter(history().patches).mcp_servers ?? "";
+  const parts = { "built-in": 0, codemode: 0, "pi-managed": textChars(servers), tbox: 0 };
   const partOf = (name: string): CorePart => {
     const tool = catalog.tools.get(name);
     if (catalog.internalTools.has(name)) return "tbox";
@@ -92,7 +94,8 @@ function savedByMasking(snapshot: Snapshot, stale: ReadonlyMap<string, number>):
   const held = [...masked.keys()].filter((name) => expected.has(name) && catalog.tools.has(name));
   const others = offeredTools(snapshot).filter((name) => name !== TOOLBOX_TOOL || catalog.tools.has(name));
   const unmasked = pricer.bill({ catalog, masked: new Map() }, [...others, ...held]).total;
-  const carried = snapshot.bill().total + sum(held.map((name) => stale.get(name) ?? 0));
+  const staleText = appendsSections(pricer.basis.model) ? snapshot.forecast().staleTextChars : 0;
+  const carried = snapshot.bill().total + staleText + sum(held.map((name) => stale.get(name) ?? 0));
   const unlisted = [...masked.keys()].filter(
     (name) => catalog.tools.get(name)?.exposure === "codemode" || catalog.ownerOf.get(name)?.isScripted,
   );

@@ -1,4 +1,4 @@
-import { getCurrentTools } from "@earendil-works/pi-ai";
+import { getCurrentTools, type SystemMessage } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { isObject } from "../../util/json.ts";
 
@@ -19,15 +19,26 @@ export function createLastRequest(): LastRequest {
       payload = sent;
     },
     // After a reload or a resume, the transcript is the best witness.
-    tools: (ctx) => (payload === undefined ? toolsInTranscript(ctx) : declaredIn(payload)),
+    tools: (ctx) => (payload === undefined ? toolsInTranscript(ctx) : asRegistered(declaredIn(payload), ctx)),
   };
 }
 
 /** The tools of the branch's last request, as Pi replays them; undefined if there has been none. */
-export function toolsInTranscript({ sessionManager }: ExtensionContext): ReadonlySet<string> | undefined {
-  const messages = sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? entry.message : []));
-  const system = messages.filter((message) => message.role === "system");
+export function toolsInTranscript(ctx: ExtensionContext): ReadonlySet<string> | undefined {
+  const system = systemMessagesOn(ctx);
   return system.length > 0 ? new Set(getCurrentTools(system).map(({ name }) => name)) : undefined;
+}
+
+function systemMessagesOn({ sessionManager }: ExtensionContext): SystemMessage[] {
+  const messages = sessionManager.getBranch().flatMap((entry) => (entry.type === "message" ? entry.message : []));
+  return messages.filter((message) => message.role === "system");
+}
+
+/** Under Anthropic OAuth, Pi changes the letter case of some names. */
+function asRegistered(onWire: ReadonlySet<string>, ctx: ExtensionContext): Set<string> {
+  const names = new Set(systemMessagesOn(ctx).flatMap(({ toolsAdded = [] }) => toolsAdded.map(({ name }) => name)));
+  const byLowerCase = new Map([...names].map((name) => [name.toLowerCase(), name]));
+  return new Set([...onWire].map((name) => (names.has(name) ? name : (byLowerCase.get(name.toLowerCase()) ?? name))));
 }
 
 /** Some formats declare tools in the middle of the conversation, so the whole payload is searched. */

@@ -9,7 +9,7 @@ const LISTED_DECLARATION = /\n?### `([^`\n]+)`[^\n]*\n.*?\ncodemode tool declara
 const LISTED_NAMES = /^(Tools scripts can call: )(.*)$/m;
 
 /** As scripts spell them: the masked tools that codemode lists, active or not. */
-export function maskedScriptTools({ catalog, masked }: Policy): Set<string> {
+export function maskedScriptTools({ catalog, masked }: Pick<Policy, "catalog" | "masked">): Set<string> {
   const listed = masked.keys().filter((name) => catalog.tools.get(name)?.exposure === "codemode");
   return new Set(listed.map(scriptName));
 }

@@ -1,11 +1,11 @@
 /** How Pi is told about the model. */
 export interface ModelOptions {
   readonly id?: string;
-  readonly api?: "openai-completions" | "anthropic-messages";
+  readonly api?: "openai-completions" | "anthropic-messages" | "openai-responses";
   /** For Anthropic's native tool changes: `{ supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true }`. */
   readonly compat?: Record<string, unknown>;
   /** Dollars per million tokens. Free by default. */
-  readonly cost?: { input?: number; output?: number; cacheRead?: number; cacheWrite?: number };
+  readonly cost?: { input?: number; output?: number; cacheRead?: number; cacheWrite?: number; tiers?: object[] };
   readonly contextWindow?: number;
 }
 
@@ -13,7 +13,7 @@ export interface ModelOptions {
 export function modelConfig(url: string, options: ModelOptions = {}): { models: object; settings: object } {
   const { id = "recorder", api = "openai-completions", compat, cost, contextWindow = 200_000 } = options;
   const model = { id, contextWindow, compat, cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, ...cost } };
-  const baseUrl = api === "openai-completions" ? `${url}/v1` : url;
+  const baseUrl = api === "anthropic-messages" ? url : `${url}/v1`;
   return {
     models: { providers: { local: { baseUrl, api, apiKey: "unused", models: [model] } } },
     settings: { defaultProvider: "local", defaultModel: id },

@@ -3,7 +3,7 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { type ModelRequest, parseRequest } from "./request.ts";
-import { anthropicStream, openAiStream } from "./streams.ts";
+import { anthropicStream, openAiStream, responsesStream } from "./streams.ts";
 
 interface ToolCall {
   readonly tool: string;
@@ -65,7 +65,8 @@ export class ModelServer {
     if (typeof reply === "string") reply = { text: reply, calls: [] };
     if ("status" in reply) return fail(response, reply.status, reply.message ?? "Scripted failure");
     const { text, calls } = "calls" in reply ? reply : { text: "", calls: [reply].flat() };
-    const stream = incoming.url?.includes("/messages") ? anthropicStream : openAiStream;
+    const openAi = incoming.url?.includes("/responses") ? responsesStream : openAiStream;
+    const stream = incoming.url?.includes("/messages") ? anthropicStream : openAi;
     const events = stream({
       id: `reply_${turn}`,
       text,

@@ -47,5 +47,31 @@ export function anthropicStream({ id, text, calls, inputTokens, outputTokens }: 
     { type: "message_delta", delta: { stop_reason: calls.length > 0 ? "tool_use" : "end_turn" }, usage },
     { type: "message_stop" },
   ];
+  return namedEvents(events);
+}
+
+/** An answer as the server-sent events of OpenAI Responses. */
+export function responsesStream({ id, text, calls, inputTokens, outputTokens }: Answer): string {
+  const message = { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] };
+  const output = [
+    ...(text ? [message] : []),
+    ...calls.map(({ id, name, json }) => ({
+      type: "function_call",
+      id: `fc_${id}`,
+      call_id: id,
+      name,
+      arguments: json,
+    })),
+  ];
+  const usage = { input_tokens: inputTokens, output_tokens: outputTokens, total_tokens: inputTokens + outputTokens };
+  return namedEvents([
+    ...output.flatMap((item, at) =>
+      ["added", "done"].map((step) => ({ type: `response.output_item.${step}`, output_index: at, item })),
+    ),
+    { type: "response.completed", response: { id, status: "completed", output, usage } },
+  ]);
+}
+
+function namedEvents(events: readonly { readonly type: string; readonly [field: string]: unknown }[]): string {
   return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
 }

@@ -1,0 +1,102 @@
+import { CODEMODE_TOOL, listedInstead } from "../codemode.ts";
+import { tokensIn } from "../estimate.ts";
+import type { History, Neighbours } from "../history.ts";
+import type { Declaration } from "../wire.ts";
+import { charsIn, layOut, type Part } from "./layout.ts";
+import { type Draft, draftOf, nextPatch, type Setup } from "./next-patch.ts";
+import { merged, type Patch, toolsAfter, withoutTools } from "./patch.ts";
+import { shorten } from "./shorten.ts";
+
+/** What the next request holds, and what that does to the provider's cache. Every reply about a change rests on it. */
+export interface Forecast {
+  /** Of the prompt and the tools. It is for comparing two forecasts, as the first request's prompt is not known. */
+  readonly chars: number;
+  /** About what is paid for again. 0 if the request only extends the last one, or nothing is cached. */
+  readonly rebilledTokens: number;
+  /** Declarations that it carries although the model no longer uses them. */
+  readonly stale: readonly Declaration[];
+  /** The same for prompt text, with the notes that withdraw it. */
+  readonly staleTextChars: number;
+}
+
+/**
+ * Takes the transcript, with and without the patch that Pi is about to add, the way that a request goes, and compares
+ * the two. `earlier` stands in for the last request's setup where we did not see that request.
+ */
+export function forecast(history: History, setup: Setup, earlier: Setup = setup): Forecast {
+  const { patches, sent, cachedTokens } = history;
+  const { pricer } = setup;
+  const lastSetup = { ...(sent ?? earlier), pricer: pricer.withSchemas(history.schemaForm) };
+  const lastDraft = draftOf(lastSetup, sent?.offered ?? toolsAfter(patches).keys());
+  const draft = draftOf(setup, setup.offered);
+  const upcoming = [...patches, nextPatch(patches, setup, draft, lastDraft, sent !== undefined)];
+  const last = asSent(patches, history, lastSetup, lastDraft, history.hiddenAtPrompt);
+  const listed = sent && draft.codemode !== "" ? sent.offered : undefined;
+  const next = asSent(upcoming, history, setup, draft, listed);
+
+  const chars = charsIn(next, pricer);
+  const isReformed = (tool: Declaration): boolean =>
+    lastSetup.pricer.declarationChars(tool) !== pricer.declarationChars(tool);
+  const isKept = last.every((part, at) => isSame(part, next[at]) && !("tool" in part && isReformed(part.tool)));
+  const tokens = Math.max(tokensIn(chars), cachedTokens + tokensIn(chars - charsIn(last, lastSetup.pricer)));
+
+  const declared = next.flatMap((part) => ("tool" in part ? part.tool : []));
+  const newest = new Map(declared.map(({ name }, at) => [name, at]));
+  const textIn = (parts: readonly Part[]): number =>
+    charsIn(
+      parts.filter((part) => "text" in part),
+      pricer,
+    );
+  return {
+    chars,
+    rebilledTokens: isKept || cachedTokens === 0 ? 0 : tokens,
+    stale: declared.filter(({ name }, at) => !draft.tools.has(name) || newest.get(name) !== at),
+    staleTextChars: textIn(next) - textIn(asSent([merged(upcoming)], history, setup, draft, listed)),
+  };
+}
+
+/** Of a declaration that was sent, only the description is ever edited. */
+function isSame(a: Part, b: Part | undefined): boolean {
+  if (!b) return false;
+  if ("text" in a) return "text" in b && a.text === b.text;
+  return "tool" in b && a.tool.parameters === b.tool.parameters && a.tool.description === b.tool.description;
+}
+
+/** Other extensions, our own request steps, Pi's hiding of declarations, and the provider's format. */
+function asSent(
+  stored: readonly Patch[],
+  history: History,
+  setup: Setup,
+  { hidden, tools }: Draft,
+  hiddenAtPrompt: Iterable<string> = hidden,
+): Part[] {
+  const { catalog, masked, pricer } = setup;
+  const { model, unlist = (patches) => patches, listsOnly = false } = pricer.basis;
+  const { merges, forced } = history.neighbours;
+  const late = forced ? [...hidden.difference(new Set(hiddenAtPrompt))] : [];
+  const given = forced ? [withForced(merged(stored), forced, setup, late)] : merges ? [merged(stored)] : stored;
+  const patches = shorten(unlist(given, setup), {
+    // We shorten nothing while a router may pick any model.
+    model: history.isRouted ? undefined : model,
+    isChosen: ({ timestamp }) => timestamp === Number.POSITIVE_INFINITY || history.chosen.has(timestamp),
+    isListed: listedInstead(catalog, tools, listsOnly),
+    masked,
+  });
+  return layOut(
+    patches.map((patch) => withoutTools(patch, (name) => hidden.has(name))),
+    model,
+  );
+}
+
+/**
+ * A forced prompt has the sections that were written when its extension read the prompt. Codemode comes later than
+ * that, so a tool that it has only now begun to list, a `late` one, still has its lines there.
+ */
+function withForced(patch: Patch, forced: Neighbours["forced"], { catalog, pricer }: Setup, late: string[]): Patch {
+  if (forced === "own") return { ...patch, sections: {} };
+  const { [CODEMODE_TOOL]: _listing, ...sections } = patch.sections ?? {};
+  const { tools = null, rules = null } = sections;
+  const lines = late.flatMap((name) => catalog.tools.get(name) ?? []).flatMap((tool) => pricer.promptLines(tool));
+  const lateLines = lines.map((line) => `- ${line}`).join("\n");
+  return { ...patch, sections: { ...(forced === "after" ? sections : { tools, rules }), lateLines } };
+}

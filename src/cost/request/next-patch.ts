@@ -1,0 +1,109 @@
+import { registeredTool } from "../../policy/catalog.ts";
+import type { Policy } from "../../policy/resolve.ts";
+import type { Tool } from "../../policy/tool.ts";
+import { CODEMODE_TOOL } from "../codemode.ts";
+import type { Pricer } from "../pricer.ts";
+import { sectionText } from "../script-section.ts";
+import type { Declaration } from "../wire.ts";
+import { type Patch, type Sections, sectionsAfter, toolsAfter } from "./patch.ts";
+
+/** What decides the prompt and the tools of a request. */
+export interface Setup extends Pick<Policy, "catalog" | "masked"> {
+  /** In Pi's order. */
+  readonly offered: readonly string[];
+  readonly pricer: Pricer;
+  /** The text of the sections that our features write for these declared tools. Blank for one that is left out. */
+  readonly ownSections: (declared: readonly string[]) => Sections;
+}
+
+/** What Pi makes of a setup, if no other extension has a say. */
+export interface Draft {
+  readonly tools: ReadonlyMap<string, Declaration>;
+  /** Offered, but listed by codemode and not declared. */
+  readonly hidden: ReadonlySet<string>;
+  /** The items that the tools have in Pi's sections `tools` and `rules`. */
+  readonly lists: Readonly<Record<string, readonly string[]>>;
+  readonly codemode: string;
+}
+
+const BASH_RULE = "Use bash for file operations like ls, rg, find";
+
+export function draftOf({ catalog, pricer }: Setup, offered: Iterable<string>): Draft {
+  const tools = [...offered].flatMap((name) => registeredTool(catalog, name) ?? []);
+  const { descriptions, hidden, section } = pricer.codemodeEffect(catalog, tools);
+  const described = (tool: Tool): Declaration => {
+    const description = descriptions.get(tool.name);
+    return description === undefined ? tool : { ...tool, description };
+  };
+  const declared = tools.filter(({ name }) => !hidden.has(name));
+  const has = (...names: string[]): boolean => declared.some(({ name }) => names.includes(name));
+  const rules = [
+    ...(has("bash") && !has("grep", "find", "ls") ? [BASH_RULE] : []),
+    ...declared.flatMap((tool) => pricer.guidelinesOf(tool)),
+  ];
+  return {
+    tools: new Map(tools.map((tool) => [tool.name, described(tool)])),
+    hidden,
+    lists: { tools: declared.flatMap((tool) => pricer.snippetOf(tool)), rules: [...new Set(rules)] },
+    codemode: section.trim(),
+  };
+}
+
+/**
+ * The patch that Pi will add to a transcript. Other extensions may have edited what was sent, so whatever the draft
+ * has just as that of the last request had it, stays as it was sent.
+ */
+export function nextPatch(patches: readonly Patch[], setup: Setup, draft: Draft, last: Draft, isSeen: boolean): Patch {
+  const sent = toolsAfter(patches);
+  const holds = (name: string): boolean => {
+    const tool = draft.tools.get(name);
+    return sent.has(name) && ((isSeen && isSame(last.tools.get(name), tool)) || isSame(sent.get(name), tool));
+  };
+  const before = sectionsAfter(patches);
+  const after: Record<string, string> = wrapped(ownSectionsOf(setup, draft));
+  if (!isSeen || draft.codemode !== last.codemode) after[CODEMODE_TOOL] = draft.codemode;
+  for (const [name, items] of setup.pricer.basis.hasCustomPrompt ? [] : Object.entries(draft.lists))
+    after[name] = relisted(before[name] ?? "", last.lists[name] ?? [], items);
+  const changed = Object.entries(after).filter(([name, text]) => text !== (before[name] ?? ""));
+  return {
+    timestamp: Number.POSITIVE_INFINITY,
+    sections: Object.fromEntries(changed.map(([name, text]) => [name, text || null])),
+    toolsAdded: [...draft.tools.values()].filter(({ name }) => !holds(name)),
+    toolsRemoved: [...sent.values()].filter(({ name }) => !holds(name)),
+  };
+}
+
+function isSame(a: Declaration | undefined, b: Declaration | undefined): boolean {
+  if (!a || !b || a.description !== b.description) return false;
+  try {
+    return a.parameters === b.parameters || JSON.stringify(a.parameters) === JSON.stringify(b.parameters);
+  } catch {
+    // A schema that contains itself was never sent.
+    return false;
+  }
+}
+
+function ownSectionsOf({ pricer, masked, ownSections }: Setup, { tools, hidden }: Draft): Sections {
+  const scripts = pricer.basis.scriptSection;
+  const isOn = (tool: string): boolean => tools.has(CODEMODE_TOOL) && !masked.has(tool);
+  return {
+    ...(scripts && { [scripts.name]: sectionText(scripts, isOn) }),
+    ...ownSections([...tools.keys()].filter((name) => !hidden.has(name))),
+  };
+}
+
+function wrapped(sections: Sections): Sections {
+  return Object.fromEntries(
+    Object.entries(sections).map(([name, text]) => [name, text && `<${name}>\n${text}\n</${name}>`]),
+  );
+}
+
+/** A section with other items of tools. What else it holds stays. */
+function relisted(section: string, was: readonly string[], is: readonly string[]): string {
+  const bullets = (items: readonly string[]): string => items.map((item) => `\n- ${item}`).join("");
+  const isOnlyReordered = new Set(was).symmetricDifference(new Set(is)).size === 0;
+  if (bullets(was) === bullets(is) || (isOnlyReordered && section.includes(bullets(is)))) return section;
+  const gone = new Set([...was, ...is].flatMap((item) => `- ${item}`.split("\n")));
+  const [opening, ...lines] = section.split("\n");
+  return [opening + bullets(is), ...lines.filter((line) => line === "" || !gone.has(line))].join("\n");
+}

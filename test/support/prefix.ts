@@ -1,0 +1,33 @@
+import type { ModelRequest } from "./model/request.ts";
+
+/** A request in the order in which a provider caches it. The cache's own markers move, and are no part of it. */
+function piecesOf({ body }: ModelRequest): string[] {
+  const messages = (body.messages ?? body.input).map((message) =>
+    typeof message.content === "string" && body.system
+      ? { ...message, content: [{ type: "text", text: message.content }] }
+      : message,
+  );
+  return [body.tools ?? [], body.system ?? "", ...messages].map((piece) =>
+    JSON.stringify(piece, (key, value) => (key === "cache_control" ? undefined : value)),
+  );
+}
+
+export function keepsPrefix(last: ModelRequest, next: ModelRequest): boolean {
+  const pieces = piecesOf(next);
+  return piecesOf(last).every((piece, at) => piece === pieces[at]);
+}
+
+/** The characters of a request, less the conversation. */
+export function setupChars(request: ModelRequest): number {
+  const isTalk = (piece: string): boolean => {
+    const { role, type = "" } = JSON.parse(piece);
+    return ["user", "assistant", "tool"].includes(role) || type.startsWith("function_call");
+  };
+  return piecesOf(request).reduce((sum, piece) => sum + (isTalk(piece) ? 0 : piece.length), 0);
+}
+
+/** By how much a reply says that the next request grows. */
+export function claimedGrowth(reply: string): number {
+  const [, sign, digits = "0"] = /(\(−|\(\+|shrinks by |grows by )([\d,]+) chars/.exec(reply) ?? [];
+  return Number(digits.replaceAll(",", "")) * (sign === "(−" || sign === "shrinks by " ? -1 : 1);
+}
