@@ -72,7 +72,7 @@ async function start(model, neighbour, codemode) {
     settings: { codemode: { mode: codemode === "only" ? "only" : "on", inlineBudget: 3000 } },
     files: codemode === "none" ? {} : { "../agent/dynamic-tools/greet.toml": COMMAND_TOOL },
   });
-  // There a request can shrink by itself, one prompt after a tool came on.
+  // There a request can shrink by more, as the lines of a tool that came on go with the next change.
   const drifts = codemode === "only" && neighbour.startsWith("a longer prompt");
   return { sandbox, drifts, pi: await sandbox.rpc() };
 }
@@ -139,9 +139,9 @@ test.for(["a longer prompt", "a new context"])("beside %s, native tool changes k
   expect(text).not.toContain("Still sent");
 });
 
-test("a longer prompt keeps the lines of a tool that codemode lists from now on, for one request", async () => {
+test("a longer prompt keeps the lines of a tool that codemode lists from now on, until tools next change", async () => {
   const session = await start("completions", "a longer prompt", "only");
-  await walk(session, ["/tbox +notes off", "/tbox +notes on", "/tbox +tiny off"]);
+  await walk(session, ["/tbox +notes off", "/tbox +notes on", "/tbox +notes on", "/tbox +tiny off"]);
 });
 
 test("a new command tool says that it re-bills only where it brings codemode", async () => {

@@ -1,3 +1,4 @@
+import { sameItems } from "../../util/lists.ts";
 import { CODEMODE_TOOL, listedInstead } from "../codemode.ts";
 import { tokensIn } from "../estimate.ts";
 import type { History, Neighbours } from "../history.ts";
@@ -31,7 +32,9 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
   const draft = draftOf(setup, setup.offered);
   const upcoming = [...patches, nextPatch(patches, setup, draft, lastDraft, sent !== undefined)];
   const last = asSent(patches, history, lastSetup, lastDraft, history.hiddenAtPrompt);
-  const listed = sent && draft.codemode !== "" ? sent.offered : undefined;
+  // Pi works out anew what a prompt starts out hiding only when the active tools change.
+  const relisted = sent && draft.codemode !== "" ? sent.offered : undefined;
+  const listed = sent && sameItems(sent.offered, setup.offered) ? history.hiddenAtPrompt : relisted;
   const next = asSent(upcoming, history, setup, draft, listed);
 
   const chars = charsIn(next, pricer);
