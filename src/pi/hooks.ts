@@ -15,8 +15,11 @@ type Hook<Event, Result = void> = (event: Event, ctx: ExtensionContext) => Resul
 
 export type Messages = ContextWithSystemEvent["messages"];
 
-/** Gives the request's messages anew, or nothing to leave them as they are. */
-export type RequestStep = (messages: Messages) => Messages | undefined;
+/**
+ * Gives the request's messages anew, or nothing to leave them as they are. Its system messages are those
+ * of the session, unless Pi has merged them for another extension.
+ */
+export type RequestStep = (messages: Messages, mayBeMerged: boolean) => Messages | undefined;
 
 /** What a feature adds to Pi, and the moments at which it may act. `lifecycle.ts` puts them in order. */
 export interface Hooks extends CostEffect {

@@ -109,7 +109,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   });
   for (const step of requestSteps) {
     pi.on("context_with_system", (event) => {
-      const messages = step(event.messages);
+      const messages = step(event.messages, meter.neighbours.mayBeMerged);
       return messages && { messages };
     });
   }

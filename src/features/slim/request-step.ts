@@ -9,24 +9,26 @@ type Declared = NonNullable<SystemMessage["toolsAdded"]>[number];
 
 /** Slims the declarations of each request. The session keeps them whole, and Pi checks calls against the whole. */
 export function slimRequests(store: SnapshotStore): Hooks {
-  // By the schema's text. Pi copies the messages for every request, and may move a redefined tool to its old place.
   let plans = new Map<string, Cuts>();
   return {
-    editRequest(messages) {
+    editRequest(messages, mayBeMerged) {
       if (!isSlim(store.getState().options)) return undefined;
       const earlier = plans;
       plans = new Map();
-      const slimTool = (tool: Declared): Declared => {
+      const slimTool = (tool: Declared, place: string): Declared => {
         // Whether Pi can make such a schema strict depends on the very keywords that we would remove.
         if (tool.constrainedSampling) return tool;
-        const text = JSON.stringify(tool.parameters);
-        const cuts = earlier.get(text) ?? planCuts(tool.parameters);
-        plans.set(text, cuts);
+        // Pi copies the messages for every request, so a schema is known again by its place. Merging moves a
+        // redefined tool to its old place, and then only the text tells.
+        const key = mayBeMerged ? JSON.stringify(tool.parameters) : `${place} ${tool.name}`;
+        const cuts = earlier.get(key) ?? planCuts(tool.parameters);
+        plans.set(key, cuts);
         return { ...tool, parameters: withCuts(tool.parameters, cuts) as Declared["parameters"] };
       };
       const slimmed = messages.slice();
       for (const [index, message] of systemMessagesIn(messages)) {
-        if (message.toolsAdded) slimmed[index] = { ...message, toolsAdded: message.toolsAdded.map(slimTool) };
+        const toolsAdded = message.toolsAdded?.map((tool) => slimTool(tool, `${index} ${message.timestamp}`));
+        if (toolsAdded) slimmed[index] = { ...message, toolsAdded };
       }
       return slimmed;
     },

@@ -7,6 +7,7 @@ import { isMerged } from "../workarounds/merged-messages.ts";
 /** Watches what other extensions do to requests. That shows only in a request, so it is noted on the branch. */
 export class NeighbourWatch {
   hiddenAtPrompt: readonly string[] | undefined;
+  mayBeMerged = true;
   #run: { options: BuildSystemPromptOptions; wasForced: boolean } | undefined;
   #known: Neighbours | undefined;
   #isUnrecorded = false;
@@ -22,7 +23,9 @@ export class NeighbourWatch {
     const prompt = this.#run?.options.forceSystemPrompt;
     const extended = this.#run?.wasForced ? "before" : "after";
     const forced = prompt === undefined ? undefined : prompt.includes("<cwd>") ? extended : "own";
-    const merges = (isMerged(messages) ?? known.merges) || undefined;
+    const merged = isMerged(messages);
+    this.mayBeMerged = merged !== false;
+    const merges = (merged ?? known.merges) || undefined;
     if (merges === known.merges && forced === known.forced) return;
     this.#known = { merges, forced };
     this.#isUnrecorded = true;
