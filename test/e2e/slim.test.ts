@@ -34,35 +34,23 @@ test.each(["openai-completions", "anthropic-messages"])("on %s slim saves what c
   expect(JSON.stringify((await pi.prompt())[0].body.tools)).toBe(JSON.stringify(whole.body.tools));
 });
 
-test("a redefined tool is slimmed afresh, also when another extension makes Pi fold the system messages", async () => {
-  const redefined = { ...padded, properties: { id: { $ref: "#/$defs/unused" } } };
-  const code = `
-    pi.on("context", ({ messages }) => ({ messages: messages.slice(-1) }));
+test.for([0, 3])(
+  "a redefined tool is slimmed afresh beside a neighbour that prunes above %i messages",
+  async (most) => {
+    const redefined = { ...padded, properties: { id: { $ref: "#/$defs/unused" } } };
+    const code = `
+    pi.on("context", ({ messages }) => (messages.length > ${most} ? { messages: messages.slice(-1) } : undefined));
     pi.registerCommand("redefine", {
       handler: async () => registerTools(pi, [{ name: "get", parameters: ${JSON.stringify(redefined)} }]),
     });`;
-  const notes = toolsExtension([{ name: "get", parameters: padded }], code);
-  const pi = await (await createSandbox({ extensions: { notes }, settings: { tbox: { slim: true } } })).rpc();
-  await pi.prompt();
-  expect(schemaOf((await pi.prompt())[0], "get").$defs).toEqual({ id });
-  await pi.command("/redefine");
-  expect(schemaOf((await pi.prompt())[0], "get").$defs).toEqual({ unused });
-});
-
-test("a redefined tool keeps its $defs when the folding starts only after a request has carried both", async () => {
-  const redefined = { ...padded, properties: { id: { $ref: "#/$defs/unused" } } };
-  const code = `
-    pi.on("context", ({ messages }) => (messages.length > 3 ? { messages: messages.slice(-1) } : undefined));
-    pi.registerCommand("redefine", {
-      handler: async () => registerTools(pi, [{ name: "get", parameters: ${JSON.stringify(redefined)} }]),
-    });`;
-  const notes = toolsExtension([{ name: "get", parameters: padded }], code);
-  const pi = await (await createSandbox({ extensions: { notes }, settings: { tbox: { slim: true } } })).rpc();
-  await pi.prompt();
-  await pi.command("/redefine");
-  await pi.prompt();
-  expect(schemaOf((await pi.prompt())[0], "get").$defs).toEqual({ unused });
-});
+    const notes = toolsExtension([{ name: "get", parameters: padded }], code);
+    const pi = await (await createSandbox({ extensions: { notes }, settings: { tbox: { slim: true } } })).rpc();
+    const definitions = async () => schemaOf((await pi.prompt())[0], "get").$defs;
+    expect(await definitions()).toEqual({ id });
+    await pi.command("/redefine");
+    expect([await definitions(), await definitions()]).toEqual([{ unused }, { unused }]);
+  },
+);
 
 test("a settings file that cannot be read is left as it is", async () => {
   const sandbox = await createSandbox();
