@@ -1,6 +1,7 @@
 import type { Receipt } from "../pi/commit.ts";
 import { toolboxAbsence } from "../policy/catalog.ts";
 import type { Move } from "../policy/entries.ts";
+import { scriptServerNote } from "../policy/names.ts";
 import { describeNarrowing, excludedFrom } from "../policy/narrowing.ts";
 import { withRequirements } from "../policy/requires.ts";
 import { decisionOf } from "../policy/resolve.ts";
@@ -49,7 +50,9 @@ function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetSt
   const { catalog, decisions } = snapshot;
   const ids = named.map(({ id }) => id);
   const required = [...withRequirements(catalog.known, ids)];
-  const companions = [...catalog.companionOf].flatMap(([name, { id }]) => (ids.includes(id) ? name : []));
+  const companions = [...catalog.companionOf].flatMap(([name, toolsets]) =>
+    snapshot.masked.has(name) && toolsets.some(({ id }) => ids.includes(id)) ? name : [],
+  );
   const ruledOut = named.flatMap(({ tools }) => tools.filter((name) => snapshot.masked.get(name) === "rule"));
   return [
     labelled("Not connected yet, and covered when it does", late),
@@ -73,4 +76,21 @@ export function describeStandIns(snapshot: Snapshot): string {
   const left = holders.filter((toolset) => toolset.onlyStandsIn || decisionOf(snapshot, toolset).keepBuiltIns);
   const names = left.flatMap(({ standIns }) => standIns.filter((name) => snapshot.active.has(name)));
   return left[0] ? `Left on, in the place of Pi's own: ${listed(names)}. /tbox +${left[0].id} off takes them too.` : "";
+}
+
+/** Names what no toolset holds, and the model can therefore still reach. */
+export function describeReachable({ catalog, masked, active }: Snapshot): string {
+  const servers = [...catalog.scriptServers].flatMap(([server, tools]) =>
+    tools.length === 0 || tools.some((name) => !masked.has(name)) ? server : [],
+  );
+
+  const others = [...catalog.companionOf].flatMap(([name, [{ id }]]) =>
+    masked.has(name) || catalog.known.has(id) ? [] : name,
+  );
+  const lead = "Still reachable from scripts, until /tbox tool <name> off";
+  const lines = [
+    servers.length > 0 && scriptServerNote(servers),
+    (active.has("codemode") || active.has("tool_search")) && labelled(lead, others),
+  ];
+  return lines.filter(Boolean).join("\n");
 }

@@ -33,8 +33,8 @@ export interface Hooks extends CostEffect {
   readonly onStart?: Hook<SessionStartEvent>;
   /** Once every extension has started, and after `/tree`: the moment to register tools and to switch them on. */
   readonly onRestore?: Hook<unknown>;
-  /** After a start's `onRestore` of every feature, so the catalog is whole. */
-  readonly onReady?: Hook<unknown>;
+  /** After a start's `onRestore` of every feature. Also `early`, if a neighbour prompts before all have started. */
+  readonly onReady?: Hook<{ readonly early: boolean }>;
   /** After a command or a key has changed what is on. What it returns joins the reply. */
   readonly onCommit?: () => string;
   readonly onInput?: Hook<unknown, InputEventResult | undefined>;

@@ -64,7 +64,8 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   // The first event after every extension's session_start.
   pi.on("resources_discover", () => runtime.reconciler?.finishStarting());
-  for (const hook of [...all("onRestore"), ...all("onReady")]) pi.on("resources_discover", hook);
+  for (const hook of all("onRestore")) pi.on("resources_discover", hook);
+  for (const hook of all("onReady")) pi.on("resources_discover", (_event, ctx) => hook({ early: false }, ctx));
   pi.on("resources_discover", ({ reason }, ctx) => warnOfSettings(ctx, store.getState(), reason === "reload"));
 
   pi.on("session_tree", () => runtime.reconciler?.followBranch());
@@ -72,7 +73,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   for (const hook of all("onRestore")) pi.on("session_tree", hook);
 
   // Another extension may start a run from its own session_start, even before ours. Then our start cannot wait.
-  const hurry = async (event: unknown, ctx: ExtensionContext): Promise<undefined> => {
+  const hurry = async (_event: unknown, ctx: ExtensionContext): Promise<undefined> => {
     if (!began) {
       began = "early";
       await begin(expectedStart(), ctx);
@@ -80,7 +81,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     }
     if (!runtime.writer.memory.isStarting) return;
     runtime.reconciler?.finishStarting();
-    for (const hook of [...all("onRestore"), ...all("onReady")]) await hook(event, ctx);
+    for (const hook of [...all("onRestore"), ...all("onReady")]) await hook({ early: true }, ctx);
   };
   pi.on("input", hurry);
   for (const hook of all("onInput")) pi.on("input", hook);
@@ -88,6 +89,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("before_agent_start", hurry);
   pi.on("before_agent_start", ({ systemPromptOptions: options }) => {
     meter.noticePrompt(options);
+    runtime.askResourceServers();
     meter.neighbours.noticeRun(options);
     recordHolds(false);
     const { masked } = store.getState();

@@ -29,10 +29,10 @@ export function readConfiguredServers(pi: ExtensionAPI, readFiles: () => ConfigF
 
   return [...new Map<string, { config: object }>([...registered, ...configs])].flatMap(([name, server]) => {
     const config = objectIn(server.config);
-    const exposures = [config.exposure, ...Object.values(objectIn(config.toolExposure))];
+    const exposures = [config.exposure ?? "codemode", ...Object.values(objectIn(config.toolExposure))];
     const unreachable = exposures.every((exposure) => exposure === "hidden");
     if (config.enabled === false || unreachable) return [];
-    return { name, direct: exposures.includes("direct") };
+    return { name, direct: exposures.includes("direct"), codemode: exposures.includes("codemode") };
   });
 }
 

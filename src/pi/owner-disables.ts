@@ -1,5 +1,7 @@
 import { policyAfter } from "../policy/plan.ts";
 import { planToggle } from "../policy/plans/toggle.ts";
+import { objectIn } from "../util/json.ts";
+import { sameItems } from "../util/lists.ts";
 import { Refusal } from "../util/refusal.ts";
 import { onOwnerDisable } from "./masking/disable.ts";
 import type { Needs } from "./session.ts";
@@ -7,10 +9,13 @@ import type { Needs } from "./session.ts";
 /** Records an owner's `disable()` that its masking copy passed over. Gives the function that stops listening. */
 export function followOwnerDisables({ store, refresh, commit }: Needs<"store" | "refresh" | "commit">): () => void {
   let isListening = true;
-  const disabled = (id: string): void => {
+  const disabled = (id: string, api: unknown): void => {
     try {
       if (!isListening) return;
       const snapshot = refresh();
+      // A subagent in this process shares the handle, but passes an API with its own tools.
+      const { getActiveTools } = objectIn(api);
+      if (typeof getActiveTools === "function" && !sameItems(getActiveTools.call(api), [...snapshot.active])) return;
       const toolset = snapshot.catalog.known.get(id);
       const plan = toolset && planToggle(snapshot, [toolset], "off");
       if (!plan || plan instanceof Refusal) return;

@@ -46,6 +46,7 @@ export class Runtime {
   serversDeadline = 0;
   /** Extensions that load before us get their `session_start` first, when we have no catalog to judge them by. */
   readonly #unjudged: ForeignWrite[] = [];
+  #loadout: ToolLoadout | undefined;
   readonly #isNested = watchNesting(() => this.reconciler !== undefined);
 
   constructor(pi: ExtensionAPI) {
@@ -67,6 +68,17 @@ export class Runtime {
     this.reconciler.start();
   }
 
+  /** Also before each prompt: a server with resources and no tools connects unheard. */
+  askResourceServers(): void {
+    const reader = this.reconciler?.policy().catalog.tools.get("read_mcp_resource");
+    // Only Pi's own tool is known to answer without doing anything.
+    if (!this.#loadout || !reader || !isMcpResourceTool(reader)) return;
+    void askResourceServers(this.#loadout).then((names) => {
+      this.catalogs.noticeResourceServers(names);
+      this.refreshSoon();
+    });
+  }
+
   /** Gives the tools that requests must leave out. */
   #onLoadout(loadout: ToolLoadout): string[] {
     const active = loadout.declared.map(({ name }) => name);
@@ -84,14 +96,8 @@ export class Runtime {
     if (!policy) return [];
     this.#judgeWrites(policy, active);
     if (!this.writer.pending) this.refreshSoon();
-    // Only Pi's own tool is known to answer without doing anything.
-    const reader = policy.catalog.tools.get("read_mcp_resource");
-    if (!this.writer.pending && reader && isMcpResourceTool(reader)) {
-      void askResourceServers(loadout).then((names) => {
-        this.catalogs.noticeResourceServers(names);
-        this.refreshSoon();
-      });
-    }
+    this.#loadout = loadout;
+    if (!this.writer.pending) this.askResourceServers();
     return active.filter((name) => policy.masked.has(name));
   }
 

@@ -16,8 +16,9 @@ export interface ToolsetSpec {
 
 export interface ConfiguredServer {
   readonly name: string;
-  /** Whether its configuration gives any tool `direct` exposure. */
+  /** Whether its configuration gives any tool `direct` exposure, and any `codemode`. */
   readonly direct: boolean;
+  readonly codemode?: boolean;
 }
 
 /**
@@ -44,9 +45,14 @@ export interface Catalog {
   /** Also the declared ones with no registered member, which may yet get some. */
   readonly known: ReadonlyMap<string, Toolset>;
   readonly ownerOf: ReadonlyMap<string, Toolset>;
-  /** For a tool that only scripts and `tool_search` reach, the toolset of its source. It is no member, but goes off too. */
-  readonly companionOf: ReadonlyMap<string, Toolset>;
-  /** The servers that Pi's resource tools reach, or may once they have connected. */
+  /**
+   * For a tool that only scripts and `tool_search` reach, the toolsets of its source. It is no member, but goes off with
+   * the last of them. An extension with none has one that is not `known`, as a choice may be stored from when it had.
+   */
+  readonly companionOf: ReadonlyMap<string, readonly [Toolset, ...Toolset[]]>;
+  /** Whether Pi keeps codemode on for a server. Their tools do not tell, as Pi lists them as deferred. */
+  readonly hasCodemodeServer: boolean;
+  /** The servers that Pi's resource tools reach. */
   readonly resourceServers: readonly string[];
   /** MCP servers by name, each with those of its tools that only scripts and `tool_search` reach. */
   readonly scriptServers: ReadonlyMap<string, readonly string[]>;
@@ -88,21 +94,25 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles, ...i
     else scripted.push(tool);
   }
 
-  const companionOf = new Map<string, Toolset>();
+  const companionOf = new Map<string, [Toolset, ...Toolset[]]>();
   const scriptServers = new Map<string, string[]>();
-  for (const [id, members] of Map.groupBy(scripted, (tool) => identityOf(tool).id)) {
-    const toolset = known.get(id);
-    const server = members[0] && mcpServerOf(members[0]);
+  for (const [first, ...rest] of Map.groupBy(scripted, (tool) => identityOf(tool).id).values()) {
+    if (!first) continue;
+    const [members, identity, server] = [[first, ...rest], identityOf(first), mcpServerOf(first)];
+    const own = known.get(identity.id);
     // Such a server had a toolset while it connected, and a choice made then must not lapse.
-    if (!toolset && server && servers.some(({ name, direct }) => direct && name === server)) {
-      for (const tool of members) adopt(automatic(mcpIdentity(server)), tool);
+    if (!own && servers.some(({ name, direct }) => direct && name === server)) {
+      for (const tool of members) adopt(automatic(identity), tool);
       continue;
     }
     const names = members.map(({ name }) => name);
     if (server) scriptServers.set(server, names);
-    if (!toolset) continue;
+    if (server && !own) continue;
+    const isAuthors = ({ isAuthored, tools: held }: Toolset): boolean | undefined =>
+      isAuthored && held.some((name) => tools.get(name)?.sourceInfo.path === first.sourceInfo.path);
+    const [toolset = automaticToolset(identity), ...others] = own ? [own] : known.values().filter(isAuthors);
     toolset.onlyStandsIn = false;
-    for (const name of names) companionOf.set(name, toolset);
+    for (const name of names) companionOf.set(name, [toolset, ...others]);
   }
 
   const connected = new Set(registered.map(mcpServerOf));
@@ -113,18 +123,9 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles, ...i
   }
 
   const shown = [...known].filter(([, toolset]) => toolset.connects || toolset.tools.length > 0);
-  const unheard = servers.flatMap(({ name }) => (connected.has(name) ? [] : name));
-  const resourceServers = [...(input.resourceServers ?? [...connected].flatMap((name) => name ?? [])), ...unheard];
-  return {
-    tools,
-    internalTools,
-    toolsets: new Map(shown),
-    known,
-    ownerOf,
-    companionOf,
-    resourceServers,
-    scriptServers,
-  };
+  const resourceServers = input.resourceServers ?? [...connected].flatMap((name) => name ?? []);
+  const ofServers = { resourceServers, scriptServers, hasCodemodeServer: servers.some(({ codemode }) => codemode) };
+  return { tools, internalTools, toolsets: new Map(shown), known, ownerOf, companionOf, ...ofServers };
 }
 
 /** Where declared toolsets overlap, the smallest has the tool. */
@@ -159,7 +160,7 @@ function automaticToolset(identity: Identity): Draft {
 
 /** The toolset whose off takes the tool with it. */
 export function toolsetFor({ ownerOf, companionOf }: Catalog, name: string): Toolset | undefined {
-  return ownerOf.get(name) ?? companionOf.get(name);
+  return ownerOf.get(name) ?? companionOf.get(name)?.[0];
 }
 
 /** Also finds our internal tools. */

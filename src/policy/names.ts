@@ -1,7 +1,6 @@
 import { Refusal } from "../util/refusal.ts";
 import { listed, nearest, quoted } from "../util/text.ts";
 import type { Catalog } from "./catalog.ts";
-import type { Policy } from "./resolve.ts";
 import { isBuiltIn } from "./tool.ts";
 import type { Toolset } from "./toolset.ts";
 import { identityOf, mcpIdentity, namedBy } from "./toolset-ids.ts";
@@ -96,12 +95,4 @@ function suggestion(toolsets: readonly Toolset[], name: string): string {
   return alias === undefined
     ? "No extension or MCP server has brought tools yet."
     : `Did you mean +${ids.get(alias)}? /tbox list shows them all.`;
-}
-
-/** Says so when MCP servers with no toolset are still within the model's reach. */
-export function reachableServersNote({ catalog, masked }: Pick<Policy, "catalog" | "masked">): string {
-  const reachable = [...catalog.scriptServers].filter(
-    ([, tools]) => tools.length === 0 || tools.some((name) => !masked.has(name)),
-  );
-  return reachable.length > 0 ? scriptServerNote(reachable.map(([server]) => server)) : "";
 }

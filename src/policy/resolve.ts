@@ -1,4 +1,4 @@
-import { type Catalog, toolsetFor } from "./catalog.ts";
+import type { Catalog } from "./catalog.ts";
 import type { Ledger } from "./ledger.ts";
 import type { Pins } from "./pins.ts";
 import { type Verdict, verdictReader } from "./tiers.ts";
@@ -48,14 +48,16 @@ export function resolve({ catalog, ledger, pins }: PolicyInput): Policy {
   const isRuledOut = ruledOut(rules);
   const hasNoResources =
     catalog.resourceServers.length > 0 && catalog.resourceServers.every((server) => isServerOff({ decisions }, server));
+  const isOff = (toolset: Toolset): boolean =>
+    (decisions.get(toolset.id) ?? verdictsOf(toolset).find(({ tier }) => tier !== "focus"))?.state === "off";
   const maskOf = (tool: Tool): Mask | undefined => {
     const { name } = tool;
     if (isMcpResourceTool(tool)) return hasNoResources ? "toolset" : undefined;
     if (isBuiltIn(tool)) return ledger.withheld.includes(name) ? "rule" : undefined;
-    const owner = toolsetFor(catalog, name);
+    const owner = catalog.ownerOf.get(name);
     const decision = owner && decisions.get(owner.id);
     const state = decision?.keepBuiltIns && BUILT_IN_NAMES.has(name) ? "on" : decision?.state;
-    if (state === "off") return "toolset";
+    if (state === "off" || catalog.companionOf.get(name)?.every(isOff)) return "toolset";
     if (isRuledOut(name)) return "rule";
     return state === "auto" && isDeclarable(tool) && !ledger.loans.has(name) ? "on-demand" : undefined;
   };

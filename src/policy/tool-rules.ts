@@ -1,6 +1,7 @@
 import { isPattern, matchesPattern } from "../util/pattern.ts";
 import type { Shaped } from "../util/shape.ts";
 import type { TOOL_RULE } from "./entries.ts";
+import { BUILT_IN_NAMES } from "./tool.ts";
 
 export interface ToolRule extends Shaped<typeof TOOL_RULE> {
   /** When a session rule was made. */
@@ -25,6 +26,11 @@ function comparable(name: string): string {
   return lower.startsWith("mcp__") ? lower.replaceAll("-", "_") : lower;
 }
 
+/** A pattern never takes a tool that bears a built-in's name. */
+export function spares({ pattern, enabled }: ToolRule, tool: string): boolean {
+  return !enabled && BUILT_IN_NAMES.has(tool) && isPattern(pattern);
+}
+
 /** Whether the rules switch a tool off: the last match wins. Plain names are looked up, however many there are. */
 export function ruledOut(rules: readonly ToolRule[]): (tool: string) => boolean {
   const ranked = rules.map(({ pattern, enabled }, rank) => ({ pattern: comparable(pattern), enabled, rank }));
@@ -33,7 +39,9 @@ export function ruledOut(rules: readonly ToolRule[]): (tool: string) => boolean 
   return (tool) => {
     const name = comparable(tool);
     const named = names.get(name);
-    const later = patterns.findLast(({ pattern, rank }) => rank > (named?.rank ?? -1) && matchesPattern(pattern, name));
+    const later = patterns.findLast(
+      (rule) => rule.rank > (named?.rank ?? -1) && matchesPattern(rule.pattern, name) && !spares(rule, name),
+    );
     return (later ?? named)?.enabled === false;
   };
 }

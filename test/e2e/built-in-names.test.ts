@@ -58,3 +58,16 @@ test.for([
     expect(await toolsOf(pi)).toEqual([...left, "other_tool"].sort());
   },
 );
+
+test("a stored pattern leaves them too, whenever the extension arrives", async () => {
+  const settings = {
+    tbox: {
+      toolRules: [
+        { pattern: "*", enabled: false },
+        { pattern: "Edit", enabled: false },
+      ],
+    },
+  };
+  const sandbox = await createSandbox({ extensions: { other }, settings });
+  expect((await sandbox.print(["-e", RENDERER, "hi"])).requests[0].tools).toEqual(["read", "bash", "write"]);
+});

@@ -2,6 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { schemaBreaks, shapeBreaks, valuesAt } from "../releases/compare.ts";
+import { corrected } from "../releases/corrections.ts";
 import { filesIn, RELEASES_DIR, Visit } from "../releases/visit.ts";
 import { parseJsonLines } from "../support/journal.ts";
 
@@ -15,7 +16,8 @@ describe.for(releases.map(({ name }) => name))("release %s", (release) => {
     expect.hasAssertions();
     const visit = await Visit.open(JSON.parse(read("world.json")), stored);
     onTestFinished(() => visit.sandbox.dispose());
-    for (const [index, { step, sent, json, schemas = {} }] of parseJsonLines(read(log)).entries()) {
+    for (const [index, line] of parseJsonLines(read(log)).entries()) {
+      const { step, sent, json, schemas = {} } = corrected(release, `${log}:${index + 1}`, line);
       const now = await visit.take(step);
       const where = `${log}:${index + 1} ${JSON.stringify(step)}`;
       if (sent) expect.soft(now.sent, where).toEqual(sent);

@@ -62,6 +62,15 @@ describe("a prompt that a neighbour sends before our session_start", () => {
     expect(sandbox.calls().map(({ tool }) => tool)).toEqual(["y_tool"]);
   });
 
+  test("keeps a --tbox that names a toolset which is yet to be registered", async () => {
+    const late = toolsExtension([], `pi.on("session_start", () => registerTools(pi, ["late_tool"]));`);
+    const sandbox = await createSandbox({ extensionsBefore: { sendUser }, extensions: { ...extensions, late } });
+    const pi = await sandbox.rpc(["--tbox", "+late"]);
+    await pi.prompt();
+    expect(sandbox.model.requests.map(({ tools }) => tools)).toEqual([BUILT_INS, [...BUILT_INS, "late_tool"]]);
+    expect(pi.notices()).toEqual([]);
+  });
+
   test("does not bring back, at a reload, a --tbox focus that the user left", async () => {
     const sandbox = await createSandbox({ extensionsBefore: { sendUser }, extensions });
     const pi = await sandbox.rpc(["--tbox", "+y"]);
@@ -87,7 +96,7 @@ describe("a toolset that is off is off whole", () => {
     const requests = await pi.prompt();
     expect(sandbox.calls()).toEqual([]);
     expect(requests.flatMap(({ tools }) => tools).filter((name) => names.includes(name))).toEqual([]);
-    expect(requests[0].raw).not.toContain("mcp__srv__query");
+    expect(requests[0].raw).not.toContain("mcp__srv");
     const why = JSON.parse((await pi.command("/tbox why lens_later --json")).text);
     expect(why).toMatchObject({ state: "off", decidedBy: { rule: "session" }, command: "/tbox +tbox.ext@lens on" });
 
@@ -97,6 +106,35 @@ describe("a toolset that is off is off whole", () => {
     // Pi 1.6 declares a tool whatever its parameters are called.
     const isMoved = (await pi.allTools()).some(({ exposure }) => exposure === "codemode");
     expect(sandbox.calls().map(({ tool }) => tool)).toEqual(["later", ...(isMoved ? ["query"] : []), "lens_later"]);
+  });
+
+  test("also where its toolsets are its author's, or a flag has kept its other tools out", async () => {
+    const later = (name) => ({ name, exposure: "deferred" });
+    const toolsets = ["web", "learn"].map((id) => ({ id, tools: [`${id}_get`] }));
+    const portal = maskingExtension(
+      { version: 2, toolsets },
+      `registerTools(pi, [${JSON.stringify(later("web_extra"))}]);`,
+    );
+    const sandbox = await createSandbox({
+      extensions: { ...extensions, portal, quiet: toolsExtension([later("quiet")]) },
+      settings: pinnedOff("tbox.ext@lens"),
+    });
+    const pi = await sandbox.rpc(["--tools", "+codemode", "--exclude-tools", "lens_plain"]);
+    const ran = async () => {
+      const seen = sandbox.calls().length;
+      sandbox.model.reply(
+        script(`for (const name of ["web_extra", "lens_later", "quiet"]) try { await tools[name]({}); } catch {}`),
+      );
+      await pi.prompt();
+      return sandbox
+        .calls()
+        .slice(seen)
+        .map(({ tool }) => tool);
+    };
+    await pi.command("/tbox +web off");
+    expect(await ran()).toEqual(["web_extra", "quiet"]);
+    expect((await pi.command("/tbox all off")).text).toMatch(/Still reachable from scripts, until .* off: quiet$/m);
+    expect(await ran()).toEqual(["quiet"]);
   });
 
   test("also a direct server all of whose tools Pi left to scripts", async () => {
@@ -150,6 +188,7 @@ describe("a toolset that is off is off whole", () => {
     const mcp = {
       docs: fixtureServer("docs", ["b"], { resources: ["docs://intro"] }),
       bare: fixtureServer("bare", ["c"]),
+      dead: { command: "/nonexistent", exposure: "direct" },
     };
     const sandbox = await createSandbox({ mcp, settings: pinnedOff("tbox.mcp@docs") });
     expect((await sandbox.print("hi")).requests[0].tools).toEqual([...BUILT_INS, "mcp__bare__c"]);
@@ -242,12 +281,16 @@ test("an owner's disable() switches off a toolset that is on demand, and what re
     `const entry = globalThis.__piToolMaskingRegistry.get("web");
     entry.toolset = new (class { #calls = 0; disable() { return ++this.#calls; } })();
     const handle = entry.toolset;
-    pi.registerCommand("web-off", { handler: async (_args, ctx) => ctx.ui.notify("call " + handle.disable(pi)) });`,
+    pi.registerCommand("web-off", { handler: async (_args, ctx) => ctx.ui.notify("call " + handle.disable(pi)) });
+    // As from a subagent in this process, whose session has other tools.
+    pi.registerCommand("child-off", { handler: async () => void handle.disable({ getActiveTools: () => ["read"] }) });`,
   );
   const sandbox = await createSandbox({ extensions: { owner, x: toolsExtension(["x_tool"]) } });
   const pi = await sandbox.rpc();
   await pi.command("/tbox all auto");
-  expect((await pi.command("/web-off")).text).toBe("call 1");
+  await pi.command("/child-off");
+  expect((await pi.command("/tbox +web auto")).text).toContain("already");
+  expect((await pi.command("/web-off")).text).toBe("call 2");
   const requests = await use(
     sandbox,
     pi,
@@ -256,4 +299,17 @@ test("an owner's disable() switches off a toolset that is on demand, and what re
   );
   expect(requests.slice(1).map(resultOf)).toEqual([0, 1].map(() => expect.stringContaining("switched off")));
   expect(requests.at(-1).tools).toEqual([...BUILT_INS, "toolbox"]);
+});
+
+test.for([
+  ["deferred", false],
+  ["codemode", true],
+])("with the last command tool off beside a %s server, codemode stays: %s", async ([exposure, stays]) => {
+  const sandbox = await createSandbox({ mcp: { srv: fixtureServer("srv", ["a"], { exposure }) } });
+  const pi = await sandbox.rpc();
+  await pi.waitForTool("mcp__srv__a");
+  await pi.command("/dynamic-tools new one");
+  await pi.command("/tbox +one off");
+  expect((await pi.prompt())[0].tools.includes("codemode")).toBe(stays);
+  expect((await pi.command("/dynamic-tools")).text).not.toContain("keep codemode on");
 });

@@ -1,7 +1,6 @@
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import type { Activation } from "../../pi/activation.ts";
 import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
-import { isDeclarable, mcpServerOf } from "../../policy/tool.ts";
 import { isConnecting } from "../../policy/toolset.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -13,6 +12,7 @@ export class Codemode {
   readonly activation: Activation;
   readonly #session: Uses;
   #wasOurs = false;
+  #isForTools = false;
 
   constructor(session: Uses) {
     this.#session = session;
@@ -25,7 +25,8 @@ export class Codemode {
 
   follow(tools: readonly string[], hasJobs: boolean): void {
     const { catalog, masked } = this.#session.store.getState();
-    const isNeeded = tools.some((tool) => !masked.has(tool))
+    this.#isForTools = tools.some((tool) => !masked.has(tool));
+    const isNeeded = this.#isForTools
       ? catalog.tools.has(CODEMODE_TOOL) && flaggedChoice(CODEMODE_TOOL, false) !== false
       : this.#isOurs && (hasJobs || othersNeedIt(this.#session.refresh()));
     this.activation.want(isNeeded ? [CODEMODE_TOOL] : []);
@@ -42,7 +43,7 @@ export class Codemode {
   /** Empty unless it is active because of us. */
   describeCost(): string {
     const snapshot = this.#session.store.getState();
-    if (!this.#isOurs || !snapshot.active.has(CODEMODE_TOOL)) return "";
+    if (!this.#isOurs || !this.#isForTools || !snapshot.active.has(CODEMODE_TOOL)) return "";
     const others = offeredTools(snapshot).filter((name) => name !== CODEMODE_TOOL);
     const chars = snapshot.bill().total - snapshot.pricer().bill(snapshot, others).total;
     const effect = chars < 0 ? `takes ${grouped(-chars)} chars off` : `adds ${grouped(chars)} chars to`;
@@ -51,9 +52,10 @@ export class Codemode {
   }
 }
 
-/** An MCP server that found codemode active did not ask for it, and Pi lists its tools as deferred. */
-function othersNeedIt({ catalog: { scriptServers, tools }, masked }: Snapshot): boolean {
-  const isConnectingServer = scriptServers.values().some((names) => names.length === 0);
-  const scripted = tools.values().filter((tool) => !isDeclarable(tool) && !masked.has(tool.name));
-  return isConnectingServer || scripted.some((tool) => tool.exposure === "codemode" || mcpServerOf(tool) !== undefined);
+/** An MCP server or an extension that found codemode active did not ask for it. */
+function othersNeedIt({ catalog, masked }: Snapshot): boolean {
+  return (
+    catalog.hasCodemodeServer ||
+    catalog.tools.values().some(({ name, exposure }) => exposure === "codemode" && !masked.has(name))
+  );
 }

@@ -27,7 +27,7 @@ export function discipline(session: Uses): Feature {
       search.activation.restore(ctx);
       search.apply();
     },
-    onReady: (_event, ctx) => reportMissing(ctx),
+    onReady: ({ early }, ctx) => (early ? undefined : reportMissing(ctx)),
     onPrompt(event) {
       search.apply();
       if (search.enabled)

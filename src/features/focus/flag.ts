@@ -1,7 +1,7 @@
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ReplyTo } from "../../bridge/reply.ts";
 import type { Hooks } from "../../pi/hooks.ts";
 import { writeWhole } from "../../pi/workarounds/stdout.ts";
+import { leaveFocusEntries } from "../../policy/entries.ts";
 import { planFocus } from "../../policy/plans/focus.ts";
 import { messageOf } from "../../util/refusal.ts";
 import { safeText } from "../../util/text.ts";
@@ -16,16 +16,24 @@ const FLAG = "tbox";
 export function focusFlag(session: Uses, replyTo: ReplyTo): Hooks {
   let due = false;
   let failed = false;
-  const applyIfDue = async (ctx: ExtensionContext): Promise<void> => {
+  let isProvisional = false;
+  const applyIfDue: Hooks["onReady"] = async ({ early }, ctx) => {
     const word = session.flag(FLAG);
     if (!due || typeof word !== "string") return;
-    due = false;
+    due = early;
     const command = `pi --${FLAG} ${word}`;
     try {
       session.refuseInSubagent();
       const snapshot = session.rescan();
       session.commit(planFocus(snapshot, findUnit(snapshot, word.trim())), { command });
     } catch (error) {
+      if (early) {
+        // Its toolset may be yet to come. Until that is known, the run that cannot wait gets none.
+        if (session.rescan().parentPid) return;
+        isProvisional = true;
+        return void session.commit(planFocus(session.rescan(), { label: word, ids: [word] }), { command });
+      }
+      if (isProvisional) session.commit({ entries: leaveFocusEntries() }, { command });
       const message = `--${FLAG}: ${messageOf(error)}`;
       failed = ctx.mode === "print" || ctx.mode === "json";
       // JSON mode streams no entry before its first prompt, so this would otherwise fail without a word.
@@ -41,7 +49,7 @@ export function focusFlag(session: Uses, replyTo: ReplyTo): Hooks {
       due = reason === "startup" || reason === "new";
     },
     // Not sooner: other extensions declare toolsets and MCP servers in their own session_start.
-    onReady: (_event, ctx) => applyIfDue(ctx),
+    onReady: applyIfDue,
     // A script that asked for a focus must not go on to send every tool.
     onInput: () => (failed ? { action: "handled" } : undefined),
   };

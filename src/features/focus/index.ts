@@ -1,9 +1,14 @@
 import type { ReplyTo } from "../../bridge/reply.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
-import { describeMoves, describeRefused, describeStandIns, excludedTools } from "../../commands/receipt.ts";
+import {
+  describeMoves,
+  describeReachable,
+  describeRefused,
+  describeStandIns,
+  excludedTools,
+} from "../../commands/receipt.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import { membersOf } from "../../policy/groups.ts";
-import { reachableServersNote } from "../../policy/names.ts";
 import { planFocus, planRelease, planRestore, type Unit } from "../../policy/plans/focus.ts";
 import { planSolo } from "../../policy/plans/toggle.ts";
 import { decisionOf } from "../../policy/resolve.ts";
@@ -76,6 +81,6 @@ function replyWithSelection(invocation: Invocation, receipt: Receipt, { ids }: U
     labelled("Missing here", missing),
     describeRefused(excludedTools(snapshot, on)),
     describeStandIns(snapshot),
-    reachableServersNote(snapshot),
+    describeReachable(snapshot),
   ]);
 }

@@ -93,6 +93,8 @@ function toolCommand(snapshot: Snapshot, tool: Tool): string | null {
   if (state === "dormant") return null;
   if (state === "missing") return "/tbox sync";
   if (state === "borrowed") return `/toolbox return ${name}`;
+  if (owner && state === "off" && !snapshot.catalog.known.has(owner.id) && snapshot.masked.get(name) === "toolset")
+    return "/tbox defaults";
   if (owner && (state === "on-demand" || snapshot.masked.get(name) === "toolset")) {
     return unlessFocused(snapshot, toggleCommand(owner, "on"));
   }

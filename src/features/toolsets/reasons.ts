@@ -3,7 +3,7 @@ import { toolState } from "../../policy/drift.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { type Tier, type Verdict, verdictReader } from "../../policy/tiers.ts";
 import { BUILT_IN_NAMES, isBuiltIn, isMcpResourceTool, TOOLBOX_TOOL, type Tool } from "../../policy/tool.ts";
-import { ruleMatches, type TieredRule } from "../../policy/tool-rules.ts";
+import { ruleMatches, spares, type TieredRule } from "../../policy/tool-rules.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../../policy/toolset.ts";
 import { selectLoans, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -42,7 +42,7 @@ export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {
   const rules = isBuiltIn(tool)
     ? []
     : snapshot.rules
-        .filter(({ pattern }) => ruleMatches(pattern, tool.name))
+        .filter((rule) => ruleMatches(rule.pattern, tool.name) && !spares(rule, tool.name))
         .map((rule) => ruleReason(snapshot, rule))
         .reverse();
   // A rule only subtracts. One that says "on" decides nothing unless it overrules an earlier "off".

@@ -7,7 +7,7 @@ const LISTENER = Symbol.for("pi-tbox-ink.on-disable");
  * A copy that finds none of a toolset's tools active takes it for off, and its `disable()` then leaves no entry and
  * no event. On demand looks just like that, so the handle itself is the only place to hear of it.
  */
-export function onOwnerDisable(listener: (id: string) => void): void {
+export function onOwnerDisable(listener: (id: string, api: unknown) => void): void {
   forEachEntry(({ spec, toolset: handle }) => {
     const [{ id }, { disable }] = [objectIn(spec), objectIn(handle)];
     if (!isObject(handle) || typeof disable !== "function" || typeof id !== "string") return;
@@ -16,7 +16,7 @@ export function onOwnerDisable(listener: (id: string) => void): void {
     if (!Reflect.defineProperty(handle, LISTENER, { value: listener, configurable: true }) || isWrapped) return;
     const value = function (this: unknown, ...args: unknown[]): unknown {
       const result = disable.apply(this, args);
-      Reflect.get(handle, LISTENER)(id);
+      Reflect.get(handle, LISTENER)(id, args[0]);
       return result;
     };
     Reflect.defineProperty(handle, "disable", { value, configurable: true, writable: true });

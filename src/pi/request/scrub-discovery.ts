@@ -2,34 +2,43 @@ import type { SystemMessage } from "@earendil-works/pi-ai";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import type { Policy } from "../../policy/resolve.ts";
+import { isDeclarable } from "../../policy/tool.ts";
 import { objectIn, stringsIn } from "../../util/json.ts";
 import { plural } from "../../util/text.ts";
 
 const LISTED_DECLARATION = /\n?### `([^`\n]+)`[^\n]*\n.*?\ncodemode tool declaration:\n```ts\n.*?\n```\n?/gs;
+const LISTED_NAMESPACE = /\n- ([\w-]+)(?=[ :\n]|$).*/g;
 const LISTED_NAMES = /^(Tools scripts can call: )(.*)$/m;
 
-/** As scripts spell them: the masked tools that codemode lists, active or not. */
+/** The masked tools that codemode lists, as scripts spell them, and the namespaces that are off whole. */
 export function maskedScriptTools({ catalog, masked }: Pick<Policy, "catalog" | "masked">): Set<string> {
-  const listed = masked.keys().filter((name) => catalog.tools.get(name)?.exposure === "codemode");
-  return new Set(listed.map(scriptName));
+  const scripted = [...catalog.tools.values()].filter((tool) => !isDeclarable(tool));
+  const listed = scripted.filter(({ name, exposure }) => exposure === "codemode" && masked.has(name));
+  const namespaces = [...Map.groupBy(scripted, ({ namespace }) => namespace?.name)].flatMap(([namespace, tools]) =>
+    namespace && tools.every(({ name }) => masked.get(name) === "toolset") ? namespace : [],
+  );
+  return new Set([...listed.map(({ name }) => scriptName(name)), ...namespaces]);
 }
 
 export function scriptName(tool: string): string {
   return tool.replace(/^\d|[^\w$]/gu, "_");
 }
 
-/** Codemode lists tools in a section of the prompt, and on older Pis in its own description. */
+/** Codemode lists tools in a section of the prompt, and on older Pis in its own description. MCP has a section too. */
 export function withoutListedTools(message: SystemMessage, identifiers: ReadonlySet<string>): SystemMessage {
   const scrub = (text: string): string =>
     text
       .replace(LISTED_DECLARATION, (block, identifier: string) => (identifiers.has(identifier) ? "" : block))
+      .replace(LISTED_NAMESPACE, (line, name: string) => (identifiers.has(name) ? "" : line))
       .replace(LISTED_NAMES, (_line, lead: string, names: string) => {
         const kept = names.split(", ").filter((name) => !identifiers.has(name));
         return kept.length > 0 ? lead + kept.join(", ") : "";
       });
   const result = { ...message };
-  const section = message.sections?.[CODEMODE_TOOL];
-  if (section) result.sections = { ...message.sections, [CODEMODE_TOOL]: scrub(section) };
+  for (const name of [CODEMODE_TOOL, "mcp_servers"]) {
+    const section = message.sections?.[name];
+    if (section) result.sections = { ...result.sections, [name]: scrub(section) };
+  }
   result.toolsAdded &&= result.toolsAdded.map((tool) =>
     tool.name === CODEMODE_TOOL ? { ...tool, description: scrub(tool.description) } : tool,
   );

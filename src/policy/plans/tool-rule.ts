@@ -7,8 +7,8 @@ import { LIMITS } from "../limits.ts";
 import { unknownTool } from "../names.ts";
 import type { Plan } from "../plan.ts";
 import type { Policy } from "../resolve.ts";
-import { BUILT_IN_NAMES, isBuiltIn, type Tool } from "../tool.ts";
-import { ruledOut, ruleMatches } from "../tool-rules.ts";
+import { isBuiltIn, type Tool } from "../tool.ts";
+import { ruleMatches } from "../tool-rules.ts";
 import { refuseUnderFocus } from "./toggle.ts";
 
 /** Adds a rule for each name or pattern. One bad name refuses them all. */
@@ -17,8 +17,7 @@ export function planToolRules(policy: Policy, patterns: readonly string[], enabl
   const ruled = patterns.filter((pattern) => !enabled || !isWithheld(policy, pattern.toLowerCase()));
   const refusal = refuseUnderFocus(policy) ?? ruled.map((pattern) => refusePattern(policy, pattern)).find(Boolean);
   if (refusal) return refusal;
-  const spared = enabled ? [] : sparedStandIns(policy, patterns).map((pattern) => ({ pattern, enabled: true }));
-  const rules = [...ruled.map((pattern) => ({ pattern, enabled })), ...spared];
+  const rules = ruled.map((pattern) => ({ pattern, enabled }));
   return { entries: [...(rules.length > 0 ? [ownEntry(ENTRY.toolRules, { rules })] : []), ...released] };
 }
 
@@ -31,15 +30,6 @@ export function releaseEntries(policy: Pick<Policy, "catalog" | "ledger">, names
 function isWithheld({ catalog, ledger }: Pick<Policy, "catalog" | "ledger">, name: string): boolean {
   const tool = catalog.tools.get(name);
   return tool !== undefined && isBuiltIn(tool) && ledger.withheld.includes(name);
-}
-
-/** A pattern takes no tool that stands in for a built-in. An exception says so, and older rules keep their meaning. */
-function sparedStandIns({ catalog, rules }: Policy, patterns: readonly string[]): string[] {
-  const isRuledOut = ruledOut(rules);
-  return [...BUILT_IN_NAMES].filter((name) => {
-    const matching = patterns.filter((pattern) => ruleMatches(pattern, name));
-    return catalog.ownerOf.has(name) && !isRuledOut(name) && matching.length > 0 && matching.every(isPattern);
-  });
 }
 
 export function toolsMatching({ tools }: Catalog, pattern: string): Tool[] {

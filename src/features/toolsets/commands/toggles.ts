@@ -2,13 +2,14 @@ import { replyWithEffect } from "../../../commands/effect.ts";
 import { STATE, toolsetParameter } from "../../../commands/parameters.ts";
 import {
   describeMoves,
+  describeReachable,
   describeRefused,
   describeStandIns,
   describeToggle,
   excludedTools,
 } from "../../../commands/receipt.ts";
 import { findDrift } from "../../../policy/drift.ts";
-import { findToolsets, reachableServersNote } from "../../../policy/names.ts";
+import { findToolsets } from "../../../policy/names.ts";
 import { planAll, planToggle, refuseOnDemandCommand } from "../../../policy/plans/toggle.ts";
 import { canBe, STATE_WORDS } from "../../../policy/toolset.ts";
 import { labelled } from "../../../util/text.ts";
@@ -52,7 +53,7 @@ function toggleAll(session: Uses, invocation: Invocation): Promise<void> {
     receipt.moved.length > 0 ? moved : unmoved,
     ...caveats,
     state === "on" ? "" : describeStandIns(snapshot),
-    state === "off" ? reachableServersNote(snapshot) : "",
+    state === "off" ? describeReachable(snapshot) : "",
   ]);
 }
 
