@@ -108,9 +108,7 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles, ...i
     const names = members.map(({ name }) => name);
     if (server) scriptServers.set(server, names);
     if (server && !own) continue;
-    const isAuthors = ({ isAuthored, tools: held }: Toolset): boolean | undefined =>
-      isAuthored && held.some((name) => tools.get(name)?.sourceInfo.path === first.sourceInfo.path);
-    const [toolset = automaticToolset(identity), ...others] = own ? [own] : known.values().filter(isAuthors);
+    const [toolset = automaticToolset(identity), ...others] = own ? [own] : authoredBeside(first, known, tools);
     toolset.onlyStandsIn = false;
     for (const name of names) companionOf.set(name, [toolset, ...others]);
   }
@@ -126,6 +124,12 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles, ...i
   const resourceServers = input.resourceServers ?? [...connected].flatMap((name) => name ?? []);
   const ofServers = { resourceServers, scriptServers, hasCodemodeServer: servers.some(({ codemode }) => codemode) };
   return { tools, internalTools, toolsets: new Map(shown), known, ownerOf, companionOf, ...ofServers };
+}
+
+/** The declared toolsets that hold another tool of this tool's extension. */
+function authoredBeside(tool: Tool, known: ReadonlyMap<string, Draft>, tools: ReadonlyMap<string, Tool>): Draft[] {
+  const isSibling = (name: string): boolean => tools.get(name)?.sourceInfo.path === tool.sourceInfo.path;
+  return [...known.values()].filter((toolset) => toolset.isAuthored && toolset.tools.some(isSibling));
 }
 
 /** Where declared toolsets overlap, the smallest has the tool. */

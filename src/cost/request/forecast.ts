@@ -2,7 +2,7 @@ import { sameItems } from "../../util/lists.ts";
 import { CODEMODE_TOOL, listedInstead } from "../codemode.ts";
 import { tokensIn } from "../estimate.ts";
 import type { History, Neighbours } from "../history.ts";
-import type { Declaration } from "../wire.ts";
+import { appendsSections, type Declaration } from "../wire.ts";
 import { charsIn, layOut, type Part } from "./layout.ts";
 import { type Draft, draftOf, nextPatch, type Setup } from "./next-patch.ts";
 import { merged, type Patch, toolsAfter, withoutTools } from "./patch.ts";
@@ -54,7 +54,9 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
     chars,
     rebilledTokens: isKept || cachedTokens === 0 ? 0 : tokens,
     stale: declared.filter(({ name }, at) => !draft.tools.has(name) || newest.get(name) !== at),
-    staleTextChars: textIn(next) - textIn(asSent([merged(upcoming)], history, setup, draft, listed)),
+    staleTextChars: appendsSections(pricer.basis.model)
+      ? textIn(next) - textIn(asSent([merged(upcoming)], history, setup, draft, listed))
+      : 0,
   };
 }
 
