@@ -28,12 +28,12 @@ export async function* servers({ servers }: Inputs): AsyncIterable<Row> {
 }
 
 async function* requestSizes(setup: string, pi: RpcPi, serverCount: number): AsyncIterable<Row> {
-  const costs = async () => JSON.parse((await pi.command("/tbox chars --json")).text).toolsets;
+  const costs = async () => JSON.parse((await pi.command("/tbox chars --json")).text);
   await until(
-    async () => (await costs()).length === serverCount,
+    async () => (await costs()).toolsets.length === serverCount,
     () => "the servers",
   );
-  const toolsets = await costs();
+  const { toolsets } = await costs();
   const tools = (await pi.allTools()).filter(({ name }) => name.startsWith("mcp__")).length;
   const sizeAfter = async (...commands: string[]): Promise<number> => {
     for (const command of commands) await pi.command(`/tbox ${command}`);
@@ -52,8 +52,11 @@ async function* requestSizes(setup: string, pi: RpcPi, serverCount: number): Asy
   let before = await sizeAfter("all on");
   const errors = [];
   for (const { id, chars } of toolsets) {
+    const { core } = await costs();
     const after = await sizeAfter(`+${id} off`);
-    errors.push(Math.abs(chars / (before - after) - 1));
+    // The resource tools, which count as core, go with the last server that has resources.
+    const resourceTools = id.endsWith("memory") ? core - (await costs()).core : 0;
+    errors.push(Math.abs(chars / (before - after - resourceTools) - 1));
     before = after;
   }
   yield row("  off", before);
