@@ -34,7 +34,7 @@ export function install(pi: ExtensionAPI): void {
 export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
   const { store, refresh, rescan, refreshSoon, commit, refuseInSubagent, updateSettings, awaitServers } = session;
   const { appendEntry, registerTools, noticeToolEdit, activationFor, priceSection } = session;
-  const { lastRequest, activeTools, allTools, flag, sessionDir } = session;
+  const { callUndeclared, lastRequest, activeTools, allTools, flag, sessionDir } = session;
   return [
     commandTools({ store, refresh, registerTools, activationFor, priceSection, activeTools, allTools }),
     discipline({ store, refresh, updateSettings, activationFor, activeTools }),
@@ -44,7 +44,18 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     defaults({ store, commit, refuseInSubagent, updateSettings }),
     slim({ store, updateSettings, awaitServers }),
     groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
-    toolbox({ store, refresh, rescan, refreshSoon, commit, refuseInSubagent, awaitServers, noticeToolEdit }),
+    toolbox({
+      store,
+      refresh,
+      rescan,
+      refreshSoon,
+      commit,
+      refuseInSubagent,
+      awaitServers,
+      noticeToolEdit,
+      callUndeclared,
+      lastRequest,
+    }),
     blackbox({ store, refresh, appendEntry }),
   ];
 }

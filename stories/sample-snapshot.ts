@@ -24,6 +24,7 @@ export interface Sample extends Partial<CatalogInput> {
   readonly basis?: CostBasis;
   readonly effects?: readonly CostEffect[];
   readonly history?: Partial<History>;
+  readonly calls?: Readonly<Record<string, number>>;
 }
 
 /** A snapshot built by the real catalog, ledger and rule, with no Pi. */
@@ -60,6 +61,7 @@ export function sampleSnapshot(sample: Sample = {}): Snapshot {
   return metered(state, {
     pricer: () => pricer,
     history: () => ({ ...NO_HISTORY, ...sample.history }),
+    calls: () => new Map(Object.entries(sample.calls ?? {})),
     effects: sample.effects ?? [],
   });
 }

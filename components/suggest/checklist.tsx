@@ -6,7 +6,8 @@ import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useSnapshot } from "../../hooks/use-selector.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Advice } from "../../src/features/suggest/advice.ts";
-import { keyOf, savingOf, type Ticked } from "../../src/features/suggest/cuts.ts";
+import { keyOf, savingOf, type Ticked, tickedIn } from "../../src/features/suggest/cuts.ts";
+import { describeTiming, outlookOfCuts } from "../../src/features/suggest/savings.ts";
 import { totalChars } from "../../src/store/summaries.ts";
 import { grouped } from "../../src/util/text.ts";
 import { type Line, strong, toned, widthOf, wrapped } from "../common/line.ts";
@@ -36,7 +37,8 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
 
   const snapshot = useSnapshot();
   const focus = snapshot.ledger.focus ? ["Leave focus before you apply cuts."] : [];
-  const warnings = warningLines([...focus, ...damageWarnings(advice, false)], width - 1);
+  const timing = [describeTiming(advice.thisSession)].filter(Boolean);
+  const warnings = warningLines([...focus, ...timing, ...damageWarnings(advice, false)], width - 1);
   const room = useBodyHeight() - warnings.length - 2;
   const detailHeight = Math.max(1, Math.min(width < 76 ? 5 : 3, room - 3));
   const height = Math.max(1, Math.min(all.length, room - detailHeight));
@@ -46,6 +48,14 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   const hints = useSearchKeys(search, window, actions);
 
   const saving = savingOf(snapshot, ticked);
+  // A few ticks re-bill as much as all of them do, and repay it more slowly.
+  const outlook = useMemo(
+    () =>
+      ticks.size > 0 && advice.thisSession?.lowersBill
+        ? outlookOfCuts(snapshot, tickedIn(advice.suggestions, ticks))
+        : null,
+    [snapshot, advice, ticks],
+  );
   const total: Line =
     ticked.length === 0
       ? [toned("muted", `up to ${grouped(totalChars(advice.suggestions))} chars per request`)]
@@ -53,6 +63,7 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
           toned("muted", `${grouped(ticked.length)} ticked: `),
           strong(`${saving < 0 ? "+" : "−"}${grouped(Math.abs(saving))}`, saving < 0 ? "warning" : "success"),
           toned("muted", " chars per request"),
+          ...(outlook?.lowersBill === false ? [toned("warning", ", best after /new")] : []),
         ];
   const detail = notice ? wrapped(notice.text, width - 2, { tone: notice.tone }) : detailLines(row, width - 2);
   const columns = useMemo(() => [{ width: MARK_WIDTH }, ...columnsFor(all, width - MARK_WIDTH - 5)], [all, width]);

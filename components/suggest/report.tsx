@@ -1,9 +1,10 @@
 import type { ReactElement } from "react";
 import { useSelector } from "../../hooks/use-selector.ts";
 import { type Advice, FEWEST_SESSIONS } from "../../src/features/suggest/advice.ts";
+import { describeTiming } from "../../src/features/suggest/savings.ts";
 import { totalChars } from "../../src/store/summaries.ts";
 import { selectWarnings } from "../../src/store/warnings.ts";
-import { grouped, plural } from "../../src/util/text.ts";
+import { grouped, listed, plural } from "../../src/util/text.ts";
 import { type Line, strong, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { tabulated } from "../common/table.ts";
@@ -38,13 +39,15 @@ function verdictOf({ enough, sessions, suggestions }: Advice): string {
   return `Nothing to cut: what is on was called, is required, or was sent in fewer than ${FEWEST_SESSIONS} sessions.`;
 }
 
-function stepsFor({ suggestions }: Advice): string[] {
+function stepsFor({ suggestions, thisSession }: Advice): string[] {
   if (suggestions.length === 0) return [];
-  const gentler = "Gentler: /tbox +<toolset> auto puts a toolset on demand, where the model can still borrow it.";
+  const lendable = suggestions.flatMap(({ id, onDemand }) => (onDemand ? `+${id}` : []));
+  const gentler = `Gentler, as the model can still call them: /tbox +<toolset> auto, for ${listed(lendable)}.`;
   return [
     "",
     "Nothing was changed. Cut with /tbox +<toolset> off or /tbox tool <name> off.",
-    ...(suggestions.some(({ onDemand }) => onDemand) ? [gentler] : []),
+    ...(lendable.length > 0 ? [gentler] : []),
+    ...[describeTiming(thisSession)].filter(Boolean),
     "A cut lasts for the session, and /tbox defaults save keeps it.",
   ];
 }

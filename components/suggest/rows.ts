@@ -48,7 +48,7 @@ export function detailOf(row: Row): string {
   }
   if (row.kind === "tool") return `One tool of ${row.toolset}, which stays on.`;
   const along = row.takesAlong.length > 0 ? `Off takes ${listed(row.takesAlong, 3)} along. ` : "";
-  const gentler = row.onDemand ? "On demand is the gentler cut: the model can still borrow it." : "";
+  const gentler = row.onDemand ? "On demand is the gentler cut: the model can still call it." : "";
   return `${along}${gentler}`.trim() || "None of its tools was called.";
 }
 

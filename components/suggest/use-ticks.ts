@@ -34,7 +34,10 @@ export function useTicks(
   const toggle = (cut: Cut): (() => void) => {
     if (!row || !isSuggestion(row)) return () => {};
     return attempt((): undefined => {
-      if (cut === "auto" && !row.onDemand) throw new Refusal("Only a whole toolset can go on demand.");
+      if (cut === "auto" && !row.onDemand)
+        throw new Refusal(
+          row.kind === "tool" ? "Only a whole toolset can go on demand." : "On demand would save nothing here.",
+        );
       setTicks(withTick(ticks, suggestions, row, ticks.get(keyOf(row)) === cut ? undefined : cut));
     });
   };

@@ -2,10 +2,11 @@ import type { BorrowableToolset, Overview } from "../../src/features/toolbox/ove
 import { withoutServer } from "../../src/policy/tool.ts";
 import { type LoanSummary, timeLeft } from "../../src/store/loans.ts";
 import { totalChars } from "../../src/store/summaries.ts";
+import { sum } from "../../src/util/lists.ts";
 import { grouped, listed, plural } from "../../src/util/text.ts";
 import { type StateLook, TOOL_LOOKS } from "../common/states.ts";
 
-/** A loan, or a toolset that can be borrowed from. */
+/** A loan, a consent, or a toolset that can be borrowed from. */
 export interface Row {
   readonly look: StateLook;
   readonly name: string;
@@ -37,22 +38,45 @@ export function loanRows({ loans }: Overview, short = false): Row[] {
   });
 }
 
-export function toolsetRows({ toolsets, loans }: Overview): Row[] {
-  const held = Map.groupBy(loans, ({ toolset }) => toolset);
+export function consentRows({ consents }: Overview, short = false): Row[] {
+  return consents.map((consent) => ({
+    look: TOOL_LOOKS["on-demand"],
+    name: short ? withoutServer(consent.tool) : consent.tool,
+    status: timeLeft(consent),
+    note: consent.reason,
+    chars: 0,
+    detail: [consent.reason, `${consent.toolset} · not read-only, and may be called with no more questions`],
+    loans: [consent],
+  }));
+}
+
+export function toolsetRows({ toolsets, loans, consents }: Overview): Row[] {
+  const held = Map.groupBy([...loans, ...consents], ({ toolset }) => toolset);
   return toolsets.map((toolset) => ({
     look: TOOL_LOOKS["on-demand"],
     name: toolset.name,
     status: toolset.tools.length === 0 ? "not connected" : plural(toolset.tools.length, "tool"),
-    note: toolset.topic,
+    note: describeCalls(toolset) || toolset.topic,
     chars: totalChars(toolset.tools),
     detail: toolsetDetail(toolset),
     loans: held.get(toolset.id) ?? [],
   }));
 }
 
+function describeCalls({ tools }: BorrowableToolset): string {
+  const called = tools.filter(({ calls }) => calls > 0);
+  const names = listed(
+    called.map(({ name }) => withoutServer(name)),
+    2,
+  );
+  return called.length === 0 ? "" : `${plural(sum(called.map(({ calls }) => calls)), "call")}: ${names}`;
+}
+
 function toolsetDetail({ id, tools }: BorrowableToolset): string[] {
   if (tools.length === 0) return ["Its tools can be borrowed once it connects.", id];
-  const names = tools.map(({ name }) => withoutServer(name));
+  const names = tools
+    .toSorted((a, b) => b.calls - a.calls)
+    .map(({ name, calls }) => withoutServer(name) + (calls > 0 ? ` ×${grouped(calls)}` : ""));
   const readOnly = tools.filter((tool) => tool.readOnly).length;
   return [listed(names, 20), `${id} · ${grouped(readOnly)} of ${plural(tools.length, "tool")} read-only`];
 }

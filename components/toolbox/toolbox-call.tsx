@@ -1,6 +1,10 @@
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
+import { useSnapshot } from "../../hooks/use-selector.ts";
+import { toolsCalled } from "../../src/features/toolbox/names.ts";
+import { tidyCall } from "../../src/features/toolbox/tidy-call.ts";
 import { excerpt } from "../../src/features/toolbox/words.ts";
+import type { JsonObject } from "../../src/util/json.ts";
 import { stringsIn } from "../../src/util/json.ts";
 import { listed } from "../../src/util/text.ts";
 import { type Line, strong, toned, wrapped } from "../common/line.ts";
@@ -12,8 +16,22 @@ const MOST_CHARS = 2_000;
 /** A call on one line, and below it the model's reason for wanting what is not read-only. */
 export function ToolboxCall({ args, expanded }: CallProps): ReactElement {
   const { width } = useEnvironment();
+  const { catalog } = useSnapshot();
   const text = (value: unknown): string => (typeof value === "string" ? excerpt(value, MOST_CHARS) : "");
-  const names = listed(stringsIn([args.toolsets, args.tools].flat()).map(text), 3);
+  const why = text(args.riskJustification);
+  const reason = why === "" ? [] : wrapped(why, expanded ? width : Infinity, { tone: "muted" });
+  const target = calledIn(args);
+  if (target) {
+    const [tool, rival] = toolsCalled(catalog, target.tool);
+    const given = Object.keys(target.args).length > 0 ? JSON.stringify(target.args) : "";
+    const head = [strong(text(tool && !rival ? tool.name : target.tool), "toolTitle"), toned("dim", " on demand")];
+    const lines = expanded
+      ? [head, ...wrapped(given, width, { tone: "accent" })]
+      : [[...head, toned("accent", ` ${text(given)}`)]];
+    return <Lines lines={[...lines, ...reason]} />;
+  }
+
+  const names = listed(stringsIn([args.toolsets, args.tools, args.tool].flat()).map(text), 3);
   const subject = names || (text(args.query) && `“${text(args.query)}”`);
   const terms = [
     text(args.profile),
@@ -26,7 +44,15 @@ export function ToolboxCall({ args, expanded }: CallProps): ReactElement {
     ...(subject ? [" ", subject] : []),
     ...terms.filter(Boolean).map((term) => toned("muted", ` · ${term}`)),
   ];
-  const why = text(args.riskJustification);
-  const reason = why === "" ? [] : wrapped(why, expanded ? width : Infinity, { tone: "muted" });
   return <Lines lines={[call, ...reason]} />;
+}
+
+/** The transcript has the call as the model wrote it, and in pieces while it arrives. */
+function calledIn(args: JsonObject): { tool: string; args: JsonObject } | undefined {
+  try {
+    const { action, tool, arguments: given = {} } = tidyCall(args);
+    return action === "call" && typeof tool === "string" ? { tool: tool.trim(), args: given } : undefined;
+  } catch {
+    return undefined;
+  }
 }

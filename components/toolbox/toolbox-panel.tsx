@@ -11,7 +11,7 @@ import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
 import { Rule } from "../common/rule.tsx";
 import { cellsOf, columnsFor } from "./cells.ts";
-import { loanRows, toolsetRows } from "./rows.ts";
+import { consentRows, loanRows, toolsetRows } from "./rows.ts";
 import { costLine, ToolboxReport } from "./toolbox-report.tsx";
 import { type OnReturn, useReturnKeys } from "./use-return-keys.ts";
 import { findingLines, verdictLine } from "./verdict.ts";
@@ -32,13 +32,21 @@ export function ToolboxPanel({ onReturn }: ToolboxProps): ReactElement {
 function Browser({ overview, onReturn }: ToolboxProps & { readonly overview: Overview }): ReactElement {
   const { width, close } = useEnvironment();
   const narrow = width < NARROW;
-  const rows = useMemo(() => [...loanRows(overview, narrow), ...toolsetRows(overview)], [overview, narrow]);
+  const rows = useMemo(
+    () => [...loanRows(overview, narrow), ...consentRows(overview, narrow), ...toolsetRows(overview)],
+    [overview, narrow],
+  );
   const body = useBodyHeight();
   const findings = findingLines(overview, width - 2).slice(0, Math.floor(body / 3));
   const head = [[toned("muted", costLine(overview))], ...findings];
   const detailHeight = body >= 10 ? 3 : body >= 7 ? 2 : 1;
   const window = useWindow(rows.length, Math.min(MOST_ROWS, body - head.length - detailHeight - 1));
-  const { actions, notice } = useReturnKeys(window.actions, rows[window.cursor], overview.loans, onReturn);
+  const { actions, notice } = useReturnKeys(
+    window.actions,
+    rows[window.cursor],
+    [...overview.loans, ...overview.consents],
+    onReturn,
+  );
   const hints = useKeymap([...actions, { binding: KEYS.cancel, run: close, label: "close" }]);
 
   const [prose = "", facts = ""] = rows[window.cursor]?.detail ?? [];

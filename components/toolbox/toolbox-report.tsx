@@ -6,13 +6,13 @@ import { type Line, strong, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { tabulated } from "../common/table.ts";
 import { cellsOf } from "./cells.ts";
-import { loanRows, type Row, toolsetRows } from "./rows.ts";
+import { consentRows, loanRows, type Row, toolsetRows } from "./rows.ts";
 import { findingLines, verdictLine } from "./verdict.ts";
 
 /** The toolbox with nothing to move through: as one-shot text, or when it is empty. */
 export function ToolboxReport({ overview }: { readonly overview: Overview }): ReactElement {
   const width = useReportWidth();
-  const [loans, toolsets] = [loanRows(overview), toolsetRows(overview)];
+  const [loans, consents, toolsets] = [loanRows(overview), consentRows(overview), toolsetRows(overview)];
   const table = (rows: readonly Row[]): Line[] =>
     tabulated(
       [{}, {}, { align: "right" }, { grows: true }],
@@ -23,6 +23,7 @@ export function ToolboxReport({ overview }: { readonly overview: Overview }): Re
     ...findingLines(overview, width),
     ...(overview.closed ? wrapped(overview.closed, width) : [[toned("muted", costLine(overview))]]),
     ...(loans.length > 0 ? [[], [strong("On loan")], ...table(loans)] : []),
+    ...(consents.length > 0 ? [[], [strong("May be called, though not read-only")], ...table(consents)] : []),
     ...(toolsets.length > 0 ? [[], [strong("Can be borrowed")], ...table(toolsets)] : []),
   ];
   return <ScrollPanel title="Toolbox" summary={verdictLine(overview)} lines={lines} />;

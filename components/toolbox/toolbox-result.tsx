@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
-import { type Line, toned, wrapped } from "../common/line.ts";
+import { type Line, toned, widthOf, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { type StateLook, TOOL_LOOKS } from "../common/states.ts";
 import type { ResultProps } from "../common/transcript-props.ts";
@@ -8,11 +8,13 @@ import { VERDICT_LOOKS } from "./verdict.ts";
 
 /** Until it is expanded: a headline of at most this many lines, and as many lines of detail. */
 const FOLDED_LINES = 3;
+const OUTPUT_LINES = 6;
 const INDENT = "  ";
 
 export function ToolboxResult(props: ResultProps): ReactElement {
   const { text, details, isError, expanded, expandKey } = props;
   const { width } = useEnvironment();
+  if (details.action === "call" && typeof details.tool === "string") return <Output {...props} />;
   const { glyph, tone } = lookOf(props);
   const [headline = "", ...rest] = text.split("\n");
   const head = wrapped(headline, width, { tone: isError ? "error" : undefined }, INDENT).map((line, index) =>
@@ -22,11 +24,27 @@ export function ToolboxResult(props: ResultProps): ReactElement {
     return <Lines lines={[...head, ...rest.flatMap((line) => wrapped(line, width, { tone: "toolOutput" }, INDENT))]} />;
   }
 
-  const telling = details.action === "doctor" ? rest.filter((line) => /^\w+: (warn|fail)/.test(line)) : rest;
+  const telling =
+    details.action === "doctor"
+      ? rest.filter((line) => /^\w+: (warn|fail)/.test(line))
+      : rest.filter((line) => details.action !== "search" || !line.startsWith(INDENT));
   const rows = telling.slice(0, FOLDED_LINES).map(detailLine);
   const hidden = rest.length - rows.length + Math.max(0, head.length - FOLDED_LINES);
   const more = hidden > 0 ? [[toned("dim", `${INDENT}… ${hidden} more, ${expandKey} to expand`)]] : [];
   return <Lines lines={[...head.slice(0, FOLDED_LINES), ...rows, ...more]} />;
+}
+
+/** What a tool that was called gave back. */
+function Output({ text, isError, expanded, expandKey }: ResultProps): ReactElement {
+  const { width } = useEnvironment();
+  const tone = isError ? "error" : "toolOutput";
+  const all = text.trimEnd() === "" ? [] : text.trimEnd().split("\n");
+  if (expanded) return <Lines lines={all.flatMap((line) => (line === "" ? [[]] : wrapped(line, width, { tone })))} />;
+  const shown = all.slice(0, OUTPUT_LINES).map((line): Line => [toned(tone, line.slice(0, width * 2))]);
+  const hidden = all.length - shown.length;
+  const isCut = hidden > 0 || shown.some((line) => widthOf(line) > width);
+  const more = isCut ? [[toned("dim", `… ${hidden > 0 ? `${hidden} more, ` : ""}${expandKey} to expand`)]] : [];
+  return <Lines lines={[...shown, ...more]} />;
 }
 
 /** Most lines start with a name or a label, which stands out from what is said about it. */

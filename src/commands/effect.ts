@@ -32,14 +32,24 @@ export function describeEffect(before: Snapshot, after: Snapshot, deed = ""): [s
   const hasLost = [...before.active].some((name) => !after.active.has(name));
   return [
     describeGrowth(deed, growth, hasLost),
-    describeRebill(after, next),
+    describeRebill(after, next, growth),
     isConcerned ? describeStillSent(stillSent) : "",
+    describeOnDemand(before, after, growth),
   ];
 }
 
 /** The part of that which a panel's own figures do not show. */
 export function describeCache({ before, after }: Pick<Receipt, "before" | "after">): string {
   return describeEffect(before, after).slice(1).filter(Boolean).join("\n");
+}
+
+/** On demand is no saving by itself: `toolbox` has a cost, and some providers keep what they were sent. */
+function describeOnDemand(before: Snapshot, after: Snapshot, growth: number): string {
+  const wasDeclared = (name: string): boolean => before.active.has(name) && !before.onDemand.has(name);
+  if (growth <= 0 || !after.onDemand.values().some(wasDeclared)) return "";
+  return after.bill().total < before.bill().total
+    ? "That raises this session's bill. On demand saves here only from a session's start: /tbox defaults save keeps it."
+    : "That raises the bill: toolbox costs more than these tools do. Leave them on, or put larger ones on demand too.";
 }
 
 function describeGrowth(deed: string, growth: number, hasLost: boolean): string {

@@ -2,7 +2,7 @@ import { grouped } from "../util/text.ts";
 import type { Model, Rates } from "./wire.ts";
 
 /** Pi's own rule of thumb. */
-const CHARS_PER_TOKEN = 4;
+export const CHARS_PER_TOKEN = 4;
 
 /** Characters, and what they come to in each request. `null` where the model does not say. */
 export interface Estimate {

@@ -28,6 +28,8 @@ export interface History {
   readonly isRouted?: boolean;
   /** What the current model's provider may have cached. 0 before its first answer. */
   readonly cachedTokens: number;
+  /** Since the last compaction. */
+  readonly requests: number;
 }
 
 export const NO_HISTORY: History = {
@@ -36,4 +38,5 @@ export const NO_HISTORY: History = {
   schemaForm: WHOLE_SCHEMA,
   neighbours: {},
   cachedTokens: 0,
+  requests: 0,
 };

@@ -11,6 +11,7 @@ import { type History, NO_HISTORY } from "../cost/history.ts";
 import { WHOLE_SCHEMA } from "../cost/lean-schema.ts";
 import { type CostBasis, Pricer } from "../cost/pricer.ts";
 import type { ScriptSection } from "../cost/script-section.ts";
+import { countCalls } from "../policy/calls.ts";
 import type { Tool } from "../policy/tool.ts";
 import { schemaFormOf, setupOf } from "../store/metering.ts";
 import type { CostEffect, CostSource, Snapshot } from "../store/snapshot.ts";
@@ -36,6 +37,7 @@ export class CostMeter implements CostSource {
   #isStale = true;
   #read: { leaf: string | null; value: ReturnType<typeof readHistory> } | undefined;
   #history: History | undefined;
+  #counted: { leaf: string | null; calls: ReadonlyMap<string, number> } | undefined;
 
   constructor(pi: ExtensionAPI, ctx: () => ExtensionContext | undefined) {
     this.#pi = pi;
@@ -98,6 +100,15 @@ export class CostMeter implements CostSource {
       neighbours: this.neighbours.read(ctx),
     };
     return this.#history;
+  };
+
+  readonly calls = (): ReadonlyMap<string, number> => {
+    const sessions = this.#ctx()?.sessionManager;
+    if (!sessions) return new Map();
+    const last = this.#counted;
+    const calls = last && onlyNotesSince(sessions, last.leaf) ? last.calls : countCalls(sessions.getBranch());
+    this.#counted = { leaf: sessions.getLeafId(), calls };
+    return calls;
   };
 
   #transcript(): ReturnType<typeof readHistory> | undefined {

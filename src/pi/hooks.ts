@@ -37,6 +37,8 @@ export interface Hooks extends CostEffect {
   readonly onReady?: Hook<{ readonly early: boolean }>;
   /** After a command or a key has changed what is on. What it returns joins the reply. */
   readonly onCommit?: () => string;
+  /** After a switch of the model. A start, also a resume, has none. */
+  readonly onModel?: Hook<unknown>;
   readonly onInput?: Hook<unknown, InputEventResult | undefined>;
   readonly onPrompt?: Hook<BeforeAgentStartEvent>;
   readonly onRun?: Hook<unknown>;

@@ -72,6 +72,8 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("session_tree", () => meter.noticeBranch(store.getState()));
   for (const hook of all("onRestore")) pi.on("session_tree", hook);
 
+  for (const hook of all("onModel")) pi.on("model_select", hook);
+
   // Another extension may start a run from its own session_start, even before ours. Then our start cannot wait.
   const hurry = async (_event: unknown, ctx: ExtensionContext): Promise<undefined> => {
     if (!began) {
@@ -117,7 +119,10 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   }
   pi.on("before_provider_request", ({ payload }) => runtime.lastRequest.notice(payload));
 
-  pi.on("tool_call", (event) => runtime.reconciler && blockWhatIsOff(event, runtime.reconciler.policy()));
+  pi.on(
+    "tool_call",
+    (event) => runtime.reconciler && blockWhatIsOff(event, runtime.reconciler.policy(), runtime.undeclaredCalls),
+  );
   for (const hook of all("onCall")) pi.on("tool_call", hook);
 
   pi.on("tool_result", (event) => scrubSearchResult(event, policy) ?? scrubResourceList(event, store.getState()));

@@ -21,6 +21,7 @@ export function readHistory(ctx: ExtensionContext): Omit<History, "sent" | "sche
     chosen: system.length > 1 ? chosenPatches(ctx) : new Set(),
     model: model?.cost.tiers ? Object.assign({ contextTokens }, model) : model,
     isRouted,
+    requests: answers.length,
     cachedTokens: answer && answer.provider === model?.provider && answer.model === model.id ? contextTokens : 0,
   };
 }

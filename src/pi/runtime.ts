@@ -13,6 +13,7 @@ import { PolicyReader } from "./policy-reader.ts";
 import { createPublisher } from "./publisher.ts";
 import { Reconciler } from "./reconciler.ts";
 import { createLastRequest } from "./request/last-request.ts";
+import { UndeclaredCalls } from "./undeclared-calls.ts";
 import { anchorTool } from "./workarounds/anchor.ts";
 import { isCalledBy } from "./workarounds/caller.ts";
 import { watchNesting } from "./workarounds/nested-session.ts";
@@ -34,6 +35,7 @@ export class Runtime {
   readonly catalogs: CatalogReader;
   readonly meter: CostMeter;
   readonly writer: Writer;
+  readonly undeclaredCalls: UndeclaredCalls;
   readonly staleAnswer = createStaleAnswerFilter();
   readonly lastRequest = createLastRequest();
   readonly refreshSoon = coalesced(() => this.reconciler?.reconcile());
@@ -54,6 +56,7 @@ export class Runtime {
     this.catalogs = new CatalogReader(pi);
     this.meter = new CostMeter(pi, () => this.reconciler?.reader.ctx);
     this.writer = new Writer(pi);
+    this.undeclaredCalls = new UndeclaredCalls(this.writer);
     this.catalogs.registerOwnTool(
       anchorTool((loadout) => this.#onLoadout(loadout)),
       "internal",
@@ -87,9 +90,9 @@ export class Runtime {
     const before = this.writer.notice(active);
     const policy = this.reconciler?.policy();
     if (before) {
-      const [was, is] = [new Set(before), new Set(active)];
+      const [was, is] = [new Set(before), new Set(this.writer.lastActive)];
       const wakes = (name: string): boolean => !was.has(name) && policy?.ledger.held.get(name) === "dormant";
-      const [taken, woken] = [[...was.difference(is)], this.writer.memory.isStarting ? [] : active.filter(wakes)];
+      const [taken, woken] = [[...was.difference(is)], this.writer.memory.isStarting ? [] : [...is].filter(wakes)];
       // Now, while the stack still shows who is making the change.
       if (taken.length + woken.length > 0) this.#unjudged.push({ taken, woken, isCaller: isCalledBy() });
     }

@@ -82,6 +82,9 @@ export function sessionOf(runtime: Runtime) {
     },
     /** For a note on the branch that changes no tool. */
     appendEntry: ({ customType, data }: Entry): void => pi.appendEntry(customType, data),
+    /** Runs an on-demand tool from inside a tool of ours, and changes no request. */
+    callUndeclared: runtime.undeclaredCalls.run.bind(runtime.undeclaredCalls),
+
     activationFor: (feature: string): Activation => createActivation(runtime, feature),
     /** Counts a section of the prompt towards the cost of the tools that it lists. */
     priceSection: (section: ScriptSection): void => runtime.meter.noticeSection(section),

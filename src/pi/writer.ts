@@ -21,6 +21,9 @@ export class Writer {
   #memory = NO_MEMORY;
   #lastActive: readonly string[] = [];
   #writing: { readonly policy: Policy | undefined } | undefined;
+  /** Tools that Pi has active only while `toolbox` runs them, with the number of such calls. Nothing else sees them. */
+  readonly #visits = new Map<string, number>();
+  #visitors: ReadonlySet<string> = new Set();
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -28,6 +31,11 @@ export class Writer {
 
   get memory(): ToolMemory {
     return this.#memory;
+  }
+
+  /** Also while Pi is in the middle of a change, when it still reports the set before. */
+  get lastActive(): readonly string[] {
+    return this.#lastActive;
   }
 
   /** The policy of the write in progress, whose entries are not on the branch yet. */
@@ -40,16 +48,35 @@ export class Writer {
   }
 
   active(): string[] {
-    return this.#pi.getActiveTools();
+    return this.#withoutVisitors(this.#pi.getActiveTools());
   }
 
   set(names: readonly string[], policy?: Policy): void {
     this.#writing = { policy };
+    this.#visitors = new Set(this.#visits.keys().filter((name) => !names.includes(name)));
     try {
-      this.#pi.setActiveTools([...names]);
+      this.#pi.setActiveTools([...names, ...this.#visitors]);
     } finally {
       this.#writing = undefined;
       this.#lastActive = this.active();
+    }
+  }
+
+  /** Pi runs only active tools. It fixes a request's tools after the turn's calls, so no request sees these. */
+  async whileActive<Result>(names: readonly string[], run: () => Promise<Result>): Promise<Result> {
+    const count = (step: number): void => {
+      for (const name of names) {
+        const visits = (this.#visits.get(name) ?? 0) + step;
+        if (visits > 0) this.#visits.set(name, visits);
+        else this.#visits.delete(name);
+      }
+      if (names.length > 0) this.set(this.active());
+    };
+    try {
+      count(1);
+      return await run();
+    } finally {
+      count(-1);
     }
   }
 
@@ -81,10 +108,14 @@ export class Writer {
   }
 
   /** For each change of the set. If it is not ours, gives the set that it replaces. */
-  notice(after: readonly string[]): readonly string[] | undefined {
-    const before = this.#lastActive;
+  notice(active: string[]): readonly string[] | undefined {
+    const [before, after] = [this.#lastActive, this.#withoutVisitors(active)];
     this.#lastActive = after;
     this.dispatch({ type: "sawActive", tools: after });
     return this.#writing || sameItems(before, after) ? undefined : before;
+  }
+
+  #withoutVisitors(names: string[]): string[] {
+    return this.#visitors.size === 0 ? names : names.filter((name) => !this.#visitors.has(name));
   }
 }

@@ -1,3 +1,4 @@
+import { isLent } from "./loans.ts";
 import { decisionOf, type Policy } from "./resolve.ts";
 import { isDeclarable } from "./tool.ts";
 import type { Toolset, ToolsetState } from "./toolset.ts";
@@ -26,16 +27,16 @@ export type ToolState =
   | "excluded";
 
 export function toolState(
-  { catalog, ledger, masked, active, expected, isExcluded }: LiveState,
+  { catalog, ledger, masked, onDemand, active, expected, isExcluded }: LiveState,
   name: string,
 ): ToolState {
   const mask = masked.get(name);
   if (mask === "toolset" || mask === "rule") return "off";
-  if (!mask && active.has(name)) return ledger.loans.has(name) ? "borrowed" : "active";
+  if (!mask && active.has(name)) return isLent(ledger.loans, name) ? "borrowed" : "active";
   const tool = catalog.tools.get(name);
   if (tool && !isDeclarable(tool)) return "scripts";
   if (isExcluded(name)) return "excluded";
-  if (!expected.has(name) || !catalog.ownerOf.has(name)) return "dormant";
+  if (!expected.has(name) || !(catalog.ownerOf.has(name) || onDemand.has(name))) return "dormant";
   return mask ? "on-demand" : "missing";
 }
 

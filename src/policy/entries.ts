@@ -45,6 +45,8 @@ export const GRANT = Type.Object({
   /** How many prompts it may go unused. */
   ttl: Type.Number(),
   pinned: Type.Optional(Type.Boolean()),
+  /** A consent: the tool may be called through `toolbox`, and is not declared. */
+  undeclared: Type.Optional(Type.Boolean()),
 });
 
 const SHAPES = {

@@ -3,7 +3,7 @@ import { fieldsOf } from "../util/shape.ts";
 import { type BranchEntry, CHOICE, dataOf, ENTRY } from "./entries.ts";
 import { ageLoans, applyLoanEntry, type Loan } from "./loans.ts";
 import { BUILT_IN_NAMES } from "./tool.ts";
-import { type ToolRule, trimmed, withRules } from "./tool-rules.ts";
+import { ruledOut, type ToolRule, trimmed, withRules } from "./tool-rules.ts";
 import type { ToolsetState } from "./toolset.ts";
 
 export interface Choice {
@@ -83,6 +83,8 @@ function applyCustomEntry(edit: () => Draft, { customType, data: stored, timesta
       const { rules, reset } = dataOf(customType, stored);
       const added = trimmed(rules).map((rule) => ({ ...rule, at }));
       edit().rules = withRules(reset ? [] : edit().rules, added);
+      const { loans } = edit();
+      for (const tool of loans.keys().filter(ruledOut(added))) loans.delete(tool);
       break;
     }
     case ENTRY.loans:

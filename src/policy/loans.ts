@@ -1,10 +1,18 @@
-import { itemsIn, type JsonObject, objectIn, stringsIn } from "../util/json.ts";
+import type { JsonObject } from "../util/json.ts";
 import type { Shaped } from "../util/shape.ts";
+import { calledTools } from "./calls.ts";
 import { dataOf, ENTRY, type GRANT } from "./entries.ts";
 
-export interface Loan extends Required<Shaped<typeof GRANT>> {
+/** A loan, or a consent, which lasts and ends in the same way. A tool has at most one of the two. */
+export interface Loan extends Shaped<typeof GRANT> {
+  readonly reason: string;
+  readonly pinned: boolean;
   /** Prompts since it was granted or last called. */
   readonly idle: number;
+}
+
+export function isLent(loans: ReadonlyMap<string, Loan>, tool: string): boolean {
+  return loans.has(tool) && !loans.get(tool)?.undeclared;
 }
 
 export function applyLoanEntry(loans: Map<string, Loan>, stored: unknown): void {
@@ -23,20 +31,4 @@ export function ageLoans(loans: Map<string, Loan>, message: JsonObject): void {
       if (loan) loans.set(tool, { ...loan, idle: 0 });
     }
   }
-}
-
-/** The tool that a result message answers, and those that it called in turn. */
-export function calledTools(result: JsonObject): string[] {
-  return stringsIn([result.toolName, ...nestedCallsIn(result).map(({ name }) => name)]);
-}
-
-/** Pi records 256 calls. A script's own list has the rest, among rows for model calls, whose ids end otherwise. */
-export function nestedCallsIn({ nestedCalls, details, toolCallId }: JsonObject): JsonObject[] {
-  const { calls, complete } = objectIn(nestedCalls);
-  const recorded = itemsIn(calls).map(objectIn);
-  if (complete !== false) return recorded;
-  const known = new Set(recorded.map(({ id }) => id));
-  const isLeftOut = ({ id }: JsonObject): boolean =>
-    typeof id === "string" && !known.has(id) && /^(.*)\/\d+$/.exec(id)?.[1] === toolCallId;
-  return [...recorded, ...itemsIn(objectIn(details).calls).map(objectIn).filter(isLeftOut)];
 }

@@ -1,5 +1,6 @@
 import type { Catalog } from "./catalog.ts";
 import type { Ledger } from "./ledger.ts";
+import { isLent } from "./loans.ts";
 import type { Pins } from "./pins.ts";
 import { type Verdict, verdictReader } from "./tiers.ts";
 import { BUILT_IN_NAMES, isBuiltIn, isDeclarable, isMcpResourceTool, TOOLBOX_TOOL, type Tool } from "./tool.ts";
@@ -26,6 +27,8 @@ export interface Policy extends PolicyInput {
   readonly decisions: ReadonlyMap<string, Decision>;
   readonly rules: readonly TieredRule[];
   readonly masked: ReadonlyMap<string, Mask>;
+  /** The tools that are on demand, whether or not they are on loan. */
+  readonly onDemand: ReadonlySet<string>;
 }
 
 /** The one rule, which docs/concepts.md states in words. */
@@ -46,30 +49,34 @@ export function resolve({ catalog, ledger, pins }: PolicyInput): Policy {
   ];
 
   const isRuledOut = ruledOut(rules);
-  const hasNoResources =
-    catalog.resourceServers.length > 0 && catalog.resourceServers.every((server) => isServerOff({ decisions }, server));
+  const resourceStates = new Set(catalog.resourceServers.map((server) => serverState({ decisions }, server)));
+  const hasNoResources = resourceStates.size === 1 && resourceStates.has("off");
+  const lendsResources = resourceStates.has("auto") && resourceStates.isSubsetOf(new Set(["auto", "off"]));
   const isOff = (toolset: Toolset): boolean =>
     (decisions.get(toolset.id) ?? verdictsOf(toolset).find(({ tier }) => tier !== "focus"))?.state === "off";
   const maskOf = (tool: Tool): Mask | undefined => {
     const { name } = tool;
-    if (isMcpResourceTool(tool)) return hasNoResources ? "toolset" : undefined;
+    if (isMcpResourceTool(tool))
+      return hasNoResources ? "toolset" : lendsResources && isDeclarable(tool) ? "on-demand" : undefined;
     if (isBuiltIn(tool)) return ledger.withheld.includes(name) ? "rule" : undefined;
     const owner = catalog.ownerOf.get(name);
     const decision = owner && decisions.get(owner.id);
     const state = decision?.keepBuiltIns && BUILT_IN_NAMES.has(name) ? "on" : decision?.state;
     if (state === "off" || catalog.companionOf.get(name)?.every(isOff)) return "toolset";
     if (isRuledOut(name)) return "rule";
-    return state === "auto" && isDeclarable(tool) && !ledger.loans.has(name) ? "on-demand" : undefined;
+    return state === "auto" && isDeclarable(tool) ? "on-demand" : undefined;
   };
   const masked = new Map<string, Mask>();
+  const onDemand = new Set<string>();
   for (const tool of catalog.tools.values()) {
     const mask = maskOf(tool);
-    if (mask) masked.set(tool.name, mask);
+    if (mask === "on-demand") onDemand.add(tool.name);
+    if (mask && !(mask === "on-demand" && isLent(ledger.loans, tool.name))) masked.set(tool.name, mask);
   }
 
   const hasOnDemand = catalog.toolsets.keys().some((id) => decisions.get(id)?.state === "auto");
   if (canLend && !hasOnDemand) masked.set(TOOLBOX_TOOL, "toolset");
-  return { catalog, ledger, pins, decisions, rules, masked };
+  return { catalog, ledger, pins, decisions, rules, masked, onDemand };
 }
 
 export function decisionOf({ decisions }: Policy, toolset: Toolset): Decision {
@@ -78,6 +85,18 @@ export function decisionOf({ decisions }: Policy, toolset: Toolset): Decision {
 }
 
 /** `server` may be spelled as in `mcp.json`. */
-export function isServerOff({ decisions }: Pick<Policy, "decisions">, server: string): boolean {
-  return decisions.get(mcpIdentity(mcpServerName(server)).id)?.state === "off";
+export function isServerOff(policy: Pick<Policy, "decisions">, server: string): boolean {
+  return serverState(policy, server) === "off";
+}
+
+function serverState({ decisions }: Pick<Policy, "decisions">, server: string): ToolsetState | undefined {
+  return decisions.get(mcpIdentity(mcpServerName(server)).id)?.state;
+}
+
+/** The toolset whose toggle ends a tool's loan. Pi's resource tools have none, and go with a server that they reach. */
+export function lenderOf(policy: Policy, tool: string): Toolset | undefined {
+  const { catalog, onDemand } = policy;
+  if (catalog.ownerOf.has(tool) || !onDemand.has(tool)) return catalog.ownerOf.get(tool);
+  const server = catalog.resourceServers.toSorted().find((server) => serverState(policy, server) === "auto");
+  return catalog.known.get(mcpIdentity(mcpServerName(server ?? "")).id);
 }

@@ -22,7 +22,7 @@ export const ANCHOR_TOOL = "tbox_anchor";
 export const TOOLBOX_TOOL = "toolbox";
 
 const MCP_PREFIX = "mcp__";
-const MCP_RESOURCE_TOOLS = ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
+export const MCP_RESOURCE_TOOLS = ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
 
 /** Whether Pi activates the tool by itself, as opposed to leaving it to scripts and `tool_search`. */
 export function isDeclarable(tool: Tool): boolean {
@@ -46,6 +46,12 @@ export function isBuiltIn(tool: Tool): boolean {
 /** `mcp__github__get_issue` as `get_issue`. Other names stay whole. */
 export function withoutServer(tool: string): string {
   return tool.replace(/^mcp__.+?__/, "");
+}
+
+/** Without the `mcp__server__` that all of a server's tools share. */
+export function bareName({ name, namespace }: Pick<Tool, "name" | "namespace">): string {
+  const prefix = `${namespace?.name}__`;
+  return name.startsWith(prefix) ? name.slice(prefix.length) : name;
 }
 
 /** An extension's tool of one of these names takes the place of Pi's own. */

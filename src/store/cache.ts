@@ -1,9 +1,11 @@
 import { describeEstimate, dollars, type Estimate, estimate, priceOf, ratesOf } from "../cost/estimate.ts";
+import { requestsAhead, requestsToRepay } from "../cost/payback.ts";
 import { type Forecast, forecast } from "../cost/request/forecast.ts";
+import type { Setup } from "../cost/request/next-patch.ts";
 import { toolsAfter } from "../cost/request/patch.ts";
 import { changeStyle } from "../cost/wire.ts";
 import { sum } from "../util/lists.ts";
-import { grouped, listed } from "../util/text.ts";
+import { grouped, listed, plural } from "../util/text.ts";
 import { setupOf } from "./metering.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -27,6 +29,34 @@ export function effectOf(before: Snapshot, after: Snapshot): Effect {
   return { growth: next.chars - forecast(history, earlier).chars, next };
 }
 
+/** What a step that is yet to be taken would do to this session's bill. `--json` prints it. */
+export interface Outlook {
+  /** What each request would save. */
+  readonly chars: number;
+  readonly rebilledTokens: number;
+  /** The requests that it takes to repay that. Null if none would. */
+  readonly requestsToRepay: number | null;
+  readonly lowersBill: boolean;
+}
+
+export function outlookOf(snapshot: Snapshot, step: Partial<Setup>): Outlook {
+  const [history, now, before] = [snapshot.history(), setupOf(snapshot), snapshot.forecast()];
+  const next = forecast(history, { ...now, ...step }, now);
+  const chars = before.chars - next.chars;
+  // A change that is already waiting has lost the cache anyway.
+  const rebilledTokens = before.rebilledTokens > 0 ? 0 : next.rebilledTokens;
+  const requests = requestsToRepay(chars, rebilledTokens, now.pricer.basis.model);
+  const lowersBill = requests <= requestsAhead(history.requests);
+  return { chars, rebilledTokens, requestsToRepay: requests === Infinity ? null : requests, lowersBill };
+}
+
+/** Why a step that saves in a new session does not in this one. */
+export function describeSetback({ rebilledTokens, requestsToRepay }: Outlook): string {
+  return requestsToRepay === null
+    ? "this provider goes on billing what was sent"
+    : `it costs the cache about ${grouped(rebilledTokens)} tokens, which take ${plural(requestsToRepay, "request")} to repay`;
+}
+
 export function selectStillSent(snapshot: Snapshot, stale = stillSentChars(snapshot)): StillSent {
   const tools = [...stale.keys()];
   const sent = toolsAfter(tools.length > 0 ? snapshot.history().patches : []);
@@ -47,12 +77,17 @@ export function stillSentChars(snapshot: Snapshot, pricer = snapshot.pricer()): 
 }
 
 /** Empty unless the next request breaks the provider's cache. */
-export function describeRebill(snapshot: Snapshot, { rebilledTokens: tokens }: Forecast): string {
+export function describeRebill(snapshot: Snapshot, { rebilledTokens: tokens }: Forecast, growth = 0): string {
   if (tokens === 0) return "";
-  const rates = ratesOf(snapshot.pricer().basis.model, tokens);
+  const { model } = snapshot.pricer().basis;
+  const rates = ratesOf(model, tokens);
   const price = priceOf(tokens, rates?.cacheWrite || rates?.input);
   const amount = `about ${grouped(tokens)} tokens${price === null ? "" : ` (${dollars(price)})`}`;
-  return `The next request re-bills the cached prefix once: ${amount}.`;
+  const repaid =
+    growth < 0
+      ? ` The saving repays that in about ${plural(Math.max(1, requestsToRepay(-growth, tokens, model)), "request")}.`
+      : "";
+  return `The next request re-bills the cached prefix once: ${amount}.${repaid}`;
 }
 
 /** Says which declarations are paid for although the model cannot use them, and what ends that. */

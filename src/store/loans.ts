@@ -1,6 +1,8 @@
 import type { Loan } from "../policy/loans.ts";
+import { isLent } from "../policy/loans.ts";
 import { withRequirements } from "../policy/requires.ts";
 import type { Policy } from "../policy/resolve.ts";
+import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { by } from "../util/lists.ts";
 import { plural } from "../util/text.ts";
 import type { Snapshot } from "./snapshot.ts";
@@ -19,8 +21,18 @@ export interface LoanSummary {
   readonly chars: number;
 }
 
-/** The loans in force, by tool name. A required toolset's last at least as long as those that require it. */
+/** The loans in force, by tool name. */
 export function selectLoans(snapshot: Snapshot): LoanSummary[] {
+  return selectGrants(snapshot).filter(({ tool }) => isLent(snapshot.ledger.loans, tool));
+}
+
+/** The tools that are not read-only, and that the model may call through `toolbox` with no more questions. */
+export function selectConsents(snapshot: Snapshot): LoanSummary[] {
+  return selectGrants(snapshot).filter(({ tool }) => !isLent(snapshot.ledger.loans, tool));
+}
+
+/** Loans and consents. A required toolset's last at least as long as those that require it. */
+export function selectGrants(snapshot: Snapshot): LoanSummary[] {
   const { catalog, ledger, active, costOf } = snapshot;
   if (ledger.loans.size === 0) return [];
   const ownerOf = ownerReader(snapshot);
@@ -35,11 +47,12 @@ export function selectLoans(snapshot: Snapshot): LoanSummary[] {
   }
   return loans
     .map((loan) => {
-      const { tool, reason, ttl, pinned } = loan;
+      const { tool, reason, ttl, pinned, undeclared } = loan;
       const toolset = ownerOf(loan);
       const left = Math.max(ownTime(loan), requiredFor.get(toolset) ?? 0);
       const promptsLeft = left === Infinity ? null : left;
-      return { tool, toolset, reason, ttl, pinned, promptsLeft, active: active.has(tool), chars: costOf(tool) };
+      const chars = undeclared ? 0 : costOf(tool);
+      return { tool, toolset, reason, ttl, pinned, promptsLeft, active: active.has(tool), chars };
     })
     .sort(by("tool"));
 }
@@ -59,7 +72,9 @@ function ownerReader({ catalog }: Policy): (loan: Loan) => string | null {
   return ({ tool, key }) => catalog.ownerOf.get(tool)?.id ?? idOfKey.get(key) ?? null;
 }
 
-/** A toggle ends a loan in the ledger itself. A tool rule or a changed default does not. */
-function isOverruled({ masked, decisions }: Policy, tool: string, toolset: string | null): boolean {
-  return masked.has(tool) || (toolset !== null && decisions.get(toolset)?.chosen !== "auto");
+/** A toggle ends a loan in the ledger itself. A changed default does not. */
+function isOverruled({ catalog, masked, onDemand, decisions }: Policy, tool: string, toolset: string | null): boolean {
+  if (onDemand.has(tool)) return false;
+  const isSettled = catalog.tools.has(tool) && catalog.internalTools.has(TOOLBOX_TOOL);
+  return isSettled || masked.has(tool) || (toolset !== null && decisions.get(toolset)?.chosen !== "auto");
 }

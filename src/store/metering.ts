@@ -65,8 +65,17 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
       known = { pricer, history, value: forecast(history, setupOf(snapshot)) };
     return known.value;
   };
-  const { effects, history } = source;
-  const snapshot: Snapshot = { ...state, pricer: pricerOf, effects, history, bill, costOf, forecast: forecastOf };
+  const { effects, history, calls } = source;
+  const snapshot: Snapshot = {
+    ...state,
+    pricer: pricerOf,
+    effects,
+    history,
+    calls,
+    bill,
+    costOf,
+    forecast: forecastOf,
+  };
   return snapshot;
 }
 
@@ -87,5 +96,5 @@ export function blankSnapshot(): Snapshot {
     untrustedPins: unpinned,
     parentPid: undefined,
   };
-  return metered(state, { pricer: () => pricer, history: () => NO_HISTORY, effects: [] });
+  return metered(state, { pricer: () => pricer, history: () => NO_HISTORY, calls: () => new Map(), effects: [] });
 }

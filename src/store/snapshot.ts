@@ -31,6 +31,8 @@ export interface CostSource {
   /** The same object until the model or the prompt changes. */
   readonly pricer: () => Pricer;
   readonly history: () => History;
+  /** How often each tool was called on this branch. */
+  readonly calls: () => ReadonlyMap<string, number>;
   readonly effects: readonly CostEffect[];
 }
 

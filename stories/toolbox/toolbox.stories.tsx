@@ -34,14 +34,29 @@ function exchange(name: string, args: JsonObject, lines: string[], details: Json
 
 const FOUND = [
   "3 tools found.",
-  "mcp__github__create_issue (github, not read-only): Create a new issue in a repository.",
-  "mcp__github__get_issue (github, read-only): Get the details of an issue.",
-  "task_add (pi-tasks, not read-only): Add a task.",
-  "Borrow what you need with activate and tools.",
+  "mcp__github__create_issue (not read-only): Create a new issue in a repository.",
+  "  {owner: string, repo: string, title: string, labels?: string[]}",
+  "mcp__github__get_issue (read-only): Get the details of an issue.",
+  "  {owner: string, repo: string, issue_number: number}",
+  "task_add (already declared): call it by its own name.",
 ];
 
+const CALL = { action: "call", tool: "get_issue", arguments: { owner: "acme", repo: "app", issue_number: 7 } };
+const ISSUE = JSON.stringify(
+  { number: 7, title: "Crash on resume", state: "open", labels: ["bug", "sessions"] },
+  null,
+  2,
+).split("\n");
+const called: Sample = {
+  entries: [
+    ...loans,
+    lent("tbox.mcp@memory", "mcp__memory__create_entities", { reason: "To note what we decided.", undeclared: true }),
+  ],
+  calls: { mcp__memory__create_entities: 1, mcp__memory__read_graph: 3 },
+};
+
 export const stories: Story[] = [
-  { name: "toolbox with loans", element, snapshot: sampleSnapshot({ entries: loans }) },
+  { name: "toolbox with loans", element, snapshot: sampleSnapshot(called) },
   {
     name: "toolbox on a toolset",
     element,
@@ -62,6 +77,8 @@ export const stories: Story[] = [
       "Tools: mcp__memory__create_entities, mcp__memory__read_graph",
     ],
   ),
+  exchange("a call", CALL, ISSUE, { tool: "mcp__github__get_issue" }),
+  exchange("a call, expanded", CALL, ISSUE, { tool: "mcp__github__get_issue" }, true),
   exchange("a refusal", { action: "activate", tools: ["task_add"] }, [
     "Refused: task_add is switched off by a tool rule. The user can allow it with /tbox tool task_add on.",
   ]),

@@ -180,7 +180,7 @@ describe("a toolset that is off is off whole", () => {
     await pi.command("/tbox +docs off");
     expect((await pi.prompt())[0].tools).toEqual([...BUILT_INS, "codemode", "mcp__bare__c"]);
     expect((await pi.command("/tbox why read_mcp_resource")).text).toContain("every server with resources is off");
-    await pi.command("/tbox +docs auto");
+    await pi.command("/tbox +docs on");
     expect((await pi.prompt())[0].tools).toEqual(expect.arrayContaining(RESOURCE_TOOLS));
   });
 

@@ -91,10 +91,10 @@ test("a model that calls an absent tool learns why, and the history has each loa
   await pi.command("/tbox +web auto");
   await pi.command("/tbox tool post off");
   const borrow = toolbox({ action: "activate", tools: ["fetch"], ttl: 1 });
-  sandbox.model.reply([{ tool: "fetch" }, { tool: "post" }, { tool: "typo" }, borrow, { tool: "fetch" }]);
-  const [, { toolResults }] = await pi.prompt("look it up");
+  sandbox.model.reply([{ tool: "fetch" }, { tool: "post" }, { tool: "typo" }], [borrow, { tool: "fetch" }]);
+  const [, , { toolResults }] = await pi.prompt("look it up");
   expect(toolResults.map(({ text }) => text)).toEqual([
-    "Tool fetch not found\nThe tool fetch is on demand. Borrow it with the toolbox tool first.",
+    expect.stringContaining("Tool fetch not found\nThe tool fetch is on demand. Run it with the toolbox tool"),
     "Tool post not found\nThe tool post is switched off. Only the user can switch it on, with /tbox tool.",
     "Tool typo not found",
     expect.stringMatching(/^Borrowed 1 tool/),

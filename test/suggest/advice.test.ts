@@ -88,7 +88,9 @@ describe("cuts", () => {
       task_list: "rule",
     });
     const saved = [...masked.keys()].reduce((sum, name) => sum + snapshot.costOf(name), 0);
-    expect(savingOf(snapshot, ticked)).toBe(saved - snapshot.costOf("toolbox"));
+    expect(savingOf(snapshot, ticked)).toBe(
+      saved - snapshot.costOf("toolbox") - "tbox.ext@lens lens_symbols lens_references ".length,
+    );
   });
 
   test("refuses a cut that would reach a called tool", () => {

@@ -12,6 +12,31 @@ function piecesOf({ body }: ModelRequest): string[] {
   );
 }
 
+/** Characters, with the longest prefix that an earlier request shares at a tenth of the price. */
+export function billOf(requests: readonly ModelRequest[]): number {
+  const earlier: string[][] = [];
+  let bill = 0;
+  for (const pieces of requests.map(piecesOf)) {
+    const cached = Math.max(0, ...earlier.map((other) => sharedChars(other, pieces)));
+    bill += pieces.join("").length - 0.9 * cached;
+    earlier.push(pieces);
+  }
+  return Math.round(bill);
+}
+
+function sharedChars(one: readonly string[], other: readonly string[]): number {
+  let chars = 0;
+  for (const [at, piece] of one.entries()) {
+    if (piece !== other[at]) {
+      let same = 0;
+      while (same < piece.length && piece[same] === other[at]?.[same]) same++;
+      return chars + same;
+    }
+    chars += piece.length;
+  }
+  return chars;
+}
+
 export function keepsPrefix(last: ModelRequest, next: ModelRequest): boolean {
   const pieces = piecesOf(next);
   return piecesOf(last).every((piece, at) => piece === pieces[at]);

@@ -2,10 +2,9 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { recommend, search } from "../../src/features/toolbox/actions/search.ts";
 import { describeToolbox } from "../../src/features/toolbox/description.ts";
-import { createFinder } from "../../src/features/toolbox/finder.ts";
-import { onDemandToolsets } from "../../src/features/toolbox/on-demand.ts";
+import { candidatesIn, createFinder } from "../../src/features/toolbox/finder.ts";
 import { chose, lent, ruled, sampleSnapshot } from "../../stories/sample-snapshot.ts";
-import { mcpTool } from "../../stories/sample-tools.ts";
+import { mcpTool, sampleTool } from "../../stories/sample-tools.ts";
 
 function onDemand(tools, entries = []) {
   const ids = new Set(tools.map(({ namespace }) => namespace.name.replace("mcp__", "tbox.mcp@")));
@@ -27,7 +26,7 @@ const TOOLS = [
 ];
 
 describe("the index", () => {
-  const indexOf = (snapshot) => describeToolbox(onDemandToolsets(snapshot)).split("Toolsets:\n")[1];
+  const indexOf = (snapshot, window?) => describeToolbox(snapshot, window).split("Toolsets:\n")[1];
 
   test("is the same in any order of registration, whatever is on loan", async () => {
     const tools = [
@@ -39,33 +38,53 @@ describe("the index", () => {
       fc.property(shuffled, fc.subarray(TOOLS.slice(0, 5)), (order, borrowed) => {
         const loans = borrowed.map(({ name }) => lent("tbox.mcp@forge", name));
         expect(indexOf(onDemand(order, loans))).toBe(
-          "forge: pull request fetch\ngraph: nodes open search\nwiki: page ask comments",
+          "forge: create_pull_request fetchHTTPStatus get_pull_request list_issues merge_pull_request\n" +
+            "graph: open_nodes search_nodes\nwiki: ask get_page list_page_comments move_page tag",
         );
       }),
       { seed: 5, numRuns: 25 },
     );
   });
 
-  test("names every tool of a small onDemand, but none that is switched off", () => {
-    const snapshot = onDemand(TOOLS.slice(4), [ruled(false, "*open*")]);
-    expect(indexOf(snapshot)).toBe("forge: mcp__forge__fetchHTTPStatus\ngraph: mcp__graph__search_nodes");
+  test("leaves out what is switched off, and gives a name in full where the short one means another tool too", () => {
+    const twins = [...described("forge", { search_nodes: "", read: "" }), ...TOOLS.slice(4)];
+    const snapshot = sampleSnapshot({
+      tools: [...twins, sampleTool("read")],
+      specs: [],
+      entries: [...chose("auto", "tbox.mcp@forge", "tbox.mcp@graph"), ruled(false, "*open*")],
+    });
+    expect(indexOf(snapshot)).toBe(
+      "forge: fetchHTTPStatus mcp__forge__read mcp__forge__search_nodes\ngraph: mcp__graph__search_nodes",
+    );
+  });
+
+  test.each([
+    [200_000, 2_400],
+    [16_000, 640],
+    [4_000, 300],
+  ])("with a window of %i tokens, shares %i characters fairly", (window, room) => {
+    const many = (server, count) =>
+      Array.from({ length: count }, (_, at) => mcpTool(server, `${server}_${100 + at}`, {}, 0));
+    const index = indexOf(onDemand([...many("aaa", 800), ...many("bbb", 3), ...many("ccc", 300)]), window);
+    const [huge, small, large] = index.split("\n").map((line) => line.match(/_\d+/g).length);
+    expect([small, large]).toEqual([3, huge]);
+    expect(index).toContain(`+${800 - huge} more\n`);
+    expect(index.length).toBeLessThanOrEqual(room);
+    expect(index.length).toBeGreaterThan(room - 20);
   });
 
   test.each([500, 2_000])("stays bounded at %i toolsets, and search reaches the last", async (count) => {
     const snapshot = onDemand(Array.from({ length: count }, (_, at) => mcpTool(`server${at}`, `job${at}`, {}, 0)));
-    expect(describeToolbox(onDemandToolsets(snapshot)).length).toBeLessThan(1_500);
+    expect(describeToolbox(snapshot).length).toBeLessThan(2_800);
     expect(indexOf(snapshot)).toMatch(/ and [\d,]+ more that search finds$/);
-    expect((await createFinder()(onDemandToolsets(snapshot), "job99"))[0].tool.name).toBe("mcp__server99__job99");
+    expect((await createFinder()(candidatesIn(snapshot), "job99")).tools[0].name).toBe("mcp__server99__job99");
   });
 });
 
 describe("ranking", () => {
   const find = createFinder();
   const run = (action, query, snapshot = onDemand(TOOLS)) =>
-    action(
-      { action: action.name, query },
-      { session: { refresh: () => snapshot }, find: (words) => find(onDemandToolsets(snapshot), words) },
-    );
+    action({ action: action.name, query }, { session: { refresh: () => snapshot }, find });
 
   test.each([
     ["tracking a bug", "mcp__forge__list_issues"],
@@ -75,6 +94,32 @@ describe("ranking", () => {
     ["bran", "mcp__forge__create_pull_request"],
   ])("puts the right tool first for %s", async (query, tool) => {
     expect((await run(search, query)).details.matches[0].tool).toBe(tool);
+  });
+
+  test("puts first every tool that a query names, but not one whose name is a plain word of a sentence", async () => {
+    const many = Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`job_${at}`, "Open nodes, list issues."]));
+    const snapshot = onDemand([...TOOLS, ...described("ci", { ...many, show: "" })]);
+    const first = async (query, count) =>
+      (await run(search, query, snapshot)).details.matches.slice(0, count).map(({ tool }) => tool);
+    expect(await first("use list_issues, then graph.open_nodes", 2)).toEqual([
+      "mcp__forge__list_issues",
+      "mcp__graph__open_nodes",
+    ]);
+    expect(await first(Object.keys(many).join(" "), 20)).toEqual(Object.keys(many).map((name) => `mcp__ci__${name}`));
+    expect(await first("show list_issues", 2)).toEqual(["mcp__ci__show", "mcp__forge__list_issues"]);
+    expect(await first("show the tracked bugs", 1)).toEqual(["mcp__forge__list_issues"]);
+  });
+
+  test("reads what parameters say of themselves, and ranks that below a description", async () => {
+    const taking = (name, field) =>
+      mcpTool("art", name, { description: "Draw.", parameters: { properties: { field } } }, 0);
+    const tools = [
+      taking("a", { enum: ["sepia"] }),
+      taking("b", { description: "Sepia." }),
+      ...described("art", { c: "Sepia.", d: "Draw." }),
+    ];
+    const { matches } = (await run(search, "sepia", onDemand(tools))).details;
+    expect(matches.map(({ tool }) => tool.at(-1))).toEqual(["c", "a", "b"]);
   });
 
   test("gives at least five matches where that many match, and none for stop words", async () => {

@@ -80,7 +80,7 @@ describe("a loan's plan", () => {
     [[focus], { toolsets: ["github"] }, "is outside the focus. The user can leave it with /tbox focus off"],
     [[ruled(false, "web_*")], { toolsets: ["portal.web"] }, "portal.web has nothing to lend"],
     [[], { tools: ["mcp__docs__get_page"] }, "codemode scripts and tool_search reach it"],
-    [[], { tools: ["create_issue"] }, `Did you mean ${CREATE}?`],
+    [[], { tools: ["create_isue"] }, `Did you mean ${CREATE}?`],
     [[], { tools: ["github"] }, '"github" is a toolset, not a tool. Name it in toolsets.'],
     [[], { toolsets: [CREATE] }, "is a tool, not a toolset. Name it in tools."],
     [[], { tools: ["toolbox"] }, 'Unknown tool "toolbox"'],
@@ -154,7 +154,9 @@ describe("loans", () => {
   });
 
   test("lapse when a tool rule overtakes them, pinned or not", () => {
-    const snapshot = snapshotOf([lent(GITHUB, CREATE, { pinned: true }), ruled(false, CREATE)]);
+    const loan = lent(GITHUB, CREATE, { pinned: true });
+    expect(snapshotOf([loan, ruled(false, CREATE), ruled(true, CREATE)]).ledger.loans.size).toBe(0);
+    const snapshot = snapshotOf([ruled(false, CREATE), loan]);
     expect([selectLoans(snapshot), lapsedLoans(snapshot)]).toEqual([[], [CREATE]]);
   });
 

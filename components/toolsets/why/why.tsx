@@ -23,6 +23,7 @@ export function Why({ explanation }: WhyProps): ReactElement {
     ...untrusted.map(({ text }, index): Field => [index === 0 ? "Untrusted" : "", text]),
     ["Except", listed(exceptions.map((tool) => `${tool.name} (${TOOL_LOOKS[tool.state].word})`))],
     ["Last request", describeLastRequest(explanation)],
+    ["Used", explanation.calls > 0 ? `${plural(explanation.calls, "call")} in this session` : ""],
     ["To change", command ?? "only its own extension can wake it", { tone: command ? "accent" : undefined }],
   ];
   const headline = [toned(look.tone, look.glyph), " ", strong(name), ": ", toned(look.tone, look.word)];

@@ -2,9 +2,9 @@ import { Type } from "typebox";
 import { type Options, setting } from "../../config/setting.ts";
 import { describeEstimate, estimate } from "../../cost/estimate.ts";
 import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "../../cost/lean-schema.ts";
-import { stillSentChars } from "../../store/cache.ts";
+import { describeSetback, outlookOf, stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
-import type { CostEffect, Saving } from "../../store/snapshot.ts";
+import type { CostEffect, Saving, Snapshot } from "../../store/snapshot.ts";
 import { sum } from "../../util/lists.ts";
 
 export const SLIM = setting("slim", Type.Boolean(), { isGlobal: true });
@@ -22,12 +22,17 @@ export const SLIM_EFFECT = {
     };
     const saved = estimate(carried(WHOLE_SCHEMA) - carried(leanSchema), snapshot.pricer().basis.model);
     const amount = { enabled: isSlim(snapshot.options), ...saved };
-    return { key: "slim", label: "Slim", amount, text: describe(amount) };
+    return { key: "slim", label: "Slim", amount, text: describe(snapshot, amount) };
   },
 } satisfies CostEffect;
 
-function describe(saving: Saving["amount"]): string {
+function describe(snapshot: Snapshot, saving: Saving["amount"]): string {
   const { enabled, chars } = saving;
   if (chars === 0) return `${enabled ? "on" : "off"}, with nothing to remove from these tools`;
-  return `${enabled ? "on, and saves" : "off; /tbox slim on would save"} ${describeEstimate(saving)}`;
+  if (enabled) return `on, and saves ${describeEstimate(saving)}`;
+  const outlook =
+    snapshot.history().cachedTokens > 0 && outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });
+  return outlook && !outlook.lowersBill
+    ? `off; it would save ${describeEstimate(saving)} in a new session, but here ${describeSetback(outlook)}`
+    : `off; /tbox slim on would save ${describeEstimate(saving)}`;
 }

@@ -3,9 +3,11 @@ import { withDependents, withRequirements } from "../../policy/requires.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import type { Toolset } from "../../policy/toolset.ts";
+import type { Outlook } from "../../store/cache.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { grouped, listed, plural } from "../../util/text.ts";
+import { onDemandChars, outlookOfCuts } from "./savings.ts";
 import type { Usage } from "./usage.ts";
 
 /** Fewer sessions than this say nothing, about a project or about one tool. */
@@ -37,7 +39,7 @@ export interface Suggestion extends Evidence {
   readonly toolset: string;
   /** Suggested toolsets that require it, and so go off with it. */
   readonly takesAlong: readonly string[];
-  /** Whether it can be put on demand instead. */
+  /** Whether on demand, in place of off, would lower the bill too. */
   readonly onDemand: boolean;
 }
 
@@ -49,6 +51,8 @@ export interface Advice {
   readonly damagedFiles: Usage["damaged"];
   readonly suggestions: readonly Suggestion[];
   readonly toolsets: readonly ToolsetUse[];
+  /** What making every cut would do to the open session. Null with nothing to cut, or nothing cached. */
+  readonly thisSession: Outlook | null;
 }
 
 /** Sets what each toolset and tool costs now against how it was used. Both lists start with the costliest. */
@@ -69,7 +73,8 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
       return tools.filter(isIdle).map(({ name, ...evidence }) => ({ id: name, ...single, ...evidence }));
     }
     if (needed.has(id)) return [];
-    const onDemand = internalTools.has(TOOLBOX_TOOL) && !toolsets.get(id)?.isScripted;
+    const onDemand =
+      internalTools.has(TOOLBOX_TOOL) && !toolsets.get(id)?.isScripted && use.chars > onDemandChars(snapshot, [id]);
     return [{ id, kind: "toolset", toolset: id, takesAlong: dependentsIn(idle, id), onDemand, ...use }];
   });
   const explained = uses.map((use) => {
@@ -85,6 +90,8 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
     damagedFiles: usage.damaged,
     suggestions: suggestions.sort(costliestFirst),
     toolsets: explained.sort(costliestFirst),
+    thisSession:
+      suggestions.length > 0 && snapshot.history().cachedTokens > 0 ? outlookOfCuts(snapshot, suggestions) : null,
   };
 }
 

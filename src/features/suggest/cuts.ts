@@ -2,12 +2,12 @@ import type { Entry } from "../../policy/entries.ts";
 import { type Plan, policyAfter } from "../../policy/plan.ts";
 import { planToggle } from "../../policy/plans/toggle.ts";
 import { planToolRules } from "../../policy/plans/tool-rule.ts";
-import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed } from "../../util/text.ts";
 import type { Suggestion } from "./advice.ts";
+import { onDemandChars } from "./savings.ts";
 import type { Usage } from "./usage.ts";
 
 export type Cut = "off" | "auto";
@@ -44,10 +44,9 @@ export function tickedIn(suggestions: readonly Suggestion[], ticks: Ticks): Tick
   });
 }
 
-/** The first toolset on demand brings in `toolbox`, which has a cost of its own. */
-export function savingOf({ active, costOf }: Snapshot, ticked: readonly Ticked[]): number {
-  const addsToolbox = !active.has(TOOLBOX_TOOL) && ticked.some(({ cut }) => cut === "auto");
-  return totalChars(ticked) - (addsToolbox ? costOf(TOOLBOX_TOOL) : 0);
+export function savingOf(snapshot: Snapshot, ticked: readonly Ticked[]): number {
+  const onDemand = ticked.flatMap(({ id, cut }) => (cut === "auto" ? id : []));
+  return totalChars(ticked) - onDemandChars(snapshot, onDemand);
 }
 
 /** All the cuts as one plan, which never takes away a tool that was called. */

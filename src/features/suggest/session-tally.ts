@@ -1,4 +1,4 @@
-import { calledTools } from "../../policy/loans.ts";
+import { calledTools } from "../../policy/calls.ts";
 import { itemsIn, type JsonObject, objectIn, stringsIn } from "../../util/json.ts";
 
 /** What one session sent and called, on all of its branches. */

@@ -1,5 +1,5 @@
 import { shortNames } from "../../policy/names.ts";
-import { type LoanSummary, selectLoans, timeLeft } from "../../store/loans.ts";
+import { type LoanSummary, selectGrants, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, plural, quoted } from "../../util/text.ts";
@@ -24,7 +24,7 @@ export function toolboxTable(session: Uses): CommandTable {
       },
       {
         syntax: ["return", borrowed],
-        summary: "End the loans of tools, toolsets or groups, pinned ones too",
+        summary: "End the loans and consents of tools, toolsets or groups, pinned ones too",
         run: (invocation) => end(session, invocation, invocation.args(borrowed)),
       },
     ],
@@ -45,14 +45,14 @@ async function end(session: Uses, { ctx, reply, line }: Invocation, names: reado
   session.refuseInSubagent();
   await session.awaitServers(ctx);
   const snapshot = session.refresh();
-  const loans = names.some((name) => name.toLowerCase() === "all") ? selectLoans(snapshot) : loansOf(snapshot, names);
+  const loans = names.some((name) => name.toLowerCase() === "all") ? selectGrants(snapshot) : loansOf(snapshot, names);
   if (loans.length === 0) return reply.say("Nothing is on loan.");
   return reply.say(`${giveBack(session, loans, line)}\n${listed(loans.map(({ tool }) => tool))}`);
 }
 
 /** A word is a borrowed tool, or else a toolset or a group. One that has no loan refuses them all. */
 function loansOf(snapshot: Snapshot, names: readonly string[]): LoanSummary[] {
-  const held = selectLoans(snapshot);
+  const held = selectGrants(snapshot);
   const isLoaned = new Set(held.map(({ tool }) => tool));
   const { tools = [], toolsets = [] } = Object.groupBy(names, (name) => (isLoaned.has(name) ? "tools" : "toolsets"));
   const idle = toolsets.find((name) => !hasLoans(snapshot, name));
@@ -79,7 +79,7 @@ function borrowedParameter(session: Uses): Parameter {
     read: (word) => word,
     suggest: () => {
       const snapshot = session.refresh();
-      const loans = selectLoans(snapshot);
+      const loans = selectGrants(snapshot);
       const short = shortNames(snapshot.catalog);
       const toolsets = [...Map.groupBy(loans, ({ toolset }) => toolset)].flatMap(([id, held]) =>
         id === null ? [] : { value: `+${short.get(id) ?? id}`, description: plural(held.length, "loan") },

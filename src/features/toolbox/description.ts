@@ -1,52 +1,85 @@
-import { grouped } from "../../util/text.ts";
-import type { OnDemand } from "./on-demand.ts";
-import { bareName, excerpt, wordsOf } from "./words.ts";
+import { CHARS_PER_TOKEN } from "../../cost/estimate.ts";
+import type { LiveState } from "../../policy/drift.ts";
+import type { Tool } from "../../policy/tool.ts";
+import { bareName } from "../../policy/tool.ts";
+import { grouped, oneLine } from "../../util/text.ts";
+import { lendableResourceTools, onDemandToolsets } from "./on-demand.ts";
+import { excerpt } from "./words.ts";
 
 const USAGE =
-  "Borrow more tools: search by query, then activate tools or toolsets and call them. " +
-  "Any not read-only need riskAcknowledged and riskJustification. ttl: idle prompts.";
+  'Runs tools that are not declared: {action:"call",tool,arguments}. search with a query gives their signatures. ' +
+  "Any not read-only need riskAcknowledged and riskJustification. " +
+  "activate declares tools instead, which costs more. ttl: idle prompts.";
 
-/** Up to here the index names every tool, which saves the model a search. */
-const SMALL_INDEX_CHARS = 300;
-const INDEX_CHARS = 1_200;
-const TOPICS = 3;
-/** Words that most tool names have, and so say nothing about a toolset. */
-const COMMON_WORDS = new Set([
-  ..."a add all an and api by create delete for from get in list".split(" "),
-  ..."of or patch post read retrieve set the to tool update with".split(" "),
-]);
+/** The index takes a hundredth of the context window, within these bounds. */
+const INDEX_CHARS = { least: 300, most: 2_400 };
+const NAME_CHARS = 200;
 
-/** The tool's description. It depends on nothing that a loan changes, so that a loan costs no second cache miss. */
-export function describeToolbox(onDemand: readonly OnDemand[]): string {
-  return onDemand.length === 0 ? USAGE : `${USAGE} Toolsets:\n${indexOf(onDemand)}`;
+interface Shelf {
+  readonly name: string;
+  readonly tools: readonly string[];
 }
 
-/** What a toolset is about: its author's words, or the commonest words in its tools' names. */
-export function topicOf({ toolset, name, tools }: OnDemand, most = TOPICS): string {
-  if (toolset.description) return excerpt(toolset.description, most * 20);
-  const known = new Set(wordsOf(name));
-  const words = tools.flatMap((tool) => wordsOf(bareName(tool)));
-  const telling = words.filter((word) => !COMMON_WORDS.has(word) && !known.has(word));
-  const ranked = [...Map.groupBy(telling, (word) => word.replace(/(ies|y|s)$/, "")).values()]
-    .sort((a, b) => b.length - a.length)
-    .map(([word]) => word);
-  return excerpt(ranked.slice(0, most).join(" "), most * 20);
+/** The tool's description. It depends on nothing that a call or a loan changes, so that neither costs the cache. */
+export function describeToolbox(live: LiveState | undefined, contextWindow = 0): string {
+  const shelves = live ? shelvesOf(live) : [];
+  if (shelves.length === 0) return USAGE;
+  const share = contextWindow > 0 ? (contextWindow * CHARS_PER_TOKEN) / 100 : Infinity;
+  return `${USAGE} Toolsets:\n${indexOf(shelves, Math.max(INDEX_CHARS.least, Math.min(INDEX_CHARS.most, share)))}`;
 }
 
-function indexOf(onDemand: readonly OnDemand[]): string {
-  const lines = (detail: (owner: OnDemand) => string): string =>
-    onDemand.map((owner) => [excerpt(owner.name, 200), detail(owner)].filter(Boolean).join(": ")).join("\n");
-  const complete = lines(({ tools }) => tools.map(({ name }) => name).join(" "));
-  if (complete.length <= SMALL_INDEX_CHARS) return complete;
-  const topical = lines(topicOf);
-  if (topical.length <= INDEX_CHARS) return topical;
+/** A tool goes by its server's name for it, unless that would mean another tool too. */
+function shelvesOf(live: LiveState): Shelf[] {
+  const toolsets = onDemandToolsets(live);
+  if (toolsets.length === 0) return [];
+  const resources = lendableResourceTools(live);
+  const all = [...toolsets, ...(resources.length > 0 ? [{ name: "(any server)", tools: resources }] : [])];
+  const bearers = Map.groupBy(
+    all.flatMap(({ tools }) => tools),
+    bareName,
+  );
+  const nameOf = (tool: Tool): string => {
+    const bare = bareName(tool);
+    return bearers.get(bare)?.length === 1 && !live.catalog.tools.has(bare) ? bare : tool.name;
+  };
+  return all.map(({ name, tools }) => ({ name: excerpt(name, NAME_CHARS), tools: tools.map(nameOf) }));
+}
 
+function indexOf(shelves: readonly Shelf[], room: number): string {
+  const within = (share: number): string => shelves.map((shelf) => lineOf(shelf, share)).join("\n");
+  if (within(0).length > room) return namesAlone(shelves, room);
+  // The largest equal share that fits. What a small toolset leaves of its share goes to the others.
+  let [fits, tooMuch] = [0, room + 1];
+  while (tooMuch - fits > 1) {
+    const share = Math.floor((fits + tooMuch) / 2);
+    if (within(share).length <= room) fits = share;
+    else tooMuch = share;
+  }
+  return within(fits);
+}
+
+/** Short names go first: more of them fit, and they tend to be the basic tools. */
+function lineOf({ name, tools }: Shelf, share: number): string {
+  let left = share;
+  const shortest = tools.toSorted((a, b) => a.length - b.length);
+  const fitting = new Set(
+    shortest.filter((tool) => {
+      left -= tool.length + 1;
+      return left >= 0;
+    }),
+  );
+  const shown = tools.filter((tool) => fitting.has(tool));
+  const more = shown.length < tools.length ? [`+${grouped(tools.length - shown.length)} more`] : [];
+  return tools.length === 0 ? name : oneLine(`${name}: ${[...shown, ...more].join(" ")}`);
+}
+
+function namesAlone(shelves: readonly Shelf[], room: number): string {
   const names: string[] = [];
-  let room = INDEX_CHARS;
-  for (const { name } of onDemand) {
-    room -= name.length + 2;
-    if (room < 0) return `${names.join(", ")} and ${grouped(onDemand.length - names.length)} more that search finds`;
-    names.push(excerpt(name, 200));
+  let left = room;
+  for (const { name } of shelves) {
+    left -= name.length + 2;
+    if (left < 0) return `${names.join(", ")} and ${grouped(shelves.length - names.length)} more that search finds`;
+    names.push(name);
   }
   return names.join(", ");
 }

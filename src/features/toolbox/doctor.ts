@@ -1,4 +1,5 @@
 import { findDrift } from "../../policy/drift.ts";
+import { isLent } from "../../policy/loans.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { isConnecting } from "../../policy/toolset.ts";
@@ -33,7 +34,7 @@ export interface Diagnosis {
 export function diagnose(snapshot: Snapshot): Diagnosis {
   const { catalog, masked, active, ledger, isExcluded } = snapshot;
   const drift = findDrift(snapshot);
-  const missing = drift.flatMap(({ missing }) => missing).filter((name) => !ledger.loans.has(name));
+  const missing = drift.flatMap(({ missing }) => missing).filter((name) => !isLent(ledger.loans, name));
   const leaked = Object.groupBy(
     drift.flatMap(({ leaked }) => leaked),
     (name) => (masked.get(name) === "on-demand" ? "unloaned" : "off"),

@@ -1,39 +1,75 @@
+import { CODEMODE_TOOL } from "../../cost/codemode.ts";
+import type { LiveState } from "../../policy/drift.ts";
+import { toolState } from "../../policy/drift.ts";
+import { shortNames } from "../../policy/names.ts";
 import type { Tool } from "../../policy/tool.ts";
-import { objectIn } from "../../util/json.ts";
-import type { OnDemand } from "./on-demand.ts";
+import { bareName, mcpServerOf } from "../../policy/tool.ts";
+import { objectIn, stringsIn } from "../../util/json.ts";
+import { by, sameItems } from "../../util/lists.ts";
+import { isLendable } from "./on-demand.ts";
 import type { Ranker, Searchable } from "./ranking.ts";
-import { bareName } from "./words.ts";
+import { spellingsOf } from "./words.ts";
 
-export interface Match extends Searchable {
+export interface Candidate {
   readonly tool: Tool;
-  readonly owner: OnDemand;
+  /** What its toolset is called and is about. */
+  readonly about: string;
 }
 
-type Finder = (onDemand: readonly OnDemand[], query: string) => Promise<Match[]>;
+interface Found {
+  /** Best first. The first `named` of them are those that the query names. */
+  readonly tools: readonly Tool[];
+  readonly named: number;
+}
 
-/** Loads the ranker at the first search, and indexes again only when what is on demand has changed. */
+export type Finder = (candidates: readonly Candidate[], query: string) => Promise<Found>;
+
+/** A parameter's text beyond this says nothing more of what the tool is for. */
+const ASIDE_CHARS = 2_000;
+
+/** Loads the ranker at the first search, and indexes again only when the tools have changed. */
 export function createFinder(): Finder {
-  let indexed: { onDemand: readonly OnDemand[]; rank: Ranker<Match> } | undefined;
-  return async (onDemand, query) => {
+  let indexed: { tools: readonly Tool[]; rank: Ranker<Searchable & { tool: Tool }> } | undefined;
+  return async (candidates, query) => {
     const { createRanker } = await import("./ranking.ts");
-    if (!indexed || !hasSameTools(indexed.onDemand, onDemand))
-      indexed = { onDemand, rank: createRanker(onDemand.flatMap(matchesIn)) };
-    return indexed.rank(query);
+    // The catalog keeps its objects for as long as no tool changes.
+    const tools = candidates.map(({ tool }) => tool);
+    if (!indexed || !sameItems(indexed.tools, tools))
+      indexed = { tools, rank: createRanker(candidates.map(searchable)) };
+    const { ranked, named } = indexed.rank(query);
+    return { tools: ranked.map(({ tool }) => tool), named };
   };
 }
 
-/** The catalog keeps its objects for as long as no tool changes. */
-function hasSameTools(before: readonly OnDemand[], after: readonly OnDemand[]): boolean {
-  const isSame = ({ tools }: OnDemand, other: OnDemand | undefined): boolean =>
-    tools.length === other?.tools.length && tools.every((tool, index) => tool === other.tools[index]);
-  return before.length === after.length && before.every((owner, index) => isSame(owner, after[index]));
+/** Every tool that the model can reach in some way, by name: ties must not follow the order in which servers connect. */
+export function candidatesIn(live: LiveState): Candidate[] {
+  const { catalog, active } = live;
+  const names = shortNames(catalog);
+  const reaches = (name: string): boolean => {
+    const state = toolState(live, name);
+    return state === "scripts" ? scriptRoutes(active).length > 0 : state === "active" || isLendable(live, name);
+  };
+  const reachable = [...catalog.tools.values()].filter(({ name }) => reaches(name));
+  return reachable.sort(by("name")).map((tool) => {
+    const toolset = catalog.ownerOf.get(tool.name);
+    const authored = toolset?.isAuthored ? [toolset.label, toolset.description] : [];
+    return { tool, about: [toolset ? names.get(toolset.id) : mcpServerOf(tool), ...authored].join(" ") };
+  });
 }
 
-function matchesIn(owner: OnDemand): Match[] {
-  const { name, toolset } = owner;
-  const about = toolset.isAuthored ? [name, toolset.label, toolset.description] : [name];
-  return owner.tools.map((tool) => {
-    const fields = Object.keys(objectIn(objectIn(tool.parameters).properties));
-    return { tool, owner, name: tool.name, text: [bareName(tool), tool.description, ...about, ...fields].join(" ") };
+/** Pi's own ways to a tool that it does not declare. */
+export function scriptRoutes(active: ReadonlySet<string>): string[] {
+  return [CODEMODE_TOOL, "tool_search"].filter((name) => active.has(name));
+}
+
+function searchable({ tool, about }: Candidate): Searchable & { tool: Tool } {
+  const fields = objectIn(objectIn(tool.parameters).properties);
+  const said = Object.values(fields).flatMap((field) => {
+    const { description, enum: values, items } = objectIn(field);
+    return stringsIn([description, values, objectIn(items).enum].flat())
+      .join(" ")
+      .slice(0, ASIDE_CHARS);
   });
+  const text = [bareName(tool), tool.description, about, ...Object.keys(fields)].join(" ");
+  return { tool, names: spellingsOf(tool), text, aside: said.join(" ") };
 }

@@ -2,19 +2,20 @@ import { describeEffect } from "../../commands/effect.ts";
 import { readGroups } from "../../config/groups-file.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import type { Plan } from "../../policy/plan.ts";
-import { type LoanSummary, selectLoans } from "../../store/loans.ts";
+import { type LoanSummary, selectGrants } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { plural } from "../../util/text.ts";
 import type { Needs } from "../feature.ts";
 import { findNamed, type Names } from "./names.ts";
 
-/** The loans that the names cover. A borrowed tool can be named even while its server is away. */
+/** The loans and consents that the names cover. A borrowed tool can be named even while its server is away. */
 export function findLoans(snapshot: Snapshot, { tools = [], toolsets }: Names): LoanSummary[] {
   const names = new Set(tools.map((name) => name.trim()));
   const others = [...names].filter((name) => !snapshot.ledger.loans.has(name));
   const named = findNamed(snapshot.catalog, { tools: others, toolsets }, readGroups);
+  for (const { name } of named.tools) names.add(name);
   const ids = new Set<string | null>(named.toolsets.map(({ id }) => id));
-  return selectLoans(snapshot).filter(({ tool, toolset }) => names.has(tool) || ids.has(toolset));
+  return selectGrants(snapshot).filter(({ tool, toolset }) => names.has(tool) || ids.has(toolset));
 }
 
 /** Ends loans at once, and says what that does. */
@@ -38,6 +39,6 @@ export function expireLoans(session: Needs<"store" | "refresh" | "commit">): voi
 
 /** The tools whose loans have run out, or that a choice of the user's has overtaken. */
 export function lapsedLoans(snapshot: Snapshot): string[] {
-  const running = new Set(selectLoans(snapshot).flatMap(({ tool, promptsLeft }) => (promptsLeft === 0 ? [] : tool)));
+  const running = new Set(selectGrants(snapshot).flatMap(({ tool, promptsLeft }) => (promptsLeft === 0 ? [] : tool)));
   return [...snapshot.ledger.loans.keys()].filter((tool) => !running.has(tool));
 }

@@ -14,10 +14,13 @@ const resultView = lazyView(() => import("../../../components/toolbox/toolbox-re
 export function toolbox(session: Uses): Feature {
   let prompt = "";
   const renderers = transcriptRenderer(session.store, TOOLBOX_TOOL, { call: callView, result: resultView });
+  const { tool, follow } = toolboxTool(session, renderers, () => prompt);
   return {
     command: toolboxTable(session),
     settings: [TOOLBOX],
-    tools: [toolboxTool(session, renderers, () => prompt) as ToolDefinition],
+    tools: [tool as ToolDefinition],
+    onStart: (_event, { model }) => follow(model?.contextWindow),
+    onModel: (_event, { model }) => follow(model?.contextWindow),
     onPrompt(event) {
       prompt = "prompt" in event ? event.prompt : "";
       // After /tree or a killed run, a branch can end on a loan that has run out.

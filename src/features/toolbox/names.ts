@@ -2,11 +2,12 @@ import type { Catalog } from "../../policy/catalog.ts";
 import { type Groups, membersOf } from "../../policy/groups.ts";
 import { findToolsets, matching, shortNames } from "../../policy/names.ts";
 import type { Tool } from "../../policy/tool.ts";
+import { bareName } from "../../policy/tool.ts";
 import type { Toolset } from "../../policy/toolset.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, nearest, quoted } from "../../util/text.ts";
 import type { Call } from "./parameters.ts";
-import { bareName } from "./words.ts";
+import { looseName, spellingsOf } from "./words.ts";
 
 /** A refusal gives this many causes in full. Looking for near names is too slow to do for thousands. */
 const MOST_CAUSES = 5;
@@ -36,7 +37,7 @@ export function findNamed(catalog: Catalog, { tools = [], toolsets = [] }: Names
   const indexed = new Map([...shortNames(catalog)].map(([id, short]) => [short, id]));
   const named = {
     tools: findEach(tools, (name) => {
-      if (!catalog.tools.has(name) && (indexed.has(name) || catalog.toolsets.has(name))) {
+      if ((indexed.has(name) || catalog.toolsets.has(name)) && toolsCalled(catalog, name).length === 0) {
         throw new Refusal(`${quoted(name)} is a toolset, not a tool. Name it in toolsets.`);
       }
       return [findTool(catalog, name)];
@@ -53,15 +54,34 @@ export function refuseFor(causes: readonly string[]): void {
   throw new Refusal([...causes.slice(0, MOST_CAUSES), ...more].join("\n"));
 }
 
-function findTool({ tools }: Catalog, name: string): Tool {
-  const tool = tools.get(name);
-  if (tool) return tool;
-  const prefixed = [...tools.values()].filter((tool) => bareName(tool) === name).map((tool) => tool.name);
-  const near = prefixed.length > 0 ? listed(prefixed, 3) : nearest(name, [...tools.keys()]);
+/** By Pi's name for it, or by its server's if only one tool has that. `among` settles it where several do. */
+export function findTool(catalog: Catalog, name: string, among: readonly Toolset[] = []): Tool {
+  const all = toolsCalled(catalog, name);
+  const within = all.filter((tool) => among.some(({ tools }) => tools.includes(tool.name)));
+  const [tool, ...rivals] = within.length > 0 ? within : all;
+  if (tool && rivals.length === 0) return tool;
+  if (tool)
+    throw new Refusal(
+      `${quoted(name)} is ambiguous. Name one of: ${listed([tool, ...rivals].map(({ name }) => name))}`,
+    );
+  const spellings = new Map(
+    [...catalog.tools.values()].flatMap((tool) => [
+      [bareName(tool), tool.name],
+      [tool.name, tool.name],
+    ]),
+  );
+  const near = spellings.get(nearest(name, [...spellings.keys()]) ?? "");
   throw new Refusal(
     `Unknown tool ${quoted(name)}. ${near ? `Did you mean ${near}? ` : ""}` +
       "The search action finds tools; the user can install or connect what is missing, then /reload.",
   );
+}
+
+export function toolsCalled({ tools }: Catalog, name: string): Tool[] {
+  const exact = tools.get(name);
+  if (exact) return [exact];
+  const typed = looseName(name);
+  return [...tools.values()].filter((tool) => spellingsOf(tool).includes(typed));
 }
 
 /** A name in the index beats a group's, which beats a toolset's other names. `group:` and `+` settle a clash. */

@@ -1,5 +1,14 @@
 import type { Needs } from "../feature.ts";
 
 export type Uses = Needs<
-  "store" | "refresh" | "rescan" | "refreshSoon" | "commit" | "refuseInSubagent" | "awaitServers" | "noticeToolEdit"
+  | "store"
+  | "refresh"
+  | "rescan"
+  | "refreshSoon"
+  | "commit"
+  | "refuseInSubagent"
+  | "awaitServers"
+  | "noticeToolEdit"
+  | "callUndeclared"
+  | "lastRequest"
 >;

@@ -1,5 +1,6 @@
 import { toolsetFor } from "../../policy/catalog.ts";
 import { type LiveState, toolState } from "../../policy/drift.ts";
+import { isLent } from "../../policy/loans.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { isConnecting, type Toolset } from "../../policy/toolset.ts";
 
@@ -33,7 +34,7 @@ export function toolObstacle(live: LiveState, name: string): string | undefined 
         ? "is kept inactive by its own extension. The user can enable it there."
         : "is a tool of Pi's that is not active. The user can add it to --tools or to the defaultTools setting.";
     case "missing":
-      return live.ledger.loans.has(name)
+      return isLent(live.ledger.loans, name)
         ? undefined
         : "is on, but another extension took it away. The user can bring it back with /tbox sync.";
     default:

@@ -2,6 +2,7 @@ import { type LiveState, toolState } from "../../policy/drift.ts";
 import { shortNames } from "../../policy/names.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import type { Tool } from "../../policy/tool.ts";
+import { MCP_RESOURCE_TOOLS } from "../../policy/tool.ts";
 import { isConnecting, type Toolset } from "../../policy/toolset.ts";
 import { by } from "../../util/lists.ts";
 
@@ -25,9 +26,18 @@ export function onDemandToolsets(live: LiveState): OnDemand[] {
 }
 
 /** Of an on-demand toolset. Leaves out what a rule switches off, what its owner keeps asleep and what Pi excludes. */
-export function lendableTools(live: LiveState, toolset: Toolset): Tool[] {
-  return toolset.tools
-    .filter((name) => ["on-demand", "borrowed", "missing"].includes(toolState(live, name)))
+export function lendableTools(live: LiveState, { tools }: Pick<Toolset, "tools">): Tool[] {
+  return tools
+    .filter((name) => isLendable(live, name))
     .flatMap((name) => live.catalog.tools.get(name) ?? [])
     .sort(by("name"));
+}
+
+export function isLendable(live: LiveState, name: string): boolean {
+  return live.onDemand.has(name) && ["on-demand", "borrowed", "missing"].includes(toolState(live, name));
+}
+
+/** Pi's resource tools, while they are on demand. They belong to no toolset. */
+export function lendableResourceTools(live: LiveState): Tool[] {
+  return lendableTools(live, { tools: MCP_RESOURCE_TOOLS });
 }

@@ -1,12 +1,12 @@
 import { toolboxAbsence } from "../../policy/catalog.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
-import { type LoanSummary, selectLoans } from "../../store/loans.ts";
+import { type LoanSummary, selectConsents, selectLoans } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { subagentRefusal } from "../../store/warnings.ts";
-import { topicOf } from "./description.ts";
 import { type Diagnosis, diagnose } from "./doctor.ts";
 import { onDemandToolsets } from "./on-demand.ts";
 import { isReadOnly, toolboxSettings } from "./settings.ts";
+import { topicOf } from "./topic.ts";
 
 // `/toolbox --json` prints these, so their fields are a promise.
 
@@ -16,7 +16,12 @@ export interface BorrowableToolset {
   readonly name: string;
   readonly topic: string;
   /** Empty while its server has not connected. */
-  readonly tools: readonly { readonly name: string; readonly readOnly: boolean; readonly chars: number }[];
+  readonly tools: readonly {
+    readonly name: string;
+    readonly readOnly: boolean;
+    readonly chars: number;
+    readonly calls: number;
+  }[];
 }
 
 export interface Overview extends Diagnosis {
@@ -27,19 +32,21 @@ export interface Overview extends Diagnosis {
   readonly confirm: boolean;
   readonly toolsets: readonly BorrowableToolset[];
   readonly loans: readonly LoanSummary[];
+  readonly consents: readonly LoanSummary[];
 }
 
 export function selectOverview(snapshot: Snapshot): Overview {
   const { catalog, active, costOf } = snapshot;
-  const settings = toolboxSettings(snapshot);
+  const [settings, calls] = [toolboxSettings(snapshot), snapshot.calls()];
   const toolsets = onDemandToolsets(snapshot).map((owner) => ({
     id: owner.toolset.id,
     name: owner.name,
-    topic: topicOf(owner, 8),
+    topic: topicOf(owner),
     tools: owner.tools.map((tool) => ({
       name: tool.name,
       readOnly: isReadOnly(settings, tool),
       chars: costOf(tool.name),
+      calls: calls.get(tool.name) ?? 0,
     })),
   }));
   return {
@@ -49,6 +56,7 @@ export function selectOverview(snapshot: Snapshot): Overview {
     confirm: settings.confirm,
     toolsets,
     loans: selectLoans(snapshot),
+    consents: selectConsents(snapshot),
   };
 }
 
@@ -59,5 +67,5 @@ function whyClosed({ catalog, ledger, decisions, parentPid }: Snapshot): string 
   if (ledger.focus) return "Focus is on, so nothing is lent. /tbox focus off leaves it.";
   return catalog.toolsets.keys().some((id) => decisions.get(id)?.state === "auto")
     ? "Every tool that is on demand is switched off or dormant. /tbox list shows them."
-    : "Nothing is on demand. /tbox +<toolset> auto or /tbox all auto lets the model borrow tools as it needs them.";
+    : "Nothing is on demand. /tbox +<toolset> auto or /tbox all auto lets the model call tools without declaring them.";
 }

@@ -1,11 +1,23 @@
 import { type Static, type TUnsafe, Type } from "typebox";
-import { objectIn } from "../../util/json.ts";
+import type { JsonObject } from "../../util/json.ts";
 
-const ACTIONS = ["search", "recommend", "explain", "plan", "activate", "deactivate", "status", "doctor"] as const;
+export const ACTIONS = [
+  "call",
+  "search",
+  "recommend",
+  "explain",
+  "plan",
+  "activate",
+  "deactivate",
+  "status",
+  "doctor",
+] as const;
 
 /** Sent with every request while something is on demand, so no field has a description: refusals teach the rest. */
 export const PARAMETERS = Type.Object({
   action: oneOf(ACTIONS),
+  tool: Type.Optional(Type.String()),
+  arguments: Type.Optional(Type.Unsafe<JsonObject>({ type: "object", additionalProperties: true })),
   query: Type.Optional(Type.String()),
   tools: Type.Optional(Type.Array(Type.String())),
   toolsets: Type.Optional(Type.Array(Type.String())),
@@ -16,17 +28,8 @@ export const PARAMETERS = Type.Object({
   riskJustification: Type.Optional(Type.String()),
 });
 
-export type Call = Static<typeof PARAMETERS>;
-
-/** Models write null or "" for a field that they leave out, and a list as one string. Pi validates the rest. */
-export function tidyCall(raw: unknown): Call {
-  const given = Object.entries(objectIn(raw)).filter(([, value]) => value !== null && value !== "");
-  const tidy = given.map(([key, value]) => {
-    if ((key !== "tools" && key !== "toolsets") || typeof value !== "string") return [key, value];
-    return [key, value.split(/[,"[\]]/).filter((name) => name.trim() !== "")];
-  });
-  return Object.fromEntries(tidy);
-}
+/** `unreadable` holds `arguments` that are no object, so that the answer can be the tool's signature. */
+export type Call = Static<typeof PARAMETERS> & { readonly unreadable?: string };
 
 /** A plain `enum`: not every provider takes the `anyOf` that a union of literals becomes. */
 function oneOf<Value extends string>(values: readonly Value[]): TUnsafe<Value> {

@@ -1,9 +1,10 @@
 import { Value } from "typebox/value";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import type { Loan } from "../../policy/loans.ts";
+import { isLent } from "../../policy/loans.ts";
 import type { Plan } from "../../policy/plan.ts";
 import { withRequirements } from "../../policy/requires.ts";
-import { decisionOf } from "../../policy/resolve.ts";
+import { decisionOf, lenderOf } from "../../policy/resolve.ts";
 import type { Tool } from "../../policy/tool.ts";
 import type { Toolset } from "../../policy/toolset.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -38,11 +39,11 @@ const REASON_CHARS = 300;
 
 export const HOW_TO_ACKNOWLEDGE = "riskAcknowledged: true and a riskJustification that says why the task needs it";
 
-/** The one policy path of `plan` and `activate`, up to the risk gate. `prompt` is the reason where none is stated. */
+/** The one policy path of `call`, `plan` and `activate`, up to the risk gate. `prompt` is the reason where none is stated. */
 export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: string): LoanPlan {
   if (call.ttl !== undefined && !Value.Check(TTL, call.ttl))
     throw new Refusal(`ttl must be ${TTL_RANGE}. To keep a loan, use pin.`);
-  const { catalog, ledger } = snapshot;
+  const { ledger } = snapshot;
   const settings = toolboxSettings(snapshot);
   const required = requiredBy(snapshot, named);
   refuseObstacles(snapshot, named, required);
@@ -50,12 +51,14 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
   const isOnDemand = (toolset: Toolset | undefined): toolset is Toolset =>
     toolset !== undefined && decisionOf(snapshot, toolset).state === "auto";
   const profile = call.profile ?? (call.riskAcknowledged ? "all" : "read");
-  const inProfile = (tool: Tool): boolean => profile === "all" || isReadOnly(settings, tool);
+  const undeclared = call.action === "call";
+  const inProfile = (tool: Tool): boolean =>
+    profile === "all" || isReadOnly(settings, tool) || (undeclared && ledger.loans.has(tool.name));
   const members = (toolsets: readonly Toolset[]): Tool[] =>
     toolsets.filter(isOnDemand).flatMap((toolset) => lendableTools(snapshot, toolset));
   const [asked, needed] = [members(named.toolsets), members(required)];
   const wanted = new Set([
-    ...named.tools.filter(({ name }) => isOnDemand(catalog.ownerOf.get(name))),
+    ...named.tools.filter(({ name }) => snapshot.onDemand.has(name)),
     ...asked.filter(inProfile),
   ]);
   if (wanted.size === 0 && asked.length > 0) {
@@ -69,14 +72,15 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
   const risky: string[] = [];
   const repair = new Set<string>();
   for (const tool of lent) {
-    const owner = catalog.ownerOf.get(tool.name);
+    const owner = lenderOf(snapshot, tool.name);
     if (!owner) continue;
     const earlier = ledger.loans.get(tool.name);
     const ttl = call.ttl ?? earlier?.ttl ?? settings.ttl;
     // A requirement needs no pin: it is kept for as long as what requires it.
     const pinned = (wanted.has(tool) ? call.pin : undefined) ?? earlier?.pinned ?? false;
     const reason = stated || earlier?.reason || (prompt && `For “${excerpt(prompt, 80)}”`);
-    grants.push({ tool: tool.name, key: owner.persistKey, reason, ttl, pinned });
+    const isConsent = undeclared && !isLent(ledger.loans, tool.name);
+    grants.push({ tool: tool.name, key: owner.persistKey, reason, ttl, pinned, ...(isConsent && { undeclared }) });
     repair.add(owner.id);
     const covered = earlier !== undefined && (earlier.pinned || (!pinned && ttl <= earlier.ttl));
     if (!covered && !isReadOnly(settings, tool)) risky.push(tool.name);
@@ -94,7 +98,7 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
       ...named.toolsets.flatMap((toolset) => (decisionOf(snapshot, toolset).state === "on" ? toolset.id : [])),
     ],
     notReadOnly: [...asked, ...needed]
-      .filter((tool) => !lent.has(tool) && !ledger.loans.has(tool.name))
+      .filter((tool) => !lent.has(tool) && !isLent(ledger.loans, tool.name))
       .map(({ name }) => name),
     unregistered: [...named.toolsets, ...required].filter(isOnDemand).flatMap(({ unregistered }) => unregistered),
     unavailable: named.toolsets.filter(isOnDemand).flatMap(({ tools }) => tools.filter((name) => !lendable.has(name))),

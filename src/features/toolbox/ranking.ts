@@ -1,15 +1,19 @@
 import { stemmer } from "stemmer";
 import { eng } from "stopword";
-import { wordsOf } from "./words.ts";
+import { sum } from "../../util/lists.ts";
+import { looseName, wordsOf } from "./words.ts";
 
 export interface Searchable {
-  readonly name: string;
-  /** All that describes it, its name included. */
+  /** The loose forms of its name. */
+  readonly names: readonly string[];
+  /** What describes it, its name included. */
   readonly text: string;
+  /** What its parameters say of themselves, which tells less of what it is for. */
+  readonly aside: string;
 }
 
-/** The items that match a query, best first. */
-export type Ranker<Item> = (query: string) => Item[];
+/** The items that match a query, best first. The first `named` of them are those that it names. */
+export type Ranker<Item> = (query: string) => { ranked: Item[]; named: number };
 
 interface Posting {
   readonly item: number;
@@ -19,14 +23,19 @@ interface Posting {
 // BM25's textbook constants.
 const K1 = 1.2;
 const B = 0.75;
+const ASIDE_WEIGHT = 0.3;
 
 const STOP_WORDS: ReadonlySet<string> = new Set(eng);
 const UNSPACED_RUN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 
-/** BM25 over stemmed words. A tool's exact name comes first, and words match by their start only if none does whole. */
+/** BM25 over stemmed words. Tools that the query names come first, and words match by their start only if none does whole. */
 export function createRanker<Item extends Searchable>(items: readonly Item[]): Ranker<Item> {
-  const index = weighTerms(items.map(({ text }) => termsOf(text)));
-  const named = new Map(items.map((item) => [item.name.toLowerCase(), item]));
+  const index = weighTerms(items.map(countTerms));
+  const bearers = Map.groupBy(
+    items.flatMap((item) => item.names.map((name) => ({ name, item }))),
+    ({ name }) => name,
+  );
+  const bearersOf = (word: string): Item[] => bearers.get(looseName(word))?.map(({ item }) => item) ?? [];
   const startingLike = (term: string): string[] => [...index.keys()].filter((known) => known.startsWith(term));
 
   return (query) => {
@@ -37,18 +46,32 @@ export function createRanker<Item extends Searchable>(items: readonly Item[]): R
       for (const { item, weight } of index.get(term) ?? []) scores.set(item, (scores.get(item) ?? 0) + weight);
     }
     const ranked = [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).flatMap(([item]) => items[item] ?? []);
-    const exact = named.get(query.trim().toLowerCase());
-    return exact ? [exact, ...ranked.filter((item) => item !== exact)] : ranked;
+    const named = new Set(namesIn(query, (word) => bearers.has(looseName(word))).flatMap(bearersOf));
+    return { ranked: [...named, ...ranked.filter((item) => !named.has(item))], named: named.size };
   };
 }
 
+/** In a sentence, a plain word such as "read" is a word, whatever tool has it for a name. */
+function namesIn(query: string, isName: (word: string) => boolean): string[] {
+  const words = query.match(/[\p{L}\p{N}_]+(?:[-./:][\p{L}\p{N}_]+)*/gu) ?? [];
+  return words.every(isName) ? words : words.filter((word) => isName(word) && wordsOf(word).length > 1);
+}
+
+function countTerms({ text, aside }: Searchable): Map<string, number> {
+  const counts = new Map<string, number>();
+  for (const term of termsOf(text)) counts.set(term, (counts.get(term) ?? 0) + 1);
+  for (const term of termsOf(aside)) counts.set(term, (counts.get(term) ?? 0) + ASIDE_WEIGHT);
+  return counts;
+}
+
 /** What each term adds to each item that has it. Worked out ahead, so that a search only adds up. */
-function weighTerms(texts: readonly (readonly string[])[]): Map<string, Posting[]> {
-  const meanLength = texts.reduce((total, { length }) => total + length, 0) / texts.length;
+function weighTerms(texts: readonly ReadonlyMap<string, number>[]): Map<string, Posting[]> {
+  const lengths = texts.map((terms) => sum(terms.values()));
+  const meanLength = sum(lengths) / texts.length;
   const index = new Map<string, Posting[]>();
   for (const [item, terms] of texts.entries()) {
-    const saturation = K1 * (1 - B + (B * terms.length) / meanLength);
-    for (const [term, { length: count }] of Map.groupBy(terms, (term) => term)) {
+    const saturation = K1 * (1 - B + (B * (lengths[item] ?? 0)) / meanLength);
+    for (const [term, count] of terms) {
       const postings = index.get(term) ?? [];
       postings.push({ item, weight: (count * (K1 + 1)) / (count + saturation) });
       index.set(term, postings);

@@ -1,4 +1,5 @@
 import type { Tool } from "../../policy/tool.ts";
+import { bareName } from "../../policy/tool.ts";
 import { oneLine } from "../../util/text.ts";
 
 /** `getHTTPStatus_v2` is get, http, status, v2. */
@@ -7,14 +8,18 @@ export function wordsOf(text: string): string[] {
   return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
 }
 
-/** Without the `mcp__server__` that all of a server's tools share. */
-export function bareName({ name, namespace }: Pick<Tool, "name" | "namespace">): string {
-  const prefix = `${namespace?.name}__`;
-  return name.startsWith(prefix) ? name.slice(prefix.length) : name;
-}
-
 /** The start of a text, on one line. */
 export function excerpt(text: string, most: number): string {
   const line = oneLine(text.slice(0, most * 8));
   return line.length > most ? `${line.slice(0, most - 1).trimEnd()}…`.toWellFormed() : line;
+}
+
+/** Pi turns a `-` in a server's names into `_`, and models join a server and its tool in many ways. */
+export function looseName(name: string): string {
+  return name.toLowerCase().replace(/[-_./:]+/g, "_");
+}
+
+/** The loose forms of `mcp__github__get_issue`, `github__get_issue` and `get_issue`. */
+export function spellingsOf(tool: Pick<Tool, "name" | "namespace">): string[] {
+  return [...new Set([tool.name, tool.name.replace(/^mcp__/, ""), bareName(tool)])].map(looseName);
 }

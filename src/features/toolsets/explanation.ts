@@ -6,6 +6,7 @@ import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
 import { mcpIdentity } from "../../policy/toolset-ids.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectProblems } from "../../store/warnings.ts";
+import { sum } from "../../util/lists.ts";
 import { type Reason, toolReasons, toolsetReasons, untrustedReasons } from "./reasons.ts";
 
 /** What `why --json` prints. */
@@ -25,6 +26,8 @@ export interface Explanation {
   readonly exceptions: readonly { readonly name: string; readonly state: ToolState }[];
   /** Which of its tools the last request declared. Null before the first request. */
   readonly lastRequest: { readonly held: boolean; readonly tools: readonly string[] } | null;
+  /** How often it was called on this branch, through `toolbox` and scripts too. */
+  readonly calls: number;
   /** The command that changes it. Null where only its owner can. */
   readonly command: string | null;
 }
@@ -48,6 +51,7 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
     warnings: selectProblems(snapshot),
     exceptions: tools.filter((tool) => !usual.includes(tool.state)),
     lastRequest: heldBy(sent, toolset.tools),
+    calls: sum(toolset.tools.map((name) => snapshot.calls().get(name) ?? 0)),
     command: drifted ? "/tbox sync" : unlessFocused(snapshot, toggleCommand(toolset, state === "on" ? "off" : "on")),
   };
 }
@@ -63,6 +67,7 @@ export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explana
     ...verdict,
     ...ignored,
     lastRequest: heldBy(sent, [name]),
+    calls: snapshot.calls().get(name) ?? 0,
     command: toolCommand(snapshot, tool),
   };
 }
@@ -78,6 +83,7 @@ export function explainExcluded(snapshot: Snapshot, name: string, sent: Sent): E
     warnings: selectProblems(snapshot),
     exceptions: [],
     lastRequest: heldBy(sent, [name]),
+    calls: 0,
   };
   return { kind: "tool", name, state: "excluded", decidedBy, ...unknown, command: restartWith(name) };
 }
@@ -87,9 +93,10 @@ function toolCommand(snapshot: Snapshot, tool: Tool): string | null {
   const state = toolState(snapshot, name);
   const owner = toolsetFor(snapshot.catalog, name);
   if (state === "excluded") return restartWith(name);
-  if (state === "off" && isMcpResourceTool(tool))
+  if (snapshot.masked.has(name) && isMcpResourceTool(tool))
     return unlessFocused(snapshot, `/tbox +${mcpIdentity(snapshot.catalog.resourceServers[0] ?? "").id} on`);
-  if (isBuiltIn(tool) && state !== "off") return `pi --tools ${state === "active" ? "-" : "+"}${name}`;
+  if (isBuiltIn(tool) && state !== "off" && state !== "borrowed")
+    return `pi --tools ${state === "active" ? "-" : "+"}${name}`;
   if (state === "dormant") return null;
   if (state === "missing") return "/tbox sync";
   if (state === "borrowed") return `/toolbox return ${name}`;

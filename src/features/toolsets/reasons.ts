@@ -84,7 +84,9 @@ function overrulingReason(snapshot: Snapshot, { name }: Tool): Reason | undefine
   return { rule: "owner", state: "off", text: "its owner keeps it dormant" };
 }
 
-function unownedReason({ active, masked }: Snapshot, tool: Tool): Reason {
+function unownedReason({ active, masked, onDemand }: Snapshot, tool: Tool): Reason {
+  if (onDemand.has(tool.name))
+    return { rule: "built-in", state: "auto", text: "every server with resources is on demand or off" };
   if (isBuiltIn(tool) && masked.has(tool.name)) {
     const replaced = "an extension's tool of this name was off, and that extension is gone";
     return {

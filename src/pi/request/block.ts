@@ -2,16 +2,21 @@ import type { ExtensionAPI, ToolCallEvent, ToolCallEventResult } from "@earendil
 import { isAdapterToolOff, offTargetOf } from "../../policy/mcp-adapter.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { objectIn } from "../../util/json.ts";
+import type { UndeclaredCalls } from "../undeclared-calls.ts";
 import { maskedReason } from "./explain-absence.ts";
 import { refuseResourceCall } from "./mcp-resources.ts";
 
 const ADAPTER_REQUEST = "pi-mcp-adapter:tool-approval-request";
 
 /** A hidden declaration still executes, scripts call inactive tools, and some tools reach others. */
-export function blockWhatIsOff(event: ToolCallEvent, policy: Policy): ToolCallEventResult | undefined {
-  const name = policy.masked.has(event.toolName)
-    ? event.toolName
-    : offTargetOf(policy, event.toolName, objectIn(event.input));
+export function blockWhatIsOff(
+  event: ToolCallEvent,
+  policy: Policy,
+  calls: UndeclaredCalls,
+): ToolCallEventResult | undefined {
+  const ownMask = policy.masked.get(event.toolName);
+  const isBarred = ownMask !== undefined && !(ownMask === "on-demand" && calls.allows(event));
+  const name = isBarred ? event.toolName : offTargetOf(policy, event.toolName, objectIn(event.input));
   const mask = name === undefined ? undefined : policy.masked.get(name);
   const reason = name && mask ? maskedReason(name, mask) : refuseResourceCall(event, policy);
   return reason === undefined ? undefined : { block: true, reason };

@@ -1,17 +1,17 @@
 import type { MessageEndEvent, MessageEndEventResult } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
+import { isNotFound } from "../../policy/calls.ts";
+import { isLent } from "../../policy/loans.ts";
 import type { Mask, Policy } from "../../policy/resolve.ts";
+import { bareName } from "../../policy/tool.ts";
 import { scriptName } from "./scrub-discovery.ts";
-
-const REASONS: Readonly<Record<Mask, string>> = {
-  toolset: "is switched off. Only the user can switch it on, with /tbox.",
-  rule: "is switched off. Only the user can switch it on, with /tbox tool.",
-  "on-demand": "is on demand. Borrow it with the toolbox tool first.",
-};
 
 /** What the model is told when it calls a masked tool. */
 export function maskedReason(tool: string, mask: Mask): string {
-  return `The tool ${tool} ${REASONS[mask]}`;
+  if (mask !== "on-demand")
+    return `The tool ${tool} is switched off. Only the user can switch it on, with /tbox${mask === "rule" ? " tool" : ""}.`;
+  const call = `{"action":"call","tool":${JSON.stringify(tool)},"arguments":{…}}`;
+  return `The tool ${tool} is on demand. Run it with the toolbox tool, outside any script: ${call}`;
 }
 
 /** Pi answers a call of an inactive tool as if there were none, and before any `tool_call` handler could say why. */
@@ -24,14 +24,17 @@ export function explainAbsence(
   const absent =
     message.toolName === CODEMODE_TOOL
       ? new Set(text.match(/(?<=\btools\.)[\w$]+(?= does not exist)/g))
-      : new Set(text === `Tool ${message.toolName} not found` ? [scriptName(message.toolName)] : []);
+      : new Set(isNotFound({ ...message }) ? [scriptName(message.toolName)] : []);
   const policy = absent.size > 0 ? policyOf() : undefined;
   if (!policy) return undefined;
-  const reasons = [...policy.catalog.tools.keys()].flatMap((tool) => {
-    if (!absent.has(scriptName(tool))) return [];
+  const reasons = [...policy.catalog.tools.values()].flatMap((found) => {
+    const tool = found.name;
+    // The index of `toolbox` names a server's tools as the server does.
+    const spellings = policy.onDemand.has(tool) ? [tool, bareName(found)] : [tool];
+    if (!spellings.some((name) => absent.has(scriptName(name)))) return [];
     const mask = policy.masked.get(tool);
     if (mask) return maskedReason(tool, mask);
-    return policy.ledger.loans.has(tool)
+    return isLent(policy.ledger.loans, tool)
       ? `The tool ${tool} can be called from the turn after its loan. Call it again.`
       : [];
   });

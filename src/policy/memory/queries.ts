@@ -21,7 +21,8 @@ export function toWake(memory: ToolMemory, policy: Policy, active: Set<string>, 
   const { catalog, masked } = policy;
   const asked =
     repair === "all" ? [...expected] : (repair ?? []).flatMap((id) => catalog.toolsets.get(id)?.tools ?? []);
-  const isOurs = (name: string): boolean => catalog.ownerOf.has(name) || name === TOOLBOX_TOOL;
+  const isOurs = (name: string): boolean =>
+    catalog.ownerOf.has(name) || policy.onDemand.has(name) || name === TOOLBOX_TOOL;
   const repaired = asked.filter((name) => expected.has(name) && isOurs(name) && isDeclarableHere(policy, name));
   // A tool of ours stays in the catalog while it is hidden, and Pi will not activate it then.
   const canWake = (name: string): boolean => (registeredTool(catalog, name)?.exposure ?? "hidden") !== "hidden";

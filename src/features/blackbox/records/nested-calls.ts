@@ -1,5 +1,5 @@
+import { nestedCallsIn } from "../../../policy/calls.ts";
 import { LIMITS } from "../../../policy/limits.ts";
-import { nestedCallsIn } from "../../../policy/loans.ts";
 import { type JsonObject, objectIn } from "../../../util/json.ts";
 import type { NestedCall, Section } from "../record.ts";
 import { duration } from "../wording.ts";

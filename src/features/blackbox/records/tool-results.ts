@@ -1,3 +1,5 @@
+import { nestedCallsIn } from "../../../policy/calls.ts";
+import { TOOLBOX_TOOL } from "../../../policy/tool.ts";
 import { type JsonObject, objectIn } from "../../../util/json.ts";
 import type { Draft, Section, Status } from "../record.ts";
 import { titleOf } from "./excerpt.ts";
@@ -7,7 +9,8 @@ import { pathIn, scriptWritesFiles, shownArguments, subjectOf, withoutEcho, writ
 import { shellDraft } from "./shell-runs.ts";
 
 /** `call` is empty for a result whose call is not on the branch. */
-export function toolDraft(result: JsonObject, call: JsonObject): Draft {
+export function toolDraft(stored: JsonObject, made: JsonObject): Draft {
+  const [result, call] = unwrapped(stored, made);
   const tool = titleOf(stringIn(result.toolName) || stringIn(call.name)) || "unknown tool";
   const output = visibleText(result.content);
   const status = statusOf(result.isError === true, output);
@@ -23,6 +26,17 @@ export function toolDraft(result: JsonObject, call: JsonObject): Draft {
     calls: nested?.calls,
     tools: [...new Set([tool, ...called])],
   };
+}
+
+/** A call through `toolbox` reads as a call of the tool that it ran, which is the first of its nested calls. */
+function unwrapped(result: JsonObject, call: JsonObject): [result: JsonObject, call: JsonObject] {
+  const [own, ...calls] = result.toolName === TOOLBOX_TOOL ? nestedCallsIn(result) : [];
+  if (!own || objectIn(result.details).action !== "call") return [result, call];
+  return [
+    { ...result, toolName: own.name, nestedCalls: { ...objectIn(result.nestedCalls), calls } },
+    // Pi keeps no large arguments of a nested call.
+    { arguments: own.arguments ?? objectIn(call.arguments).arguments },
+  ];
 }
 
 function describe(tool: string, given: unknown, output: string, status: Status, called: readonly string[]): Draft {
@@ -54,10 +68,12 @@ function describe(tool: string, given: unknown, output: string, status: Status, 
     const subject = called.length > 0 ? [...new Set(called)].join(", ") : script.text;
     return { kind, title: `codemode ${subject}`, sections: [script, shown(writes ? withoutEcho(output) : output)] };
   }
-  const text = shownArguments(tool, args);
+  // A call that `toolbox` refused still holds what it would have written.
+  const withheld = tool === TOOLBOX_TOOL && writesFiles(stringIn(args.tool));
+  const text = shownArguments(tool, withheld ? { action: args.action, tool: args.tool } : args);
   const input: Section[] = text === "" ? [] : [{ title: "Arguments", format: "json", text }];
   const sections = [...input, shown(writesFiles(tool) ? withoutEcho(output) : output)];
-  return { kind, title: `${tool} ${subjectOf(tool, args)}`, path, sections };
+  return { kind, title: `${tool} ${withheld ? `call ${args.tool}` : subjectOf(tool, args)}`, path, sections };
 }
 
 /** Pi tells an interrupted tool from a failed one by its last words alone. */

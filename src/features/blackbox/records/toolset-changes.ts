@@ -84,9 +84,9 @@ function commitDraft(change: Partial<Change>, written: readonly JsonObject[], ow
 function loanEffects({ data }: JsonObject): Effect[] {
   const { granted = [], ended = [] } = dataOf(ENTRY.loans, data);
   return [
-    ...granted.map(({ tool, reason = "" }) => ({
-      brief: `lent ${tool}`,
-      line: `Lent ${tool}${reason && `: ${reason}`}`,
+    ...granted.map(({ tool, reason = "", undeclared }) => ({
+      brief: `${undeclared ? "allowed" : "lent"} ${tool}`,
+      line: `${undeclared ? "Allowed calls of" : "Lent"} ${tool}${reason && `: ${reason}`}`,
       tools: [tool],
     })),
     ...ended.map((tool) => ({ brief: `returned ${tool}`, line: `Returned ${tool}`, tools: [tool] })),

@@ -1,16 +1,16 @@
+import type { TextContent } from "@earendil-works/pi-ai";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { sum } from "../../../util/lists.ts";
-import { grouped } from "../../../util/text.ts";
+import { grouped, safeText } from "../../../util/text.ts";
 import type { Needs } from "../../feature.ts";
-import type { Match } from "../finder.ts";
+import type { Finder } from "../finder.ts";
 
 export interface ActionContext {
-  readonly session: Needs<"store" | "refresh" | "commit">;
-  readonly ctx: Pick<ExtensionContext, "hasUI" | "ui">;
+  readonly session: Needs<"store" | "refresh" | "commit" | "lastRequest">;
+  readonly ctx: ExtensionContext;
   readonly signal: AbortSignal | undefined;
-  /** Ranks what could be borrowed at the last refresh. */
-  readonly find: (query: string) => Promise<Match[]>;
+  readonly find: Finder;
   /** What the user last asked for: a loan's reason where the model gives none. */
   readonly prompt: string;
 }
@@ -36,4 +36,8 @@ export function charsOf({ costOf }: Snapshot, tools: readonly string[]): number 
 
 export function riskWord(readOnly: boolean): string {
   return readOnly ? "read-only" : "not read-only";
+}
+
+export function textOf(lines: readonly string[]): TextContent[] {
+  return [{ type: "text", text: safeText(lines.join("\n")) }];
 }

@@ -1,26 +1,24 @@
 import { readGroups } from "../../../config/groups-file.ts";
+import { tokensIn } from "../../../cost/estimate.ts";
+import { selectLoans } from "../../../store/loans.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
+import { totalChars } from "../../../store/summaries.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { grouped, labelled, listed, plural } from "../../../util/text.ts";
 import { findLoans, giveBack } from "../give-back.ts";
-import { findNamed } from "../names.ts";
+import { findNamed, toolsCalled } from "../names.ts";
 import type { Call } from "../parameters.ts";
 import { type LoanPlan, planLoan } from "../plan-loan.ts";
-import { askUser, passGate } from "../risk-gate.ts";
+import { passGate, throughGate } from "../risk-gate.ts";
 import { type ActionContext, charsOf, type Outcome } from "./action.ts";
 
 const MOST_NAMES = 60;
+/** A loan leaves this much of the window for the answer, or a tenth of a small one. */
+const ANSWER_TOKENS = 4_000;
 
 export async function activate(call: Call, context: ActionContext): Promise<Outcome> {
-  const { session, ctx } = context;
-  let loan = draft(call, context);
-  if (passGate(session.store.getState(), loan, call, ctx.hasUI) === "ask") {
-    await askUser(loan, context);
-    // The user may have switched something, or a server grown, while the question was open.
-    const allowed = new Set(loan.risky);
-    loan = draft(call, context);
-    if (!loan.risky.every((name) => allowed.has(name))) throw new Refusal("The tools changed meanwhile. Call again.");
-  }
+  const { session } = context;
+  const loan = await throughGate(() => draft(call, context), call, context);
   const outcome = describe(session.store.getState(), loan, "Borrowed");
   const names = listed([...(call.toolsets ?? []), ...(call.tools ?? [])]);
   session.commit(loan, { command: `toolbox activate ${names}`, allOrNothing: true });
@@ -43,12 +41,34 @@ export function plan(call: Call, context: ActionContext): Outcome {
   }
 }
 
-function draft(call: Call, { session, prompt }: ActionContext): LoanPlan {
+function draft(call: Call, context: ActionContext): LoanPlan {
   if (!call.tools?.length && !call.toolsets?.length) {
     throw new Refusal(`${call.action} needs tools or toolsets. The search action finds their names.`);
   }
-  const snapshot = session.refresh();
-  return planLoan(snapshot, findNamed(snapshot.catalog, call, readGroups), call, prompt);
+  const snapshot = context.session.refresh();
+  const loan = planLoan(snapshot, findNamed(snapshot.catalog, call, readGroups), call, context.prompt);
+  refuseOverflow(snapshot, loan, context);
+  return loan;
+}
+
+function refuseOverflow(snapshot: Snapshot, { grants }: LoanPlan, { session, ctx }: ActionContext): void {
+  const added = grants.flatMap(({ tool }) => (snapshot.active.has(tool) ? [] : tool));
+  const usage = added.length > 0 ? ctx.getContextUsage() : undefined;
+  if (!usage) return;
+  // Pi's count ends with the last answer, and so lacks what was borrowed since.
+  const sent = session.lastRequest(ctx);
+  const since = selectLoans(snapshot).filter(({ tool, active }) => active && !sent?.has(tool));
+  const used = (usage.tokens ?? tokensIn(snapshot.forecast().chars)) + tokensIn(totalChars(since));
+  const left = usage.contextWindow - used - Math.min(ANSWER_TOKENS, usage.contextWindow / 10);
+  const needed = tokensIn(charsOf(snapshot, added));
+  if (needed <= left) return;
+  const isCallable = added.some((name) => snapshot.catalog.tools.get(name)?.exposure !== "model-only");
+  throw new Refusal(
+    `Declaring ${plural(added.length, "tool")} takes about ${grouped(needed)} tokens, and the context window has ${grouped(Math.max(0, left))} left. ` +
+      (isCallable
+        ? 'Use the call action, which declares nothing: {"action":"call","tool":"…","arguments":{…}}.'
+        : "The user can make room with /compact."),
+  );
 }
 
 /** `snapshot` is from before the loan. */
@@ -77,10 +97,13 @@ function describe(snapshot: Snapshot, loan: LoanPlan, verb: string): Outcome {
 export function deactivate(call: Call, { session }: ActionContext): Outcome {
   const names = [...(call.toolsets ?? []), ...(call.tools ?? [])];
   if (names.length === 0) throw new Refusal("deactivate needs tools or toolsets. The status action lists the loans.");
-  const loans = findLoans(session.refresh(), call);
+  const snapshot = session.refresh();
+  const loans = findLoans(snapshot, call);
   const tools = loans.map(({ tool }) => tool);
   const returned = new Set(tools);
-  const unloaned = loans.length === 0 ? names : (call.tools ?? []).filter((name) => !returned.has(name.trim()));
+  const isReturned = (name: string): boolean =>
+    returned.has(name) || toolsCalled(snapshot.catalog, name).some((tool) => returned.has(tool.name));
+  const unloaned = loans.length === 0 ? names : (call.tools ?? []).filter((name) => !isReturned(name.trim()));
   const lines = [
     ...(loans.length > 0
       ? [giveBack(session, loans, `toolbox deactivate ${listed(names)}`), `Tools: ${listed(tools, 60)}`]

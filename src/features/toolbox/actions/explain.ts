@@ -1,4 +1,5 @@
 import { readGroups } from "../../../config/groups-file.ts";
+import { leanSchema } from "../../../cost/lean-schema.ts";
 import { toolState } from "../../../policy/drift.ts";
 import { decisionOf } from "../../../policy/resolve.ts";
 import type { Tool } from "../../../policy/tool.ts";
@@ -6,6 +7,7 @@ import { STATE_WORDS, type Toolset } from "../../../policy/toolset.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { totalChars } from "../../../store/summaries.ts";
 import { grouped, listed, plural } from "../../../util/text.ts";
+import { guidelineLines } from "../briefing.ts";
 import { findNamed } from "../names.ts";
 import { toolObstacle, toolsetObstacle } from "../obstacles.ts";
 import { selectOverview } from "../overview.ts";
@@ -13,6 +15,9 @@ import type { Call } from "../parameters.ts";
 import { isReadOnly, type ToolboxSettings, toolboxSettings } from "../settings.ts";
 import { excerpt } from "../words.ts";
 import { type ActionContext, bounded, charsOf, type Outcome, riskWord } from "./action.ts";
+
+/** Once a result holds this much, further tools come without their schema. */
+const SCHEMA_CHARS = 40_000;
 
 export function explain(call: Call, { session }: ActionContext): Outcome {
   const snapshot = session.refresh();
@@ -37,7 +42,15 @@ export function explain(call: Call, { session }: ActionContext): Outcome {
     const rows = members.map((tool) => `  ${toolLine(snapshot, settings, tool, 100)}`);
     return [toolsetLine(snapshot, toolset, readOnly), ...rows];
   });
-  const own = named.tools.map((tool) => toolLine(snapshot, settings, tool, 600));
+  let room = SCHEMA_CHARS;
+  const own = named.tools.map((tool) => {
+    if (toolObstacle(snapshot, tool.name)) return toolLine(snapshot, settings, tool, 0);
+    if (room <= 0) return `${toolLine(snapshot, settings, tool, 100)} Ask for it alone to get its schema.`;
+    const schema = `  ${JSON.stringify(leanSchema(tool.parameters)) ?? "{}"}`;
+    const text = [toolLine(snapshot, settings, tool, SCHEMA_CHARS), schema, ...guidelineLines(tool)].join("\n");
+    room -= text.length;
+    return text;
+  });
   return { lines: [`${sizeOf(tools)}.`, ...bounded([...own, ...sections])], details: { tools } };
 }
 

@@ -1,4 +1,4 @@
-import { selectLoans, timeLeft } from "../../../store/loans.ts";
+import { selectConsents, selectLoans, timeLeft } from "../../../store/loans.ts";
 import { totalChars } from "../../../store/summaries.ts";
 import { grouped, listed, plural } from "../../../util/text.ts";
 import { CHECKS, diagnose } from "../doctor.ts";
@@ -8,7 +8,7 @@ import { type ActionContext, bounded, type Outcome } from "./action.ts";
 
 export function status(_call: Call, { session }: ActionContext): Outcome {
   const snapshot = session.refresh();
-  const loans = selectLoans(snapshot);
+  const [loans, consents] = [selectLoans(snapshot), selectConsents(snapshot)];
   const rows = loans.map(
     (loan) =>
       `${loan.tool} (${timeLeft(loan)}${loan.active ? "" : ", not active"})${loan.reason && `: ${loan.reason}`}`,
@@ -16,8 +16,13 @@ export function status(_call: Call, { session }: ActionContext): Outcome {
   const headline = `${plural(loans.length, "tool")} on loan (${grouped(totalChars(loans))} chars).`;
   const names = onDemandToolsets(snapshot).map(({ name }) => name);
   const onDemand = listed(names, 30) || "nothing";
-  const lines = [loans.length > 0 ? headline : "Nothing is on loan.", ...bounded(rows), `On demand: ${onDemand}`];
-  return { lines, details: { loans, verdict: diagnose(snapshot).verdict } };
+  const allowed = consents.map((consent) => `${consent.tool} (may be called, ${timeLeft(consent)})`);
+  const lines = [
+    loans.length > 0 ? headline : "Nothing is on loan.",
+    ...bounded([...rows, ...allowed]),
+    `On demand: ${onDemand}`,
+  ];
+  return { lines, details: { loans, consents, verdict: diagnose(snapshot).verdict } };
 }
 
 export function doctor(_call: Call, { session }: ActionContext): Outcome {
