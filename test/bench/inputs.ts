@@ -10,27 +10,38 @@ interface McpTool {
 
 export interface LabelledQueries {
   readonly tools: Record<string, string>;
-  readonly queries: [query: string, rightTool: string][];
+  readonly schemas?: Record<string, object>;
+  readonly queries: [query: string, rightTools: string | string[]][];
 }
 
 export interface Inputs {
   /** Repeated under new names to reach any number of tools. */
   readonly tools: readonly McpTool[];
   readonly toolSource: string;
-  readonly labelled?: LabelledQueries;
+  readonly labelled: readonly LabelledQueries[];
   /** Entries for `mcp.json`. */
   readonly servers?: Record<string, object>;
 }
 
 const SERVER_PROGRAMS = { github: "mcp-server-github", notion: "notion-mcp-server", playwright: "playwright-mcp" };
 
-export function readInputs({ catalog, queries, servers }: Partial<Record<string, string>>): Inputs {
+export function readInputs({
+  catalog,
+  queries = [],
+  servers,
+}: {
+  catalog?: string;
+  queries?: string[];
+  servers?: string;
+}): Inputs {
   const tools = catalog ? Object.values<McpTool[]>(readJson(catalog)).flat() : generatedTools();
   if (tools.length === 0 || !tools.every((tool) => tool?.name && tool.inputSchema))
     throw new Error(`${catalog} is not { "<server>": [{ name, description, inputSchema }] }.`);
-  const labelled = queries ? readJson(queries) : undefined;
-  if (queries && !(labelled?.tools && labelled.queries?.length > 0))
-    throw new Error(`${queries} is not { tools: { "<name>": "<description>" }, queries: [["<query>", "<name>"]] }.`);
+  const labelled = queries.map((path) => {
+    const sample = readJson(path);
+    if (sample?.tools && sample.queries?.length > 0) return sample;
+    throw new Error(`${path} is not { tools: { "<name>": "<description>" }, queries: [["<query>", "<name>"]] }.`);
+  });
   const toolSource = catalog ? `copies of ${tools.length} from the catalog` : "generated";
   return { tools, toolSource, labelled, servers: servers ? installedServers(servers) : undefined };
 }

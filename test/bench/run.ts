@@ -1,6 +1,7 @@
 import { availableParallelism, cpus, loadavg } from "node:os";
 import { parseArgs } from "node:util";
 import { type Inputs, readInputs } from "./inputs.ts";
+import { bill } from "./measures/bill.ts";
 import { listAsText } from "./measures/list-text.ts";
 import { memory } from "./measures/memory.ts";
 import { blackbox, list, picker } from "./measures/panels.ts";
@@ -23,9 +24,10 @@ const MEASURES: Record<string, (inputs: Inputs) => AsyncIterable<Row>> = {
   search,
   ranking,
   servers,
+  bill,
 };
 
-const USAGE = `Usage: npm run bench -- [measure...] [--catalog <file>] [--queries <file>] [--servers <folder>]
+const USAGE = `Usage: npm run bench -- [measure...] [--catalog <file>] [--queries <file>]... [--servers <folder>]
 Measures: ${Object.keys(MEASURES).join(", ")}. See docs/performance.md.`;
 
 /** Prints each row as it is measured, and gives the exit code. A missed target is a figure, not a failure. */
@@ -50,7 +52,7 @@ async function runBenchmark(args: string[]): Promise<number> {
 
 function parse(args: string[]): { names: string[]; inputs: Inputs } {
   const path = { type: "string" } as const;
-  const options = { catalog: path, queries: path, servers: path };
+  const options = { catalog: path, queries: { ...path, multiple: true }, servers: path };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
   if (unknown !== undefined) throw new Error(`There is no measure named "${unknown}".`);

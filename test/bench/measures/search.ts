@@ -9,7 +9,7 @@ import { phrase } from "../words.ts";
 const SEARCHES = 60;
 
 export async function* search(inputs: Inputs): AsyncIterable<Row> {
-  const { queries } = inputs.labelled ?? {};
+  const { queries } = inputs.labelled[0] ?? {};
   const queryAt = (round: number): string => queries?.[(round * 31) % queries.length][0] ?? phrase(round, 8);
   const setups = [5_000, 500].map((tools) => ({ product: "timed" as const, tools }));
   const sizes = await withRigs(inputs, setups, async (large, small) =>
@@ -31,10 +31,12 @@ async function searcher(rig: Rig, queryAt: (round: number) => string): Promise<(
 }
 
 export async function* ranking({ labelled }: Inputs): AsyncIterable<Row> {
-  if (!labelled) return yield { name: "Ranking: skipped, as it needs --queries" };
-  const [tools, queries] = [Object.keys(labelled.tools).length, labelled.queries.length.toLocaleString("en")];
-  yield {
-    name: `Right tool in the first five: ${tools} tools, ${queries} queries`,
-    figure: `${((await measureRanking(labelled)) * 100).toFixed(1)}%`,
-  };
+  if (labelled.length === 0) yield { name: "Ranking: skipped, as it needs --queries" };
+  for (const sample of labelled) {
+    const [tools, queries] = [Object.keys(sample.tools).length, sample.queries.length.toLocaleString("en")];
+    yield {
+      name: `Right tool in the first five: ${tools} tools, ${queries} queries`,
+      figure: `${((await measureRanking(sample)) * 100).toFixed(1)}%`,
+    };
+  }
 }
