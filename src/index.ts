@@ -9,6 +9,7 @@ import { discipline } from "./features/discipline/index.ts";
 import type { Feature } from "./features/feature.ts";
 import { focus } from "./features/focus/index.ts";
 import { groups } from "./features/groups/index.ts";
+import { profiles } from "./features/profiles/index.ts";
 import { slim } from "./features/slim/index.ts";
 import { suggest } from "./features/suggest/index.ts";
 import { toolbox } from "./features/toolbox/index.ts";
@@ -34,14 +35,29 @@ export function install(pi: ExtensionAPI): void {
 export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
   const { store, refresh, rescan, refreshSoon, commit, refuseInSubagent, updateSettings, awaitServers } = session;
   const { appendEntry, registerTools, noticeToolEdit, activationFor, priceSection } = session;
-  const { callUndeclared, lastRequest, activeTools, allTools, flag, sessionDir } = session;
+  const { rereadSettings, addShortcut, callUndeclared, lastRequest, activeTools, allTools, flag, sessionDir } = session;
   return [
     commandTools({ store, refresh, registerTools, activationFor, priceSection, activeTools, allTools }),
     discipline({ store, refresh, updateSettings, activationFor, activeTools }),
     toolsets({ store, refresh, rescan, refreshSoon, commit, awaitServers, lastRequest, activeTools }),
     suggest({ store, refresh, commit, awaitServers, sessionDir }),
-    focus({ store, refresh, rescan, commit, refuseInSubagent, flag }, replyTo),
-    defaults({ store, commit, refuseInSubagent, updateSettings }),
+    profiles(
+      {
+        store,
+        refresh,
+        rescan,
+        commit,
+        refuseInSubagent,
+        updateSettings,
+        rereadSettings,
+        awaitServers,
+        addShortcut,
+        flag,
+      },
+      replyTo,
+    ),
+    focus({ store, refresh, rescan, commit, refuseInSubagent, flag, rereadSettings }, replyTo),
+    defaults({ store, commit, refuseInSubagent, updateSettings, rereadSettings }),
     slim({ store, updateSettings, awaitServers }),
     groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
     toolbox({

@@ -75,7 +75,7 @@ function checkbox(isChecked: boolean, cascaded: boolean): Span[] {
 function figuresOf({ toolset }: PickerRow, roomy: boolean): [tools: string, cost: string] {
   if (!toolset) return ["", "missing"];
   if (toolset.tools.length === 0) return ["", roomy ? "not connected" : "offline"];
-  const cost = costText([toolset]);
+  const cost = toolset.scriptOnly && toolset.fullChars === 0 ? "scripts" : costText([toolset]);
   return [toolsText([toolset]).replace(/l$/, "l "), roomy ? cost : cost.replace(" chars", "")];
 }
 

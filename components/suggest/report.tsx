@@ -4,7 +4,7 @@ import { type Advice, FEWEST_SESSIONS } from "../../src/features/suggest/advice.
 import { describeTiming } from "../../src/features/suggest/savings.ts";
 import { totalChars } from "../../src/store/summaries.ts";
 import { selectWarnings } from "../../src/store/warnings.ts";
-import { grouped, listed, plural } from "../../src/util/text.ts";
+import { grouped, labelled, listed, plural } from "../../src/util/text.ts";
 import { type Line, strong, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
 import { tabulated } from "../common/table.ts";
@@ -41,13 +41,17 @@ function verdictOf({ enough, sessions, suggestions }: Advice): string {
 
 function stepsFor({ suggestions, thisSession }: Advice): string[] {
   if (suggestions.length === 0) return [];
+  const scriptOnly = suggestions.flatMap(({ id, scriptOnly }) => (scriptOnly ? `+${id}` : []));
   const lendable = suggestions.flatMap(({ id, onDemand }) => (onDemand ? `+${id}` : []));
   const gentler = `Gentler, as the model can still call them: /tbox +<toolset> auto, for ${listed(lendable)}.`;
   return [
     "",
     "Nothing was changed. Cut with /tbox +<toolset> off or /tbox tool <name> off.",
     ...(lendable.length > 0 ? [gentler] : []),
-    ...[describeTiming(thisSession)].filter(Boolean),
+    ...[
+      labelled("Only scripts reach these, so cutting them saves next to nothing", scriptOnly),
+      describeTiming(thisSession),
+    ].filter(Boolean),
     "A cut lasts for the session, and /tbox defaults save keeps it.",
   ];
 }

@@ -16,7 +16,9 @@ export function isSuggestion(row: Row): row is Suggestion {
 
 export function keptIn({ suggestions, toolsets }: Advice): ToolsetUse[] {
   const suggested = new Set(suggestions.filter(({ kind }) => kind === "toolset").map(({ id }) => id));
-  return toolsets.filter(({ id, chars, calls }) => !suggested.has(id) && (chars > 0 || calls > 0));
+  return toolsets.filter(
+    ({ id, chars, calls, scriptOnly }) => !suggested.has(id) && (chars > 0 || calls > 0 || scriptOnly),
+  );
 }
 
 /** Name, cost, the evidence as two figures, and the evidence in words. A plus marks a toolset, as in commands. */
@@ -39,6 +41,8 @@ export function markOf(row: Row, cut: Cut | undefined): Line {
 
 /** What ticking the row would do, or why it cannot be ticked. */
 export function detailOf(row: Row): string {
+  if (row.scriptOnly)
+    return "Only scripts reach it, so it costs next to nothing. Switch it off for control, not to save.";
   if (!isSuggestion(row)) {
     const called = row.tools.filter(({ calls }) => calls > 0).sort((a, b) => b.calls - a.calls);
     if (row.keptFor.length > 0) return `Never called, but turning it off would take ${listed(row.keptFor)} along.`;

@@ -1,12 +1,17 @@
 import type { Receipt } from "../pi/commit.ts";
 import { describeRebill, describeStillSent, effectOf, selectStillSent } from "../store/cache.ts";
 import type { Snapshot } from "../store/snapshot.ts";
+import { describeTooManyTools } from "../store/warnings.ts";
 import { grouped, plural } from "../util/text.ts";
 import type { Invocation } from "./command.ts";
-import { describeRefused } from "./receipt.ts";
+import { describeLosses, describeRefused } from "./receipt.ts";
 
 /** Answers a command that committed: its own sentences, then what that did to the request. */
-export function replyWithEffect({ reply }: Invocation, receipt: Receipt, sentences: readonly string[]): Promise<void> {
+export function replyWithEffect(
+  { reply }: Pick<Invocation, "reply">,
+  receipt: Receipt,
+  sentences: readonly string[],
+): Promise<void> {
   const { before, after, added, removed, refused } = receipt;
   const moves = [
     removed.length > 0 ? `${plural(removed.length, "tool")} removed` : "",
@@ -15,8 +20,10 @@ export function replyWithEffect({ reply }: Invocation, receipt: Receipt, sentenc
   const lines = [
     ...sentences,
     ...receipt.notes,
+    describeLosses(before, after),
     describeRefused(refused.filter((name) => !after.isExcluded(name))),
     ...describeEffect(before, after, moves.filter(Boolean).join(", ")),
+    added.length > 0 ? describeTooManyTools(after) : "",
   ];
   return reply.say(lines.filter(Boolean).join("\n"), refused.length > 0 ? "warning" : "info");
 }

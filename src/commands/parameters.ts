@@ -2,9 +2,14 @@ import { readGroups } from "../config/groups-file.ts";
 import type { Needs } from "../pi/session.ts";
 import { matching, shortNames } from "../policy/names.ts";
 import { plural } from "../util/text.ts";
+import type { Flag } from "./command.ts";
 import { oneOf, type Parameter, type Suggestion } from "./command.ts";
 
 export const STATE = oneOf("on", "off", "auto");
+export const SCRIPTS_FLAG: Flag = {
+  name: "scripts",
+  summary: "Also the toolsets that only scripts and tool_search reach",
+};
 
 /** A plus marks a toolset and a bare word a group, so the two may share a name. */
 export function toolsetParameter(session: Needs<"refresh">): Parameter {

@@ -1,10 +1,12 @@
+import { readsSkills } from "../cost/request/next-patch.ts";
 import type { Receipt } from "../pi/commit.ts";
 import { toolboxAbsence } from "../policy/catalog.ts";
+import { toolState } from "../policy/drift.ts";
 import type { Move } from "../policy/entries.ts";
-import { scriptServerNote } from "../policy/names.ts";
 import { describeNarrowing, excludedFrom } from "../policy/narrowing.ts";
 import { withRequirements } from "../policy/requires.ts";
-import { decisionOf } from "../policy/resolve.ts";
+import { decisionOf, toolRuleReader } from "../policy/resolve.ts";
+import { isDeclarable, SCRIPT_ROUTES } from "../policy/tool.ts";
 import { isConnecting, STATE_WORDS, type Toolset, type ToolsetState } from "../policy/toolset.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { labelled, listed } from "../util/text.ts";
@@ -16,12 +18,14 @@ export function describeToggle(receipt: Receipt, named: readonly Toolset[], stat
   const { direct = [], cascaded = [] } = Object.groupBy(moved, ({ id }) => (ids.has(id) ? "direct" : "cascaded"));
   const word = STATE_WORDS[state];
   const already = `${listed([...ids])} ${ids.size === 1 ? "is" : "are"} already ${word}.`;
+  const scriptOnly = state === "auto" ? named.flatMap(({ id, isScriptOnly }) => (isScriptOnly ? id : [])) : [];
   const unmoved = added.length > 0 ? `${already} Missing tools are back.` : already;
   // A bulk command had left on the tools that stand in for a built-in.
   const isCompleted = named.some(({ standIns }) => standIns.some((name) => removed.includes(name)));
   const why = state === "off" ? "they require it" : "required";
   return [
     direct.length > 0 ? describeMoves(direct) : isCompleted ? `Now ${word} whole: ${listed([...ids])}` : unmoved,
+    labelled("On is already on demand for those that only scripts and tool_search reach", scriptOnly),
     cascaded.length > 0 ? `Also ${word} (${why}): ${listed(cascaded.map(({ id }) => id))}` : "",
     ...caveats(snapshot, named, state),
   ];
@@ -53,10 +57,25 @@ function caveats(snapshot: Snapshot, named: readonly Toolset[], state: ToolsetSt
   const companions = [...catalog.companionOf].flatMap(([name, toolsets]) =>
     snapshot.masked.has(name) && toolsets.some(({ id }) => ids.includes(id)) ? name : [],
   );
-  const ruledOut = named.flatMap(({ tools }) => tools.filter((name) => snapshot.masked.get(name) === "rule"));
+  const members = named.flatMap(({ tools }) => tools);
+  const { barred = [], ruledOut = [] } = Object.groupBy(
+    members.filter((name) => snapshot.masked.get(name) === "rule"),
+    (name) => (snapshot.barred.has(name) ? "barred" : "ruledOut"),
+  );
+  const ruleFor = toolRuleReader(catalog, snapshot.rules);
+  const modeOf = (name: string): string | undefined => {
+    const tool = snapshot.rules.some(({ mode }) => mode) && catalog.tools.get(name);
+    return tool && isDeclarable(tool) && !snapshot.barred.has(name) ? ruleFor(tool)?.mode : undefined;
+  };
   return [
     labelled("Not connected yet, and covered when it does", late),
     labelled("Still off by a tool rule (see /tbox why)", ruledOut),
+    labelled("Still off, as the profile is read-only", barred),
+    labelled("Still on demand by a tool rule", state === "on" ? members.filter((name) => modeOf(name) === "auto") : []),
+    labelled(
+      "Still declared by a tool rule",
+      state === "auto" ? members.filter((name) => modeOf(name) === "always") : [],
+    ),
     state === "auto" ? (toolboxAbsence(catalog) ?? "") : "",
     describeRefused(excludedTools(snapshot, named)),
     labelled("Also out of reach of scripts", state === "off" ? companions : []),
@@ -78,19 +97,40 @@ export function describeStandIns(snapshot: Snapshot): string {
   return left[0] ? `Left on, in the place of Pi's own: ${listed(names)}. /tbox +${left[0].id} off takes them too.` : "";
 }
 
-/** Names what no toolset holds, and the model can therefore still reach. */
-export function describeReachable({ catalog, masked, active }: Snapshot): string {
-  const servers = [...catalog.scriptServers].flatMap(([server, tools]) =>
-    tools.length === 0 || tools.some((name) => !masked.has(name)) ? server : [],
+/** For a bulk command without `--scripts`: the toolsets that it would have moved with it. */
+export function describeScriptOnly(snapshot: Snapshot, state: ToolsetState, kept: readonly string[] = []): string {
+  const left = [...snapshot.catalog.toolsets.values()].filter(
+    (toolset) =>
+      toolset.isScriptOnly &&
+      !kept.includes(toolset.id) &&
+      (decisionOf(snapshot, toolset).state === "off") !== (state === "off"),
   );
+  const lead = state === "off" ? "Still reachable from scripts" : "Still off, and reached only by scripts";
+  return left.length > 0
+    ? `${labelled(
+        lead,
+        left.map(({ id }) => id),
+      )}. Add --scripts to cover them too.`
+    : "";
+}
 
-  const others = [...catalog.companionOf].flatMap(([name, [{ id }]]) =>
-    masked.has(name) || catalog.known.has(id) ? [] : name,
-  );
-  const lead = "Still reachable from scripts, until /tbox tool <name> off";
+/** What else goes with the built-ins that a change took. */
+export function describeLosses(before: Snapshot, after: Snapshot): string {
+  const lost = (name: string): boolean => before.active.has(name) && !after.active.has(name) && after.masked.has(name);
+  const stranded = [...after.catalog.tools.values()].filter((tool) => toolState(after, tool.name) === "scripts");
+  const isCutOff = SCRIPT_ROUTES.some(lost) && !SCRIPT_ROUTES.some((name) => after.active.has(name));
   const lines = [
-    servers.length > 0 && scriptServerNote(servers),
-    (active.has("codemode") || active.has("tool_search")) && labelled(lead, others),
+    (lost("read") || lost("bash")) &&
+      !readsSkills(after.active) &&
+      "With neither read nor bash, Pi leaves every skill out of the prompt.",
+    lost("bash") && "The model can run no shell command. Your own ! commands still run.",
+    (lost("edit") || lost("write")) && after.active.has("bash") && "bash can still change files.",
+    lost("read") && after.active.has("bash") && "bash can still read files, so skills stay until it goes too.",
+    isCutOff &&
+      labelled(
+        "Out of reach now, as only scripts and tool_search found them",
+        stranded.map(({ name }) => name),
+      ),
   ];
   return lines.filter(Boolean).join("\n");
 }

@@ -38,17 +38,17 @@ export function ignoredSettings(
     ...misplaced(files[scope], scope, keys),
   ]);
   const all = [...ignored, ...declared.flatMap((setting) => setting.ignored(optionsOf(files)))];
-  return [...new Set([...ignoredPins(ctx, files), ...all.map((each) => describe(ctx, each))])];
+  return [...new Set([...ignoredPins(ctx, files), ...all.map((each) => describeIgnored(ctx, each))])];
 }
 
 export function ignoredPins(ctx: ExtensionContext, files: ConfigFiles): string[] {
   const ignored = SCOPES.flatMap((scope) => [...misfitsIn(PINS, files, scope), ...idlePins(files[scope], scope)]);
-  return ignored.map((each) => describe(ctx, each));
+  return ignored.map((each) => describeIgnored(ctx, each));
 }
 
 export function ignoredServers(ctx: ExtensionContext, files: ConfigFiles): string[] {
   const ignored = SCOPES.flatMap((scope) => misfitsIn(SERVERS, files, scope));
-  return [...files.problems, ...ignored.map((each) => describe(ctx, each, "mcp.json"))];
+  return [...files.problems, ...ignored.map((each) => describeIgnored(ctx, each, "mcp.json"))];
 }
 
 /** Quotes nothing from the file, as nobody has vouched for it. */
@@ -91,6 +91,6 @@ function idlePins(settings: JsonObject, scope: Scope): Ignored[] {
   ];
 }
 
-function describe(ctx: ExtensionContext, { scope, path, why }: Ignored, file?: string): string {
+export function describeIgnored(ctx: ExtensionContext, { scope, path, why }: Ignored, file?: string): string {
   return `${keyPath(path)} in ${configPath(ctx, scope, file)} ${why}`;
 }

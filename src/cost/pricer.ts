@@ -21,7 +21,10 @@ export interface CostBasis {
   /** Codemode's mode is `only`. */
   readonly listsOnly?: boolean;
   /** Takes masked tools out of codemode's listing, as our first request step does. */
-  readonly unlist?: (patches: readonly Patch[], policy: Pick<Policy, "catalog" | "masked">) => readonly Patch[];
+  readonly unlist?: (
+    patches: readonly Patch[],
+    policy: Pick<Policy, "catalog" | "masked" | "decisions">,
+  ) => readonly Patch[];
 }
 
 /** What one request spends on tools. */

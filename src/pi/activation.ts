@@ -1,9 +1,10 @@
-import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI, ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { dataOf, ENTRY, ownEntry } from "../policy/entries.ts";
 import { claimsIn } from "../policy/memory/states.ts";
+import type { SnapshotStore } from "../store/snapshot.ts";
 import { stringsIn } from "../util/json.ts";
-import type { Runtime } from "./runtime.ts";
 import { flaggedChoice } from "./workarounds/tool-flags.ts";
+import type { Writer } from "./writer.ts";
 
 /** Activates dormant tools of Pi's for one feature, and later deactivates exactly those. */
 export interface Activation {
@@ -15,7 +16,10 @@ export interface Activation {
 }
 
 /** They are noted on the branch, since a reload and a resume both bring them back without saying who asked. */
-export function createActivation({ pi, store, writer }: Runtime, feature: string): Activation {
+export function createActivation(
+  { pi, store, writer }: { pi: ExtensionAPI; store: SnapshotStore; writer: Writer },
+  feature: string,
+): Activation {
   let onBranch: readonly string[] = [];
   const owned = (): string[] => claimsIn(writer.memory, feature, "claimed", "inherited").sort();
   const isUsersChoice = (name: string): boolean => {
@@ -34,8 +38,11 @@ export function createActivation({ pi, store, writer }: Runtime, feature: string
       const [ours, earlier] = [owned(), claimsIn(writer.memory, feature, "shared", "claimed")];
       if (wanted.length + ours.length + earlier.length + onBranch.length === 0) return;
       const active = writer.active();
-      const activated = wanted.filter((name) => !active.includes(name) && (insist || !earlier.includes(name)));
-      const kept = active.filter((name) => wanted.includes(name) || !ours.includes(name));
+      // One that we only hold back wakes by itself, and is not the feature's to deactivate later.
+      const isAsleep = (name: string): boolean => !active.includes(name) && !writer.memory.held.has(name);
+      const activated = wanted.filter((name) => isAsleep(name) && (insist || !earlier.includes(name)));
+      const leaving = ours.filter((name) => !wanted.includes(name) && !handOver(writer, name));
+      const kept = active.filter((name) => !leaving.includes(name));
       if (activated.length > 0 || kept.length < active.length) writer.set([...kept, ...activated]);
       writer.dispatch({ type: "featureWrote", feature, wanted, activated });
       const tools = owned();
@@ -45,6 +52,15 @@ export function createActivation({ pi, store, writer }: Runtime, feature: string
       pi.appendEntry(customType, data);
     },
   };
+}
+
+/** A feature that found a tool active, and still needs it, is the one to deactivate it later. */
+function handOver(writer: Writer, tool: string): boolean {
+  const feature = writer.memory.claims.keys().find((other) => claimsIn(writer.memory, other, "shared").includes(tool));
+  if (feature === undefined) return false;
+  const wanted = claimsIn(writer.memory, feature, "shared", "claimed");
+  writer.dispatch({ type: "featureWrote", feature, wanted, activated: [tool] });
+  return true;
 }
 
 /** Newest first, back to the one that was in force at the last request. */

@@ -16,6 +16,7 @@ export class CatalogReader {
   #registered: readonly object[] = [];
   #isStale = true;
   #resourceServers: readonly string[] | undefined;
+  #adapterServers: readonly string[] | undefined;
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -37,6 +38,10 @@ export class CatalogReader {
     this.#resourceServers = names?.map(mcpServerName);
   }
 
+  noticeAdapterServers(names: readonly string[]): void {
+    this.#adapterServers = names;
+  }
+
   /** Pi's tools may have changed, so the next read asks for them. */
   invalidate(): void {
     this.#isStale = true;
@@ -46,8 +51,8 @@ export class CatalogReader {
     const tools = this.#currentTools();
     // A spec's names can change with no event.
     const declarations = registryValues();
-    const resourceServers = this.#resourceServers;
-    declarations.push(JSON.stringify([servers, resourceServers]));
+    const [resourceServers, adapterServers] = [this.#resourceServers, this.#adapterServers];
+    declarations.push(JSON.stringify([servers, resourceServers, adapterServers]));
     const last = this.#last;
     if (last && sameItems(last.declarations, declarations) && sameTools(last.tools, tools)) return last.catalog;
 
@@ -59,7 +64,7 @@ export class CatalogReader {
     this.#last = {
       tools,
       declarations,
-      catalog: buildCatalog({ tools, specs: readRegistry(), servers, ownRoles, resourceServers }),
+      catalog: buildCatalog({ tools, specs: readRegistry(), servers, ownRoles, resourceServers, adapterServers }),
     };
     return this.#last.catalog;
   }

@@ -1,6 +1,7 @@
 import { type Change, ENTRY, type Move, ownEntry } from "../policy/entries.ts";
-import { unrecorded } from "../policy/memory/queries.ts";
+import { builtInField, unrecorded } from "../policy/memory/queries.ts";
 import { type Plan, policyAfter } from "../policy/plan.ts";
+import { echoEntries } from "../policy/plans/echoes.ts";
 import { decisionOf, type Policy } from "../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 import type { Snapshot } from "../store/snapshot.ts";
@@ -40,6 +41,9 @@ export function commit(
   const [before, earlier] = [reconciler.policy(), store.getState()];
   if (options.rereadPins) reconciler.reader.rereadPins();
   const after = policyAfter(reconciler.policy(), plan.entries);
+  const wasActive = after.raised.length + before.raised.length > 0 ? new Set(writer.active()) : undefined;
+  reconciler.raise(after, plan.insists || plan.repair === "all");
+  const isActive = wasActive && new Set(writer.active());
   const write = (): Alignment => writer.align(after, after.ledger.focus ? "all" : plan.repair);
   const alignment = options.allOrNothing ? allOrNothing(writer, write) : write();
   writer.dispatch({ type: "wrote", policy: after, removed: alignment.removed, byUser: true });
@@ -47,18 +51,20 @@ export function commit(
   const moves = movesBetween(before, after);
   const moved = moves.filter(({ id }) => after.catalog.toolsets.has(id));
   const shown = (names: readonly string[]): string[] => names.filter((name) => after.catalog.tools.has(name));
-  const [added, removed] = [shown(alignment.added), shown(alignment.removed)];
-  if (plan.entries.length + added.length + removed.length > 0) {
+  const [woken, slept] = isActive ? [isActive.difference(wasActive), wasActive.difference(isActive)] : [[], []];
+  const [added, removed] = [shown([...alignment.added, ...woken]), shown(alignment.removed)];
+  const entries = [...plan.entries, ...echoEntries(after)];
+  if (entries.length + added.length + removed.length > 0) {
     const change: Change = {
       command: options.command,
-      entries: plan.entries.length,
+      entries: entries.length,
       moved,
       added,
       removed,
+      ...builtInField(after.catalog, removed),
       dormant: unrecorded(writer.memory, after, new Set(writer.active())).dormant,
     };
-    for (const { customType, data } of [...plan.entries, ownEntry(ENTRY.change, change)])
-      pi.appendEntry(customType, data);
+    for (const { customType, data } of [...entries, ownEntry(ENTRY.change, change)]) pi.appendEntry(customType, data);
   }
 
   mirrorFocus(after.ledger.focus);
@@ -72,7 +78,15 @@ export function commit(
   const notes = commitHooks.map((hook) => hook());
   // A feature may have edited a tool of its own, as `toolbox` does its index.
   reconciler.reconcile();
-  return { moved, added, removed, refused: alignment.refused, notes, before: earlier, after: store.getState() };
+  return {
+    moved,
+    added,
+    removed: [...removed, ...slept],
+    refused: alignment.refused,
+    notes,
+    before: earlier,
+    after: store.getState(),
+  };
 }
 
 function movesBetween(before: Policy, after: Policy): Move[] {

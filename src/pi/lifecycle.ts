@@ -2,9 +2,10 @@ import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-cod
 import type { Policy } from "../policy/resolve.ts";
 import type { Hooks, RequestStep } from "./hooks.ts";
 import { onToolsetEvents } from "./masking/events.ts";
+import { denyAdapterCalls, onAdapterServers } from "./mcp-adapter.ts";
 import { warnOfSettings } from "./notices.ts";
 import { followOwnerDisables } from "./owner-disables.ts";
-import { blockWhatIsOff, denyAdapterCalls } from "./request/block.ts";
+import { blockWhatIsOff } from "./request/block.ts";
 import { explainAbsence } from "./request/explain-absence.ts";
 import { scrubResourceList } from "./request/mcp-resources.ts";
 import { scrubSearchResult } from "./request/scrub-discovery.ts";
@@ -12,7 +13,9 @@ import { createRequestScrubber } from "./request/scrub-request.ts";
 import { createRequestShortener } from "./request/shorten-request.ts";
 import type { Runtime } from "./runtime.ts";
 import type { Session } from "./session.ts";
+import { createToolCountWarning } from "./tool-count.ts";
 import { noticeTrust } from "./workarounds/project-trust.ts";
+import { hideFromLookups } from "./workarounds/script-lookups.ts";
 import { expectedStart, noteShutdown } from "./workarounds/start-reason.ts";
 
 /**
@@ -38,6 +41,12 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   const tools = all("tools").flat();
   // After /reload and /resume, Pi draws the transcript before a tool is registered again.
   pi.registerToolRenderer((name, next) => next() ?? tools.find((tool) => tool.name === name));
+
+  // The adapter may start, and report, before we do.
+  const stopHearing = onAdapterServers(pi.events, (names) => {
+    runtime.catalogs.noticeAdapterServers(names);
+    runtime.refreshSoon();
+  });
 
   let stops: (() => void)[] = [];
   let began: "on time" | "early" | undefined;
@@ -102,6 +111,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   pi.on("agent_start", hurry);
   pi.on("agent_start", runtime.staleAnswer.forget);
+  pi.on("agent_start", createToolCountWarning(runtime));
   for (const hook of all("onRun")) pi.on("agent_start", hook);
 
   // What is off goes first, so that no later step sees it. Shortening goes last, as the others need whole sections.
@@ -123,6 +133,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     "tool_call",
     (event) => runtime.reconciler && blockWhatIsOff(event, runtime.reconciler.policy(), runtime.undeclaredCalls),
   );
+  pi.on("tool_call", (event) => hideFromLookups(event, policy()));
   for (const hook of all("onCall")) pi.on("tool_call", hook);
 
   pi.on("tool_result", (event) => scrubSearchResult(event, policy) ?? scrubResourceList(event, store.getState()));
@@ -139,7 +150,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("session_shutdown", (event) => {
     noteShutdown(event);
     runtime.reconciler = undefined;
-    for (const stop of stops.splice(0)) stop();
+    for (const stop of [...stops.splice(0), stopHearing]) stop();
   });
   for (const hook of all("onShutdown")) pi.on("session_shutdown", hook);
 }

@@ -2,10 +2,13 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { ignoredForDistrust, ignoredServers, ignoredSettings } from "../config/ignored.ts";
 import { processMemory } from "../config/process-memory.ts";
 import type { DeclaredSetting } from "../config/setting.ts";
+import { optionsOf } from "../config/setting.ts";
 import { type ConfigFiles, configPath, pinsOf, readConfig, readUntrusted } from "../config/settings.ts";
+import { toolboxSettings } from "../config/toolbox-settings.ts";
 import type { ConfiguredServer } from "../policy/catalog.ts";
 import { emptyLedger } from "../policy/ledger.ts";
 import { type Pins, type PinTier, pinsIn } from "../policy/pins.ts";
+import { PROFILE_FLAG } from "../policy/profile.ts";
 import { type Policy, resolve } from "../policy/resolve.ts";
 import { createBranchReader } from "./branch-reader.ts";
 import type { CatalogReader } from "./catalog-reader.ts";
@@ -23,6 +26,8 @@ export class PolicyReader {
   readonly ctx: ExtensionContext;
   /** Set when this Pi is a subagent that masks nothing. */
   readonly parentPid: string | undefined;
+  /** One that was started in a profile follows that, and still no pins. */
+  readonly #isSubagent: boolean;
   readonly #pi: ExtensionAPI;
   readonly #catalogs: CatalogReader;
   readonly #readBranch = createBranchReader(() => {
@@ -33,6 +38,7 @@ export class PolicyReader {
   #settings: Settings;
   #serverProblems: readonly string[] = [];
   #pins: Pins;
+  #lowRisk: readonly string[] = [];
   #servers: readonly ConfiguredServer[] = [];
   #policy: Policy | undefined;
   #changedBranch = false;
@@ -49,7 +55,9 @@ export class PolicyReader {
     this.#catalogs = catalogs;
     this.#declared = declared;
     this.#settings = this.#readSettings();
-    this.parentPid = claimOrDefer([this.#settings.project, this.#settings.global], isNested);
+    const parentPid = claimOrDefer([this.#settings.project, this.#settings.global], isNested);
+    this.#isSubagent = parentPid !== undefined;
+    this.parentPid = pi.getFlag(PROFILE_FLAG) === undefined ? parentPid : undefined;
     this.#pins = this.#pinsInForce();
     this.rereadServers();
   }
@@ -86,7 +94,7 @@ export class PolicyReader {
     const ledger = this.parentPid ? this.#noLedger : this.#readBranch(this.ctx.sessionManager);
     const last = this.#policy;
     if (last?.catalog === catalog && last.ledger === ledger && last.pins === this.#pins) return last;
-    this.#policy = resolve({ catalog, ledger, pins: this.#pins });
+    this.#policy = resolve({ catalog, ledger, pins: this.#pins, lowRisk: this.#lowRisk });
     return this.#policy;
   }
 
@@ -107,6 +115,7 @@ export class PolicyReader {
   }
 
   #pinsInForce(): Pins {
-    return pinsOf(this.ctx, this.parentPid ? { global: {}, project: {} } : this.#settings);
+    this.#lowRisk = toolboxSettings({ options: optionsOf(this.#settings), problems: this.#settings.problems }).readOnly;
+    return pinsOf(this.ctx, this.#isSubagent ? { global: {}, project: {} } : this.#settings);
   }
 }

@@ -3,6 +3,7 @@ import { type HoldChanges, unrecorded } from "../policy/memory/queries.ts";
 import type { ToolMemory } from "../policy/memory/states.ts";
 import type { Policy } from "../policy/resolve.ts";
 import { sameItems } from "../util/lists.ts";
+import type { Activation } from "./activation.ts";
 import { mirrorFocus } from "./masking/mirror.ts";
 import type { PolicyReader } from "./policy-reader.ts";
 import { toolsInTranscript } from "./request/last-request.ts";
@@ -13,11 +14,13 @@ import type { Writer } from "./writer.ts";
 export class Reconciler {
   readonly reader: PolicyReader;
   readonly #writer: Writer;
+  readonly #raised: Activation;
   readonly #publish: (policy: Policy) => void;
   /** A state that needed no write. It needs none until a part of it changes. */
   #settled: { policy: Policy; memory: ToolMemory; active: readonly string[]; holds?: HoldChanges } | undefined;
 
-  constructor(reader: PolicyReader, writer: Writer, publish: (policy: Policy) => void) {
+  constructor(reader: PolicyReader, writer: Writer, raised: Activation, publish: (policy: Policy) => void) {
+    this.#raised = raised;
     this.reader = reader;
     this.#writer = writer;
     this.#publish = publish;
@@ -52,10 +55,18 @@ export class Reconciler {
     const policy = this.policy();
     // Not left to `session_tree`: a refresh can come between Pi's replay and that event.
     const leftBranch = this.reader.takeBranchChange() && toolsInTranscript(this.reader.ctx);
-    if (leftBranch) this.#writer.dispatch({ type: "leftBranch", policy });
+    if (leftBranch) {
+      this.#writer.dispatch({ type: "leftBranch", policy });
+      this.#raised.restore(this.reader.ctx);
+    }
     if (!this.reader.parentPid) this.#align(policy);
     this.#publish(policy);
     return policy;
+  }
+
+  /** Activates the tools that rules ask for, and ends that. Before the masks, which would park them to wake later. */
+  raise({ raised }: Policy, insist = false): void {
+    if (!this.#writer.memory.isStarting) this.#raised.want(raised, insist);
   }
 
   /**
@@ -73,6 +84,7 @@ export class Reconciler {
 
   #restore(type: "started" | "allStarted" | "restored", taken: readonly string[] = []): void {
     this.#writer.dispatch({ type, policy: this.policy(), awake: new Set([...this.#writer.active(), ...taken]) });
+    if (type !== "started") this.#raised.restore(this.reader.ctx);
     this.reconcile();
   }
 
@@ -81,6 +93,7 @@ export class Reconciler {
     const last = this.#settled;
     if (last?.policy === policy && last.memory === this.#writer.memory && sameItems(this.#writer.active(), last.active))
       return;
+    this.raise(policy);
     const { added, removed, refused } = this.#writer.align(policy, policy.ledger.focus && "all");
     this.#writer.dispatch({ type: "wrote", policy, removed, byUser: false });
     const isQuiet = added.length + removed.length + refused.length === 0;

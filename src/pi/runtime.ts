@@ -6,6 +6,7 @@ import { isMcpResourceTool, type ToolSource } from "../policy/tool.ts";
 import { blankSnapshot } from "../store/metering.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { coalesced } from "../util/coalesce.ts";
+import { createActivation } from "./activation.ts";
 import { CatalogReader } from "./catalog-reader.ts";
 import { CostMeter } from "./cost-meter.ts";
 import { SERVER_WAIT_MS } from "./mcp-servers.ts";
@@ -65,7 +66,12 @@ export class Runtime {
 
   start(ctx: ExtensionContext): void {
     const reader = new PolicyReader(this.pi, ctx, this.catalogs, this.settings, this.#isNested(ctx));
-    this.reconciler = new Reconciler(reader, this.writer, createPublisher(this, reader));
+    this.reconciler = new Reconciler(
+      reader,
+      this.writer,
+      createActivation(this, "rules"),
+      createPublisher(this, reader),
+    );
     this.serversDeadline = Date.now() + SERVER_WAIT_MS;
     this.#judgeWrites(reader.read(), this.writer.active());
     this.reconciler.start();

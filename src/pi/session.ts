@@ -1,4 +1,5 @@
 import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { KeyId } from "@earendil-works/pi-tui";
 import { updateJsonFile } from "../config/update-json-file.ts";
 import type { ScriptSection } from "../cost/script-section.ts";
 import type { OwnToolRole } from "../policy/catalog.ts";
@@ -64,6 +65,16 @@ export function sessionOf(runtime: Runtime) {
       runtime.reconciler?.reader.rereadSettings();
       refresh();
     },
+    /** For a command that goes by what the user may just have written there. Pins hold still. */
+    rereadSettings(): Snapshot {
+      running().reader.rereadSettings();
+      return refresh();
+    },
+
+    /** Pi reads its shortcuts once every extension has started, so this is for `onStart`. */
+    addShortcut: (key: KeyId, description: string, handler: (ctx: ExtensionContext) => Promise<void>): void =>
+      pi.registerShortcut(key, { description, handler }),
+
     /** A one-shot report would otherwise be written before the MCP servers have connected. */
     async awaitServers({ mode }: ExtensionContext): Promise<void> {
       if (mode === "print" || mode === "json") await awaitServers(pi, refresh, runtime.serversDeadline);

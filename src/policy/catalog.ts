@@ -1,3 +1,5 @@
+import type { Adapter } from "./adapter-servers.ts";
+import { findAdapter } from "./adapter-servers.ts";
 import { BUILT_IN_NAMES, isBuiltIn, isDeclarable, mcpServerOf, TOOLBOX_TOOL, type Tool } from "./tool.ts";
 import { type Identity, KEY_PREFIX, type Toolset } from "./toolset.ts";
 import { identityOf, mcpIdentity } from "./toolset-ids.ts";
@@ -34,6 +36,8 @@ export interface CatalogInput {
   readonly ownRoles: ReadonlyMap<string, OwnToolRole>;
   /** The servers that have resources. Left out, any may. */
   readonly resourceServers?: readonly string[];
+  /** The servers that pi-mcp-adapter has reported. */
+  readonly adapterServers?: readonly string[];
 }
 
 export interface Catalog {
@@ -47,7 +51,7 @@ export interface Catalog {
   readonly ownerOf: ReadonlyMap<string, Toolset>;
   /**
    * For a tool that only scripts and `tool_search` reach, the toolsets of its source. It is no member, but goes off with
-   * the last of them. An extension with none has one that is not `known`, as a choice may be stored from when it had.
+   * the last of them.
    */
   readonly companionOf: ReadonlyMap<string, readonly [Toolset, ...Toolset[]]>;
   /** Whether Pi keeps codemode on for a server. Their tools do not tell, as Pi lists them as deferred. */
@@ -56,6 +60,7 @@ export interface Catalog {
   readonly resourceServers: readonly string[];
   /** MCP servers by name, each with those of its tools that only scripts and `tool_search` reach. */
   readonly scriptServers: ReadonlyMap<string, readonly string[]>;
+  readonly adapter: Adapter | undefined;
 }
 
 type Draft = Toolset & { tools: string[]; standIns: string[]; onlyStandsIn: boolean };
@@ -100,30 +105,42 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles, ...i
     if (!first) continue;
     const [members, identity, server] = [[first, ...rest], identityOf(first), mcpServerOf(first)];
     const own = known.get(identity.id);
-    // Such a server had a toolset while it connected, and a choice made then must not lapse.
-    if (!own && servers.some(({ name, direct }) => direct && name === server)) {
-      for (const tool of members) adopt(automatic(identity), tool);
-      continue;
+    const [toolset, ...others] = own ? [own] : server ? [] : authoredBeside(first, known, tools);
+    // Such a server had an ordinary toolset while it connected, and a choice made then must not lapse.
+    const isScriptOnly = !servers.some(({ name, direct }) => direct && name === server);
+    if (server && (toolset || isScriptOnly))
+      scriptServers.set(
+        server,
+        members.map(({ name }) => name),
+      );
+    if (toolset) {
+      toolset.onlyStandsIn = false;
+      for (const { name } of members) companionOf.set(name, [toolset, ...others]);
+    } else {
+      for (const tool of members) adopt(automatic({ ...identity, isScriptOnly, mayBeDormant: false }), tool);
     }
-    const names = members.map(({ name }) => name);
-    if (server) scriptServers.set(server, names);
-    if (server && !own) continue;
-    const [toolset = automaticToolset(identity), ...others] = own ? [own] : authoredBeside(first, known, tools);
-    toolset.onlyStandsIn = false;
-    for (const name of names) companionOf.set(name, [toolset, ...others]);
   }
 
   const connected = new Set(registered.map(mcpServerOf));
   for (const { name, direct } of servers) {
     if (connected.has(name)) continue;
-    if (direct) automatic(mcpIdentity(name));
-    else scriptServers.set(name, []);
+    automatic({ ...mcpIdentity(name), isScriptOnly: !direct });
+    if (!direct) scriptServers.set(name, []);
   }
 
   const shown = [...known].filter(([, toolset]) => toolset.connects || toolset.tools.length > 0);
   const resourceServers = input.resourceServers ?? [...connected].flatMap((name) => name ?? []);
   const ofServers = { resourceServers, scriptServers, hasCodemodeServer: servers.some(({ codemode }) => codemode) };
-  return { tools, internalTools, toolsets: new Map(shown), known, ownerOf, companionOf, ...ofServers };
+  return {
+    tools,
+    internalTools,
+    toolsets: new Map(shown),
+    known,
+    ownerOf,
+    companionOf,
+    ...ofServers,
+    adapter: findAdapter(tools, input.adapterServers),
+  };
 }
 
 /** The declared toolsets that hold another tool of this tool's extension. */

@@ -23,6 +23,7 @@ export const ENTRY = {
   onDemand: "tbox-on-demand",
   toolRules: "tbox-tool-rules",
   loans: "tbox-loans",
+  profile: "tbox-profile",
   change: "tbox-change",
   held: "tbox-held",
   activated: "tbox-activated",
@@ -35,7 +36,26 @@ const STATE = Type.Enum(["on", "off", "auto"]);
 
 /** A toggle under a toolset's `persistKey`, and a pin. A bulk command sets `keepBuiltIns`. */
 export const CHOICE = Type.Object({ enabled: Type.Boolean(), keepBuiltIns: Type.Optional(Type.Boolean()) });
-export const TOOL_RULE = Type.Object({ pattern: TEXT, enabled: Type.Boolean() });
+export const TOOL_RULE = Type.Object({
+  pattern: TEXT,
+  enabled: Type.Boolean(),
+  /** For an enabled rule. Without it, the tool follows its toolset. */
+  mode: Type.Optional(Type.Enum(["auto", "always"])),
+  /** Only such a rule reaches a tool of Pi's own. Earlier releases stored names that had no effect on them. */
+  builtIn: Type.Optional(Type.Boolean()),
+});
+const STATES = Type.Record(TEXT, STATE);
+/** As the settings hold it, and a session its copy. */
+export const PROFILE = Type.Partial(
+  Type.Object({
+    description: TEXT,
+    toolsets: STATES,
+    tools: STATES,
+    readOnly: Type.Boolean(),
+    models: Type.Array(TEXT, { description: 'a list of "provider/id" patterns' }),
+  }),
+  { additionalProperties: false },
+);
 
 export const GRANT = Type.Object({
   tool: TEXT,
@@ -50,11 +70,18 @@ export const GRANT = Type.Object({
 });
 
 const SHAPES = {
-  [ENTRY.mode]: Type.Object({ mode: TEXT, allowlist: NAMES }),
+  [ENTRY.mode]: Type.Object({ mode: TEXT, allowlist: NAMES, scripts: Type.Optional(Type.Boolean()) }),
   [ENTRY.focusLabel]: Type.Object({ unit: TEXT }),
   [ENTRY.onDemand]: Type.Object({ keys: NAMES }),
   [ENTRY.toolRules]: Type.Object({ rules: Type.Array(TOOL_RULE), reset: Type.Optional(Type.Boolean()) }),
   [ENTRY.loans]: Type.Partial(Type.Object({ granted: Type.Array(GRANT), ended: NAMES })),
+  [ENTRY.profile]: Type.Object({
+    /** Left out when the profile ends. */
+    name: Type.Optional(TEXT),
+    definition: Type.Optional(PROFILE),
+    /** `edit` is the same profile with another definition. */
+    cause: Type.Enum(["user", "default", "model", "edit"]),
+  }),
   [ENTRY.change]: Type.Object({
     /** As a user would type it, with its slash, or the tool call that made the change. */
     command: TEXT,
@@ -63,10 +90,18 @@ const SHAPES = {
     moved: Type.Array(Type.Object({ id: TEXT, from: STATE, to: STATE })),
     added: NAMES,
     removed: NAMES,
+    /** Those of the removed that are Pi's own. */
+    builtIn: Type.Optional(NAMES),
     /** Masked tools that were already asleep, which "on" must not wake. */
     dormant: NAMES,
   }),
-  [ENTRY.held]: Type.Object({ removed: NAMES, dormant: NAMES, missing: NAMES, released: NAMES }),
+  [ENTRY.held]: Type.Object({
+    removed: NAMES,
+    builtIn: Type.Optional(NAMES),
+    dormant: NAMES,
+    missing: NAMES,
+    released: NAMES,
+  }),
   [ENTRY.neighbours]: Type.Object({
     merges: Type.Optional(Type.Boolean()),
     forced: Type.Optional(Type.Enum(["before", "after", "own"])),
@@ -91,15 +126,20 @@ export function choiceEntry(persistKey: string, enabled: boolean, keepBuiltIns =
   return { customType: persistKey, data: keepBuiltIns ? { enabled, keepBuiltIns } : { enabled } };
 }
 
+/** Tells pi-tool-masking copies what a profile does to a toolset. To us it is no choice. */
+export function echoEntry(persistKey: string, enabled: boolean): Entry {
+  return { customType: persistKey, data: { enabled, byProfile: true } };
+}
+
 /** Withdraws a session choice, so that the pins decide again. */
 export function tombstone(persistKey: string): Entry {
   return { customType: persistKey, data: null };
 }
 
-export function enterFocusEntries(unit: string, allowlist: readonly string[]): Entry[] {
+export function enterFocusEntries(unit: string, allowlist: readonly string[], scripts = false): Entry[] {
   return [
     { customType: ENTRY.focusLabel, data: { unit } },
-    { customType: ENTRY.mode, data: { mode: "allowlist", allowlist } },
+    { customType: ENTRY.mode, data: { mode: "allowlist", allowlist, ...(scripts && { scripts }) } },
   ];
 }
 

@@ -2,8 +2,9 @@ import { objectIn } from "../util/json.ts";
 import { fieldsOf } from "../util/shape.ts";
 import { type BranchEntry, CHOICE, dataOf, ENTRY } from "./entries.ts";
 import { ageLoans, applyLoanEntry, type Loan } from "./loans.ts";
+import type { Profile } from "./profile.ts";
 import { BUILT_IN_NAMES } from "./tool.ts";
-import { ruledOut, type ToolRule, trimmed, withRules } from "./tool-rules.ts";
+import { ruleReader, type ToolRule, trimmed, withRules } from "./tool-rules.ts";
 import type { ToolsetState } from "./toolset.ts";
 
 export interface Choice {
@@ -19,6 +20,23 @@ export interface Focus {
   readonly at?: string;
   /** Whether we entered it, and so noted which tools were asleep. */
   readonly recorded: boolean;
+  /** Whether it also covers the toolsets that only scripts reach. */
+  readonly scripts?: boolean;
+}
+
+/** What entering a profile sets aside. */
+interface Choices {
+  readonly choices: ReadonlyMap<string, Choice>;
+  readonly rules: readonly ToolRule[];
+  readonly profile: ActiveProfile | undefined;
+}
+
+interface ActiveProfile {
+  readonly name: string;
+  readonly definition: Profile;
+  readonly cause: "user" | "default" | "model";
+  readonly at?: string;
+  readonly earlier: Choices;
 }
 
 /**
@@ -30,6 +48,11 @@ export type Hold = "parked" | "dormant" | "missing";
 interface Draft {
   /** By `persistKey`, oldest first. */
   choices: Map<string, Choice>;
+  /** By `persistKey`, the last toggle, which is all that a pi-tool-masking copy knows of this session. */
+  told: Map<string, boolean>;
+  profile: ActiveProfile | undefined;
+  /** Whether the user made the last change of profile, be it to none. */
+  isProfileChosen: boolean;
   focus: Focus | undefined;
   /** A toolset id or `group:<name>`, for display alone. */
   focusLabel: string | undefined;
@@ -46,15 +69,29 @@ export type Ledger = {
 };
 
 export function emptyLedger(): Ledger {
-  const maps = { choices: new Map(), loans: new Map(), held: new Map() };
-  return { ...maps, focus: undefined, focusLabel: undefined, rules: [], withheld: [] };
+  const maps = { choices: new Map(), told: new Map(), loans: new Map(), held: new Map() };
+  return {
+    ...maps,
+    profile: undefined,
+    isProfileChosen: false,
+    focus: undefined,
+    focusLabel: undefined,
+    rules: [],
+    withheld: [],
+  };
 }
 
 /** Returns the same ledger when no entry concerns it, so that callers can skip their work. */
 export function extendLedger(ledger: Ledger, entries: readonly BranchEntry[]): Ledger {
   let draft: Draft | undefined;
   const edit = (): Draft => {
-    draft ??= { ...ledger, choices: new Map(ledger.choices), loans: new Map(ledger.loans), held: new Map(ledger.held) };
+    draft ??= {
+      ...ledger,
+      choices: new Map(ledger.choices),
+      told: new Map(ledger.told),
+      loans: new Map(ledger.loans),
+      held: new Map(ledger.held),
+    };
     return draft;
   };
   for (const entry of entries) {
@@ -84,9 +121,13 @@ function applyCustomEntry(edit: () => Draft, { customType, data: stored, timesta
       const added = trimmed(rules).map((rule) => ({ ...rule, at }));
       edit().rules = withRules(reset ? [] : edit().rules, added);
       const { loans } = edit();
-      for (const tool of loans.keys().filter(ruledOut(added))) loans.delete(tool);
+      const ruleFor = ruleReader(added);
+      for (const tool of loans.keys()) if (ruleFor(tool)?.enabled === false) loans.delete(tool);
       break;
     }
+    case ENTRY.profile:
+      applyProfile(edit(), stored, at);
+      break;
     case ENTRY.loans:
       applyLoanEntry(edit().loans, stored);
       break;
@@ -97,8 +138,14 @@ function applyCustomEntry(edit: () => Draft, { customType, data: stored, timesta
     default: {
       // A persistKey can be any string, so the shape of the data is all that marks a choice.
       const { enabled, ...terms } = fieldsOf(CHOICE, stored);
-      if (stored === null) applyChoice(edit(), customType, undefined);
-      else if (enabled !== undefined) applyChoice(edit(), customType, { state: enabled ? "on" : "off", ...terms, at });
+      if (stored === null) {
+        edit().told.delete(customType);
+        applyChoice(edit(), customType, undefined);
+      } else if (enabled !== undefined) {
+        edit().told.set(customType, enabled);
+        if (objectIn(stored).byProfile !== true)
+          applyChoice(edit(), customType, { state: enabled ? "on" : "off", ...terms, at });
+      }
     }
   }
 }
@@ -109,6 +156,23 @@ function applyChoice({ choices, loans }: Draft, key: string, choice: Choice | un
   for (const loan of loans.values()) if (loan.key === key) loans.delete(loan.tool);
 }
 
+/** A model's profile lies over the default one, and gives way to it again. Any other change replaces the profile. */
+function applyProfile(draft: Draft, stored: unknown, at: string | undefined): void {
+  const { name, definition = {}, cause = "user" } = dataOf(ENTRY.profile, stored);
+  const { profile } = draft;
+  if (cause === "edit") {
+    draft.profile = profile && { ...profile, definition };
+    return;
+  }
+  let earlier: Choices = { choices: draft.choices, rules: draft.rules, profile };
+  while (earlier.profile && !(cause === "model" && earlier.profile.cause === "default"))
+    earlier = earlier.profile.earlier;
+  const next: Choices =
+    name === undefined ? earlier : { choices: new Map(), rules: [], profile: { name, definition, cause, at, earlier } };
+  Object.assign(draft, next, { choices: new Map(next.choices), isProfileChosen: cause === "user" });
+  if (name !== undefined || profile) draft.loans.clear();
+}
+
 function markOnDemand({ choices }: Draft, keys: readonly string[]): void {
   for (const key of keys) {
     const choice = choices.get(key);
@@ -117,13 +181,13 @@ function markOnDemand({ choices }: Draft, keys: readonly string[]): void {
 }
 
 function applyMode(draft: Draft, stored: unknown, at: string | undefined): void {
-  const { mode, allowlist = [] } = dataOf(ENTRY.mode, stored);
-  draft.focus = mode === "allowlist" ? { allowlist, at, recorded: false } : undefined;
+  const { mode, allowlist = [], scripts } = dataOf(ENTRY.mode, stored);
+  draft.focus = mode === "allowlist" ? { allowlist, at, recorded: false, ...(scripts && { scripts }) } : undefined;
   if (draft.focus) draft.loans.clear();
 }
 
 function applyHolds(draft: Draft, stored: unknown, closesCommit: boolean): void {
-  const { released = [], removed = [], dormant = [], missing = [] } = dataOf(ENTRY.held, stored);
+  const { released = [], removed = [], builtIn = [], dormant = [], missing = [] } = dataOf(ENTRY.held, stored);
   for (const tool of released) draft.held.delete(tool);
   for (const tool of removed) draft.held.set(tool, "parked");
   for (const tool of dormant) draft.held.set(tool, "dormant");
@@ -131,7 +195,7 @@ function applyHolds(draft: Draft, stored: unknown, closesCommit: boolean): void 
   const back = new Set([...released, ...(draft.withheld.length > 0 ? (dataOf(ENTRY.change, stored).added ?? []) : [])]);
   draft.withheld = [
     ...draft.withheld.filter((name) => !back.has(name)),
-    ...removed.filter((name) => BUILT_IN_NAMES.has(name)),
+    ...removed.filter((name) => BUILT_IN_NAMES.has(name) && !builtIn.includes(name)),
   ];
   if (closesCommit && draft.focus) draft.focus = { ...draft.focus, recorded: true };
 }

@@ -1,15 +1,13 @@
 import type { JsonObject } from "../util/json.ts";
 import { isPattern } from "../util/pattern.ts";
+import { ADAPTER_ROUTES, SERVER_PREFIX, serverNamedBy } from "./adapter-servers.ts";
 import { fold } from "./names.ts";
 import { toolsMatching } from "./plans/tool-rule.ts";
 import type { Policy } from "./resolve.ts";
 import type { Tool } from "./tool.ts";
-import { ruledOut } from "./tool-rules.ts";
+import { isLowRisk } from "./tool.ts";
+import { ruleReader } from "./tool-rules.ts";
 import { mcpServerName } from "./toolset-ids.ts";
-
-// pi-mcp-adapter has its own ways to its tools: `mcp`, `mcpScript`, and `mcp__<server>` for each server.
-
-const ROUTES = ["mcp", "mcpScript"];
 
 /** The tool that is off, if a call of one of the adapter's proxies names one. */
 export function offTargetOf(policy: Policy, proxy: string, { tool, server }: JsonObject): string | undefined {
@@ -24,19 +22,23 @@ export function offTargetOf(policy: Policy, proxy: string, { tool, server }: Jso
   );
 }
 
-/** A tool that the adapter has not registered is off by a rule that matches it, and with its server's proxy. */
+/** A tool that the adapter has not registered, or has under no prefix, is off by a rule and with its server's proxy. */
 export function isAdapterToolOff(policy: Policy, server: string, name: string): boolean {
-  if (policy.catalog.tools.has(name)) return isOff(policy, name);
-  return ruledOut(policy.rules)(name) || isOff(policy, `mcp__${mcpServerName(server)}`);
+  const rule = ruleReader(policy.rules)(name, SERVER_PREFIX + server);
+  if (policy.catalog.tools.has(name)) return isOff(policy, name) || rule?.enabled === false;
+  const isBarred = policy.ledger.profile?.definition.readOnly === true && !isLowRisk(policy.lowRisk, { name });
+  return rule?.enabled === false || isBarred || isOff(policy, `mcp__${mcpServerName(server)}`);
 }
 
 /** For rules that may concern the adapter's tools. */
 export function describeAdapterRoutes({ catalog, masked }: Policy, patterns: readonly string[]): string {
-  const routes = ROUTES.flatMap((name) => (masked.has(name) ? [] : (catalog.tools.get(name) ?? [])));
+  const routes = ADAPTER_ROUTES.flatMap((name) => (masked.has(name) ? [] : (catalog.tools.get(name) ?? [])));
   const isAdapters = ({ sourceInfo }: Tool): boolean => sourceInfo.path === routes[0]?.sourceInfo.path;
   const concerns = (pattern: string): boolean => {
-    const matches = toolsMatching(catalog, pattern).filter(({ name }) => !ROUTES.includes(name));
-    return matches.some(isAdapters) || (matches.length === 0 && isPattern(pattern));
+    const matches = toolsMatching(catalog, pattern).filter(({ name }) => !ADAPTER_ROUTES.includes(name));
+    return (
+      serverNamedBy(pattern) !== undefined || matches.some(isAdapters) || (matches.length === 0 && isPattern(pattern))
+    );
   };
   if (routes.length === 0 || !patterns.some(concerns)) return "";
   return (

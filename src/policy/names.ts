@@ -1,11 +1,11 @@
 import { Refusal } from "../util/refusal.ts";
 import { listed, nearest, quoted } from "../util/text.ts";
+import { adapterServers, SERVER_PREFIX } from "./adapter-servers.ts";
 import type { Catalog } from "./catalog.ts";
-import { isBuiltIn } from "./tool.ts";
 import type { Toolset } from "./toolset.ts";
-import { identityOf, mcpIdentity, namedBy } from "./toolset-ids.ts";
+import { namedBy } from "./toolset-ids.ts";
 
-export type Named = Pick<Toolset, "id" | "label">;
+export type Named = Pick<Toolset, "id" | "label" | "isScriptOnly">;
 
 /** The toolsets that a typed name means: one, or all that an id of pi-tbox's lumped together. */
 export function findToolsets(catalog: Catalog, typed: string): [Toolset, ...Toolset[]] {
@@ -22,15 +22,10 @@ export function findToolsets(catalog: Catalog, typed: string): [Toolset, ...Tool
     const candidates = [match, ...rivals].map(({ id }) => `+${id}`);
     throw new Refusal(`${quoted(typed)} is ambiguous. Name one of: ${listed(candidates, 20)}`);
   }
-  const server = [...catalog.scriptServers.keys()].find((server) => matching([mcpIdentity(server)], name).length > 0);
-  if (server) throw new Refusal(`${server} declares no tools, so it has no toolset. ${scriptServerNote([server])}`);
-  const scripted = [...catalog.tools.values()].filter(
-    (tool) => !isBuiltIn(tool) && !catalog.ownerOf.has(tool.name) && matching([identityOf(tool)], name).length > 0,
-  );
-  if (scripted.length > 0) {
+  const server = [...adapterServers(catalog.adapter, []).keys()].find((server) => fold(server) === fold(name));
+  if (server) {
     throw new Refusal(
-      `${quoted(typed)} declares no tools, so it has no toolset. ` +
-        `/tbox tool <name> on|off switches those that scripts reach: ${listed(scripted.map((tool) => tool.name))}`,
+      `${server} is a server of pi-mcp-adapter, which is one toolset. /tbox tool ${SERVER_PREFIX}${server} on|off|auto switches its tools.`,
     );
   }
   throw new Refusal(`Unknown toolset ${quoted(typed)}. ${suggestion(toolsets, name)}`);
@@ -43,26 +38,15 @@ export function unknownTool({ tools }: Catalog, typed: string): string {
   return `Unknown tool ${quoted(typed)}.${near ? ` Did you mean ${near}?` : ""}`;
 }
 
-export function scriptServerNote(servers: readonly string[]): string {
-  const [server] = servers;
-  const subject = servers.length === 1 ? `MCP server ${server} stays` : `MCP servers ${listed(servers)} stay`;
-  return (
-    `${subject} reachable from codemode scripts. To change that, run /tbox tool mcp__${server}__* off, ` +
-    `or set "exposure" to "direct" or "hidden" in mcp.json (or in /mcp).`
-  );
-}
-
 /** For each toolset, the shortest familiar name that means it alone. */
 export function shortNames(catalog: Catalog): Map<string, string> {
   const toolsets = [...catalog.toolsets.values()];
-  const uses = Map.groupBy(
-    toolsets.flatMap((toolset) => [...new Set([fold(toolset.id), ...aliasesOf(toolset)])]),
-    (alias) => alias,
-  );
+  const find = nameIndex(toolsets);
   return new Map(
     toolsets.map(({ id, isAuthored, label }) => {
       const short = isAuthored ? id : label.replace(/^mcp__/, "");
-      return [id, uses.get(fold(short))?.length === 1 ? short : id];
+      const [meant, rival] = find(short);
+      return [id, meant?.id === id && !rival ? short : id];
     }),
   );
 }
@@ -70,7 +54,22 @@ export function shortNames(catalog: Catalog): Map<string, string> {
 export function matching<T extends Named>(toolsets: readonly T[], name: string): T[] {
   const folded = fold(name);
   const byId = toolsets.filter(({ id }) => fold(id) === folded);
-  return byId.length > 0 ? byId : toolsets.filter((toolset) => aliasesOf(toolset).includes(folded));
+  return byId.length > 0 ? byId : preferred(toolsets.filter((toolset) => aliasesOf(toolset).includes(folded)));
+}
+
+/** A short name keeps the meaning that it had before the sources that only scripts reach were toolsets. */
+function preferred<T extends Named>(toolsets: T[]): T[] {
+  return toolsets.every(({ isScriptOnly }) => isScriptOnly)
+    ? toolsets
+    : toolsets.filter(({ isScriptOnly }) => !isScriptOnly);
+}
+
+/** As `matching`, for many names. */
+export function nameIndex<T extends Named>(toolsets: readonly T[]): (name: string) => T[] {
+  const byId = Map.groupBy(toolsets, ({ id }) => fold(id));
+  const aliases = toolsets.flatMap((toolset) => [...new Set(aliasesOf(toolset))].map((alias) => ({ alias, toolset })));
+  const byAlias = Map.groupBy(aliases, ({ alias }) => alias);
+  return (name) => byId.get(fold(name)) ?? preferred(byAlias.get(fold(name))?.map(({ toolset }) => toolset) ?? []);
 }
 
 /** `tbox.tool@npm:@me/pi-web` answers to `npm:@me/pi-web`, `@me/pi-web`, `pi-web` and `web`. */

@@ -7,6 +7,8 @@ export interface Plan {
   readonly entries: readonly Entry[];
   /** Toolsets whose tools come back if another extension took them away. */
   readonly repair?: readonly string[] | "all";
+  /** Brings back also the built-ins that a rule asks for. */
+  readonly insists?: boolean;
 }
 
 /** The policy as it will be once the entries are on the branch. */

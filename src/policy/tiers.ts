@@ -1,39 +1,49 @@
+import type { Catalog } from "./catalog.ts";
 import type { Choice, Ledger } from "./ledger.ts";
 import type { Pins } from "./pins.ts";
-import { KEY_PREFIX, type Toolset } from "./toolset.ts";
+import { profileReader } from "./profile.ts";
+import { hasBuiltInsOn, KEY_PREFIX, type Toolset } from "./toolset.ts";
 import { namedBy, withAnyVersion } from "./toolset-ids.ts";
 
-export type Tier = "focus" | "session" | "project" | "global" | "default";
+export type Tier = "focus" | "session" | "profile" | "project" | "global" | "default";
 
 export interface Verdict extends Choice {
   readonly tier: Tier;
+  /** It comes of a profile's "*". */
+  readonly isBlanket?: true;
 }
 
 /** For a toolset, every tier that has a say, strongest first. The first decides. */
-export function verdictReader(ledger: Ledger, pins: Pins): (toolset: Toolset) => [Verdict, ...Verdict[]] {
-  const { focus } = ledger;
+export function verdictReader({
+  catalog,
+  ledger,
+  pins,
+}: {
+  catalog: Catalog;
+  ledger: Ledger;
+  pins: Pins;
+}): (toolset: Toolset) => [Verdict, ...Verdict[]] {
+  const { focus, profile } = ledger;
+  const ofProfile = profile && profileReader(catalog, profile.definition);
   const inFocus = namedBy(focus?.allowlist ?? []);
-  const tiers: [Tier, (toolset: Toolset) => Choice | undefined][] = [
+  const tiers: [Tier, (toolset: Toolset, below: Verdict) => Choice | undefined][] = [
     ["session", choiceReader(ledger.choices)],
+    ["profile", (toolset, below) => ofProfile?.(toolset, below, below.tier !== "default")],
     ["project", choiceReader(pins.project.choices)],
     ["global", choiceReader(pins.global.choices)],
   ];
   return (toolset) => {
     const verdicts: [Verdict, ...Verdict[]] = [{ tier: "default", state: toolset.defaultEnabled ? "on" : "off" }];
     for (const [tier, read] of tiers.toReversed()) {
-      const choice = read(toolset);
+      const choice = read(toolset, verdicts[0]);
       if (choice) verdicts.unshift({ ...choice, tier });
     }
-    if (!focus) return verdicts;
+    if (!focus || (toolset.isScriptOnly && !focus.scripts && !inFocus(toolset))) return verdicts;
     const keeps = !inFocus(toolset) && hasBuiltInsOn(toolset, verdicts[0]);
     if (keeps && toolset.onlyStandsIn) return verdicts;
     const state = inFocus(toolset) ? "on" : "off";
     return [{ tier: "focus", state, at: focus.at, ...(keeps && { keepBuiltIns: true }) }, ...verdicts];
   };
-}
-
-export function hasBuiltInsOn({ standIns }: Toolset, { state, keepBuiltIns = false }: Choice): boolean {
-  return standIns.length > 0 && (state === "on" || keepBuiltIns);
 }
 
 /** Within a tier a toolset's own key beats the one that pi-tbox stored for it. */

@@ -1,7 +1,9 @@
 import { isPattern, matchesPattern } from "../util/pattern.ts";
 import type { Shaped } from "../util/shape.ts";
+import { SERVER_PREFIX } from "./adapter-servers.ts";
 import type { TOOL_RULE } from "./entries.ts";
 import { BUILT_IN_NAMES } from "./tool.ts";
+import type { ToolsetState } from "./toolset.ts";
 
 export interface ToolRule extends Shaped<typeof TOOL_RULE> {
   /** When a session rule was made. */
@@ -9,11 +11,11 @@ export interface ToolRule extends Shaped<typeof TOOL_RULE> {
 }
 
 export interface TieredRule extends ToolRule {
-  readonly tier: "global" | "project" | "session";
+  readonly tier: "global" | "project" | "profile" | "session";
 }
 
 export function trimmed(rules: readonly ToolRule[] = []): ToolRule[] {
-  return rules.map(({ pattern, enabled }) => ({ pattern: pattern.trim(), enabled }));
+  return rules.map((rule) => ({ ...rule, pattern: rule.pattern.trim() }));
 }
 
 export function ruleMatches(pattern: string, tool: string): boolean {
@@ -23,27 +25,40 @@ export function ruleMatches(pattern: string, tool: string): boolean {
 /** Pi turns each `-` of an MCP server's or tool's name into `_`, and users write the name that they configured. */
 function comparable(name: string): string {
   const lower = name.toLowerCase();
-  return lower.startsWith("mcp__") ? lower.replaceAll("-", "_") : lower;
+  return lower.startsWith("mcp__") || lower.startsWith(SERVER_PREFIX) ? lower.replaceAll("-", "_") : lower;
 }
 
 /** A pattern never takes a tool that bears a built-in's name. */
-export function spares({ pattern, enabled }: ToolRule, tool: string): boolean {
-  return !enabled && BUILT_IN_NAMES.has(tool) && isPattern(pattern);
+function spares(rule: ToolRule, tool: string): boolean {
+  return stateSetBy(rule) !== "on" && BUILT_IN_NAMES.has(tool) && isPattern(rule.pattern);
 }
 
-/** Whether the rules switch a tool off: the last match wins. Plain names are looked up, however many there are. */
-export function ruledOut(rules: readonly ToolRule[]): (tool: string) => boolean {
-  const ranked = rules.map(({ pattern, enabled }, rank) => ({ pattern: comparable(pattern), enabled, rank }));
-  const names = new Map(ranked.map((rule) => [rule.pattern, rule]));
+export function stateSetBy({ enabled, mode }: ToolRule): ToolsetState {
+  return !enabled ? "off" : mode === "auto" ? "auto" : "on";
+}
+
+/** Finds the last rule that matches a tool, or names it by `alias`. Plain names are looked up, however many there are. */
+export function ruleReader<Rule extends ToolRule>(
+  rules: readonly Rule[],
+): (tool: string, alias?: string) => Rule | undefined {
+  const ranked = rules.map((rule, rank) => ({ pattern: comparable(rule.pattern), rule, rank }));
+  const names = new Map(ranked.map((each) => [each.pattern, each]));
   const patterns = ranked.filter(({ pattern }) => isPattern(pattern));
-  return (tool) => {
+  return (tool, alias) => {
+    if (ranked.length === 0) return undefined;
     const name = comparable(tool);
-    const named = names.get(name);
+    const [own, aliased] = [names.get(name), alias === undefined ? undefined : names.get(comparable(alias))];
+    const named = aliased && aliased.rank > (own?.rank ?? -1) ? aliased : own;
     const later = patterns.findLast(
-      (rule) => rule.rank > (named?.rank ?? -1) && matchesPattern(rule.pattern, name) && !spares(rule, name),
+      ({ pattern, rule, rank }) => rank > (named?.rank ?? -1) && matchesPattern(pattern, name) && !spares(rule, name),
     );
-    return (later ?? named)?.enabled === false;
+    return (later ?? named)?.rule;
   };
+}
+
+/** Whether a rule has a say in a tool of Pi's own. */
+export function namesBuiltIn({ builtIn, pattern }: ToolRule, tool: string): boolean {
+  return builtIn === true && pattern.toLowerCase() === tool.toLowerCase();
 }
 
 /** Appends rules, dropping the earlier ones that a rule with the same pattern makes dead. */

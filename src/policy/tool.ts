@@ -1,3 +1,6 @@
+import { objectIn } from "../util/json.ts";
+import { matchesPattern } from "../util/pattern.ts";
+
 /** A registered tool: the part of Pi's `ToolInfo` that we read. */
 export interface Tool {
   readonly name: string;
@@ -21,12 +24,35 @@ export interface ToolSource {
 export const ANCHOR_TOOL = "tbox_anchor";
 export const TOOLBOX_TOOL = "toolbox";
 
+/** Pi's own ways to a tool that it does not declare. */
+export const SCRIPT_ROUTES = ["codemode", "tool_search"];
+export const PI_DEFAULT_TOOLS = ["read", "bash", "edit", "write"];
+
 const MCP_PREFIX = "mcp__";
 export const MCP_RESOURCE_TOOLS = ["list_mcp_resources", "list_mcp_resource_templates", "read_mcp_resource"];
 
 /** Whether Pi activates the tool by itself, as opposed to leaving it to scripts and `tool_search`. */
 export function isDeclarable(tool: Tool): boolean {
   return tool.exposure === "direct" || tool.exposure === "model-only";
+}
+
+/** Providers refuse a whole request for one parameter with a name such as `$filter`. */
+export function providersAccept({ name, parameters }: Tool): boolean {
+  const pending = new Set([parameters]);
+  for (const value of pending) {
+    if (typeof value !== "object" || value === null) continue;
+    if (Object.keys(objectIn(objectIn(value).properties)).some((key) => !/^[\w.-]{1,64}$/.test(key))) return false;
+    for (const inner of Object.values(value)) pending.add(inner);
+  }
+  return /^[\w-]{1,64}$/.test(name);
+}
+
+/** `patterns` are those that the user's settings count as read-only. */
+export function isLowRisk(
+  patterns: readonly string[] = [],
+  { name, annotations }: Pick<Tool, "name" | "annotations">,
+): boolean {
+  return annotations?.readOnlyHint === true || patterns.some((pattern) => matchesPattern(pattern, name));
 }
 
 export function mcpServerOf(tool: Tool): string | undefined {
@@ -38,7 +64,7 @@ export function isMcpResourceTool(tool: Tool): boolean {
   return tool.sourceInfo.source === "builtin" && MCP_RESOURCE_TOOLS.includes(tool.name);
 }
 
-/** Pi's and its host's own tools, which we never switch. MCP tools also report the source `builtin`. */
+/** Pi's and its host's own tools, which only their exact name switches. MCP tools also report the source `builtin`. */
 export function isBuiltIn(tool: Tool): boolean {
   return ["builtin", "sdk"].includes(tool.sourceInfo.source) && mcpServerOf(tool) === undefined;
 }

@@ -20,6 +20,8 @@ export interface Identity {
   readonly connects?: boolean;
   /** Scripts call its tools. They are never declared, so there is nothing to borrow. */
   readonly isScripted?: boolean;
+  /** Pi leaves all its tools to scripts and `tool_search`, so on is on demand. Bulk commands pass over it unless asked. */
+  readonly isScriptOnly?: boolean;
 }
 
 export interface Toolset extends Identity {
@@ -46,6 +48,15 @@ export function isConnecting({ connects = false, tools }: Toolset): boolean {
   return connects && tools.length === 0;
 }
 
+/** Whether a request may yet gain declarations from it. */
+export function isAwaited(toolset: Toolset): boolean {
+  return isConnecting(toolset) && !toolset.isScriptOnly;
+}
+
 export function canBe({ isScripted }: Toolset, state: ToolsetState): boolean {
   return state !== "auto" || !isScripted;
+}
+
+export function hasBuiltInsOn({ standIns }: Toolset, choice: { state: ToolsetState; keepBuiltIns?: boolean }): boolean {
+  return standIns.length > 0 && (choice.state === "on" || choice.keepBuiltIns === true);
 }

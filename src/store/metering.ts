@@ -23,10 +23,10 @@ export function schemaFormOf(effects: readonly CostEffect[], options: Options): 
 }
 
 export function setupOf(snapshot: Snapshot): Setup {
-  const { catalog, masked, options, effects } = snapshot;
+  const { catalog, masked, decisions, options, effects } = snapshot;
   const ownSections: Setup["ownSections"] = (declared) =>
     Object.assign({}, ...effects.map(({ sections }) => sections?.(options, declared)));
-  return { catalog, masked, offered: offeredTools(snapshot), pricer: snapshot.pricer(), ownSections };
+  return { catalog, masked, decisions, offered: offeredTools(snapshot), pricer: snapshot.pricer(), ownSections };
 }
 
 /** Completes a snapshot with its costs. */

@@ -22,6 +22,8 @@ export interface Saving {
 export interface CostEffect {
   readonly schemaForm?: (options: Options) => SchemaForm | undefined;
   readonly saving?: (snapshot: Snapshot) => Saving;
+  /** By name, what its tools' descriptions would be in that state. */
+  readonly describeTools?: (live: LiveState) => Record<string, string>;
   /** The text of its sections of the prompt, with these tools declared. Blank for one that is left out. */
   readonly sections?: (options: Options, declared: readonly string[]) => Sections;
 }

@@ -1,10 +1,14 @@
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
+import { adapterServers, SERVER_PREFIX } from "../policy/adapter-servers.ts";
 import { type ToolState, toolState } from "../policy/drift.ts";
 import { excludedFrom } from "../policy/narrowing.ts";
+import type { Policy } from "../policy/resolve.ts";
 import { decisionOf } from "../policy/resolve.ts";
 import type { Tier } from "../policy/tiers.ts";
+import { ruleMatches, stateSetBy } from "../policy/tool-rules.ts";
 import type { Toolset, ToolsetState } from "../policy/toolset.ts";
 import { by } from "../util/lists.ts";
+import { isPattern } from "../util/pattern.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 // `--json` prints these, so their fields are a promise.
@@ -35,6 +39,16 @@ export interface ToolsetSummary {
   /** What it costs when all of it is on. */
   readonly fullChars: number;
   readonly tools: readonly ToolSummary[];
+  /** Only scripts and `tool_search` reach it. */
+  readonly scriptOnly: boolean;
+  /** Those of pi-mcp-adapter, if this is its toolset. */
+  readonly servers?: readonly ServerSummary[];
+}
+
+export interface ServerSummary {
+  readonly name: string;
+  readonly state: ToolsetState;
+  readonly tools: readonly string[];
 }
 
 export function summarizeTool(snapshot: Snapshot, name: string): ToolSummary {
@@ -54,9 +68,38 @@ export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetS
   const partial =
     state === "off"
       ? tools.some((tool) => tool.state !== "off")
-      : excluded.length > 0 || tools.some((tool) => tool.state === "off");
+      : excluded.length > 0 ||
+        tools.some((tool) => tool.state === "off" || (state === "on" && snapshot.onDemand.has(tool.name)));
   const counts = { active: active.length, chars: totalChars(active), fullChars: totalChars(wakeable) };
-  return { id, label, kind, state, decidedBy: tier, partial, excluded, requires, ...counts, tools };
+  const scriptOnly = toolset.isScriptOnly === true;
+  return {
+    id,
+    label,
+    kind,
+    state,
+    decidedBy: tier,
+    partial,
+    excluded,
+    requires,
+    ...counts,
+    tools,
+    scriptOnly,
+    ...serversOf(snapshot, toolset),
+  };
+}
+
+function serversOf(policy: Policy, toolset: Toolset): Pick<ToolsetSummary, "servers"> {
+  const { adapter, ownerOf } = policy.catalog;
+  if (!adapter || ownerOf.get(adapter.sample.name) !== toolset) return {};
+  const inherited = decisionOf(policy, toolset).state;
+  const servers = [...adapterServers(adapter, policy.rules)].map(([name, tools]): ServerSummary => {
+    const rule = policy.rules.findLast(
+      ({ pattern }) => !isPattern(pattern) && ruleMatches(pattern, SERVER_PREFIX + name),
+    );
+    const decides = rule && inherited !== "off" && (!rule.enabled || rule.mode);
+    return { name, state: decides ? stateSetBy(rule) : inherited, tools };
+  });
+  return { servers: servers.sort(by("name")) };
 }
 
 /** Every toolset, by id: Pi's own order changes with the order in which MCP servers connect. */

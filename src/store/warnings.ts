@@ -1,14 +1,30 @@
 import { type Drift, findDrift } from "../policy/drift.ts";
 import { STATE_WORDS } from "../policy/toolset.ts";
 import { Refusal } from "../util/refusal.ts";
-import { keyPath, listed, quoted } from "../util/text.ts";
+import { grouped, keyPath, listed, quoted } from "../util/text.ts";
+import { offeredTools } from "./metering.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 /** What every report says above its rows: drift, settings that do not apply, and that a subagent masks nothing. */
 export function selectWarnings(snapshot: Snapshot, drift: readonly Drift[] = findDrift(snapshot)): string[] {
   if (snapshot.parentPid) return [subagentRefusal(snapshot.parentPid).message, ...selectProblems(snapshot)];
   const mismatch = `Drift (intent mismatch): ${listed(drift.map(describeDrift), 4)}. Run /tbox sync to repair it.`;
-  return [...(drift.length > 0 ? [mismatch] : []), ...selectProblems(snapshot)];
+  return [...(drift.length > 0 ? [mismatch] : []), describeTooManyTools(snapshot), ...selectProblems(snapshot)].filter(
+    Boolean,
+  );
+}
+
+const MOST_OPENAI_TOOLS = 128;
+
+/** Blank unless the next request declares more tools than OpenAI and many providers of its formats take. */
+export function describeTooManyTools(
+  snapshot: Snapshot,
+  api = snapshot.active.size > MOST_OPENAI_TOOLS ? snapshot.pricer().basis.model?.api : undefined,
+  countDeclared = (): number => offeredTools(snapshot).length - snapshot.bill().undeclared.size,
+): string {
+  const count = snapshot.active.size > MOST_OPENAI_TOOLS && api?.includes("openai") ? countDeclared() : 0;
+  if (count <= MOST_OPENAI_TOOLS) return "";
+  return `${grouped(count)} tools are declared, and many providers of the OpenAI format refuse more than ${MOST_OPENAI_TOOLS}. /tbox all auto declares fewer.`;
 }
 
 /** Every file and setting that we cannot use. */

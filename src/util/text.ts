@@ -81,3 +81,9 @@ export function localTime(time: number | undefined): string {
   const shifted = new Date(time - new Date(time).getTimezoneOffset() * 60_000);
   return shifted.toISOString().slice(0, 19).replace("T", " ");
 }
+
+/** The start of a text, on one line. */
+export function excerpt(text: string, most: number): string {
+  const line = oneLine(text.slice(0, most * 8));
+  return line.length > most ? `${line.slice(0, most - 1).trimEnd()}…`.toWellFormed() : line;
+}

@@ -11,12 +11,13 @@ export const PICTURES: Readonly<Record<string, Picture>> = {
   chars: { stories: ["toolsets/chars with masking and slim"] },
   status: { stories: ["toolsets/status"], height: 40 },
   slot: {
-    stories: ["pristine", "masked", "masked and on demand", "focused", "drifted", "in a subagent"].map(
+    stories: ["pristine", "masked", "masked and on demand", "in a profile", "focused", "drifted", "in a subagent"].map(
       (state) => `toolsets/slot ${state}`,
     ),
-    width: 44,
+    width: 50,
   },
   picker: { stories: ["groups/picker after checking a requirement"] },
+  profiles: { stories: ["profiles/profiles"] },
   why: { stories: ["toolsets/why a toolset"] },
   suggest: { stories: ["suggest/suggest, ticked"] },
   toolbox: { stories: ["toolbox/toolbox with loans"] },

@@ -19,12 +19,28 @@ const hostile = sampleTool("检索_\x1b[2Jค้นหา", {
   description: `\x1b]0;owned\x07\u202eevil\r\b${"宽字符 हिन्दी ".repeat(40)}`,
 });
 
+const ADAPTER = {
+  source: "npm:pi-mcp-adapter",
+  path: "/agent/npm/pi-mcp-adapter/index.ts",
+  origin: "package",
+} as const;
+const adapter = ["mcp", "linear_issue", "sentry_events", "sentry_resolve", "mcp__slack"].map((name) =>
+  sampleTool(name, { sourceInfo: ADAPTER }),
+);
+
 function refuse(): never {
   throw refuseUnderFocus(focused) ?? new Refusal("A story changes nothing.");
 }
 
 function list(props: Partial<ListProps> = {}): ReactElement {
-  return <ListPanel flat={false} filter={undefined} intents={{ setToolset: refuse, toggleTool: refuse }} {...props} />;
+  return (
+    <ListPanel
+      flat={false}
+      filter={undefined}
+      intents={{ setToolset: refuse, toggleTool: refuse, setTool: refuse }}
+      {...props}
+    />
+  );
 }
 
 export const stories: Story[] = [
@@ -51,6 +67,12 @@ export const stories: Story[] = [
     element: list(),
     snapshot: sampleSnapshot({ tools: [...SAMPLE_TOOLS, hostile] }),
     keys: ["检索"],
+  },
+  {
+    name: "list with the servers of pi-mcp-adapter",
+    element: list(),
+    snapshot: sampleSnapshot({ tools: adapter, specs: [], entries: [ruled(false, "mcp:linear")] }),
+    keys: [KEY.down, KEY.down, KEY.right],
   },
   { name: "list with no tools", element: list(), snapshot: sampleSnapshot({ tools: [] }) },
   { name: "list as text", element: list(), snapshot: mixed, text: true },

@@ -1,6 +1,6 @@
 import { Overview } from "../../components/toolsets/status-slot/overview.tsx";
 import { StatusSlot } from "../../components/toolsets/status-slot/status-slot.tsx";
-import { enterFocusEntries } from "../../src/policy/entries.ts";
+import { ENTRY, enterFocusEntries, ownEntry } from "../../src/policy/entries.ts";
 import { chose, type Sample, sampleSnapshot } from "../sample-snapshot.ts";
 import type { Story } from "../story.ts";
 
@@ -8,6 +8,12 @@ const STATES: Record<string, Sample> = {
   pristine: {},
   masked: { entries: chose("off", "tbox.mcp@github") },
   "masked and on demand": { entries: [...chose("off", "tbox.ext@lens"), ...chose("auto", "tbox.mcp@github")] },
+  "in a profile": {
+    entries: [
+      ownEntry(ENTRY.profile, { name: "lean", definition: { toolsets: { "*": "auto" } }, cause: "user" }),
+      ...chose("on", "portal.web"),
+    ],
+  },
   focused: { entries: enterFocusEntries("group:research", ["portal.web", "portal.learn"]) },
   "focused on nothing": { entries: enterFocusEntries("group:gone", ["uninstalled"]) },
   drifted: { missing: ["web_fetch"] },

@@ -63,5 +63,8 @@ test("a server that Pi rejects is no toolset, and no report waits for it", async
     projectMcp: { good: { command: 7, enabled: false }, scripts: { exposure: "direct", timeout: 5 } },
   });
   const { toolsets } = JSON.parse((await sandbox.print("/tbox list --json")).stdout);
-  expect(toolsets.map(({ id }) => id)).toEqual(["tbox.mcp@good"]);
+  expect(toolsets.map(({ id, scriptOnly }) => [id, scriptOnly])).toEqual([
+    ["tbox.mcp@good", false],
+    ["tbox.mcp@scripts", true],
+  ]);
 });

@@ -83,7 +83,7 @@ test("print mode waits for the servers, and reports tokens, context share and pr
   const status = await sandbox.print(["/tbox status", "hi"]);
   expect(toolsets).toMatchObject([{ id: "tbox.mcp@memory", chars: declaredChars(sandbox.model.last, "mcp__memory") }]);
   expect(status.stdout).toMatch(/● tbox\.mcp@memory +on +9\/9/);
-  expect(status.stdout).toMatch(/mcp__docs +scripts/);
+  expect(status.stdout).toMatch(/mcp@docs +on +scripts/);
   expect(status.stdout).toContain("groups.json");
   expect(status.stdout).toContain("Unknown: the groups file cannot be read.");
   expect(status.stdout).not.toContain("\x1b");

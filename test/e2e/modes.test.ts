@@ -11,7 +11,7 @@ describe("print mode", () => {
     expect({ stderr, code, requests }).toEqual({ stderr: "", code: 0, requests: [] });
     expect(stdout).toContain(`● tbox.ext@${LONG_NAME} `);
     expect(stdout).toMatch(/^ {2}● mcp__files__read_text_file +on +[\d,]+$/m);
-    expect(stdout).toMatch(/^· pi-managed mcp__docs {2}reachable from scripts/m);
+    expect(stdout).toMatch(/^● tbox.mcp@docs {2}reachable from scripts/m);
     expect(stdout).not.toMatch(/[^\P{Cc}\n]|tbox_anchor/u);
   });
 
@@ -38,7 +38,7 @@ describe("print mode", () => {
     expect(stderr.trimEnd().split("\n")).toEqual([
       'Unknown toolset "+lenz". Did you mean +tbox.ext@lens? /tbox list shows them all.',
       'Unexpected "now". Usage: /tbox +<toolset> on|off|auto',
-      'Unknown flag "--force". Usage: /tbox all on|off|auto',
+      'Unknown flag "--force". Usage: /tbox all on|off|auto [--scripts]',
       "--active and --inactive exclude each other. Give one, or neither for all tools.",
       expect.stringContaining("Did you mean /tbox list"),
     ]);

@@ -178,11 +178,7 @@ describe("a masked tool", () => {
     });
     const pi = await sandbox.rpc();
     const { text } = await pi.command("/tbox all off");
-    expect(text).toMatch(/MCP server scripted stays reachable from codemode scripts.*exposure/);
-    expect(await pi.command("/tbox +scripted off")).toMatchObject({
-      level: "error",
-      text: expect.stringContaining("reachable"),
-    });
+    expect(text).toContain("Still reachable from scripts: tbox.mcp@scripted");
 
     const late = ["mcp__slow__nap", "mcp__local__ping", "mcp__added__pong"];
     for (const server of ["slow", "local", "added"]) sandbox.release(server);

@@ -17,23 +17,54 @@ const DEFAULTS = Object.fromEntries(
 );
 const withRequired = (id) => (id === "portal.learn" ? [id, "portal.web"] : [id]);
 
+const BUILT_INS = ["read", "bash", "edit", "write"];
+const READING = ["read", "grep", "find", "ls"];
+const TRIAGE = {
+  toolsets: { "*": "off", lens: "on", srv: "auto" },
+  tools: { bash: "off", ls: "on", mcp__srv__get: "on" },
+};
+/** What each profile comes to. */
+const PROFILES = {
+  triage: {
+    states: { ...Object.fromEntries(IDS.map((id) => [id, "off"])), "tbox.ext@lens": "on", "tbox.mcp@srv": "auto" },
+    rules: [
+      ["bash", "off"],
+      ["ls", "on"],
+      ["mcp__srv__get", "on --always"],
+    ],
+  },
+  lean: { states: Object.fromEntries(IDS.map((id) => [id, DEFAULTS[id] === "on" ? "auto" : "off"])), rules: [] },
+  review: { states: DEFAULTS, rules: READING.map((name) => [name, "on"]), readOnly: true },
+};
+
 /** The rule in docs/concepts.md, written again with none of the product's code. */
 const rule = {
   initial: { states: DEFAULTS, focus: undefined, rules: [], loans: [] },
-  declared({ states, focus, rules, loans }) {
-    const isRuledOut = (tool) =>
-      rules.findLast(([pattern]) => new RegExp(`^${pattern.replace("*", ".*")}$`).test(tool))?.[1] === "off";
-    const allows = (id, tool) =>
-      focus ? focus.includes(id) : states[id] === "on" || (states[id] === "auto" && loans.includes(tool));
-    const tools = IDS.flatMap((id) => TOOLSETS[id].filter((tool) => allows(id, tool) && !isRuledOut(tool)));
-    const lends = !focus && Object.values(states).includes("auto");
-    return ["read", "bash", "edit", "write", ...tools, ...(lends ? ["toolbox"] : [])].sort();
+  stateOf({ states, focus, rules, readOnly }, tool) {
+    const id = IDS.find((id) => TOOLSETS[id].includes(tool));
+    const named = rules.findLast(([pattern]) => pattern === tool)?.[1];
+    const matched = rules.findLast(([pattern]) => new RegExp(`^${pattern.replace("*", ".*")}$`).test(tool))?.[1];
+    if (readOnly && !named) return "off";
+    if (!id) return named ?? (BUILT_INS.includes(tool) ? "on" : "off");
+    if ((focus ? !focus.includes(id) : states[id] === "off") || matched === "off") return "off";
+    if (focus || matched === "on --always") return "on";
+    return matched === "auto" ? "auto" : states[id];
+  },
+  declared(world) {
+    const all = [...new Set([...BUILT_INS, ...READING, ...TOOLS])];
+    const having = (state) => all.filter((tool) => rule.stateOf(world, tool) === state);
+    const lends = !world.focus && (Object.values(world.states).includes("auto") || having("auto").length > 0);
+    return [
+      ...having("on"),
+      ...having("auto").filter((tool) => world.loans.includes(tool)),
+      ...(lends ? ["toolbox"] : []),
+    ].sort();
   },
   set(world, changes) {
     if (world.focus) return world;
     const states = { ...world.states, ...changes };
-    const loans = world.loans.filter((tool) => states[IDS.find((id) => TOOLSETS[id].includes(tool))] === "auto");
-    return { ...world, states, loans };
+    const hasMoved = (tool) => IDS.some((id) => TOOLSETS[id].includes(tool) && states[id] !== world.states[id]);
+    return { ...world, states, loans: world.loans.filter((tool) => !hasMoved(tool)) };
   },
   toggle(world, id, state) {
     const changes = { [id]: state };
@@ -69,13 +100,32 @@ const steps = fc.oneof(
       ),
     ),
   },
-  fc
-    .tuple(fc.constantFrom("web_*", "lens_zoom", "mcp__srv__p*", "*"), fc.constantFrom("on", "off"))
-    .map(([pattern, state]) =>
-      command(`/tbox tool ${pattern} ${state}`, (world) =>
-        world.focus ? world : { ...world, rules: [...world.rules, [pattern, state]] },
+  {
+    weight: 3,
+    arbitrary: fc
+      .oneof(
+        fc.tuple(
+          fc.constantFrom("web_*", "lens_zoom", "mcp__srv__p*"),
+          fc.constantFrom("on", "off", "auto", "on --always"),
+        ),
+        fc.tuple(fc.constantFrom("*", "bash", "ls", "read"), fc.constantFrom("on", "off")),
+      )
+      .map(([pattern, state]) =>
+        command(`/tbox tool ${pattern} ${state}`, (world) =>
+          world.focus ? world : { ...world, rules: [...world.rules, [pattern, state]] },
+        ),
       ),
+  },
+  {
+    weight: 3,
+    arbitrary: fc.constantFrom("off", ...Object.keys(PROFILES)).map((name) =>
+      command(`/tbox profile ${name}`, (world) => {
+        const earlier = world.earlier ?? world;
+        if (world.focus || (name === "off" && !world.earlier)) return world;
+        return name === "off" ? { ...earlier, loans: [] } : { ...PROFILES[name], loans: [], earlier };
+      }),
     ),
+  },
   fc.constantFrom("on", "off").map((state) => ({
     name: `a masking copy turns portal.rare ${state}`,
     applies: (world) => !world.focus && world.states["portal.rare"] !== "auto",
@@ -86,8 +136,7 @@ const steps = fc.oneof(
     weight: 3,
     arbitrary: fc.constantFrom("lens_zoom", "mcp__srv__get", "notes_add").map((tool) => ({
       name: `the model borrows ${tool}`,
-      applies: (world) =>
-        !rule.declared(world).includes(tool) && rule.declared({ ...world, loans: [tool] }).includes(tool),
+      applies: (world) => !rule.declared(world).includes(tool) && rule.stateOf(world, tool) === "auto",
       run: ({ pi, sandbox }) => {
         const risk = { riskAcknowledged: true, riskJustification: "The task needs this tool." };
         sandbox.model.reply([{ tool: "toolbox", args: { action: "activate", tools: [tool], pin: true, ...risk } }]);
@@ -108,7 +157,7 @@ const steps = fc.oneof(
       {
         name: "a foreign write narrows the set, and sync",
         run: async ({ pi }) => {
-          await pi.setActiveTools(["read", "bash", "edit", "write"]);
+          await pi.setActiveTools((await pi.activeTools()).filter((name) => BUILT_INS.includes(name)));
           await pi.command("/tbox sync");
         },
         next: unchanged,
@@ -138,7 +187,10 @@ test.for([1, 2, 3])("after each step of a random walk the request matches the ru
     { id: "portal.rare", tools: TOOLSETS["portal.rare"], defaultEnabled: false },
   ];
   const sandbox = await createSandbox({
-    settings: { toolsetDefaults: { "toolset-state:tbox.ext@notes": { enabled: false } } },
+    settings: {
+      toolsetDefaults: { "toolset-state:tbox.ext@notes": { enabled: false } },
+      tbox: { profiles: { triage: TRIAGE } },
+    },
     extensionsBefore: { notes: toolsExtension(["notes_add"]) },
     extensions: {
       portal: maskingExtension({ version: 1, toolsets }),
@@ -154,7 +206,8 @@ test.for([1, 2, 3])("after each step of a random walk the request matches the ru
     if (step.applies?.(world) === false) continue;
     trail.push(step.name);
     await step.run(session);
-    world = step.next(world, session.past);
+    const next = step.next(world, session.past);
+    world = { ...next, loans: next.loans.filter((tool) => rule.stateOf(next, tool) === "auto") };
     const [request] = await session.pi.prompt();
     expect(request.tools.toSorted(), trail.join("\n")).toEqual(rule.declared(world));
     expect(session.pi.status() ?? "", trail.join("\n")).not.toContain("drift");

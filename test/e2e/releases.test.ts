@@ -22,8 +22,13 @@ describe.for(releases.map(({ name }) => name))("release %s", (release) => {
       const where = `${log}:${index + 1} ${JSON.stringify(step)}`;
       if (sent) expect.soft(now.sent, where).toEqual(sent);
       if (json) expect.soft(shapeBreaks(json, now.json), where).toEqual([]);
+      // The first release had no toolset for a source that only scripts reach.
+      const known = json?.toolsets?.map(({ id }) => id);
+      const held = known
+        ? { ...now.json, toolsets: now.json.toolsets.filter(({ id, scriptOnly }) => !scriptOnly || known.includes(id)) }
+        : now.json;
       for (const path of step.same ?? []) {
-        expect.soft(valuesAt(now.json, path), `${path} at ${where}`).toEqual(valuesAt(json, path));
+        expect.soft(valuesAt(held, path), `${path} at ${where}`).toEqual(valuesAt(json, path));
       }
       for (const [name, schema] of Object.entries(schemas)) {
         expect.soft(schemaBreaks(schema, now.schemas[name], name), where).toEqual([]);

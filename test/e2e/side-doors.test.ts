@@ -133,7 +133,7 @@ describe("a toolset that is off is off whole", () => {
     };
     await pi.command("/tbox +web off");
     expect(await ran()).toEqual(["web_extra", "quiet"]);
-    expect((await pi.command("/tbox all off")).text).toMatch(/Still reachable from scripts, until .* off: quiet$/m);
+    expect((await pi.command("/tbox all off")).text).toMatch(/Still reachable from scripts: tbox.ext@quiet/);
     expect(await ran()).toEqual(["quiet"]);
   });
 

@@ -23,10 +23,6 @@ test("a pattern takes tools out of a toolset, covers later ones, and holds throu
   await pi.command("/tbox focus off");
   expect(await declared()).toHaveLength(3);
 
-  expect(await pi.command("/tbox tool bash off")).toMatchObject({
-    level: "error",
-    text: expect.stringContaining("read-only"),
-  });
   await pi.command("/tbox tool * off");
   expect((await pi.prompt())[0].tools).toEqual(["read", "bash", "edit", "write"]);
 });
@@ -114,6 +110,6 @@ test("replies name the real outcome, and take a server's name as it was configur
   expect((await why(pi, "mcp__git-hub__create-issue")).state).toBe("off");
   expect(await reply("tool get_issue off")).toContain("Did you mean mcp__git_hub__get_issue?");
   expect(await reply("tool heavy on")).toBe("Allowed, but their own extension keeps them dormant: heavy");
-  expect(await reply("+quiet off")).toMatch(/has no toolset.*: scripted$/);
+  expect(await reply("+quiet off")).toBe("Turned off: tbox.ext@quiet");
   expect((await why(pi, "pan")).command).toBe("pi --exclude-tools <your list without pan>");
 });

@@ -12,7 +12,7 @@ function open(stored, { snapshot = undefined, onSave = vi.fn(async () => {}), ..
 test("all and none act on what the search leaves, and spare missing ids", async () => {
   const picker = open(["tbox.ext@lens", "gone"]);
   picker.press(ctrl("x"), "mcp", ctrl("a"), KEY.escape, "github", ctrl("x"), ctrl("s"), ctrl("s"));
-  expect(picker.onSave.mock.calls).toEqual([[{ add: ["tbox.mcp@memory"], drop: ["tbox.ext@lens"] }]]);
+  expect(picker.onSave.mock.calls).toEqual([[{ add: ["tbox.mcp@memory", "tbox.mcp@docs"], drop: ["tbox.ext@lens"] }]]);
   await vi.waitFor(() => expect(picker.close).toHaveBeenCalledOnce());
 });
 

@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { findToolsets, shortNames } from "../../src/policy/names.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
-import { mcpTool, SAMPLE_TOOLS } from "../../stories/sample-tools.ts";
+import { mcpTool, SAMPLE_TOOLS, sampleTool } from "../../stories/sample-tools.ts";
 
 const { catalog } = sampleSnapshot({ tools: [...SAMPLE_TOOLS, mcpTool("my_srv", "ping"), mcpTool("lens", "ping")] });
 const ids = (typed) => findToolsets(catalog, typed).map(({ id }) => id);
@@ -21,7 +21,20 @@ test.for([
 test("an ambiguous name lists the candidates, and an unknown one suggests a full id", () => {
   expect(() => ids("+lens")).toThrow('"+lens" is ambiguous. Name one of: +tbox.ext@lens, +tbox.mcp@lens');
   expect(() => ids("+gihtub")).toThrow("Did you mean +tbox.mcp@github?");
-  expect(() => ids("+docs")).toThrow("stays reachable from codemode scripts");
+});
+
+test("a source that only scripts reach does not take a short name from another", () => {
+  const { catalog } = sampleSnapshot({
+    tools: [
+      mcpTool("docs", "page", { exposure: "deferred" }),
+      sampleTool("read_docs", { sourceInfo: { source: "auto", path: "/docs.ts", origin: "top-level" } }),
+    ],
+  });
+  expect(findToolsets(catalog, "+docs")).toMatchObject([{ id: "tbox.ext@docs" }]);
+  expect(Object.fromEntries(shortNames(catalog))).toEqual({
+    "tbox.ext@docs": "docs",
+    "tbox.mcp@docs": "tbox.mcp@docs",
+  });
 });
 
 test("every completed short name means its toolset alone", () => {

@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { choiceEntry, ENTRY, enterFocusEntries, tombstone } from "../../src/policy/entries.ts";
-import { ruledOut } from "../../src/policy/tool-rules.ts";
+import { ruleReader } from "../../src/policy/tool-rules.ts";
 import { sourceIdentity } from "../../src/policy/toolset-ids.ts";
 import { chose, ruled, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { SAMPLE_TOOLS, sampleSpec, sampleTool } from "../../stories/sample-tools.ts";
@@ -46,12 +46,13 @@ describe("tiers", () => {
 
 describe("tool rules", () => {
   test("the last match wins, among names and patterns alike", () => {
-    const off = ruledOut([
+    const ruleFor = ruleReader([
       { pattern: "a_1", enabled: true },
       { pattern: "A_*", enabled: false },
       { pattern: "a_2", enabled: true },
       { pattern: "?_3", enabled: true },
     ]);
+    const off = (name) => ruleFor(name)?.enabled === false;
     expect(["a_1", "a_2", "a_3", "a_33", "b_1"].filter(off)).toEqual(["a_1", "a_33"]);
   });
 

@@ -19,6 +19,7 @@ describe("advice", () => {
       "web_search",
       "tbox.tool@npm:pi-tasks",
       "portal.learn",
+      "tbox.mcp@docs",
     ]);
     expect(suggestions[2]).toMatchObject({
       kind: "tool",
@@ -40,6 +41,7 @@ describe("advice", () => {
       "portal.web",
       "portal.learn",
       "task_list",
+      "tbox.mcp@docs",
     ]);
   });
 

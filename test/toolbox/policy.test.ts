@@ -1,11 +1,11 @@
 import { describe, expect, test } from "vitest";
 import { loanLines } from "../../components/toolsets/cost/status-tables.ts";
+import { TOOLBOX, toolboxSettings } from "../../src/config/toolbox-settings.ts";
 import { diagnose } from "../../src/features/toolbox/doctor.ts";
 import { lapsedLoans } from "../../src/features/toolbox/give-back.ts";
 import { findNamed } from "../../src/features/toolbox/names.ts";
 import { planLoan } from "../../src/features/toolbox/plan-loan.ts";
 import { passGate } from "../../src/features/toolbox/risk-gate.ts";
-import { TOOLBOX, toolboxSettings } from "../../src/features/toolbox/settings.ts";
 import { selectStatus } from "../../src/features/toolsets/status.ts";
 import { ENTRY, ownEntry } from "../../src/policy/entries.ts";
 import { selectLoans } from "../../src/store/loans.ts";

@@ -28,13 +28,17 @@ function statusLines(status: Status, width: number): Line[] {
   const [toolsets, others] = toolTables(status, width);
   return spaced([
     warningLines([...status.warnings, describeStillSent(status.stillSent)].filter(Boolean), width),
-    fieldLines([focusField(status), ...totalFields(status), ...savingFields(status)], width),
+    fieldLines([profileField(status), focusField(status), ...totalFields(status), ...savingFields(status)], width),
     section("Toolsets", toolsets),
     section("Loans", loanLines(status, width)),
     section("Tool rules", ruleLines(status, width)),
     section("Built-in and pi-managed", others),
     section("Groups", groupLines(status, width)),
   ]);
+}
+
+function profileField({ profile }: Status): Field {
+  return ["Profile", profile && `${profile.name}${profile.modified ? ", modified" : ""}`, { tone: "accent" }];
 }
 
 function focusField({ focus }: Status): Field {

@@ -1,14 +1,23 @@
 import { CODEMODE_TOOL } from "../../../src/cost/codemode.ts";
+import { unownedIn } from "../../../src/features/toolsets/listing.ts";
 import type { GroupStatus, Status } from "../../../src/features/toolsets/status.ts";
+import { stateSetBy } from "../../../src/policy/tool-rules.ts";
 import { timeLeft } from "../../../src/store/loans.ts";
 import { type ToolSummary, type ToolsetSummary, totalChars } from "../../../src/store/summaries.ts";
-import { grouped, listed, plural } from "../../../src/util/text.ts";
+import { grouped, labelled, listed, plural } from "../../../src/util/text.ts";
 import { type Line, toned, widest, widthOf, wrapped } from "../../common/line.ts";
 import { marked, type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
 
-const TIER_WORDS = { focus: "focus", session: "session", project: "project pin", global: "global pin", default: "" };
-const READ_ONLY: StateLook = { glyph: "·", word: "read-only", tone: "muted" };
+const TIER_WORDS = {
+  focus: "focus",
+  session: "session",
+  profile: "profile",
+  project: "project pin",
+  global: "global pin",
+  default: "",
+};
+const BUILT_IN: StateLook = { glyph: "·", word: "", tone: "muted" };
 
 const TOOL_COLUMNS: readonly Column[] = [
   { grows: true },
@@ -26,10 +35,23 @@ export function toolTables(status: Status, width: number): [toolsets: Line[], ot
   const plain = builtIn.filter(({ name }) => name !== CODEMODE_TOOL);
   const codemode = builtIn.filter(({ name, active }) => name === CODEMODE_TOOL && active);
   const others = [
-    ...(plain.length > 0 ? [toolRow("built-in", READ_ONLY, [], plain)] : []),
-    ...codemode.map((tool) => toolRow(tool.name, READ_ONLY, [], [tool])),
-    ...piManaged.servers.map(({ name, tools }) => serverRow(name, tools)),
-    ...piManaged.tools.map((tool) => toolRow(tool.name, TOOL_LOOKS[tool.state], [], [tool])),
+    ...(plain.length > 0
+      ? [
+          toolRow(
+            "built-in",
+            BUILT_IN,
+            [
+              labelled(
+                "off",
+                plain.flatMap(({ name, state }) => (state === "off" ? name : [])),
+              ),
+            ],
+            plain,
+          ),
+        ]
+      : []),
+    ...codemode.map((tool) => toolRow(tool.name, TOOL_LOOKS.active, [], [tool])),
+    ...unownedIn({ toolsets, piManaged }).map((tool) => toolRow(tool.name, TOOL_LOOKS[tool.state], [], [tool])),
   ];
   const rows = [...toolsets.map((toolset) => toolsetRow(toolset, drifting.has(toolset.id), stale)), ...others];
   const lines = snug(TOOL_COLUMNS, rows, width);
@@ -46,8 +68,8 @@ export function loanLines({ loans }: Status, width: number): Line[] {
 }
 
 export function ruleLines({ toolRules }: Status, width: number): Line[] {
-  const rows = toolRules.map(({ pattern, enabled, tier, matches }) => {
-    const look = enabled ? TOOL_LOOKS.active : TOOL_LOOKS.off;
+  const rows = toolRules.map((rule) => {
+    const [{ pattern, tier, matches }, look] = [rule, toolsetLook({ state: stateSetBy(rule) })];
     const counted = matches > 0 ? plural(matches, "tool") : "no tool yet";
     return [
       marked(look, pattern),
@@ -63,7 +85,7 @@ export function groupLines({ groups }: Status, width: number): Line[] {
   if (!groups) return wrapped("Unknown: the groups file cannot be read.", width, { tone: "warning" });
   if (groups.length === 0) return wrapped("None. /tbox group <name> edit makes one.", width, { tone: "muted" });
   const rows = groups.map(({ state, ...group }: GroupStatus) => {
-    const look = state === "empty" ? { ...READ_ONLY, word: state } : toolsetLook({ state });
+    const look = state === "empty" ? { ...BUILT_IN, word: state } : toolsetLook({ state });
     const absent = group.missing.map((id) => `${id} (missing)`);
     const members = listed([...group.toolsets, ...absent], 20);
     return [marked(look, group.name), [toned(look.tone, look.word)], [toned("dim", members)]];
@@ -84,17 +106,12 @@ function toolsetRow(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet
   const notes = [
     TIER_WORDS[toolset.decidedBy],
     toolset.tools.length === 0 && "not connected",
+    toolset.scriptOnly && "scripts",
     borrowed > 0 && `${borrowed} borrowed`,
     drifts && "drift",
     toolset.tools.some(({ name }) => stale.has(name)) && "still sent",
   ];
   return toolRow(toolset.id, drifts ? { ...TOOL_LOOKS.missing, word: look.word } : look, notes, toolset.tools);
-}
-
-function serverRow(name: string, tools: readonly ToolSummary[]): Line[] {
-  const off = tools.filter(({ state }) => state === "off").length;
-  const notes = [tools.length === 0 && "not connected", off > 0 && `${off} off`];
-  return toolRow(`mcp__${name}`, off > 0 && off === tools.length ? TOOL_LOOKS.off : TOOL_LOOKS.scripts, notes, tools);
 }
 
 function toolRow(name: string, look: StateLook, notes: (string | false)[], tools: readonly ToolSummary[]): Line[] {

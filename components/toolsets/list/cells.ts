@@ -37,10 +37,12 @@ function sectionCells({ section, open }: Row, { query, selected, live }: CellOpt
     tone: toolset?.state === "off" ? "muted" : undefined,
   });
   const names = tools.slice(0, PREVIEWED_TOOLS).map((tool) => withoutServer(tool.name));
+  const whenEmpty = server ? "reached through mcp" : toolset?.servers ? "" : "not connected yet";
   const note =
-    tools.length === 0 ? "not connected yet" : open ? (server ? "reachable from scripts" : "") : names.join(" ");
+    tools.length === 0 ? whenEmpty : open ? (toolset?.scriptOnly ? "reachable from scripts" : "") : names.join(" ");
   return [
     [
+      server ? "  " : "",
       live ? toned("dim", open ? "▾ " : "▸ ") : "",
       toned(tone, glyph),
       " ",
@@ -55,7 +57,7 @@ function sectionCells({ section, open }: Row, { query, selected, live }: CellOpt
 
 function toolCells({ section, open }: Row, tool: ToolSummary, { query, selected, live }: CellOptions): Line[] {
   const { glyph, word, tone } = TOOL_LOOKS[tool.state];
-  const indent = " ".repeat((live ? 2 : 0) + (open ? 2 : 0));
+  const indent = " ".repeat((live ? 2 : 0) + (open ? 2 : 0) + (open && section.server ? 2 : 0));
   const name = highlighted(tool.name, query, { bold: selected, tone: tool.active ? undefined : "muted" });
   return [
     [indent, toned(tone, glyph), " ", ...name, toned("dim", open ? "" : `  ${section.name}`)],
@@ -66,7 +68,7 @@ function toolCells({ section, open }: Row, tool: ToolSummary, { query, selected,
 }
 
 function sectionLook({ toolset, server, tools }: Section): StateLook {
-  if (!toolset) return server ? TOOL_LOOKS.scripts : { glyph: "·", word: "read-only", tone: "dim" };
+  if (!toolset) return server ? toolsetLook(server) : { glyph: "·", word: "", tone: "dim" };
   return tools.some(({ state }) => state === "missing")
     ? { ...TOOL_LOOKS.missing, word: "drift" }
     : toolsetLook(toolset);

@@ -1,6 +1,5 @@
 import { tokensIn } from "../../../src/cost/estimate.ts";
 import { toolReasons, toolsetReasons } from "../../../src/features/toolsets/reasons.ts";
-import { scriptServerNote } from "../../../src/policy/names.ts";
 import { mcpServerOf } from "../../../src/policy/tool.ts";
 import type { Snapshot } from "../../../src/store/snapshot.ts";
 import { totalChars } from "../../../src/store/summaries.ts";
@@ -32,14 +31,15 @@ export function detailsOf(snapshot: Snapshot, { section, tool }: Row): Details {
   const cost = costText(section.toolset?.chars ?? chars, section.toolset?.fullChars ?? chars);
   if (!toolset) {
     const description = section.server
-      ? scriptServerNote([section.server])
-      : "Pi decides whether these tools are declared.";
-    return { description, source: section.server ? `MCP server ${section.server}` : "Pi", cost, rule: "not a toolset" };
+      ? `Switches this server's tools, also for calls through mcp. In a command or a profile, its name is ${section.name}.`
+      : "Pi decides whether these tools are declared. Each can be switched by itself.";
+    return { description, source: section.server ? "pi-mcp-adapter" : "Pi", cost, rule: "not a toolset" };
   }
   const about = toolset.description ?? `${toolset.label}, ${plural(toolset.tools.length, "tool")}.`;
+  const reach = toolset.isScriptOnly ? " Only scripts and tool_search reach them, so on is on demand." : "";
   const requires = toolset.requires.length > 0 ? ` Requires ${listed(toolset.requires)}.` : "";
   return {
-    description: oneLine(about.slice(0, LONGEST_DESCRIPTION) + requires),
+    description: oneLine(about.slice(0, LONGEST_DESCRIPTION) + reach + requires),
     source: sourceOf(snapshot, toolset.tools[0]),
     cost,
     rule: toolsetReasons(snapshot, toolset)[0].text,

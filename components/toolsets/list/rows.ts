@@ -1,13 +1,15 @@
 import type { Listing } from "../../../src/features/toolsets/listing.ts";
-import type { ToolSummary, ToolsetSummary } from "../../../src/store/summaries.ts";
+import { unownedIn } from "../../../src/features/toolsets/listing.ts";
+import { SERVER_PREFIX } from "../../../src/policy/adapter-servers.ts";
+import type { ServerSummary, ToolSummary, ToolsetSummary } from "../../../src/store/summaries.ts";
 
-/** A toolset, or a group of tools that Pi manages. */
+/** A toolset, a server of pi-mcp-adapter, or a group of tools that Pi manages. */
 export interface Section {
   readonly name: string;
   readonly tools: readonly ToolSummary[];
   readonly toolset?: ToolsetSummary;
-  /** An MCP server whose tools only scripts and `tool_search` reach. */
-  readonly server?: string;
+  /** One of pi-mcp-adapter's, whose toolset's row it stands under. */
+  readonly server?: ServerSummary;
 }
 
 export interface Row {
@@ -21,13 +23,21 @@ export interface Row {
 export function sectionsOf({ toolsets, builtIn, piManaged }: Listing): Section[] {
   const managed = [
     { name: "built-in", tools: builtIn },
-    { name: "pi-managed", tools: piManaged.tools },
+    { name: "pi-managed", tools: unownedIn({ toolsets, piManaged }) },
   ];
-  return [
-    ...toolsets.map((toolset) => ({ name: toolset.id, tools: toolset.tools, toolset })),
-    ...managed.filter(({ tools }) => tools.length > 0),
-    ...piManaged.servers.map(({ name, tools }) => ({ name: `pi-managed mcp__${name}`, tools, server: name })),
-  ];
+  return [...toolsets.flatMap(withServers), ...managed.filter(({ tools }) => tools.length > 0)];
+}
+
+/** A server's row holds its tools, and the adapter's own row the rest. */
+function withServers(toolset: ToolsetSummary): Section[] {
+  const { id, tools, servers = [] } = toolset;
+  const taken = new Set(servers.flatMap((server) => server.tools));
+  const rows = servers.map((server) => ({
+    name: SERVER_PREFIX + server.name,
+    tools: tools.filter(({ name }) => server.tools.includes(name)),
+    server,
+  }));
+  return [{ name: id, tools: taken.size > 0 ? tools.filter(({ name }) => !taken.has(name)) : tools, toolset }, ...rows];
 }
 
 /** Every row that a search can find. Sections come first, so that they win a tie with their own tools. */

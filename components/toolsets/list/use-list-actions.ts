@@ -2,7 +2,7 @@ import { type Binding, KEYS } from "../../../hooks/keys.ts";
 import type { KeyAction } from "../../../hooks/use-keymap.ts";
 import { type Outcome, useOutcome } from "../../../hooks/use-outcome.ts";
 import type { CursorWindow } from "../../../hooks/use-window.ts";
-import { scriptServerNote } from "../../../src/policy/names.ts";
+import type { ToolChoice } from "../../../src/policy/plans/tool-rule.ts";
 import type { ToolsetState } from "../../../src/policy/toolset.ts";
 import { Refusal } from "../../../src/util/refusal.ts";
 import type { Row, Section } from "./rows.ts";
@@ -11,6 +11,7 @@ import type { Row, Section } from "./rows.ts";
 export interface ListIntents {
   readonly setToolset: (id: string, state: ToolsetState) => string;
   readonly toggleTool: (name: string) => string;
+  readonly setTool: (name: string, choice: ToolChoice) => string;
 }
 
 const LIST_KEYS = {
@@ -34,11 +35,12 @@ export function useListActions(
   const toggle = onRow(({ section, tool, open }) => {
     if (tool) return intents.toggleTool(tool.name);
     if (section.toolset) return intents.setToolset(section.name, section.toolset.state === "off" ? "on" : "off");
-    if (section.server) throw new Refusal(scriptServerNote([section.server]));
+    if (section.server) return intents.setTool(section.name, section.server.state === "off" ? "on" : "off");
     setOpen(section, !open);
     return undefined;
   });
-  const onDemand = onRow(({ section: { toolset } }) => {
+  const onDemand = onRow(({ section: { name, toolset, server } }) => {
+    if (server) return intents.setTool(name, server.state === "auto" ? "always" : "auto");
     if (!toolset) throw new Refusal("Only a toolset can be on demand. Pi manages these tools.");
     return intents.setToolset(toolset.id, toolset.state === "auto" ? "on" : "auto");
   });

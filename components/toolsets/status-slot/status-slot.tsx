@@ -20,7 +20,7 @@ export function StatusSlot(): ReactElement {
 }
 
 function lookOf(slot: Slot): { glyph: string; tone: ThemeColor; text: Line } {
-  const { focus, masked, onDemand, borrowed } = slot;
+  const { focus, profile, masked, onDemand, borrowed } = slot;
   if (slot.isSubagent) return { glyph: "○", tone: "warning", text: ["tbox subagent"] };
   if (focus?.tools === 0) return { glyph: "●", tone: "error", text: ["focus:∅"] };
   if (focus) {
@@ -31,6 +31,10 @@ function lookOf(slot: Slot): { glyph: string; tone: ThemeColor; text: Line } {
     };
   }
   const counts = Object.entries({ masked, "on demand": onDemand, borrowed }).filter(([, count]) => count > 0);
+  if (profile) {
+    const name = ["profile:", ...clipped([profile.name], WIDEST_UNIT), profile.modified ? " (modified)" : ""];
+    return { glyph: "●", tone: "accent", text: [...name, ...counts.map(([word, count]) => ` · ${count} ${word}`)] };
+  }
   if (counts.length === 0) return { glyph: "○", tone: "dim", text: ["tbox"] };
   return {
     glyph: "●",

@@ -8,7 +8,7 @@ import type { Declaration } from "../wire.ts";
 import { type Patch, type Sections, sectionsAfter, toolsAfter } from "./patch.ts";
 
 /** What decides the prompt and the tools of a request. */
-export interface Setup extends Pick<Policy, "catalog" | "masked"> {
+export interface Setup extends Pick<Policy, "catalog" | "masked" | "decisions"> {
   /** In Pi's order. */
   readonly offered: readonly string[];
   readonly pricer: Pricer;
@@ -64,6 +64,10 @@ export function nextPatch(patches: readonly Patch[], setup: Setup, draft: Draft,
   if (!isSeen || draft.codemode !== last.codemode) after[CODEMODE_TOOL] = draft.codemode;
   for (const [name, items] of setup.pricer.basis.hasCustomPrompt ? [] : Object.entries(draft.lists))
     after[name] = relisted(before[name] ?? "", last.lists[name] ?? [], items);
+  // Pi leaves the skills out while the model has no tool to read them with.
+  const skills = patches.findLast(({ sections }) => sections?.skills)?.sections?.skills;
+  if (skills && readsSkills(draft.tools) !== readsSkills(last.tools))
+    after.skills = readsSkills(draft.tools) ? skills : "";
   const changed = Object.entries(after).filter(([name, text]) => text !== (before[name] ?? ""));
   return {
     timestamp: Number.POSITIVE_INFINITY,
@@ -71,6 +75,10 @@ export function nextPatch(patches: readonly Patch[], setup: Setup, draft: Draft,
     toolsAdded: [...draft.tools.values()].filter(({ name }) => !holds(name)),
     toolsRemoved: [...sent.values()].filter(({ name }) => !holds(name)),
   };
+}
+
+export function readsSkills(tools: { has: (name: string) => boolean }): boolean {
+  return tools.has("read") || tools.has("bash");
 }
 
 function isSame(a: Declaration | undefined, b: Declaration | undefined): boolean {

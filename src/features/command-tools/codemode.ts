@@ -1,7 +1,7 @@
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import type { Activation } from "../../pi/activation.ts";
 import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
-import { isConnecting } from "../../policy/toolset.ts";
+import { isAwaited } from "../../policy/toolset.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { grouped } from "../../util/text.ts";
@@ -27,7 +27,7 @@ export class Codemode {
     const { catalog, masked } = this.#session.store.getState();
     this.#isForTools = tools.some((tool) => !masked.has(tool));
     const isNeeded = this.#isForTools
-      ? catalog.tools.has(CODEMODE_TOOL) && flaggedChoice(CODEMODE_TOOL, false) !== false
+      ? catalog.tools.has(CODEMODE_TOOL) && !masked.has(CODEMODE_TOOL) && flaggedChoice(CODEMODE_TOOL, false) !== false
       : this.#isOurs && (hasJobs || othersNeedIt(this.#session.refresh()));
     this.activation.want(isNeeded ? [CODEMODE_TOOL] : []);
   }
@@ -47,7 +47,7 @@ export class Codemode {
     const others = offeredTools(snapshot).filter((name) => name !== CODEMODE_TOOL);
     const chars = snapshot.bill().total - snapshot.pricer().bill(snapshot, others).total;
     const effect = chars < 0 ? `takes ${grouped(-chars)} chars off` : `adds ${grouped(chars)} chars to`;
-    const later = snapshot.catalog.toolsets.values().some(isConnecting) ? ", and more as MCP servers connect" : "";
+    const later = snapshot.catalog.toolsets.values().some(isAwaited) ? ", and more as MCP servers connect" : "";
     return `Your command tools keep codemode on, which ${effect} each request${later}. It goes off with the last of them.`;
   }
 }

@@ -1,10 +1,11 @@
 import { replyWithEffect } from "../../commands/effect.ts";
 import { describeMoves } from "../../commands/receipt.ts";
+import { describeProfile, restoreDefaults } from "../../commands/restore.ts";
+import { trustNote } from "../../commands/trust-note.ts";
 import { ignoredForDistrust, ignoredPins } from "../../config/ignored.ts";
 import { readJsonFile } from "../../config/json-file.ts";
 import { configPath, pinsOf, readConfig, readUntrusted } from "../../config/settings.ts";
 import { type PinTier, pinsIn, type Scope } from "../../policy/pins.ts";
-import { planRestore } from "../../policy/plans/focus.ts";
 import { decisionOf, type Policy, resolve } from "../../policy/resolve.ts";
 import type { JsonObject } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
@@ -12,9 +13,8 @@ import { labelled, plural } from "../../util/text.ts";
 import { type Command, type Feature, type Flag, type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { withPinsCleared, withPinsSaved } from "./saved-pins.ts";
 import { summarizeDefaults } from "./summary.ts";
-import { trustNote } from "./trust-note.ts";
 
-type Uses = Needs<"store" | "commit" | "refuseInSubagent" | "updateSettings">;
+type Uses = Needs<"store" | "commit" | "refuseInSubagent" | "updateSettings" | "rereadSettings">;
 
 const defaultsView = lazyView(() => import("../../../components/defaults/defaults.tsx"), "Defaults");
 
@@ -90,6 +90,9 @@ async function save(session: Uses, invocation: Invocation, scope: Scope, cleared
   return replyWithEffect(invocation, receipt, [
     contents ? `Saved the ${scope} defaults: ${contents} in ${path}.` : `${nothing}, so ${path} has no pins.`,
     contents && scope === "project" ? trustNote(ctx) : "",
+    live.ledger.profile
+      ? `They hold the states that ${live.ledger.profile.name} gave. To start in the profile itself, add --default to /tbox profile ${live.ledger.profile.name}.`
+      : "",
     labelled("Left to this project's own pins", leftOut),
     receipt.moved.length > 0 ? "Other pins changed on disk, and now apply here too." : "",
     describeMoves(receipt.moved),
@@ -125,9 +128,10 @@ function restore(session: Uses, invocation: Invocation): Promise<void> {
   const { problems } = readConfig(invocation.ctx);
   if (problems.length > 0) throw new Refusal(`${problems.join("\n")} Nothing was changed.`);
   const before = session.store.getState();
-  const receipt = session.commit(planRestore(before), { command: invocation.line, rereadPins: true });
+  const receipt = restoreDefaults(session, invocation);
   return replyWithEffect(invocation, receipt, [
     before.ledger.focus ? "Restored your defaults. Focus is off." : "Restored your defaults.",
+    describeProfile(receipt.after),
     describeMoves(receipt.moved),
   ]);
 }

@@ -1,3 +1,4 @@
+import { serverNamedBy } from "../../policy/adapter-servers.ts";
 import { PINS, pinsIn, type Scope } from "../../policy/pins.ts";
 import { type Decision, decisionOf, type Policy } from "../../policy/resolve.ts";
 import { ruleMatches, type ToolRule, withRules } from "../../policy/tool-rules.ts";
@@ -64,14 +65,22 @@ function rulesToStore(stored: readonly unknown[], live: readonly ToolRule[], sco
   const rules = merged.filter((rule, index) => scope === "project" || hasEffect(rule, merged.slice(0, index)));
   return [
     ...stored.filter((item) => rulesIn([item]).length === 0),
-    ...rules.map(({ pattern, enabled }) => ({ ...items.get(pattern), pattern, enabled })),
+    ...rules.map(({ pattern, enabled, mode, builtIn }) =>
+      withoutEmpty({ ...items.get(pattern), pattern, enabled, mode, builtIn }, "mode", "builtIn"),
+    ),
   ];
 }
 
 /** Tools are on unless a rule says otherwise, so an "on" rule matters only as an exception to an earlier one. */
-function hasEffect({ pattern, enabled }: ToolRule, earlier: readonly ToolRule[]): boolean {
+function hasEffect({ pattern, enabled, mode, builtIn }: ToolRule, earlier: readonly ToolRule[]): boolean {
   return (
-    !enabled || earlier.some((rule) => !rule.enabled && (isPattern(pattern) || ruleMatches(rule.pattern, pattern)))
+    !enabled ||
+    Boolean(mode || builtIn) ||
+    earlier.some(
+      (rule) =>
+        (!rule.enabled || rule.mode) &&
+        (isPattern(pattern) || ruleMatches(rule.pattern, pattern) || serverNamedBy(rule.pattern)),
+    )
   );
 }
 

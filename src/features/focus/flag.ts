@@ -1,10 +1,8 @@
 import type { ReplyTo } from "../../bridge/reply.ts";
+import { flagFailure } from "../../commands/flag-failure.ts";
 import type { Hooks } from "../../pi/hooks.ts";
-import { writeWhole } from "../../pi/workarounds/stdout.ts";
 import { leaveFocusEntries } from "../../policy/entries.ts";
 import { planFocus } from "../../policy/plans/focus.ts";
-import { messageOf } from "../../util/refusal.ts";
-import { safeText } from "../../util/text.ts";
 import type { Needs } from "../feature.ts";
 import { findUnit } from "./unit.ts";
 
@@ -15,7 +13,7 @@ const FLAG = "tbox";
 /** `pi --tbox <group|+toolset>` starts focused. */
 export function focusFlag(session: Uses, replyTo: ReplyTo): Hooks {
   let due = false;
-  let failed = false;
+  const failure = flagFailure(FLAG, replyTo);
   let isProvisional = false;
   const applyIfDue: Hooks["onReady"] = async ({ early }, ctx) => {
     const word = session.flag(FLAG);
@@ -34,11 +32,7 @@ export function focusFlag(session: Uses, replyTo: ReplyTo): Hooks {
         return void session.commit(planFocus(session.rescan(), { label: word, ids: [word] }), { command });
       }
       if (isProvisional) session.commit({ entries: leaveFocusEntries() }, { command });
-      const message = `--${FLAG}: ${messageOf(error)}`;
-      failed = ctx.mode === "print" || ctx.mode === "json";
-      // JSON mode streams no entry before its first prompt, so this would otherwise fail without a word.
-      if (ctx.mode === "json") await writeWhole(process.stderr, `${safeText(message)}\n`);
-      await replyTo(ctx, command).fail(failed ? message : `${message}\nThe flag was not applied.`);
+      await failure.report(ctx, command, error);
     }
   };
 
@@ -50,7 +44,6 @@ export function focusFlag(session: Uses, replyTo: ReplyTo): Hooks {
     },
     // Not sooner: other extensions declare toolsets and MCP servers in their own session_start.
     onReady: applyIfDue,
-    // A script that asked for a focus must not go on to send every tool.
-    onInput: () => (failed ? { action: "handled" } : undefined),
+    ...failure.hooks,
   };
 }

@@ -1,15 +1,17 @@
 import type { ReplyTo } from "../../bridge/reply.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
+import { SCRIPTS_FLAG } from "../../commands/parameters.ts";
 import {
   describeMoves,
-  describeReachable,
   describeRefused,
+  describeScriptOnly,
   describeStandIns,
   excludedTools,
 } from "../../commands/receipt.ts";
+import { describeProfile, restoreDefaults } from "../../commands/restore.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import { membersOf } from "../../policy/groups.ts";
-import { planFocus, planRelease, planRestore, type Unit } from "../../policy/plans/focus.ts";
+import { planFocus, planRelease, type Unit } from "../../policy/plans/focus.ts";
 import { planSolo } from "../../policy/plans/toggle.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { Refusal } from "../../util/refusal.ts";
@@ -18,7 +20,7 @@ import type { Command, Feature, Invocation, Needs } from "../feature.ts";
 import { focusFlag } from "./flag.ts";
 import { findUnit, unitParameter } from "./unit.ts";
 
-type Uses = Needs<"store" | "refresh" | "rescan" | "commit" | "refuseInSubagent" | "flag">;
+type Uses = Needs<"store" | "refresh" | "rescan" | "commit" | "refuseInSubagent" | "flag" | "rereadSettings">;
 
 const NO_FOCUS = "Focus is not on, so nothing changed. Your toggles are kept; /tbox defaults restore resets them.";
 
@@ -27,8 +29,13 @@ export function focus(session: Uses, replyTo: ReplyTo): Feature {
   const off: Command["run"] = (invocation) => {
     const before = session.store.getState();
     if (!before.ledger.focus) return invocation.reply.say(NO_FOCUS);
-    const receipt = session.commit(planRestore(before), { command: invocation.line, rereadPins: true });
-    const lines = ["Focus is off: back to your defaults.", describeMoves(receipt.moved), ...receipt.after.problems];
+    const receipt = restoreDefaults(session, invocation);
+    const lines = [
+      "Focus is off: back to your defaults.",
+      describeProfile(receipt.after),
+      describeMoves(receipt.moved),
+      ...receipt.after.problems,
+    ];
     return replyWithEffect(invocation, receipt, lines);
   };
   const release: Command["run"] = (invocation) => {
@@ -42,11 +49,13 @@ export function focus(session: Uses, replyTo: ReplyTo): Feature {
     { syntax: ["focus", "release"], summary: "Leave focus and keep its tools", run: release },
     {
       syntax: ["focus", unit],
+      flags: [SCRIPTS_FLAG],
       summary: "Lock the model to one unit and Pi's built-ins",
       run: (invocation) => enter(session, invocation, invocation.arg(unit)),
     },
     {
       syntax: ["solo", unit],
+      flags: [SCRIPTS_FLAG],
       summary: "Switch one unit on and the rest off, with no lock",
       run: (invocation) => solo(session, invocation, invocation.arg(unit)),
     },
@@ -56,7 +65,9 @@ export function focus(session: Uses, replyTo: ReplyTo): Feature {
 
 function enter(session: Uses, invocation: Invocation, word: string): Promise<void> {
   const unit = findUnit(session.store.getState(), word);
-  const receipt = session.commit(planFocus(session.store.getState(), unit), { command: invocation.line });
+  const receipt = session.commit(planFocus(session.store.getState(), unit, invocation.has(SCRIPTS_FLAG)), {
+    command: invocation.line,
+  });
   return replyWithSelection(invocation, receipt, unit, `Focused on ${unit.label}. /tbox focus off leaves it.`);
 }
 
@@ -67,13 +78,17 @@ function solo(session: Uses, invocation: Invocation, word: string): Promise<void
   if (installed.length === 0) {
     throw new Refusal(`No toolset of ${unit.label} is installed here. /tbox all off switches everything off.`);
   }
-  const receipt = session.commit(planSolo(snapshot, installed), { command: invocation.line });
+  const receipt = session.commit(planSolo(snapshot, installed, invocation.has(SCRIPTS_FLAG)), {
+    command: invocation.line,
+  });
   return replyWithSelection(invocation, receipt, unit, `Solo ${unit.label}: all else is off.`);
 }
 
 function replyWithSelection(invocation: Invocation, receipt: Receipt, { ids }: Unit, headline: string): Promise<void> {
   const snapshot = receipt.after;
-  const on = [...snapshot.catalog.toolsets.values()].filter((toolset) => decisionOf(snapshot, toolset).state === "on");
+  const on = [...snapshot.catalog.toolsets.values()].filter(
+    (toolset) => decisionOf(snapshot, toolset).state === "on" && (!toolset.isScriptOnly || ids.includes(toolset.id)),
+  );
   const { missing } = membersOf(snapshot.catalog, ids);
   return replyWithEffect(invocation, receipt, [
     headline,
@@ -81,6 +96,6 @@ function replyWithSelection(invocation: Invocation, receipt: Receipt, { ids }: U
     labelled("Missing here", missing),
     describeRefused(excludedTools(snapshot, on)),
     describeStandIns(snapshot),
-    describeReachable(snapshot),
+    describeScriptOnly(snapshot, "off", ids),
   ]);
 }

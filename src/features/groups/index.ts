@@ -1,8 +1,8 @@
 import { replyWithEffect } from "../../commands/effect.ts";
-import { groupParameter, STATE } from "../../commands/parameters.ts";
+import { groupParameter, STATE, suggestGroups } from "../../commands/parameters.ts";
 import { describeToggle } from "../../commands/receipt.ts";
 import { readGroup, readGroupsAndProblems, removeGroup } from "../../config/groups-file.ts";
-import { emptyGroupRefusal, membersOf } from "../../policy/groups.ts";
+import { emptyGroupRefusal, membersOf, storedName } from "../../policy/groups.ts";
 import { planToggle } from "../../policy/plans/toggle.ts";
 import { canBe } from "../../policy/toolset.ts";
 import { summarizeGroup } from "../../store/groups.ts";
@@ -10,6 +10,7 @@ import { Refusal } from "../../util/refusal.ts";
 import { labelled, listed } from "../../util/text.ts";
 import { type Command, type Feature, type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { groupEditCommands } from "./edit-commands.ts";
+import { LATER_WORDS } from "./new-name.ts";
 
 type Uses = Needs<"store" | "refresh" | "commit" | "refuseInSubagent" | "awaitServers">;
 
@@ -49,7 +50,29 @@ export function groups(session: Uses): Feature {
       run: (invocation) => switchGroup(session, invocation, invocation.arg(bare)),
     },
   ];
-  return { tbox };
+  const preempt: Feature["preempt"] = ([word = "", last = "", ...rest]) => {
+    const state = STATE.read(last);
+    if (!state || rest.length > 0 || !LATER_WORDS.includes(word.toLowerCase()) || !hasGroup(word)) return undefined;
+    const note = `${word} is your group, and now also a command: /tbox --command ${word} ${state} reaches that.`;
+    return async (invocation) => {
+      try {
+        await switchGroup(session, invocation, word, state, note);
+      } catch (error) {
+        throw error instanceof Refusal ? new Refusal(`${error.message}\n${note}`) : error;
+      }
+    };
+  };
+  return { tbox, preempt };
+}
+
+/** A corrupt groups file must not cost a command. */
+function hasGroup(name: string): boolean {
+  return (
+    storedName(
+      suggestGroups().map(({ value }) => value),
+      name,
+    ) !== undefined
+  );
 }
 
 async function list(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {
@@ -77,8 +100,13 @@ async function remove(session: Uses, { reply }: Invocation, name: string): Promi
   return reply.say(`Removed the group ${name}.${held} No tool was switched.`);
 }
 
-function switchGroup(session: Uses, invocation: Invocation, name: string): Promise<void> {
-  const state = invocation.arg(STATE);
+function switchGroup(
+  session: Uses,
+  invocation: Invocation,
+  name: string,
+  state = invocation.arg(STATE),
+  note = "",
+): Promise<void> {
   const ids = readGroup(name);
   if (ids.length === 0) throw emptyGroupRefusal(name);
   const { installed, missing } = membersOf(session.store.getState().catalog, ids);
@@ -89,5 +117,5 @@ function switchGroup(session: Uses, invocation: Invocation, name: string): Promi
     throw new Refusal(`The group ${name} has only command tools, which cost nothing until called. Use on or off.`);
   }
   const receipt = session.commit(planToggle(session.store.getState(), switched, state), { command: invocation.line });
-  return replyWithEffect(invocation, receipt, [...describeToggle(receipt, switched, state), missingNote]);
+  return replyWithEffect(invocation, receipt, [...describeToggle(receipt, switched, state), missingNote, note]);
 }

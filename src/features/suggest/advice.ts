@@ -1,9 +1,14 @@
+import { draftOf } from "../../cost/request/next-patch.ts";
+import { sectionsAfter } from "../../cost/request/patch.ts";
+import { identifiersOf, unlisted } from "../../cost/script-listing.ts";
+import { textChars } from "../../cost/wire.ts";
 import { toolState } from "../../policy/drift.ts";
 import { withDependents, withRequirements } from "../../policy/requires.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import type { Toolset } from "../../policy/toolset.ts";
 import type { Outlook } from "../../store/cache.ts";
+import { offeredTools, setupOf } from "../../store/metering.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { grouped, listed, plural } from "../../util/text.ts";
@@ -28,6 +33,8 @@ export interface ToolsetUse extends Evidence {
   readonly id: string;
   /** The toolsets in use that require it, where they alone keep it from being suggested. */
   readonly keptFor: readonly string[];
+  /** Only scripts reach it, so it costs no more than the lines that name it in the prompt. */
+  readonly scriptOnly?: boolean;
   readonly tools: readonly (Evidence & { readonly name: string })[];
 }
 
@@ -41,6 +48,7 @@ export interface Suggestion extends Evidence {
   readonly takesAlong: readonly string[];
   /** Whether on demand, in place of off, would lower the bill too. */
   readonly onDemand: boolean;
+  readonly scriptOnly?: boolean;
 }
 
 export interface Advice {
@@ -58,7 +66,8 @@ export interface Advice {
 /** Sets what each toolset and tool costs now against how it was used. Both lists start with the costliest. */
 export function advise(snapshot: Snapshot, usage: Usage): Advice {
   const { toolsets, known, internalTools } = snapshot.catalog;
-  const uses = [...toolsets.values()].map((toolset) => useOf(snapshot, usage, toolset));
+  const listing = listingOf(snapshot);
+  const uses = [...toolsets.values()].map((toolset) => useOf(snapshot, usage, toolset, listing));
   const idle = new Set(uses.filter(isIdle).map(({ id }) => id));
   const staying = new Set(
     toolsets.values().flatMap((set) => (idle.has(set.id) || decisionOf(snapshot, set).state === "off" ? [] : [set.id])),
@@ -74,7 +83,10 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
     }
     if (needed.has(id)) return [];
     const onDemand =
-      internalTools.has(TOOLBOX_TOOL) && !toolsets.get(id)?.isScripted && use.chars > onDemandChars(snapshot, [id]);
+      internalTools.has(TOOLBOX_TOOL) &&
+      !toolsets.get(id)?.isScripted &&
+      !toolsets.get(id)?.isScriptOnly &&
+      use.chars > onDemandChars(snapshot, [id]);
     return [{ id, kind: "toolset", toolset: id, takesAlong: dependentsIn(idle, id), onDemand, ...use }];
   });
   const explained = uses.map((use) => {
@@ -95,7 +107,16 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
   };
 }
 
-function useOf(snapshot: Snapshot, usage: Usage, toolset: Toolset): Omit<ToolsetUse, "keptFor"> {
+/** The parts of the prompt that name what scripts reach. Pi writes its list of servers only as a prompt starts. */
+function listingOf(snapshot: Snapshot): string {
+  const { catalog, history } = snapshot;
+  if (!catalog.toolsets.values().some(({ isScriptOnly }) => isScriptOnly)) return "";
+  const { codemode } = draftOf(setupOf(snapshot), offeredTools(snapshot));
+  const expected = codemode ? [] : [...catalog.scriptServers.keys()].map((name) => `\n- mcp__${name} (codemode)`);
+  return `${codemode}\n${sectionsAfter(history().patches).mcp_servers ?? expected.join("")}`;
+}
+
+function useOf(snapshot: Snapshot, usage: Usage, toolset: Toolset, listing: string): Omit<ToolsetUse, "keptFor"> {
   const tools = toolset.tools.map((name) => {
     const chars = toolState(snapshot, name) === "active" ? snapshot.costOf(name) : 0;
     return { name, ...evidenceOf(chars, usage.sent.get(name) ?? 0, usage.calls.get(name) ?? 0) };
@@ -103,7 +124,15 @@ function useOf(snapshot: Snapshot, usage: Usage, toolset: Toolset): Omit<Toolset
   const sessions = tools.reduce((most, tool) => Math.max(most, tool.sessions), 0);
   const members = [...toolset.tools, ...toolset.unregistered];
   const calls = members.reduce((sum, name) => sum + (usage.calls.get(name) ?? 0), 0);
-  return { id: toolset.id, ...evidenceOf(totalChars(tools), sessions, calls), tools };
+  if (!toolset.isScriptOnly || decisionOf(snapshot, toolset).state === "off")
+    return { id: toolset.id, ...evidenceOf(totalChars(tools), sessions, calls), tools };
+
+  const identifiers = identifiersOf(snapshot.catalog, toolset);
+  const lines = textChars(listing) - textChars(unlisted(listing, identifiers));
+  const listedSessions = identifiers.values().reduce((most, name) => Math.max(most, usage.sent.get(name) ?? 0), 0);
+  const use = evidenceOf(totalChars(tools) + lines, listedSessions, calls);
+  const evidence = use.evidence.replace(/^sent in/, "only named in");
+  return { id: toolset.id, ...use, evidence: totalChars(tools) > 0 ? use.evidence : evidence, tools, scriptOnly: true };
 }
 
 function evidenceOf(chars: number, sessions: number, calls: number): Evidence {

@@ -58,7 +58,7 @@ export function planCuts(snapshot: Snapshot, usage: Usage, ticked: readonly Tick
     return planToggle(snapshot, named, cut);
   };
   const tools = idsOf("tool", "off");
-  const plans = [toggled("auto"), toggled("off"), ...(tools.length > 0 ? [planToolRules(snapshot, tools, false)] : [])];
+  const plans = [toggled("auto"), toggled("off"), ...(tools.length > 0 ? [planToolRules(snapshot, tools, "off")] : [])];
   const entries: Entry[] = [];
   for (const plan of plans) {
     if (plan instanceof Refusal) return plan;

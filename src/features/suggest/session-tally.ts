@@ -1,3 +1,4 @@
+import { LISTING_SECTIONS, listedIn } from "../../cost/script-listing.ts";
 import { calledTools } from "../../policy/calls.ts";
 import { itemsIn, type JsonObject, objectIn, stringsIn } from "../../util/json.ts";
 
@@ -27,6 +28,9 @@ export class SessionTally {
     if (message.role === "system") {
       for (const name of namesIn(message.toolsRemoved)) this.#waiting.delete(name);
       for (const name of namesIn(message.toolsAdded)) this.#waiting.add(name);
+      // A toolset that only scripts reach is sent as a line of these.
+      const listings = stringsIn(LISTING_SECTIONS.map((name) => objectIn(message.sections)[name]));
+      for (const name of listings.flatMap(listedIn)) this.#waiting.add(name);
     } else if (message.role === "assistant") {
       if (!inherited) this.#request();
       // Counted here, because a call that Pi was killed in has no result.

@@ -2,9 +2,8 @@ import { CHARS_PER_TOKEN } from "../../cost/estimate.ts";
 import type { LiveState } from "../../policy/drift.ts";
 import type { Tool } from "../../policy/tool.ts";
 import { bareName } from "../../policy/tool.ts";
-import { grouped, oneLine } from "../../util/text.ts";
+import { excerpt, grouped, oneLine } from "../../util/text.ts";
 import { lendableResourceTools, onDemandToolsets } from "./on-demand.ts";
-import { excerpt } from "./words.ts";
 
 const USAGE =
   'Runs tools that are not declared: {action:"call",tool,arguments}. search with a query gives their signatures. ' +

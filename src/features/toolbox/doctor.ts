@@ -2,7 +2,7 @@ import { findDrift } from "../../policy/drift.ts";
 import { isLent } from "../../policy/loans.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
-import { isConnecting } from "../../policy/toolset.ts";
+import { isAwaited } from "../../policy/toolset.ts";
 import { selectLoans } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectProblems } from "../../store/warnings.ts";
@@ -41,7 +41,7 @@ export function diagnose(snapshot: Snapshot): Diagnosis {
   );
   const wanted = [...catalog.toolsets.values()].filter((toolset) => decisionOf(snapshot, toolset).state !== "off");
   const unregistered = wanted.flatMap((toolset) => toolset.unregistered).filter((name) => !isExcluded(name));
-  const connecting = wanted.filter(isConnecting).map(({ id }) => id);
+  const connecting = wanted.filter(isAwaited).map(({ id }) => id);
   const idle = Object.groupBy(
     selectLoans(snapshot).flatMap((loan) => (loan.active ? [] : loan.tool)),
     (name) => (catalog.tools.has(name) ? "removed" : "absent"),

@@ -1,9 +1,8 @@
-import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import type { LiveState } from "../../policy/drift.ts";
 import { toolState } from "../../policy/drift.ts";
 import { shortNames } from "../../policy/names.ts";
 import type { Tool } from "../../policy/tool.ts";
-import { bareName, mcpServerOf } from "../../policy/tool.ts";
+import { bareName, mcpServerOf, SCRIPT_ROUTES } from "../../policy/tool.ts";
 import { objectIn, stringsIn } from "../../util/json.ts";
 import { by, sameItems } from "../../util/lists.ts";
 import { isLendable } from "./on-demand.ts";
@@ -57,9 +56,8 @@ export function candidatesIn(live: LiveState): Candidate[] {
   });
 }
 
-/** Pi's own ways to a tool that it does not declare. */
 export function scriptRoutes(active: ReadonlySet<string>): string[] {
-  return [CODEMODE_TOOL, "tool_search"].filter((name) => active.has(name));
+  return SCRIPT_ROUTES.filter((name) => active.has(name));
 }
 
 function searchable({ tool, about }: Candidate): Searchable & { tool: Tool } {

@@ -1,11 +1,11 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { transcriptRenderer } from "../../bridge/transcript.ts";
+import { TOOLBOX } from "../../config/toolbox-settings.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { type Feature, lazyView } from "../feature.ts";
 import { toolboxTable } from "./command.ts";
 import { expireLoans } from "./give-back.ts";
 import type { Uses } from "./needs.ts";
-import { TOOLBOX } from "./settings.ts";
 import { toolboxTool } from "./tool.ts";
 
 const callView = lazyView(() => import("../../../components/toolbox/toolbox-call.tsx"), "ToolboxCall");
@@ -14,11 +14,12 @@ const resultView = lazyView(() => import("../../../components/toolbox/toolbox-re
 export function toolbox(session: Uses): Feature {
   let prompt = "";
   const renderers = transcriptRenderer(session.store, TOOLBOX_TOOL, { call: callView, result: resultView });
-  const { tool, follow } = toolboxTool(session, renderers, () => prompt);
+  const { tool, follow, describeIn } = toolboxTool(session, renderers, () => prompt);
   return {
     command: toolboxTable(session),
     settings: [TOOLBOX],
     tools: [tool as ToolDefinition],
+    describeTools: (live) => ({ [TOOLBOX_TOOL]: describeIn(live) }),
     onStart: (_event, { model }) => follow(model?.contextWindow),
     onModel: (_event, { model }) => follow(model?.contextWindow),
     onPrompt(event) {

@@ -9,7 +9,7 @@ export function toolsetObstacle(live: LiveState, toolset: Toolset): string | und
   const { state, tier } = decisionOf(live, toolset);
   if (state === "off" && tier === "focus") return "is outside the focus. The user can leave it with /tbox focus off.";
   if (state === "off") {
-    const wanted = toolset.isScripted ? "on" : "auto";
+    const wanted = toolset.isScripted || toolset.isScriptOnly ? "on" : "auto";
     return `is switched off. The user can allow it with /tbox +${toolset.id} ${wanted}.`;
   }
   return isConnecting(toolset) ? "has not connected. Try again later; the user can check it in /mcp." : undefined;
@@ -22,6 +22,8 @@ export function toolObstacle(live: LiveState, name: string): string | undefined 
   if (ownerObstacle) return `is in ${owner.id}, which ${ownerObstacle}`;
   switch (toolState(live, name)) {
     case "off":
+      if (live.barred.has(name))
+        return `is not read-only, and the profile is. The user can allow it with /tbox tool ${name} on.`;
       if (live.masked.get(name) === "toolset") return "is off, as is every server with resources.";
       return `is switched off by a tool rule. The user can allow it with /tbox tool ${name} on.`;
     case "excluded":
@@ -32,7 +34,7 @@ export function toolObstacle(live: LiveState, name: string): string | undefined 
     case "dormant":
       return owner
         ? "is kept inactive by its own extension. The user can enable it there."
-        : "is a tool of Pi's that is not active. The user can add it to --tools or to the defaultTools setting.";
+        : `is a tool of Pi's that is not active. The user can switch it on with /tbox tool ${name} on.`;
     case "missing":
       return isLent(live.ledger.loans, name)
         ? undefined

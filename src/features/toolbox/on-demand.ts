@@ -1,5 +1,6 @@
 import { type LiveState, toolState } from "../../policy/drift.ts";
 import { shortNames } from "../../policy/names.ts";
+import type { Policy } from "../../policy/resolve.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import type { Tool } from "../../policy/tool.ts";
 import { MCP_RESOURCE_TOOLS } from "../../policy/tool.ts";
@@ -16,7 +17,7 @@ export interface OnDemand {
 
 /** Sorted by name throughout: Pi's own order is that in which MCP servers happened to connect. */
 export function onDemandToolsets(live: LiveState): OnDemand[] {
-  const onDemand = [...live.catalog.toolsets.values()].filter((toolset) => decisionOf(live, toolset).state === "auto");
+  const onDemand = [...live.catalog.toolsets.values()].filter((toolset) => hasOnDemand(live, toolset));
   if (onDemand.length === 0) return [];
   const names = shortNames(live.catalog);
   return onDemand
@@ -31,6 +32,12 @@ export function lendableTools(live: LiveState, { tools }: Pick<Toolset, "tools">
     .filter((name) => isLendable(live, name))
     .flatMap((name) => live.catalog.tools.get(name) ?? [])
     .sort(by("name"));
+}
+
+/** It is on demand, or a rule has put some of its tools there. */
+export function hasOnDemand(policy: Policy, toolset: Toolset): boolean {
+  if (decisionOf(policy, toolset).state === "auto") return true;
+  return policy.onDemand.size > 0 && toolset.tools.some((name) => policy.onDemand.has(name));
 }
 
 export function isLendable(live: LiveState, name: string): boolean {

@@ -1,3 +1,4 @@
+import { isReadOnly, toolboxSettings } from "../../config/toolbox-settings.ts";
 import { toolboxAbsence } from "../../policy/catalog.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { type LoanSummary, selectConsents, selectLoans } from "../../store/loans.ts";
@@ -5,7 +6,6 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import { subagentRefusal } from "../../store/warnings.ts";
 import { type Diagnosis, diagnose } from "./doctor.ts";
 import { onDemandToolsets } from "./on-demand.ts";
-import { isReadOnly, toolboxSettings } from "./settings.ts";
 import { topicOf } from "./topic.ts";
 
 // `/toolbox --json` prints these, so their fields are a promise.

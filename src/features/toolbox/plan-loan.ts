@@ -1,4 +1,5 @@
 import { Value } from "typebox/value";
+import { isReadOnly, TTL, TTL_RANGE, toolboxSettings } from "../../config/toolbox-settings.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import type { Loan } from "../../policy/loans.ts";
 import { isLent } from "../../policy/loans.ts";
@@ -9,13 +10,11 @@ import type { Tool } from "../../policy/tool.ts";
 import type { Toolset } from "../../policy/toolset.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { listed } from "../../util/text.ts";
+import { excerpt, listed } from "../../util/text.ts";
 import { type Named, refuseFor } from "./names.ts";
 import { toolObstacle, toolsetObstacle } from "./obstacles.ts";
-import { lendableTools } from "./on-demand.ts";
+import { hasOnDemand, lendableTools } from "./on-demand.ts";
 import type { Call } from "./parameters.ts";
-import { isReadOnly, TTL, TTL_RANGE, toolboxSettings } from "./settings.ts";
-import { excerpt } from "./words.ts";
 
 type Grant = Omit<Loan, "idle">;
 
@@ -48,8 +47,7 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
   const required = requiredBy(snapshot, named);
   refuseObstacles(snapshot, named, required);
 
-  const isOnDemand = (toolset: Toolset | undefined): toolset is Toolset =>
-    toolset !== undefined && decisionOf(snapshot, toolset).state === "auto";
+  const isOnDemand = (toolset: Toolset): boolean => hasOnDemand(snapshot, toolset);
   const profile = call.profile ?? (call.riskAcknowledged ? "all" : "read");
   const undeclared = call.action === "call";
   const inProfile = (tool: Tool): boolean =>
@@ -95,13 +93,17 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
     required: required.map(({ id }) => id).filter((id) => repair.has(id)),
     alreadyOn: [
       ...named.tools.filter((tool) => !wanted.has(tool)).map(({ name }) => name),
-      ...named.toolsets.flatMap((toolset) => (decisionOf(snapshot, toolset).state === "on" ? toolset.id : [])),
+      ...named.toolsets.flatMap((toolset) =>
+        decisionOf(snapshot, toolset).state === "on" && !isOnDemand(toolset) ? toolset.id : [],
+      ),
     ],
     notReadOnly: [...asked, ...needed]
       .filter((tool) => !lent.has(tool) && !isLent(ledger.loans, tool.name))
       .map(({ name }) => name),
     unregistered: [...named.toolsets, ...required].filter(isOnDemand).flatMap(({ unregistered }) => unregistered),
-    unavailable: named.toolsets.filter(isOnDemand).flatMap(({ tools }) => tools.filter((name) => !lendable.has(name))),
+    unavailable: named.toolsets
+      .filter(isOnDemand)
+      .flatMap(({ tools }) => tools.filter((name) => !lendable.has(name) && !snapshot.active.has(name))),
   };
 }
 

@@ -1,10 +1,10 @@
+import { toolboxSettings } from "../../config/toolbox-settings.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, oneLine, plural } from "../../util/text.ts";
 import type { ActionContext } from "./actions/action.ts";
 import type { Call } from "./parameters.ts";
 import { HOW_TO_ACKNOWLEDGE, type LoanPlan } from "./plan-loan.ts";
-import { toolboxSettings } from "./settings.ts";
 
 /** Whether a loan may go ahead, or must wait for the user's answer. Throws if it may not. */
 export function passGate(snapshot: Snapshot, { risky }: LoanPlan, call: Call, hasUI: boolean): "go" | "ask" {

@@ -1,4 +1,5 @@
 import type { ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type { LiveState } from "../../policy/drift.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { stringsIn } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
@@ -24,7 +25,7 @@ export function toolboxTool(
   session: Uses,
   renderers: ToolRenderers,
   prompt: () => string,
-): { tool: Toolbox; follow: (contextWindow?: number) => void } {
+): { tool: Toolbox; follow: (contextWindow?: number) => void; describeIn: (live: LiveState) => string } {
   const find = createFinder();
   let last: Promise<unknown> = Promise.resolve();
   const inTurn: CallContext["inTurn"] = (step) => {
@@ -65,8 +66,9 @@ export function toolboxTool(
 
   // Changed in place, so that cost reports count the index. Registering again would wake every tool in --tools.
   let window: number | undefined;
+  const describeIn = (live: LiveState): string => describeToolbox(live, window);
   const describe = (): void => {
-    const description = describeToolbox(session.store.getState(), window);
+    const description = describeIn(session.store.getState());
     if (description === tool.description) return;
     tool.description = description;
     session.noticeToolEdit();
@@ -77,5 +79,5 @@ export function toolboxTool(
     window = contextWindow;
     describe();
   };
-  return { tool, follow };
+  return { tool, follow, describeIn };
 }

@@ -1,6 +1,7 @@
 import { bareName } from "../../policy/tool.ts";
+import { excerpt } from "../../util/text.ts";
 import type { OnDemand } from "./on-demand.ts";
-import { excerpt, wordsOf } from "./words.ts";
+import { wordsOf } from "./words.ts";
 
 const TOPICS = 8;
 

@@ -1,17 +1,10 @@
 import type { Tool } from "../../policy/tool.ts";
 import { bareName } from "../../policy/tool.ts";
-import { oneLine } from "../../util/text.ts";
 
 /** `getHTTPStatus_v2` is get, http, status, v2. */
 export function wordsOf(text: string): string[] {
   const spaced = text.replace(/(?<=[\p{Ll}\d])(?=\p{Lu})|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})/gu, " ");
   return spaced.toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu) ?? [];
-}
-
-/** The start of a text, on one line. */
-export function excerpt(text: string, most: number): string {
-  const line = oneLine(text.slice(0, most * 8));
-  return line.length > most ? `${line.slice(0, most - 1).trimEnd()}…`.toWellFormed() : line;
 }
 
 /** Pi turns a `-` in a server's names into `_`, and models join a server and its tool in many ways. */

@@ -93,15 +93,13 @@ function toolCommand(snapshot: Snapshot, tool: Tool): string | null {
   const state = toolState(snapshot, name);
   const owner = toolsetFor(snapshot.catalog, name);
   if (state === "excluded") return restartWith(name);
-  if (snapshot.masked.has(name) && isMcpResourceTool(tool))
+  if (snapshot.masked.has(name) && snapshot.masked.get(name) !== "rule" && isMcpResourceTool(tool))
     return unlessFocused(snapshot, `/tbox +${mcpIdentity(snapshot.catalog.resourceServers[0] ?? "").id} on`);
-  if (isBuiltIn(tool) && state !== "off" && state !== "borrowed")
-    return `pi --tools ${state === "active" ? "-" : "+"}${name}`;
+  if (isBuiltIn(tool) && state === "dormant") return unlessFocused(snapshot, `/tbox tool ${name} on`);
   if (state === "dormant") return null;
   if (state === "missing") return "/tbox sync";
   if (state === "borrowed") return `/toolbox return ${name}`;
-  if (owner && state === "off" && !snapshot.catalog.known.has(owner.id) && snapshot.masked.get(name) === "toolset")
-    return "/tbox defaults";
+  if (owner && state === "on-demand" && decisionOf(snapshot, owner).state === "on") return `/tbox tool ${name} on`;
   if (owner && (state === "on-demand" || snapshot.masked.get(name) === "toolset")) {
     return unlessFocused(snapshot, toggleCommand(owner, "on"));
   }

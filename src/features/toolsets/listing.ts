@@ -7,7 +7,7 @@ import { selectWarnings } from "../../store/warnings.ts";
 
 export type ListFilter = "active" | "inactive" | undefined;
 
-/** What `list --json` prints. Each tool is in it once. */
+/** What `list --json` prints. A toolset that only scripts reach has its tools in `piManaged` too. */
 export interface Listing {
   readonly toolsets: readonly ToolsetSummary[];
   readonly builtIn: readonly ToolSummary[];
@@ -33,7 +33,9 @@ export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
 
   const onServers = new Set([...scriptServers.values()].flat());
   const { builtIn = [], managed = [] } = Object.groupBy(
-    tools.values().filter(({ name }) => !ownerOf.has(name) && !onServers.has(name)),
+    tools
+      .values()
+      .filter(({ name }) => (!ownerOf.has(name) || ownerOf.get(name)?.isScriptOnly) && !onServers.has(name)),
     (tool) => (isBuiltIn(tool) && !isMcpResourceTool(tool) ? "builtIn" : "managed"),
   );
   const servers = [...scriptServers]
@@ -52,9 +54,17 @@ export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
   };
 }
 
+/** Those of `piManaged` that no toolset of the listing has. */
+export function unownedIn({ toolsets, piManaged }: Pick<Listing, "toolsets" | "piManaged">): ToolSummary[] {
+  const owned = new Set(toolsets.flatMap(({ scriptOnly, tools }) => (scriptOnly ? tools.map(({ name }) => name) : [])));
+  return [...piManaged.tools, ...piManaged.servers.flatMap(({ tools }) => tools)].filter(
+    ({ name }) => !owned.has(name),
+  );
+}
+
 /** The listing with one row a tool, as `list --flat --json` adds it. `toolset` is null for a tool in none. */
 export function flatten({ toolsets, builtIn, piManaged }: Listing): (ToolSummary & { toolset: string | null })[] {
-  const unowned = [...builtIn, ...piManaged.tools, ...piManaged.servers.flatMap(({ tools }) => tools)];
+  const unowned = [...builtIn, ...unownedIn({ toolsets, piManaged })];
   return [
     ...toolsets.flatMap(({ id, tools }) => tools.map((tool) => ({ ...tool, toolset: id }))),
     ...unowned.map((tool) => ({ ...tool, toolset: null })),

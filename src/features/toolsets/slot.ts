@@ -1,10 +1,13 @@
 import { findDrift, toolState } from "../../policy/drift.ts";
 import { isDeclarable } from "../../policy/tool.ts";
+import type { ProfileStatus } from "../../store/profile.ts";
+import { selectProfile } from "../../store/profile.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 export interface Slot {
   /** What is in focus, and how many of its tools the model has. */
   readonly focus: { readonly unit: string; readonly tools: number } | undefined;
+  readonly profile: ProfileStatus | null;
   readonly masked: number;
   readonly onDemand: number;
   readonly borrowed: number;
@@ -28,5 +31,11 @@ export function selectSlot(snapshot: Snapshot): Slot {
   const unit = ledger.focusLabel ?? ledger.focus?.allowlist.join(",") ?? "";
   const isSubagent = snapshot.parentPid !== undefined;
   const drift = !isSubagent && findDrift(snapshot).length > 0;
-  return { ...counts, focus: ledger.focus && { unit, tools: usable }, drift, isSubagent };
+  return {
+    ...counts,
+    profile: selectProfile(snapshot),
+    focus: ledger.focus && { unit, tools: usable },
+    drift,
+    isSubagent,
+  };
 }

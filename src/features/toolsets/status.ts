@@ -4,6 +4,7 @@ import { toolsMatching } from "../../policy/plans/tool-rule.ts";
 import type { TieredRule } from "../../policy/tool-rules.ts";
 import { type GroupSummary, summarizeGroup } from "../../store/groups.ts";
 import { type LoanSummary, selectLoans } from "../../store/loans.ts";
+import type { ProfileStatus } from "../../store/profile.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { type Costs, selectCosts } from "./costs.ts";
 import { type Listing, selectListing } from "./listing.ts";
@@ -19,6 +20,7 @@ export type GroupStatus = Omit<GroupSummary, "toolsets"> & { readonly toolsets: 
 
 export interface Status extends Omit<Costs, "toolsets">, Pick<Listing, "toolsets" | "builtIn" | "piManaged"> {
   readonly focus: { readonly unit: string; readonly tools: number; readonly allowlist: readonly string[] } | null;
+  readonly profile: ProfileStatus | null;
   /** `null` when the file cannot be read. A warning then says why. */
   readonly groups: readonly GroupStatus[] | null;
   /** In order: the last that matches a tool decides. */
@@ -31,13 +33,14 @@ export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
   const { catalog, ledger, rules } = snapshot;
   const { toolsets, builtIn, piManaged, drift } = selectListing(snapshot, undefined);
   const { toolsets: _ranked, warnings, ...costs } = selectCosts(snapshot);
-  const { focus } = selectSlot(snapshot);
+  const { focus, profile } = selectSlot(snapshot);
   const matchesOf = ({ pattern }: TieredRule): number => toolsMatching(catalog, pattern).length;
   const groups =
     "groups" in stored ? [...stored.groups].map(([name, ids]) => summarizeGroup(snapshot, name, ids)) : null;
   return {
     ...costs,
     focus: focus ? { ...focus, allowlist: ledger.focus?.allowlist ?? [] } : null,
+    profile,
     toolsets,
     builtIn,
     piManaged,

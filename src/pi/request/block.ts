@@ -1,12 +1,10 @@
-import type { ExtensionAPI, ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
-import { isAdapterToolOff, offTargetOf } from "../../policy/mcp-adapter.ts";
+import type { ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
+import { offTargetOf } from "../../policy/mcp-adapter.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { objectIn } from "../../util/json.ts";
 import type { UndeclaredCalls } from "../undeclared-calls.ts";
 import { maskedReason } from "./explain-absence.ts";
 import { refuseResourceCall } from "./mcp-resources.ts";
-
-const ADAPTER_REQUEST = "pi-mcp-adapter:tool-approval-request";
 
 /** A hidden declaration still executes, scripts call inactive tools, and some tools reach others. */
 export function blockWhatIsOff(
@@ -20,14 +18,4 @@ export function blockWhatIsOff(
   const mask = name === undefined ? undefined : policy.masked.get(name);
   const reason = name && mask ? maskedReason(name, mask) : refuseResourceCall(event, policy);
   return reason === undefined ? undefined : { block: true, reason };
-}
-
-/** pi-mcp-adapter's scripts pass no handler of Pi's, but it offers each call to other extensions first. */
-export function denyAdapterCalls(events: ExtensionAPI["events"], policyOf: () => Policy | undefined): () => void {
-  return events.on(ADAPTER_REQUEST, (request) => {
-    const { serverName, prefixedToolName, claim } = objectIn(request);
-    const policy = policyOf();
-    if (!policy || typeof claim !== "function") return;
-    if (isAdapterToolOff(policy, String(serverName), String(prefixedToolName))) claim.call(request, async () => "deny");
-  });
 }

@@ -1,10 +1,10 @@
 import type { MessageEndEvent, MessageEndEventResult } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
+import { scriptName } from "../../cost/script-listing.ts";
 import { isNotFound } from "../../policy/calls.ts";
 import { isLent } from "../../policy/loans.ts";
 import type { Mask, Policy } from "../../policy/resolve.ts";
 import { bareName } from "../../policy/tool.ts";
-import { scriptName } from "./scrub-discovery.ts";
 
 /** What the model is told when it calls a masked tool. */
 export function maskedReason(tool: string, mask: Mask): string {

@@ -1,41 +1,39 @@
 import type { SystemMessage } from "@earendil-works/pi-ai";
 import type { ToolResultEvent, ToolResultEventResult } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
+import { LISTING_SECTIONS, scriptName, unlisted } from "../../cost/script-listing.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { isDeclarable } from "../../policy/tool.ts";
+import { isConnecting } from "../../policy/toolset.ts";
 import { objectIn, stringsIn } from "../../util/json.ts";
 import { plural } from "../../util/text.ts";
 
-const LISTED_DECLARATION = /\n?### `([^`\n]+)`[^\n]*\n.*?\ncodemode tool declaration:\n```ts\n.*?\n```\n?/gs;
-const LISTED_NAMESPACE = /\n- ([\w-]+)(?=[ :\n]|$).*/g;
-const LISTED_NAMES = /^(Tools scripts can call: )(.*)$/m;
-
 /** The masked tools that codemode lists, as scripts spell them, and the namespaces that are off whole. */
-export function maskedScriptTools({ catalog, masked }: Pick<Policy, "catalog" | "masked">): Set<string> {
+export function maskedScriptTools({
+  catalog,
+  masked,
+  decisions,
+}: Pick<Policy, "catalog" | "masked" | "decisions">): Set<string> {
   const scripted = [...catalog.tools.values()].filter((tool) => !isDeclarable(tool));
   const listed = scripted.filter(({ name, exposure }) => exposure === "codemode" && masked.has(name));
   const namespaces = [...Map.groupBy(scripted, ({ namespace }) => namespace?.name)].flatMap(([namespace, tools]) =>
-    namespace && tools.every(({ name }) => masked.get(name) === "toolset") ? namespace : [],
+    namespace && tools.every(({ name }) => masked.has(name)) ? namespace : [],
   );
-  return new Set([...listed.map(({ name }) => scriptName(name)), ...namespaces]);
-}
-
-export function scriptName(tool: string): string {
-  return tool.replace(/^\d|[^\w$]/gu, "_");
+  const unconnected = [...catalog.toolsets.values()].filter(
+    (toolset) => isConnecting(toolset) && decisions.get(toolset.id)?.state === "off",
+  );
+  return new Set([
+    ...listed.map(({ name }) => scriptName(name)),
+    ...namespaces,
+    ...unconnected.map(({ label }) => label),
+  ]);
 }
 
 /** Codemode lists tools in a section of the prompt, and on older Pis in its own description. MCP has a section too. */
 export function withoutListedTools(message: SystemMessage, identifiers: ReadonlySet<string>): SystemMessage {
-  const scrub = (text: string): string =>
-    text
-      .replace(LISTED_DECLARATION, (block, identifier: string) => (identifiers.has(identifier) ? "" : block))
-      .replace(LISTED_NAMESPACE, (line, name: string) => (identifiers.has(name) ? "" : line))
-      .replace(LISTED_NAMES, (_line, lead: string, names: string) => {
-        const kept = names.split(", ").filter((name) => !identifiers.has(name));
-        return kept.length > 0 ? lead + kept.join(", ") : "";
-      });
+  const scrub = (text: string): string => unlisted(text, identifiers);
   const result = { ...message };
-  for (const name of [CODEMODE_TOOL, "mcp_servers"]) {
+  for (const name of LISTING_SECTIONS) {
     const section = message.sections?.[name];
     if (section) result.sections = { ...result.sections, [name]: scrub(section) };
   }

@@ -1,9 +1,10 @@
+import type { Catalog } from "../catalog.ts";
 import { registeredTool } from "../catalog.ts";
 import type { ENTRY, EntryData } from "../entries.ts";
 import type { Hold } from "../ledger.ts";
 import type { Plan } from "../plan.ts";
 import type { Policy } from "../resolve.ts";
-import { ANCHOR_TOOL, isDeclarable, TOOLBOX_TOOL } from "../tool.ts";
+import { ANCHOR_TOOL, isBuiltIn, isDeclarable, isMcpResourceTool, TOOLBOX_TOOL } from "../tool.ts";
 import type { ToolMemory } from "./states.ts";
 
 /** How what we hold differs from what the branch records. */
@@ -36,14 +37,27 @@ export function unrecorded({ expected, held }: ToolMemory, policy: Policy, activ
     !active.has(name) && !masked.has(name) && expected.has(name) && isAutomatic(name) && isDeclarableHere(policy, name);
   const news = (hold: Hold, names: Iterable<string>, is: (name: string) => boolean | undefined): string[] =>
     [...names].filter((name) => is(name) && ledger.held.get(name) !== hold);
+  const removed = news("parked", held, (name) => isAutomatic(name) || isPis(catalog, name));
   return {
-    removed: news("parked", held, isAutomatic),
+    removed,
+    ...builtInField(catalog, removed),
     dormant: news("dormant", masked.keys(), (name) => catalog.ownerOf.get(name)?.mayBeDormant && !expected.has(name)),
     missing: news("missing", expected, isMissing),
     released: [...ledger.held.keys()].filter(
       (name) => catalog.tools.has(name) && !masked.has(name) && !isMissing(name),
     ),
   };
+}
+
+/** For a record of removed tools. Without it, a built-in's name reads as an extension's tool in its place. */
+export function builtInField(catalog: Catalog, removed: readonly string[]): { builtIn?: string[] } {
+  const builtIn = removed.filter((name) => isPis(catalog, name));
+  return builtIn.length > 0 ? { builtIn } : {};
+}
+
+function isPis({ tools }: Catalog, name: string): boolean {
+  const tool = tools.get(name);
+  return tool !== undefined && isBuiltIn(tool) && !isMcpResourceTool(tool);
 }
 
 export function hasAnchor({ catalog }: Policy): boolean {

@@ -57,11 +57,12 @@ function restored(memory: ToolMemory, policy: Policy, awake: ReadonlySet<string>
   const toolsets = [...policy.catalog.toolsets.values()];
   // With no anchor we saw nothing of the loadout before now, so no member can be known to be dormant.
   const unseen = hasAnchor(policy) ? [] : toolsets.flatMap(({ isAuthored, tools }) => (isAuthored ? tools : []));
+  const unrecorded = toolsets.filter((toolset) => switchedOffUnrecorded(policy, toolset));
   return moved(
     expectOnly(moved(memory, ["seen", unseen]), policy, awake),
     ["held", policy.catalog.internalTools.has(TOOLBOX_TOOL) ? [TOOLBOX_TOOL] : []],
     ["held", heldAs(policy, "parked")],
-    ["held", toolsets.flatMap((toolset) => (switchedOffUnrecorded(policy, toolset) ? toolset.tools : []))],
+    ["held", unrecorded.flatMap(({ tools }) => tools.filter((name) => isDeclarableHere(policy, name)))],
   );
 }
 

@@ -1,7 +1,9 @@
 import { Refusal } from "../../util/refusal.ts";
+import type { Entry } from "../entries.ts";
 import { ENTRY, enterFocusEntries, leaveFocusEntries, ownEntry, tombstone } from "../entries.ts";
 import { emptyGroupRefusal, membersOf } from "../groups.ts";
 import type { Plan } from "../plan.ts";
+import { policyAfter } from "../plan.ts";
 import { withRequirements } from "../requires.ts";
 import { decisionOf, type Policy } from "../resolve.ts";
 import { KEY_PREFIX } from "../toolset.ts";
@@ -16,10 +18,10 @@ export interface Unit {
   readonly ids: readonly string[];
 }
 
-export function planFocus({ catalog }: Policy, { label, ids }: Unit): Plan | Refusal {
+export function planFocus({ catalog }: Policy, { label, ids }: Unit, scripts = false): Plan | Refusal {
   if (ids.length === 0) return emptyGroupRefusal(label.replace(/^group:/, ""));
   const installed = membersOf(catalog, ids).installed.map(({ id }) => id);
-  return { entries: enterFocusEntries(label, [...withRequirements(catalog.known, [...ids, ...installed])]) };
+  return { entries: enterFocusEntries(label, [...withRequirements(catalog.known, [...ids, ...installed])], scripts) };
 }
 
 /** Leaves focus, and turns the selection into plain choices. */
@@ -27,20 +29,28 @@ export function planRelease(policy: Policy): Plan | Refusal {
   const { known } = policy.catalog;
   const refusal = refuseCycle(policy, new Set(known.keys()));
   if (refusal) return new Refusal(`${refusal.message} /tbox focus off still works.`);
-  const targets = new Map([...known.values()].map((toolset) => [toolset, decisionOf(policy, toolset)]));
+  const covered = [...known.values()].filter(
+    (toolset) => !toolset.isScriptOnly || decisionOf(policy, toolset).tier === "focus",
+  );
+  const targets = new Map(covered.map((toolset) => [toolset, decisionOf(policy, toolset)]));
   return { entries: [...choiceEntries(targets), ...leaveFocusEntries()] };
 }
 
-/** Withdraws the session's focus, choices and tool rules, so that pins and packaged defaults decide. */
-export function planRestore({ catalog, ledger }: Policy): Plan {
+/** Withdraws the session's focus, profile, choices and tool rules, and enters the profiles that a new one `starts` in. */
+export function planRestore(policy: Policy, starts: readonly Entry[] = []): Plan {
+  const leaving =
+    policy.ledger.profile || policy.ledger.isProfileChosen ? [ownEntry(ENTRY.profile, { cause: "default" })] : [];
+  const { catalog, ledger } = leaving.length > 0 ? policyAfter(policy, leaving) : policy;
   // Another extension's entry can look like a choice, so only keys known to be toolsets' get a tombstone.
   const knownKeys = new Set(catalog.known.values().map(({ persistKey }) => persistKey));
   const keys = [...ledger.choices.keys()].filter((key) => key.startsWith(KEY_PREFIX) || knownKeys.has(key));
   const entries = [
+    ...leaving,
     ...keys.map(tombstone),
     ...(ledger.focus ? leaveFocusEntries() : []),
     ...(ledger.rules.length > 0 ? [ownEntry(ENTRY.toolRules, { reset: true, rules: [] })] : []),
     ...releaseEntries({ catalog, ledger }, ledger.withheld),
+    ...starts,
   ];
   return { entries, repair: "all" };
 }

@@ -4,8 +4,7 @@ import type { Choice } from "../ledger.ts";
 import type { Plan } from "../plan.ts";
 import { findCycle, withDependents, withRequirements } from "../requires.ts";
 import { decisionOf, type Policy } from "../resolve.ts";
-import { hasBuiltInsOn } from "../tiers.ts";
-import { canBe, type Toolset, type ToolsetState } from "../toolset.ts";
+import { canBe, hasBuiltInsOn, type Toolset, type ToolsetState } from "../toolset.ts";
 
 export type Targets = ReadonlyMap<Toolset, Choice>;
 
@@ -26,7 +25,8 @@ export function planToggle(
   for (const toolset of known.values().filter(({ id }) => reached.has(id))) {
     const { chosen } = decisionOf(policy, toolset);
     // A requirement is raised only from off: on and on demand both satisfy it.
-    wanted.set(toolset, ids.has(toolset.id) || state === "off" || chosen === "off" ? state : chosen);
+    const next = ids.has(toolset.id) || state === "off" || chosen === "off" ? state : chosen;
+    wanted.set(toolset, next === "auto" && toolset.isScriptOnly ? "on" : next);
   }
   const repair = [...wanted].flatMap(([toolset, to]) =>
     to === "on" && decisionOf(policy, toolset).chosen === to ? toolset.id : [],
@@ -35,18 +35,24 @@ export function planToggle(
 }
 
 /** `all` also covers declared toolsets whose tools are yet to be registered. */
-export function planAll(policy: Policy, state: ToolsetState): Plan | Refusal {
-  return planToggle(policy, [...policy.catalog.known.values()], state, true);
+export function planAll(policy: Policy, state: ToolsetState, scripts = false): Plan | Refusal {
+  return planToggle(
+    policy,
+    [...policy.catalog.known.values()].filter(({ isScriptOnly }) => scripts || !isScriptOnly),
+    state,
+    true,
+  );
 }
 
 /** Everything off but the unit and its requirements, as plain choices. */
-export function planSolo(policy: Policy, unit: readonly Toolset[]): Plan | Refusal {
+export function planSolo(policy: Policy, unit: readonly Toolset[], scripts = false): Plan | Refusal {
   const { known } = policy.catalog;
   const refusal = refuseUnderFocus(policy) ?? refuseCycle(policy, new Set(known.keys()));
   if (refusal) return refusal;
   const ids = unit.map(({ id }) => id);
   const kept = withRequirements(known, ids);
-  const wanted = new Map(known.values().map((toolset) => [toolset, kept.has(toolset.id) ? "on" : "off"] as const));
+  const covered = known.values().filter(({ id, isScriptOnly }) => scripts || !isScriptOnly || kept.has(id));
+  const wanted = new Map(covered.map((toolset) => [toolset, kept.has(toolset.id) ? "on" : "off"] as const));
   return { entries: entriesFor(policy, wanted, true), repair: [...kept] };
 }
 
@@ -82,10 +88,10 @@ export function choiceEntries(targets: Targets): Entry[] {
   ];
 }
 
-export function refuseUnderFocus({ ledger }: Policy): Refusal | undefined {
+export function refuseUnderFocus({ ledger }: Policy, subject = "toggles are"): Refusal | undefined {
   if (!ledger.focus) return undefined;
   return new Refusal(
-    `Focus is on${ledger.focusLabel ? ` (${ledger.focusLabel})` : ""}, so toggles are refused. Leave it with ` +
+    `Focus is on${ledger.focusLabel ? ` (${ledger.focusLabel})` : ""}, so ${subject} refused. Leave it with ` +
       "/tbox focus off (back to your defaults), /tbox focus release (keep these tools) or /tbox defaults restore.",
   );
 }

@@ -33,6 +33,39 @@ export async function* toggle(inputs: Inputs): AsyncIterable<Row> {
     met: ratio <= 10,
   };
   yield scaledRow("  the same", median(full), median(tenth));
+  yield* profile(inputs);
+}
+
+/** Both take every tool away, and are undone untimed. */
+async function* profile(inputs: Inputs): AsyncIterable<Row> {
+  const setup = {
+    product: "timed",
+    tools: 5_000,
+    settings: { tbox: { profiles: { none: { toolsets: { "*": "off" } } } } },
+  } as const;
+  const [switched, allOff] = await withRigs(inputs, [setup, setup], async (one, other) =>
+    alternate(ROUNDS, await timedOnce(one, "profile none", "profile off"), await timedOnce(other, "all off", "all on")),
+  );
+  const ratio = pairedRatio(switched, allOff);
+  yield {
+    name: "Switching to a profile, 5,000 tools in 500 toolsets",
+    figure: ms(median(switched)),
+    ratio: `${times(ratio)} all off (${ms(median(allOff))})`,
+    target: "1×",
+    met: ratio <= 1,
+  };
+}
+
+async function timedOnce(rig: Rig, command: string, undo: string): Promise<() => Promise<number>> {
+  const pi = await rig.sandbox.rpc(rig.args);
+  await pi.prompt();
+  const run = (line: string): Promise<number> =>
+    recorded(rig, "command", async () => assert.match((await pi.command(`/tbox ${line}`)).text, /^Turned/m));
+  return async () => {
+    const time = await run(command);
+    await run(undo);
+    return time;
+  };
 }
 
 async function offAndOn(rig: Rig): Promise<() => Promise<number>> {

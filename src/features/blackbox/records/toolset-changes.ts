@@ -78,7 +78,17 @@ function commitDraft(change: Partial<Change>, written: readonly JsonObject[], ow
     return names.length === 0 ? [] : [{ brief, line: `Tools ${verb}: ${names.join(", ")}`, tools: names }];
   });
   const quietFocus = focus.map((effect) => ({ ...effect, brief: undefined }));
-  return draftOf(change.command || "Tools changed", [...quietFocus, ...moves, ...loans, ...tools]);
+  const profiles = written
+    .filter(({ customType }) => customType === ENTRY.profile)
+    .slice(-1)
+    .map(profileEffect);
+  return draftOf(change.command || "Tools changed", [...profiles, ...quietFocus, ...moves, ...loans, ...tools]);
+}
+
+function profileEffect({ data }: JsonObject): Effect {
+  const { name, cause } = dataOf(ENTRY.profile, data);
+  const state = name === undefined ? "left" : cause === "edit" ? `${name} edited` : name;
+  return { brief: `profile ${state}`, line: `Profile: ${state}` };
 }
 
 function loanEffects({ data }: JsonObject): Effect[] {

@@ -1,4 +1,5 @@
 import { readGroups } from "../../../config/groups-file.ts";
+import { isReadOnly, type ToolboxSettings, toolboxSettings } from "../../../config/toolbox-settings.ts";
 import { leanSchema } from "../../../cost/lean-schema.ts";
 import { toolState } from "../../../policy/drift.ts";
 import { decisionOf } from "../../../policy/resolve.ts";
@@ -6,14 +7,12 @@ import type { Tool } from "../../../policy/tool.ts";
 import { STATE_WORDS, type Toolset } from "../../../policy/toolset.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { totalChars } from "../../../store/summaries.ts";
-import { grouped, listed, plural } from "../../../util/text.ts";
+import { excerpt, grouped, listed, plural } from "../../../util/text.ts";
 import { guidelineLines } from "../briefing.ts";
 import { findNamed } from "../names.ts";
 import { toolObstacle, toolsetObstacle } from "../obstacles.ts";
 import { selectOverview } from "../overview.ts";
 import type { Call } from "../parameters.ts";
-import { isReadOnly, type ToolboxSettings, toolboxSettings } from "../settings.ts";
-import { excerpt } from "../words.ts";
 import { type ActionContext, bounded, charsOf, type Outcome, riskWord } from "./action.ts";
 
 /** Once a result holds this much, further tools come without their schema. */

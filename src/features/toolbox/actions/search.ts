@@ -1,3 +1,4 @@
+import { isReadOnly, toolboxSettings } from "../../../config/toolbox-settings.ts";
 import { LIMITS } from "../../../policy/limits.ts";
 import { shortNames } from "../../../policy/names.ts";
 import { lenderOf } from "../../../policy/resolve.ts";
@@ -10,10 +11,8 @@ import { grouped, isLongerThan, labelled, listed, plural, quoted } from "../../.
 import { briefingOf } from "../briefing.ts";
 import { candidatesIn, scriptRoutes } from "../finder.ts";
 import { onDemandToolsets } from "../on-demand.ts";
-
 import type { Call } from "../parameters.ts";
 import { HOW_TO_ACKNOWLEDGE } from "../plan-loan.ts";
-import { isReadOnly, toolboxSettings } from "../settings.ts";
 import { type ActionContext, charsOf, type Outcome, riskWord } from "./action.ts";
 
 const MOST_MATCHES = 8;

@@ -4,7 +4,7 @@ import { findToolsets } from "../../../policy/names.ts";
 import { messageOf, Refusal } from "../../../util/refusal.ts";
 import { type Command, type Flag, type Invocation, JSON_FLAG, lazyView } from "../../feature.ts";
 import { costsJson, selectCosts } from "../costs.ts";
-import { setToolset, toggleTool } from "../list-intents.ts";
+import { setTool, setToolset, toggleTool } from "../list-intents.ts";
 import { flatten, selectListing } from "../listing.ts";
 import type { Uses } from "../needs.ts";
 import { type StoredGroups, selectStatus } from "../status.ts";
@@ -80,7 +80,11 @@ async function list(session: Uses, { ctx, reply, has }: Invocation): Promise<voi
     const listing = selectListing(session.store.getState(), filter);
     return reply.json(has(FLAT) ? { tools: flatten(listing), ...listing } : listing);
   }
-  const intents = { setToolset: setToolset.bind(null, session), toggleTool: toggleTool.bind(null, session) };
+  const intents = {
+    setToolset: setToolset.bind(null, session),
+    toggleTool: toggleTool.bind(null, session),
+    setTool: setTool.bind(null, session),
+  };
   return reply.open(listView, { flat: has(FLAT), filter, intents });
 }
 

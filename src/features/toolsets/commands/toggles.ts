@@ -1,9 +1,9 @@
 import { replyWithEffect } from "../../../commands/effect.ts";
-import { STATE, toolsetParameter } from "../../../commands/parameters.ts";
+import { SCRIPTS_FLAG, STATE, toolsetParameter } from "../../../commands/parameters.ts";
 import {
   describeMoves,
-  describeReachable,
   describeRefused,
+  describeScriptOnly,
   describeStandIns,
   describeToggle,
   excludedTools,
@@ -30,7 +30,12 @@ export function toggleCommands(session: Uses): Command[] {
         return replyWithEffect(invocation, receipt, describeToggle(receipt, named, state));
       },
     },
-    { syntax: ["all", STATE], summary: "Switch every toolset", run: (invocation) => toggleAll(session, invocation) },
+    {
+      syntax: ["all", STATE],
+      flags: [SCRIPTS_FLAG],
+      summary: "Switch every toolset",
+      run: (invocation) => toggleAll(session, invocation),
+    },
     {
       syntax: ["sync"],
       summary: "Bring back tools that another extension took away",
@@ -40,20 +45,26 @@ export function toggleCommands(session: Uses): Command[] {
 }
 
 function toggleAll(session: Uses, invocation: Invocation): Promise<void> {
-  const state = invocation.arg(STATE);
-  const receipt = session.commit(planAll(session.store.getState(), state), { command: invocation.line });
+  const [state, scripts] = [invocation.arg(STATE), invocation.has(SCRIPTS_FLAG)];
+  const receipt = session.commit(planAll(session.store.getState(), state, scripts), { command: invocation.line });
   const snapshot = receipt.after;
   const named = [...snapshot.catalog.toolsets.values()].filter(
-    (toolset) => canBe(toolset, state) && (state === "on" || !toolset.onlyStandsIn),
+    (toolset) =>
+      canBe(toolset, state) && (scripts || !toolset.isScriptOnly) && (state === "on" || !toolset.onlyStandsIn),
   );
   const [moved = "", ...caveats] = describeToggle(receipt, named, state);
+  const isLeft = describeScriptOnly(snapshot, state) !== "";
   const unmoved =
-    named.length === 0 ? "There are no toolsets to switch." : `Every toolset is already ${STATE_WORDS[state]}.`;
+    named.length === 0
+      ? isLeft
+        ? ""
+        : "There are no toolsets to switch."
+      : `Every ${isLeft ? "other " : ""}toolset is already ${STATE_WORDS[state]}.`;
   return replyWithEffect(invocation, receipt, [
     receipt.moved.length > 0 ? moved : unmoved,
     ...caveats,
     state === "on" ? "" : describeStandIns(snapshot),
-    state === "off" ? describeReachable(snapshot) : "",
+    describeScriptOnly(snapshot, state),
   ]);
 }
 

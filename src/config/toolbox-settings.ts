@@ -1,12 +1,11 @@
 import { Type } from "typebox";
-import { type Ignored, type Options, setting } from "../../config/setting.ts";
-import { LIMITS } from "../../policy/limits.ts";
-import type { Scope } from "../../policy/pins.ts";
-import type { Tool } from "../../policy/tool.ts";
-import type { Snapshot } from "../../store/snapshot.ts";
-import { matchesPattern } from "../../util/pattern.ts";
-import type { Misfit } from "../../util/shape.ts";
-import { grouped } from "../../util/text.ts";
+import { LIMITS } from "../policy/limits.ts";
+import type { Scope } from "../policy/pins.ts";
+import type { Tool } from "../policy/tool.ts";
+import { isLowRisk } from "../policy/tool.ts";
+import type { Misfit } from "../util/shape.ts";
+import { grouped } from "../util/text.ts";
+import { type Ignored, type Options, setting } from "./setting.ts";
 
 const DEFAULT_TTL = 8;
 
@@ -30,7 +29,13 @@ export interface ToolboxSettings {
 
 type ScopeSettings = Omit<ToolboxSettings, "ttl"> & { readonly ttl?: number };
 
-export function toolboxSettings({ options, problems }: Pick<Snapshot, "options" | "problems">): ToolboxSettings {
+export function toolboxSettings({
+  options,
+  problems,
+}: {
+  options: Options;
+  problems: readonly string[];
+}): ToolboxSettings {
   const global = readScope(options, "global");
   const project = readScope(options, "project");
   // A file that cannot be read may be the one that asks for confirmation.
@@ -42,8 +47,8 @@ export function toolboxSettings({ options, problems }: Pick<Snapshot, "options" 
   };
 }
 
-export function isReadOnly({ readOnly }: ToolboxSettings, { name, annotations }: Tool): boolean {
-  return annotations?.readOnlyHint === true || readOnly.some((pattern) => matchesPattern(pattern, name));
+export function isReadOnly({ readOnly }: ToolboxSettings, tool: Tool): boolean {
+  return isLowRisk(readOnly, tool);
 }
 
 function readScope(options: Options, scope: Scope): ScopeSettings {

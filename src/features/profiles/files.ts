@@ -1,0 +1,139 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Flag, Invocation } from "../../commands/command.ts";
+import { trustNote } from "../../commands/trust-note.ts";
+import { describeIgnored } from "../../config/ignored.ts";
+import type { StoredProfile } from "../../config/profiles.ts";
+import {
+  DEFAULT_PROFILE,
+  entering,
+  findProfile,
+  PROFILES,
+  plainName,
+  RESERVED_NAMES,
+  readProfiles,
+} from "../../config/profiles.ts";
+import { configPath } from "../../config/settings.ts";
+import { LIMITS } from "../../policy/limits.ts";
+import type { Scope } from "../../policy/pins.ts";
+import { SCOPES } from "../../policy/pins.ts";
+import type { JsonObject } from "../../util/json.ts";
+import { isObject, objectIn } from "../../util/json.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { excerpt, isLongerThan, listed, plural, quoted } from "../../util/text.ts";
+import { captureProfile } from "./capture.ts";
+import type { Uses } from "./needs.ts";
+import { usableProfile } from "./switch.ts";
+
+export const PROJECT_FLAG: Flag = { name: "project", summary: "In the project's settings, to share with a team" };
+
+export async function save(session: Uses, invocation: Invocation, typed: string): Promise<void> {
+  const { ctx, has, reply } = invocation;
+  const scope: Scope = has(PROJECT_FLAG) ? "project" : "global";
+  const name = typed.trim().normalize();
+  if (
+    RESERVED_NAMES.includes(plainName(name)) ||
+    !/^[^\s"'`\p{C}+-][^\s"'`\p{C}]*$/u.test(name) ||
+    isLongerThan(name, LIMITS.groupNameChars)
+  ) {
+    throw new Refusal(
+      `A profile cannot be named ${quoted(name)}. Use one word of at most ${LIMITS.groupNameChars} characters, other than ${listed(RESERVED_NAMES)}.`,
+    );
+  }
+  await session.awaitServers(ctx);
+  const captured = captureProfile(session.refresh());
+  let replaced = false;
+  await editProfiles(session, ctx, scope, (profiles) => {
+    const key = keyOf(profiles, name);
+    replaced = key !== undefined;
+    // Its description and models are the user's own words.
+    return { ...profiles, [key ?? name]: { ...objectIn(profiles[key ?? ""]), ...captured } };
+  });
+  const snapshot = session.store.getState();
+  const saved = findProfile(readProfiles(snapshot.options), name);
+  const isInForce = saved?.source === scope;
+  // What was on top of the profile is part of it now.
+  if (isInForce && !snapshot.ledger.focus && snapshot.ledger.profile?.name === saved.name)
+    session.commit({ entries: entering(saved, "edit") }, { command: invocation.line });
+  const counts = [
+    plural(Object.keys(captured.toolsets ?? {}).length, "toolset"),
+    plural(Object.keys(captured.tools ?? {}).length, "tool rule"),
+  ];
+  const lines = [
+    `${replaced ? "Replaced" : "Saved"} the profile ${name}, with ${counts.join(" and ")}, in ${configPath(ctx, scope)}.`,
+    isInForce ? `/tbox profile ${name} switches to it, and with --default new sessions start in it.` : "",
+    saved?.source === "project" && !isInForce ? "This project has a profile of that name, which applies here." : "",
+    scope === "project" ? trustNote(ctx, "profiles") : "",
+    ...(saved?.faults.map((fault) => describeIgnored(ctx, fault)) ?? []),
+  ];
+  return reply.say(lines.filter(Boolean).join("\n"));
+}
+
+export async function remove(session: Uses, { ctx, reply }: Invocation, name: string): Promise<void> {
+  const before = session.rereadSettings();
+  const profile = findProfile(readProfiles(before.options), name) ?? usableProfile(before, ctx, name);
+  const scope = profile.source;
+  if (scope === "built-in")
+    throw new Refusal(
+      `${profile.name} is built in, and cannot be removed. /tbox profile save ${profile.name} shadows it.`,
+    );
+  let held: unknown;
+  await editProfiles(session, ctx, scope, (profiles) => {
+    const { [keyOf(profiles, name) ?? ""]: removed, ...rest } = profiles;
+    held = removed;
+    return rest;
+  });
+  const profiles = readProfiles(session.store.getState().options);
+  const [heir, { byDefault }] = [findProfile(profiles, name), profiles];
+  const wasDefault = !heir && byDefault && plainName(byDefault.name) === plainName(name);
+  if (wasDefault) await session.updateSettings(byDefault.scope, DEFAULT_PROFILE.set(undefined));
+  const lines = [
+    `Removed the profile ${profile.name} from ${configPath(ctx, scope)}. It held ${excerpt(JSON.stringify(held) ?? "", 2_000)}`,
+    heir && `The ${heir.source} profile of that name applies again.`,
+    wasDefault && "New sessions no longer start in it.",
+    before.ledger.profile?.name === profile.name && "No tool was switched. /tbox profile off leaves it.",
+  ];
+  return reply.say(lines.filter(Boolean).join("\n"));
+}
+
+/** Makes a profile, or none, the one that new sessions start in. A project's own would mean nothing elsewhere. */
+export async function saveDefault(
+  session: Uses,
+  ctx: ExtensionContext,
+  profile: StoredProfile | undefined,
+): Promise<string> {
+  const { options } = session.store.getState();
+  const named = SCOPES.filter((scope) => options[scope].profile !== undefined);
+  const scopes: Scope[] = profile ? [profile.source === "project" ? "project" : "global"] : named;
+  for (const scope of scopes) await session.updateSettings(scope, DEFAULT_PROFILE.set(profile?.name));
+  const files = scopes.map((scope) => configPath(ctx, scope)).join(" and ");
+  const { byDefault } = readProfiles(session.store.getState().options);
+  const overruled =
+    profile && byDefault && byDefault.name !== profile.name
+      ? ` In this project its own default, ${byDefault.name}, applies.`
+      : "";
+  return `New sessions start ${profile ? `in ${profile.name}` : "with no profile"}.${files && ` Saved in ${files}.`}${overruled}`;
+}
+
+function editProfiles(
+  session: Uses,
+  ctx: ExtensionContext,
+  scope: Scope,
+  edit: (profiles: JsonObject) => JsonObject,
+): Promise<void> {
+  return session.updateSettings(scope, (settings) => {
+    const { profiles } = objectIn(settings.tbox);
+    const [wrong] = Object.entries({ tbox: settings.tbox, "tbox.profiles": profiles }).filter(
+      ([, value]) => !isObject(value ?? {}),
+    );
+    if (wrong)
+      throw new Refusal(
+        `"${wrong[0]}" in ${configPath(ctx, scope)} must be an object. Nothing was saved. Fix it, then try again.`,
+      );
+    const edited = edit(objectIn(profiles));
+    return PROFILES.set(Object.keys(edited).length > 0 ? edited : undefined)(settings);
+  });
+}
+
+function keyOf(profiles: JsonObject, name: string): string | undefined {
+  return Object.keys(profiles).find((key) => plainName(key) === plainName(name));
+}

@@ -1,0 +1,109 @@
+import type { ReplyTo } from "../../bridge/reply.ts";
+import { lazyView } from "../../bridge/view.ts";
+import type { Command, Flag, Invocation, Parameter } from "../../commands/command.ts";
+import { JSON_FLAG } from "../../commands/command.ts";
+import { replyWithEffect } from "../../commands/effect.ts";
+import { describeIgnored } from "../../config/ignored.ts";
+import { DEFAULT_PROFILE, PROFILES, plainName, RESERVED_NAMES, readProfiles } from "../../config/profiles.ts";
+import type { Ignored } from "../../config/setting.ts";
+import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
+import type { Feature } from "../feature.ts";
+import { automaticProfiles } from "./automatic.ts";
+import { PROJECT_FLAG, remove, save, saveDefault } from "./files.ts";
+import type { Uses } from "./needs.ts";
+import { reportProfiles } from "./report.ts";
+import { addCycleShortcut, SHORTCUT } from "./shortcut.ts";
+import { describeSwitch, switchTo, usableProfile } from "./switch.ts";
+
+const pickerView = lazyView(() => import("../../../components/profiles/profile-picker.tsx"), "ProfilePicker");
+
+const DEFAULT_FLAG: Flag = { name: "default", summary: "Also for new sessions" };
+
+export function profiles(session: Uses, replyTo: ReplyTo): Feature {
+  const name: Parameter = {
+    label: "<name>",
+    read: (word) => word,
+    suggest: () =>
+      readProfiles(session.store.getState().options).all.map(({ name, definition }) => ({
+        value: name,
+        description: definition?.description,
+      })),
+  };
+  const usable: Parameter = { ...name, read: (word) => (RESERVED_NAMES.includes(plainName(word)) ? undefined : word) };
+  const tbox: Command[] = [
+    {
+      syntax: ["profile"],
+      flags: [JSON_FLAG],
+      summary: "Pick a profile, and see what each would change and cost",
+      run: (invocation) => pick(session, invocation),
+    },
+    {
+      syntax: ["profile", usable],
+      flags: [DEFAULT_FLAG],
+      summary: "Switch to a profile",
+      run: (invocation) => choose(session, invocation, invocation.arg(usable)),
+    },
+    {
+      syntax: ["profile", "off"],
+      flags: [DEFAULT_FLAG],
+      summary: "Leave the profile, and go back to your earlier choices",
+      run: (invocation) => choose(session, invocation, undefined),
+    },
+    {
+      syntax: ["profile", "save", name],
+      flags: [PROJECT_FLAG],
+      summary: "Save the present states as a profile",
+      run: (invocation) => save(session, invocation, invocation.arg(name)),
+    },
+    {
+      syntax: ["profile", "remove", name],
+      summary: "Delete a profile",
+      run: (invocation) => remove(session, invocation, invocation.arg(name)),
+    },
+  ];
+  const automatic = automaticProfiles(session, replyTo);
+  return {
+    tbox,
+    settings: [PROFILES, DEFAULT_PROFILE, SHORTCUT],
+    ...automatic,
+    onStart(event, ctx) {
+      addCycleShortcut(session, replyTo);
+      return automatic.onStart?.(event, ctx);
+    },
+  };
+}
+
+async function pick(session: Uses, invocation: Invocation): Promise<void> {
+  const { ctx, reply, has } = invocation;
+  await session.awaitServers(ctx);
+  const snapshot = session.rereadSettings();
+  const describe = (fault: Ignored): string => describeIgnored(ctx, fault);
+  if (has(JSON_FLAG)) return reply.json(reportProfiles(snapshot, describe));
+  let picked: { name: string | undefined; asDefault: boolean } | undefined;
+  const onPick = (name: string | undefined, asDefault: boolean): void => {
+    picked = { name, asDefault };
+  };
+  await reply.open(pickerView, { describe, onPick });
+  if (!picked) return;
+  const line = `/tbox profile ${picked.name ?? "off"}${picked.asDefault ? " --default" : ""}`;
+  return choose(session, { ...invocation, line }, picked.name, picked.asDefault);
+}
+
+async function choose(
+  session: Uses,
+  invocation: Invocation,
+  name: string | undefined,
+  asDefault = invocation.has(DEFAULT_FLAG),
+): Promise<void> {
+  const { ctx, line } = invocation;
+  session.refuseInSubagent();
+  await session.awaitServers(ctx);
+  const snapshot = session.rereadSettings();
+  const profile = name === undefined ? undefined : usableProfile(snapshot, ctx, name);
+  const refusal = refuseUnderFocus(snapshot, "a change of profile is");
+  if (refusal) throw refusal;
+  // First, so that a file which cannot be written leaves the tools as they are.
+  const saved = asDefault ? await saveDefault(session, ctx, profile) : "";
+  const receipt = switchTo(session, profile, line);
+  return replyWithEffect(invocation, receipt, [...describeSwitch(receipt), saved]);
+}

@@ -1,0 +1,95 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { describeMoves, describeRefused, describeStandIns } from "../../commands/receipt.ts";
+import { describeIgnored, ignoredForDistrust } from "../../config/ignored.ts";
+import type { StoredProfile } from "../../config/profiles.ts";
+import { entering, findProfile, readProfiles } from "../../config/profiles.ts";
+import { readUntrusted } from "../../config/settings.ts";
+import type { Receipt } from "../../pi/commit.ts";
+import { adapterServers, SERVER_PREFIX } from "../../policy/adapter-servers.ts";
+import { toolboxAbsence } from "../../policy/catalog.ts";
+import { toolState } from "../../policy/drift.ts";
+import type { Entry } from "../../policy/entries.ts";
+import { ENTRY, ownEntry } from "../../policy/entries.ts";
+import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
+import { toolsMatching } from "../../policy/plans/tool-rule.ts";
+import type { Profile } from "../../policy/profile.ts";
+import { namedIn, OTHERS } from "../../policy/profile.ts";
+import type { Policy } from "../../policy/resolve.ts";
+import { decisionOf } from "../../policy/resolve.ts";
+import { ruleMatches } from "../../policy/tool-rules.ts";
+import type { Toolset } from "../../policy/toolset.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { excerpt, labelled, listed, quoted } from "../../util/text.ts";
+import type { Uses } from "./needs.ts";
+
+/** Throws unless there is such a profile, and nothing in it is wrong. */
+export function usableProfile(snapshot: Snapshot, ctx: ExtensionContext, name: string): StoredProfile {
+  const profiles = readProfiles(snapshot.options);
+  const profile = findProfile(profiles, name);
+  if (profile?.definition) return profile;
+  if (profile) throw new Refusal(profile.faults.map((fault) => describeIgnored(ctx, fault)).join("\n"));
+  const causes = [...snapshot.problems, ...ignoredForDistrust(ctx, readUntrusted(ctx))];
+  const names = listed(
+    profiles.all.map((each) => each.name),
+    20,
+  );
+  throw new Refusal([`Unknown profile ${quoted(name)}. Name one of: ${names}`, ...causes].join("\n"));
+}
+
+/** The user's own choice of a profile, or of none. */
+export function choosing(profile: StoredProfile | undefined): Entry[] {
+  return profile ? entering(profile, "user") : [ownEntry(ENTRY.profile, { cause: "user" })];
+}
+
+export function switchTo(session: Uses, profile: StoredProfile | undefined, command: string): Receipt {
+  const refusal = refuseUnderFocus(session.store.getState(), "a change of profile is");
+  return session.commit(refusal ?? { entries: choosing(profile) }, { command });
+}
+
+/** What a reply says of a change of profile, before its effect on the request. */
+export function describeSwitch({ before, after, moved }: Receipt): string[] {
+  const { profile } = after.ledger;
+  const left = before.ledger.profile?.name;
+  if (!profile)
+    return [
+      left ? `Left the profile ${left}. Your earlier choices are back.` : "No profile is on.",
+      describeMoves(moved),
+    ];
+  const { name, definition } = profile;
+  const { missing, ambiguous } = namedIn(after.catalog, definition);
+  const isPinnedOn = (toolset: Toolset): boolean => {
+    const { tier, state } = decisionOf(after, toolset);
+    return (tier === "global" || tier === "project") && state === "on" && !toolset.isScriptOnly && !toolset.isScripted;
+  };
+  const pinned =
+    definition.toolsets?.[OTHERS] === "auto" ? [...after.catalog.toolsets.values()].filter(isPinnedOn) : [];
+  const isAuto = after.decisions.values().some(({ chosen }) => chosen === "auto");
+  return [
+    `Profile ${name}${definition.description ? `: ${excerpt(definition.description, 200)}` : "."}`,
+    describeMoves(moved),
+    labelled(
+      "Off, as they are not read-only",
+      [...after.barred].filter((tool) => before.active.has(tool) || toolState(before, tool) === "scripts"),
+    ),
+    labelled(
+      "Left on by their pins",
+      pinned.map(({ id }) => id),
+    ),
+    labelled("Missing here", [...missing, ...missingTools(after, definition)]),
+    labelled("Several toolsets answer to these, so only off applies; use their ids", ambiguous),
+    isAuto ? (toolboxAbsence(after.catalog) ?? "") : "",
+    describeRefused(after.raised.filter(after.isExcluded)),
+    describeStandIns(after),
+  ];
+}
+
+/** The keys of `tools` that match nothing here. */
+export function missingTools({ catalog }: Policy, { tools = {} }: Profile): string[] {
+  const servers = [...adapterServers(catalog.adapter, []).keys()];
+  const isHere = (key: string): boolean =>
+    catalog.tools.has(key) ||
+    toolsMatching(catalog, key).length > 0 ||
+    servers.some((name) => ruleMatches(key, SERVER_PREFIX + name));
+  return Object.keys(tools).filter((key) => !isHere(key));
+}
