@@ -8,6 +8,7 @@ import { defaults } from "./features/defaults/index.ts";
 import { discipline } from "./features/discipline/index.ts";
 import type { Feature } from "./features/feature.ts";
 import { focus } from "./features/focus/index.ts";
+import { fold } from "./features/fold/index.ts";
 import { groups } from "./features/groups/index.ts";
 import { profiles } from "./features/profiles/index.ts";
 import { slim } from "./features/slim/index.ts";
@@ -35,7 +36,17 @@ export function install(pi: ExtensionAPI): void {
 export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
   const { store, refresh, rescan, refreshSoon, commit, refuseInSubagent, updateSettings, awaitServers } = session;
   const { appendEntry, registerTools, noticeToolEdit, activationFor, priceSection } = session;
-  const { rereadSettings, addShortcut, callUndeclared, lastRequest, activeTools, allTools, flag, sessionDir } = session;
+  const {
+    compactsAt,
+    rereadSettings,
+    addShortcut,
+    callUndeclared,
+    lastRequest,
+    activeTools,
+    allTools,
+    flag,
+    sessionDir,
+  } = session;
   return [
     commandTools({ store, refresh, registerTools, activationFor, priceSection, activeTools, allTools }),
     discipline({ store, refresh, updateSettings, activationFor, activeTools }),
@@ -59,6 +70,7 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     focus({ store, refresh, rescan, commit, refuseInSubagent, flag, rereadSettings }, replyTo),
     defaults({ store, commit, refuseInSubagent, updateSettings, rereadSettings }),
     slim({ store, updateSettings, awaitServers }),
+    fold({ store, refresh, updateSettings, appendEntry, registerTools, activationFor, compactsAt }),
     groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
     toolbox({
       store,

@@ -1,7 +1,7 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { wordPattern } from "../../src/features/blackbox/query.ts";
 import { type BlackboxRecord, hasFailed, type Kind } from "../../src/features/blackbox/record.ts";
-import { type Line, type Span, strong } from "../common/line.ts";
+import { type Line, type Span, strong, toned } from "../common/line.ts";
 
 const KIND_TONES: Readonly<Record<Kind, ThemeColor>> = {
   prompt: "accent",
@@ -16,15 +16,20 @@ const KIND_TONES: Readonly<Record<Kind, ThemeColor>> = {
   compaction: "warning",
   branch: "syntaxString",
   toolset: "customMessageLabel",
+  fold: "muted",
 };
 
 export function toneOf(record: BlackboxRecord): ThemeColor {
   return hasFailed(record) ? "error" : KIND_TONES[record.kind];
 }
 
-/** The category, after a `!` if the record failed. */
+/** The category, after a `!` if the record failed, or else a `▸` if it is folded. */
 export function kindCell(record: BlackboxRecord, bold = false): Line {
-  return [hasFailed(record) ? strong("!", "error") : " ", " ", { text: record.kind, tone: toneOf(record), bold }];
+  return [
+    hasFailed(record) ? strong("!", "error") : record.folded ? toned("dim", "▸") : " ",
+    " ",
+    { text: record.kind, tone: toneOf(record), bold },
+  ];
 }
 
 /** The title with the search words marked. */

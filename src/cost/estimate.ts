@@ -19,6 +19,11 @@ export function tokensIn(chars: number): number {
   return Math.round(chars / CHARS_PER_TOKEN);
 }
 
+/** The tokens of a context window, less some for the answer. */
+export function roomForRequest(contextWindow: number): number {
+  return contextWindow - Math.min(4_000, contextWindow / 10);
+}
+
 export function estimate(chars: number, model: Model | undefined): Estimate {
   const tokens = tokensIn(chars);
   const rates = ratesOf(model, Math.max(tokens, model?.contextTokens ?? 0));

@@ -5,7 +5,7 @@ import type { Model } from "./wire.ts";
 const FEWEST_AHEAD = 20;
 
 /** What a token costs when it is sent anew, and when it is read from the cache. With no prices, only their ratio holds. */
-function cacheRates(model: Model | undefined, requestTokens: number): { anew: number; cached: number } {
+export function cacheRates(model: Model | undefined, requestTokens: number): { anew: number; cached: number } {
   const { input = 0, cacheWrite = 0, cacheRead = 0 } = ratesOf(model, requestTokens) ?? {};
   return { anew: Math.max(input, cacheWrite) || 1, cached: cacheRead || (input || cacheWrite || 1) / 10 };
 }

@@ -1,11 +1,14 @@
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import { emptyLedger, extendLedger, type Ledger } from "../policy/ledger.ts";
 
 type Sessions = ExtensionContext["sessionManager"];
 
 /** Folds only the entries added since the last call, so a request costs the same in a long session. */
-export function createBranchReader(onBranchChange: () => void): (sessions: Sessions) => Ledger {
-  let ledger = emptyLedger();
+export function createBranchReader<State>(
+  empty: () => State,
+  extend: (state: State, entries: readonly SessionEntry[]) => State,
+  onBranchChange: () => void = () => {},
+): (sessions: Sessions) => State {
+  let state = empty();
   let foldedLeaf: string | null = null;
   return (sessions) => {
     const leaf = sessions.getLeafId();
@@ -17,8 +20,8 @@ export function createBranchReader(onBranchChange: () => void): (sessions: Sessi
       id = entry?.parentId ?? null;
     }
     if (id !== foldedLeaf) onBranchChange();
-    ledger = extendLedger(id === foldedLeaf ? ledger : emptyLedger(), fresh.reverse());
+    state = extend(id === foldedLeaf ? state : empty(), fresh.reverse());
     foldedLeaf = leaf;
-    return ledger;
+    return state;
   };
 }

@@ -45,8 +45,8 @@ export class CostMeter implements CostSource {
   }
 
   /** At a start and after `/tree`, the last request is one that we did not see. */
-  noticeBranch({ options }: Snapshot): void {
-    this.#sentForm = schemaFormOf(this.effects, options);
+  noticeBranch(snapshot: Snapshot): void {
+    this.#sentForm = schemaFormOf(this.effects, snapshot);
     this.#sent = undefined;
     this.#history = undefined;
   }

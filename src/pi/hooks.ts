@@ -3,6 +3,7 @@ import type {
   ContextWithSystemEvent,
   ExtensionContext,
   InputEventResult,
+  SessionBeforeCompactEvent,
   SessionStartEvent,
   ToolCallEvent,
   ToolDefinition,
@@ -19,7 +20,7 @@ export type Messages = ContextWithSystemEvent["messages"];
  * Gives the request's messages anew, or nothing to leave them as they are. Its system messages are those
  * of the session, unless Pi has merged them for another extension.
  */
-export type RequestStep = (messages: Messages, mayBeMerged: boolean) => Messages | undefined;
+export type RequestStep = (messages: Messages, mayBeMerged: boolean, ctx: ExtensionContext) => Messages | undefined;
 
 /** What a feature adds to Pi, and the moments at which it may act. `lifecycle.ts` puts them in order. */
 export interface Hooks extends CostEffect {
@@ -46,6 +47,8 @@ export interface Hooks extends CostEffect {
   /** Not for a call that is blocked. */
   readonly onCall?: Hook<ToolCallEvent>;
   readonly onResult?: Hook<ToolResultEvent>;
+  /** Before Pi summarises the conversation. */
+  readonly onCompact?: Hook<SessionBeforeCompactEvent, { cancel: true } | undefined>;
   readonly onTurnEnd?: Hook<unknown>;
   readonly onSettled?: Hook<unknown>;
   readonly onShutdown?: Hook<unknown>;

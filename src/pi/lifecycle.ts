@@ -122,8 +122,8 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     meter.noticeRequest(store.getState());
   });
   for (const step of requestSteps) {
-    pi.on("context_with_system", (event) => {
-      const messages = step(event.messages, meter.neighbours.mayBeMerged);
+    pi.on("context_with_system", (event, ctx) => {
+      const messages = step(event.messages, meter.neighbours.mayBeMerged, ctx);
       return messages && { messages };
     });
   }
@@ -146,6 +146,8 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("agent_end", () => meter.neighbours.record(pi));
   pi.on("agent_end", () => void session.refresh());
   for (const hook of all("onSettled")) pi.on("agent_settled", hook);
+
+  for (const hook of all("onCompact")) pi.on("session_before_compact", hook);
 
   pi.on("session_shutdown", (event) => {
     noteShutdown(event);

@@ -6,7 +6,7 @@ import { optionsOf } from "../config/setting.ts";
 import { type ConfigFiles, configPath, pinsOf, readConfig, readUntrusted } from "../config/settings.ts";
 import { toolboxSettings } from "../config/toolbox-settings.ts";
 import type { ConfiguredServer } from "../policy/catalog.ts";
-import { emptyLedger } from "../policy/ledger.ts";
+import { emptyLedger, extendLedger } from "../policy/ledger.ts";
 import { type Pins, type PinTier, pinsIn } from "../policy/pins.ts";
 import { PROFILE_FLAG } from "../policy/profile.ts";
 import { type Policy, resolve } from "../policy/resolve.ts";
@@ -30,7 +30,7 @@ export class PolicyReader {
   readonly #isSubagent: boolean;
   readonly #pi: ExtensionAPI;
   readonly #catalogs: CatalogReader;
-  readonly #readBranch = createBranchReader(() => {
+  readonly #readBranch = createBranchReader(emptyLedger, extendLedger, () => {
     this.#changedBranch = true;
   });
   readonly #noLedger = emptyLedger();
@@ -71,8 +71,11 @@ export class PolicyReader {
     return this.#serverProblems;
   }
 
+  /** Keeps the same object while the files say the same, so that nothing is worked out again. */
   rereadSettings(): void {
-    this.#settings = this.#readSettings();
+    const [last, next] = [this.#settings, this.#readSettings()];
+    const textOf = (settings: Settings): string => JSON.stringify([settings, [...settings.untrustedPins.choices]]);
+    if (textOf(last) !== textOf(next)) this.#settings = next;
   }
 
   /** Pins hold still between these calls, so that a write to settings moves no tool by itself. */

@@ -103,6 +103,21 @@ export function sessionOf(runtime: Runtime) {
     activeTools: (): readonly string[] => writer.active(),
     allTools: (): readonly Tool[] => readTools(pi),
     flag: (name: string): unknown => pi.getFlag(name),
+    /** The tokens of a request past which Pi compacts. Undefined where it never does. */
+    compactsAt({
+      provider,
+      id,
+      contextWindow,
+    }: {
+      provider: string;
+      id: string;
+      contextWindow: number;
+    }): number | undefined {
+      const { enabled = true, reserveTokens = 16_384, modelOverrides } = pi.getSettings().compaction ?? {};
+      return enabled
+        ? contextWindow - (modelOverrides?.[`${provider}/${id}`]?.reserveTokens ?? reserveTokens)
+        : undefined;
+    },
     sessionDir: (): string | undefined => pi.getSettings().sessionDir,
   };
 }

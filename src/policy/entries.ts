@@ -24,6 +24,7 @@ export const ENTRY = {
   toolRules: "tbox-tool-rules",
   loans: "tbox-loans",
   profile: "tbox-profile",
+  fold: "tbox-fold",
   change: "tbox-change",
   held: "tbox-held",
   activated: "tbox-activated",
@@ -52,6 +53,8 @@ export const PROFILE = Type.Partial(
     toolsets: STATES,
     tools: STATES,
     readOnly: Type.Boolean(),
+    slim: Type.Boolean(),
+    fold: Type.Boolean(),
     models: Type.Array(TEXT, { description: 'a list of "provider/id" patterns' }),
   }),
   { additionalProperties: false },
@@ -81,6 +84,13 @@ const SHAPES = {
     definition: Type.Optional(PROFILE),
     /** `edit` is the same profile with another definition. */
     cause: Type.Enum(["user", "default", "model", "edit"]),
+  }),
+  [ENTRY.fold]: Type.Object({
+    /** `id` is the result's own entry, `note` what is sent in its place, and `chars` what that saves. */
+    results: Type.Array(Type.Object({ id: TEXT, note: TEXT, chars: Type.Number() })),
+    cause: Type.Enum(["saving", "expired", "model", "tools", "compaction", "window"]),
+    /** What was cached before, and is billed again. */
+    rebilledChars: Type.Number(),
   }),
   [ENTRY.change]: Type.Object({
     /** As a user would type it, with its slash, or the tool call that made the change. */

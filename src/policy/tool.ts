@@ -23,6 +23,7 @@ export interface ToolSource {
 
 export const ANCHOR_TOOL = "tbox_anchor";
 export const TOOLBOX_TOOL = "toolbox";
+export const RECALL_TOOL = "tbox_recall";
 
 /** Pi's own ways to a tool that it does not declare. */
 export const SCRIPT_ROUTES = ["codemode", "tool_search"];

@@ -1,4 +1,3 @@
-import type { Options } from "../config/setting.ts";
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
 import { type SchemaForm, WHOLE_SCHEMA } from "../cost/lean-schema.ts";
@@ -12,14 +11,15 @@ import { pinsIn } from "../policy/pins.ts";
 import { resolve } from "../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 import type { CostEffect, CostSource, Metering, Snapshot } from "./snapshot.ts";
+import type { Switches } from "./switches.ts";
 
 /** The tools that the next request offers, in Pi's order. */
 export function offeredTools({ active, masked }: LiveState): string[] {
   return [...active].filter((name) => name !== ANCHOR_TOOL && !masked.has(name));
 }
 
-export function schemaFormOf(effects: readonly CostEffect[], options: Options): SchemaForm {
-  return effects.map(({ schemaForm }) => schemaForm?.(options)).find(Boolean) ?? WHOLE_SCHEMA;
+export function schemaFormOf(effects: readonly CostEffect[], state: Switches): SchemaForm {
+  return effects.map(({ schemaForm }) => schemaForm?.(state)).find(Boolean) ?? WHOLE_SCHEMA;
 }
 
 export function setupOf(snapshot: Snapshot): Setup {
@@ -31,8 +31,8 @@ export function setupOf(snapshot: Snapshot): Setup {
 
 /** Completes a snapshot with its costs. */
 export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSource): Snapshot {
-  const { catalog, active, options } = state;
-  const form = schemaFormOf(source.effects, options);
+  const { catalog, active } = state;
+  const form = schemaFormOf(source.effects, state);
   const pricerOf = (): Pricer => source.pricer().withSchemas(form);
   const billFor = (names: () => Iterable<string>): (() => Bill) => {
     let last: { pricer: Pricer; bill: Bill } | undefined;

@@ -8,6 +8,7 @@ import type { Forecast } from "../cost/request/forecast.ts";
 import type { Sections } from "../cost/request/patch.ts";
 import type { LiveState } from "../policy/drift.ts";
 import type { PinTier } from "../policy/pins.ts";
+import type { Switches } from "./switches.ts";
 
 /** What a feature that can be switched saves in each request, or would save. */
 export interface Saving {
@@ -20,7 +21,7 @@ export interface Saving {
 
 /** How a feature changes what requests cost. */
 export interface CostEffect {
-  readonly schemaForm?: (options: Options) => SchemaForm | undefined;
+  readonly schemaForm?: (state: Switches) => SchemaForm | undefined;
   readonly saving?: (snapshot: Snapshot) => Saving;
   /** By name, what its tools' descriptions would be in that state. */
   readonly describeTools?: (live: LiveState) => Record<string, string>;

@@ -14,7 +14,17 @@ export interface LabelledQueries {
   readonly queries: [query: string, rightTools: string | string[]][];
 }
 
+/** The sizes of a real session: a prompt an item, and a reply of the model a step. */
+export type Trace = {
+  chars: number;
+  steps: {
+    chars: number;
+    calls: { tool: string; file?: number; argChars: number; resultChars: number; failed: boolean }[];
+  }[];
+}[];
+
 export interface Inputs {
+  readonly trace?: Trace;
   /** Repeated under new names to reach any number of tools. */
   readonly tools: readonly McpTool[];
   readonly toolSource: string;
@@ -29,10 +39,12 @@ export function readInputs({
   catalog,
   queries = [],
   servers,
+  trace: tracePath,
 }: {
   catalog?: string;
   queries?: string[];
   servers?: string;
+  trace?: string;
 }): Inputs {
   const tools = catalog ? Object.values<McpTool[]>(readJson(catalog)).flat() : generatedTools();
   if (tools.length === 0 || !tools.every((tool) => tool?.name && tool.inputSchema))
@@ -43,7 +55,9 @@ export function readInputs({
     throw new Error(`${path} is not { tools: { "<name>": "<description>" }, queries: [["<query>", "<name>"]] }.`);
   });
   const toolSource = catalog ? `copies of ${tools.length} from the catalog` : "generated";
-  return { tools, toolSource, labelled, servers: servers ? installedServers(servers) : undefined };
+  const trace = tracePath ? readJson(tracePath) : undefined;
+  if (tracePath && !trace?.[0]?.steps) throw new Error(`${tracePath} is not [{ chars, steps: [{ chars, calls }] }].`);
+  return { tools, toolSource, labelled, trace, servers: servers ? installedServers(servers) : undefined };
 }
 
 /** npm runs scripts in the package's folder, and a path is typed from the user's. */

@@ -10,6 +10,7 @@ import { ranking, search } from "./measures/search.ts";
 import { servers } from "./measures/servers.ts";
 import { startUp } from "./measures/start-up.ts";
 import { toggle } from "./measures/toggle.ts";
+import { trace } from "./measures/trace.ts";
 import { formatRow, HEADING, type Row } from "./rows.ts";
 
 const MEASURES: Record<string, (inputs: Inputs) => AsyncIterable<Row>> = {
@@ -25,9 +26,10 @@ const MEASURES: Record<string, (inputs: Inputs) => AsyncIterable<Row>> = {
   ranking,
   servers,
   bill,
+  trace,
 };
 
-const USAGE = `Usage: npm run bench -- [measure...] [--catalog <file>] [--queries <file>]... [--servers <folder>]
+const USAGE = `Usage: npm run bench -- [measure...] [--catalog <file>] [--queries <file>]... [--servers <folder>] [--trace <file>]
 Measures: ${Object.keys(MEASURES).join(", ")}. See docs/performance.md.`;
 
 /** Prints each row as it is measured, and gives the exit code. A missed target is a figure, not a failure. */
@@ -52,7 +54,7 @@ async function runBenchmark(args: string[]): Promise<number> {
 
 function parse(args: string[]): { names: string[]; inputs: Inputs } {
   const path = { type: "string" } as const;
-  const options = { catalog: path, queries: { ...path, multiple: true }, servers: path };
+  const options = { catalog: path, queries: { ...path, multiple: true }, servers: path, trace: path };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
   if (unknown !== undefined) throw new Error(`There is no measure named "${unknown}".`);

@@ -14,27 +14,27 @@ function piecesOf({ body }: ModelRequest): string[] {
 
 /** Characters, with the longest prefix that an earlier request shares at a tenth of the price. */
 export function billOf(requests: readonly ModelRequest[]): number {
-  const earlier: string[][] = [];
+  type Cache = Map<string, Cache>;
+  const root: Cache = new Map();
   let bill = 0;
-  for (const pieces of requests.map(piecesOf)) {
-    const cached = Math.max(0, ...earlier.map((other) => sharedChars(other, pieces)));
-    bill += pieces.join("").length - 0.9 * cached;
-    earlier.push(pieces);
+  for (const request of requests) {
+    let cache = root;
+    for (const piece of piecesOf(request)) {
+      const cached = cache.has(piece)
+        ? piece.length
+        : Math.max(0, ...cache.keys().map((other) => sharedChars(other, piece)));
+      bill += piece.length - 0.9 * cached;
+      if (!cache.has(piece)) cache.set(piece, new Map());
+      cache = cache.get(piece);
+    }
   }
   return Math.round(bill);
 }
 
-function sharedChars(one: readonly string[], other: readonly string[]): number {
-  let chars = 0;
-  for (const [at, piece] of one.entries()) {
-    if (piece !== other[at]) {
-      let same = 0;
-      while (same < piece.length && piece[same] === other[at]?.[same]) same++;
-      return chars + same;
-    }
-    chars += piece.length;
-  }
-  return chars;
+function sharedChars(one: string, other: string): number {
+  let same = 0;
+  while (same < one.length && one[same] === other[same]) same++;
+  return same;
 }
 
 export function keepsPrefix(last: ModelRequest, next: ModelRequest): boolean {

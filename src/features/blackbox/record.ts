@@ -30,6 +30,8 @@ export interface BlackboxRecord {
   readonly sections: readonly Section[];
   readonly status?: Status;
   readonly exitCode?: number;
+  /** A batch has replaced it with a note in requests. */
+  readonly folded?: boolean;
   readonly durationMs?: number;
   readonly tool?: string;
   readonly path?: string;
@@ -62,7 +64,8 @@ export const KINDS = {
   model: "Model changes",
   compaction: "Compaction summaries",
   branch: "Branch summaries",
-  toolset: "Toggles, focus and loans",
+  toolset: "Toggles, profiles, focus and loans",
+  fold: "Batches of folded results, and recalls",
 } as const;
 
 export type Kind = keyof typeof KINDS;

@@ -28,6 +28,7 @@ export function reportJson(report: Report): object {
     exitCode: record.exitCode,
     durationMs: record.durationMs,
     tool: record.tool,
+    folded: record.folded,
     path: record.path,
     calls: record.calls,
     toolsets: record.toolsets.map(({ id }) => id),

@@ -5,9 +5,9 @@ import type { BlackboxRecord } from "./record.ts";
 export const TRUNCATED = `Cut here: a record holds ${grouped(LIMITS.excerptChars)} characters. The session file has the rest.`;
 
 /** Such as `failed`, `exit 1`, `2.4 s`. */
-export function outcomeOf({ status, exitCode, durationMs }: BlackboxRecord): string[] {
+export function outcomeOf({ status, exitCode, durationMs, folded }: BlackboxRecord): string[] {
   const exit = exitCode === undefined ? undefined : `exit ${exitCode}`;
-  return [status, exit, duration(durationMs)].filter((part): part is string => Boolean(part));
+  return [status, exit, duration(durationMs), folded && "folded"].filter((part): part is string => Boolean(part));
 }
 
 export function duration(ms: number | undefined): string {

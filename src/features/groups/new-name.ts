@@ -7,7 +7,7 @@ import { type Command, commandWords } from "../feature.ts";
 const ALWAYS_RESERVED = ["on", "off", "auto", "edit", "add", "drop", "remove", "release", "restore"];
 
 /** Commands that came after a release in which a group could have their name. Such a group keeps its toggles. */
-export const LATER_WORDS = ["profile"];
+export const LATER_WORDS = ["profile", "fold"];
 
 /** What no new group may be called, in lower case. */
 export function reservedWords(commands: readonly Command[]): Set<string> {

@@ -10,7 +10,7 @@ import { stateSetBy, withRules } from "../../policy/tool-rules.ts";
 import type { ToolsetState } from "../../policy/toolset.ts";
 
 /** The present states as a profile, in the names and patterns that a person would write. */
-export function captureProfile(policy: Policy): Pick<Profile, "toolsets" | "tools" | "readOnly"> {
+export function captureProfile(policy: Policy): Profile {
   const { catalog, ledger } = policy;
   const current = ledger.profile?.definition ?? {};
   const { missing } = namedIn(catalog, current);
@@ -39,5 +39,12 @@ export function captureProfile(policy: Policy): Pick<Profile, "toolsets" | "tool
     // A tool that is left to Pi can only have been masked, and "auto" leaves it to Pi again.
     if (state !== chosenState(trial, name)) tools.set(name, state ?? "auto");
   }
-  return { toolsets, tools: tools.size > 0 ? Object.fromEntries(tools) : undefined, readOnly };
+  const { slim, fold } = current;
+  return {
+    toolsets,
+    tools: tools.size > 0 ? Object.fromEntries(tools) : undefined,
+    readOnly,
+    ...(slim !== undefined && { slim }),
+    ...(fold !== undefined && { fold }),
+  };
 }

@@ -1,4 +1,5 @@
 import { describeRebill } from "../../store/cache.ts";
+import { describeOverruling } from "../../store/switches.ts";
 import { type Command, type Feature, type Needs, SWITCH } from "../feature.ts";
 import { slimRequests } from "./request-step.ts";
 import { SLIM, SLIM_EFFECT } from "./saving.ts";
@@ -15,6 +16,7 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
         const snapshot = session.store.getState();
         const lines = [
           `Saved in your global settings. Slim is ${SLIM_EFFECT.saving(snapshot).text}.`,
+          describeOverruling(snapshot, "slim"),
           describeRebill(snapshot, snapshot.forecast()),
         ];
         await reply.say(lines.filter(Boolean).join("\n"));

@@ -3,7 +3,7 @@ import { type Cuts, planCuts, withCuts } from "../../cost/lean-schema.ts";
 import type { Hooks } from "../../pi/hooks.ts";
 import { systemMessagesIn } from "../../pi/request/system-messages.ts";
 import type { SnapshotStore } from "../../store/snapshot.ts";
-import { isSlim } from "./saving.ts";
+import { isSwitchedOn } from "../../store/switches.ts";
 
 type Declared = NonNullable<SystemMessage["toolsAdded"]>[number];
 
@@ -12,7 +12,7 @@ export function slimRequests(store: SnapshotStore): Hooks {
   let plans = new Map<string, Cuts>();
   return {
     editRequest(messages, mayBeMerged) {
-      if (!isSlim(store.getState().options)) return undefined;
+      if (!isSwitchedOn(store.getState(), "slim")) return undefined;
       const earlier = plans;
       plans = new Map();
       const slimTool = (tool: Declared, place: string): Declared => {

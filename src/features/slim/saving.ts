@@ -1,27 +1,24 @@
 import { Type } from "typebox";
-import { type Options, setting } from "../../config/setting.ts";
+import { setting } from "../../config/setting.ts";
 import { describeEstimate, estimate } from "../../cost/estimate.ts";
 import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "../../cost/lean-schema.ts";
 import { describeSetback, outlookOf, stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { CostEffect, Saving, Snapshot } from "../../store/snapshot.ts";
+import { isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
 
 export const SLIM = setting("slim", Type.Boolean(), { isGlobal: true });
 
-export function isSlim(options: Options): boolean {
-  return SLIM.read(options, "global").value === true;
-}
-
 export const SLIM_EFFECT = {
-  schemaForm: (options) => (isSlim(options) ? leanSchema : undefined),
+  schemaForm: (state) => (isSwitchedOn(state, "slim") ? leanSchema : undefined),
   saving(snapshot): Saving {
     const carried = (form: SchemaForm): number => {
       const pricer = snapshot.pricer().withSchemas(form);
       return pricer.bill(snapshot, offeredTools(snapshot)).total + sum(stillSentChars(snapshot, pricer).values());
     };
     const saved = estimate(carried(WHOLE_SCHEMA) - carried(leanSchema), snapshot.pricer().basis.model);
-    const amount = { enabled: isSlim(snapshot.options), ...saved };
+    const amount = { enabled: isSwitchedOn(snapshot, "slim"), ...saved };
     return { key: "slim", label: "Slim", amount, text: describe(snapshot, amount) };
   },
 } satisfies CostEffect;
@@ -29,6 +26,8 @@ export const SLIM_EFFECT = {
 function describe(snapshot: Snapshot, saving: Saving["amount"]): string {
   const { enabled, chars } = saving;
   if (chars === 0) return `${enabled ? "on" : "off"}, with nothing to remove from these tools`;
+  if (snapshot.ledger.profile?.definition.slim === false)
+    return `off in this profile; it would save ${describeEstimate(saving)}`;
   if (enabled) return `on, and saves ${describeEstimate(saving)}`;
   const outlook =
     snapshot.history().cachedTokens > 0 && outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });

@@ -35,6 +35,7 @@ const SETUPS: Record<string, Setup> = {
   slim: { exposure: "direct", route: ROUTES.declared, commands: ["slim on"] },
   "on demand, with loans": { exposure: "direct", route: ROUTES.loan, commands: ["all auto"] },
   "on demand": { exposure: "direct", route: ROUTES.call, commands: ["all auto"] },
+  "on demand and folding": { exposure: "direct", route: ROUTES.call, commands: ["all auto", "fold on"] },
 };
 const FORMATS = { OpenAI: "openai-completions", Anthropic: "anthropic-messages" } as const;
 
@@ -56,12 +57,27 @@ export async function* bill({ servers }: Inputs): AsyncIterable<Row> {
         figure: `${(bills[name] / 1e6).toFixed(3)}M chars`,
         ratio: `${times(ofDeclared)} declared${setup.commands ? `, ${ofCodemode.toFixed(3)}× codemode` : ""}`,
         ...(name === "on demand" && { target: "0.66×, 1.02×", met: ofDeclared <= 0.66 && ofCodemode <= 1.02 }),
+        ...(name.endsWith("folding") && { target: "0.75× codemode", met: ofCodemode <= 0.75 }),
       };
     }
+    const bare = SETUPS["bare Pi, all declared"];
+    const short = async (setup: Setup): Promise<number> => billFor(setup, lists, { api }, 5);
+    const ratio = (await short({ ...bare, commands: ["fold on"] })) / (await short(bare));
+    yield {
+      name: "  its first five prompts, with folding alone",
+      ratio: `${ratio.toFixed(3)}× declared`,
+      target: "1.02×",
+      met: ratio <= 1.02,
+    };
   }
 }
 
-async function billFor({ exposure, route, commands }: Setup, lists: Lists, model: ModelOptions): Promise<number> {
+async function billFor(
+  { exposure, route, commands }: Setup,
+  lists: Lists,
+  model: ModelOptions,
+  prompts = PROMPTS,
+): Promise<number> {
   const names = Object.keys(lists);
   // The real memory server has a resource, which brings in Pi's three resource tools.
   const standIn = (name: string): object =>
@@ -76,18 +92,20 @@ async function billFor({ exposure, route, commands }: Setup, lists: Lists, model
     const pi = await sandbox.rpc();
     for (const name of names) await pi.waitForTool(`mcp__${name}__${lists[name][0].name}`);
     for (const command of commands ?? []) await pi.command(`/tbox ${command}`);
-    const requests = await work(sandbox, pi, route, NEEDS, PROMPTS);
+    const requests = await work(sandbox, pi, route, NEEDS, prompts);
+    const needs = NEEDS.slice(0, Math.floor(prompts / 3));
     const ran = sandbox.calls().map(({ server, tool }) => `mcp__${server}__${tool}`);
     assert.deepEqual(
       ran,
-      NEEDS.map(({ tool }) => tool),
+      needs.map(({ tool }) => tool),
     );
-    const searches = sandbox.model.last.toolResults
+    const searches = requests
+      .flatMap(({ toolResults }) => toolResults.slice(-1))
       .filter(({ name }) => name !== "read")
       .map(({ text }) => text)
       .join();
     // A model that did not find its tool could not have called it.
-    for (const { tool } of route === ROUTES.declared ? [] : NEEDS)
+    for (const { tool } of route === ROUTES.declared ? [] : needs)
       assert.ok(searches.includes(tool.split("__")[2]), tool);
     return billOf(requests);
   } finally {

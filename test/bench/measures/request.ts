@@ -28,17 +28,24 @@ export async function* request(inputs: Inputs): AsyncIterable<Row> {
     { ...large, settings: busySettings(large.tools) },
     { ...small, settings: busySettings(small.tools) },
     { ...large, product: "none" } as const,
+    { ...large, settings: { tbox: { fold: true } } },
+    { ...small, settings: { tbox: { fold: true } } },
   ];
-  const [plain, plainTenth, busy, busyTenth, bare] = await withRigs(inputs, setups, async (...rigs) => {
-    const prompts = [];
-    for (const [index, rig] of rigs.entries()) prompts.push(await prompter(rig, setups[index]));
-    return alternate<Sample>(ROUNDS, ...prompts);
-  });
+  const [plain, plainTenth, busy, busyTenth, bare, folding, foldingTenth] = await withRigs(
+    inputs,
+    setups,
+    async (...rigs) => {
+      const prompts = [];
+      for (const [index, rig] of rigs.entries()) prompts.push(await prompter(rig, setups[index]));
+      return alternate<Sample>(ROUNDS, ...prompts);
+    },
+  );
   const ours = (samples: Sample[]): number => median(samples.map((sample) => sample.ours));
   const whole = (samples: Sample[]): number[] => samples.map((sample) => sample.whole);
   yield scaledRow("Our time per request, 1,000 tools, 10,000 entries", ours(plain), ours(plainTenth), 5);
   yield scaledRow("  a third off, a third on demand, slim on", ours(busy), ours(busyTenth), 5);
   yield scaledRow("  that session's first request", busy[0].ours, busyTenth[0].ours);
+  yield scaledRow("  with folding on, and nothing else", ours(folding), ours(foldingTenth), 5);
   yield {
     name: "  the whole prompt, Pi's work included",
     figure: ms(median(whole(plain))),
@@ -55,7 +62,8 @@ async function prompter(rig: Rig, setup): Promise<() => Promise<Sample>> {
       const [{ tools, body, raw }] = await pi.prompt();
       whole = performance.now() - start;
       assert.ok(body.messages.length > setup.entries);
-      const isBusy = setup.settings !== undefined;
+      const isBusy = setup.settings?.tbox.slim === true;
+      assert.equal(raw.includes("[Folded "), setup.settings?.tbox.fold === true);
       assert.equal(tools.includes("toolbox") && tools.length < setup.tools / 2, isBusy);
       assert.equal(raw.split('"$schema"').length < tools.length / 10, isBusy);
       rig.sandbox.model.requests.length = 0;

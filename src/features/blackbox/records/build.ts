@@ -1,9 +1,11 @@
 import type { Catalog } from "../../../policy/catalog.ts";
+import { ENTRY } from "../../../policy/entries.ts";
 import { itemsIn, type JsonObject, objectIn } from "../../../util/json.ts";
 import { oneLine } from "../../../util/text.ts";
 import type { BlackboxRecord, Draft } from "../record.ts";
 import { excerpts, titleOf } from "./excerpt.ts";
 import { stringIn, timeOf } from "./fields.ts";
+import { batchDraft, foldedIn } from "./folds.ts";
 import { MARKER, noteIn } from "./marker.ts";
 import { assistantDrafts, modelDraft, promptDraft, proseDraft } from "./messages.ts";
 import { Owners } from "./owners.ts";
@@ -17,9 +19,12 @@ export function buildRecords(branch: readonly unknown[], catalog: Catalog): Blac
   const owners = new Owners(catalog);
   const changes = toolsetDrafts(entries, owners);
   const calls = new Map<unknown, JsonObject>();
+  const folded = foldedIn(entries);
   return entries.flatMap((entry, index) => {
     const change = changes.get(index);
-    return (change ? [change] : draftsOf(entry, calls)).map((draft) => finished(draft, entry, owners));
+    return (change ? [change] : draftsOf(entry, calls)).map((draft) =>
+      finished(draft, entry, owners, folded.has(entry.id)),
+    );
   });
 }
 
@@ -34,6 +39,7 @@ function draftsOf(entry: JsonObject, calls: Map<unknown, JsonObject>): Draft[] {
     case "branch_summary":
       return [proseDraft("branch", stringIn(entry.summary), "Left a branch: ")];
     case "custom": {
+      if (entry.customType === ENTRY.fold) return [batchDraft(entry.data)];
       const note = entry.customType === MARKER ? noteIn(entry.data) : undefined;
       return note === undefined ? [] : [proseDraft("decision", note)];
     }
@@ -64,7 +70,7 @@ function messageDrafts(message: JsonObject, calls: Map<unknown, JsonObject>): Dr
   }
 }
 
-function finished(draft: Draft, entry: JsonObject, owners: Owners): BlackboxRecord {
+function finished(draft: Draft, entry: JsonObject, owners: Owners, isFolded: boolean): BlackboxRecord {
   const { kind, status, exitCode, durationMs, tool, path, calls, tools = [], toolsetIds = [] } = draft;
   return {
     id: oneLine(stringIn(entry.id)),
@@ -74,6 +80,7 @@ function finished(draft: Draft, entry: JsonObject, owners: Owners): BlackboxReco
     sections: excerpts(draft.sections),
     status,
     exitCode,
+    folded: isFolded || undefined,
     durationMs,
     tool,
     path,

@@ -1,5 +1,5 @@
 import { nestedCallsIn } from "../../../policy/calls.ts";
-import { TOOLBOX_TOOL } from "../../../policy/tool.ts";
+import { RECALL_TOOL, TOOLBOX_TOOL } from "../../../policy/tool.ts";
 import { type JsonObject, objectIn } from "../../../util/json.ts";
 import type { Draft, Section, Status } from "../record.ts";
 import { titleOf } from "./excerpt.ts";
@@ -17,8 +17,10 @@ export function toolDraft(stored: JsonObject, made: JsonObject): Draft {
   const nested = nestedCallsOf(result);
   const called = nested?.calls.map((call) => call.tool) ?? [];
   const draft = describe(tool, call.arguments, output, status, called);
+  const recalled = tool === RECALL_TOOL && status === "completed" && titleOf(stringIn(objectIn(result.details).tool));
   return {
     ...draft,
+    ...(recalled && { kind: "fold", title: `${draft.title} (${recalled})` }),
     sections: nested ? draft.sections.toSpliced(-1, 0, nested.section) : draft.sections,
     status,
     durationMs: numberIn(result.durationMs),

@@ -1,5 +1,5 @@
 import { readGroups } from "../../../config/groups-file.ts";
-import { tokensIn } from "../../../cost/estimate.ts";
+import { roomForRequest, tokensIn } from "../../../cost/estimate.ts";
 import { selectLoans } from "../../../store/loans.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { totalChars } from "../../../store/summaries.ts";
@@ -13,8 +13,6 @@ import { passGate, throughGate } from "../risk-gate.ts";
 import { type ActionContext, charsOf, type Outcome } from "./action.ts";
 
 const MOST_NAMES = 60;
-/** A loan leaves this much of the window for the answer, or a tenth of a small one. */
-const ANSWER_TOKENS = 4_000;
 
 export async function activate(call: Call, context: ActionContext): Promise<Outcome> {
   const { session } = context;
@@ -59,7 +57,7 @@ function refuseOverflow(snapshot: Snapshot, { grants }: LoanPlan, { session, ctx
   const sent = session.lastRequest(ctx);
   const since = selectLoans(snapshot).filter(({ tool, active }) => active && !sent?.has(tool));
   const used = (usage.tokens ?? tokensIn(snapshot.forecast().chars)) + tokensIn(totalChars(since));
-  const left = usage.contextWindow - used - Math.min(ANSWER_TOKENS, usage.contextWindow / 10);
+  const left = roomForRequest(usage.contextWindow) - used;
   const needed = tokensIn(charsOf(snapshot, added));
   if (needed <= left) return;
   const isCallable = added.some((name) => snapshot.catalog.tools.get(name)?.exposure !== "model-only");

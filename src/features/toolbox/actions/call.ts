@@ -68,7 +68,13 @@ export async function callTool(call: Call, context: CallContext): Promise<AgentT
   const isWrong = isError && first?.type === "text" && WRONG_ARGUMENTS.test(first.text);
   const guidelines = isUndeclared && !isWrong ? untoldGuidelines(tool, ctx) : [];
   const notes = isWrong ? briefing() : guidelines.length > 0 ? [`Guidelines for ${tool.name}:`, ...guidelines] : [];
-  return { ...outcome, content: [...outcome.content, ...(notes.length > 0 ? textOf(notes) : [])], isError };
+  if (notes.length === 0) return { ...outcome, isError };
+  return {
+    ...outcome,
+    content: [...outcome.content, ...textOf(notes)],
+    details: { ...outcome.details, briefed: true },
+    isError,
+  };
 }
 
 function targetOf({ catalog }: Snapshot, { tool, toolsets }: Call): Tool {

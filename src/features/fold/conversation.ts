@@ -1,0 +1,93 @@
+import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
+import { estimateTokens } from "@earendil-works/pi-coding-agent";
+import { tokensIn } from "../../cost/estimate.ts";
+import type { Messages } from "../../pi/hooks.ts";
+import { TOOLBOX_TOOL } from "../../policy/tool.ts";
+import { sum } from "../../util/lists.ts";
+import type { Journal, Stored } from "./journal.ts";
+import { storedAs } from "./journal.ts";
+import { callOf, cut, folded, noteFor } from "./notes.ts";
+import type { Terms } from "./settings.ts";
+import { charsOf, frameOf } from "./sizes.ts";
+
+/** Below this, a note would save too little to be worth a recall. */
+const SHORT_CHARS = 250;
+/** The same for the last read of a file that the model has edited since, which it is the likeliest to want back. */
+const WORKING_FILE_CHARS = 4_000;
+
+/** A result that may be folded now. */
+export interface Candidate {
+  readonly id: string;
+  readonly note: string;
+  /** What folding it saves. */
+  readonly chars: number;
+  /** The cached text from it on, with it and all later candidates folded. */
+  readonly rebilledChars: number;
+}
+
+/** The messages as they are sent, with what is folded so far. */
+export function asSent(messages: Messages, journal: Journal, terms: Terms): Messages {
+  return messages.map((message) => {
+    const stored = message.role === "toolResult" && storedAs(journal, message);
+    if (!stored) return message;
+    return stored.note === undefined ? cut(message, stored, terms) : folded(message, stored.note);
+  });
+}
+
+/** Newest first. Unless `all`, only those after the last that is folded: to reach the others costs more of the cache. */
+export function findCandidates(
+  sent: Messages,
+  journal: Journal,
+  terms: Terms,
+  skills: ReadonlySet<string>,
+  all: boolean,
+): Candidate[] {
+  const candidates: Candidate[] = [];
+  let [after, cached, isAnswered] = [0, 0, false];
+  for (let at = sent.length - 1; at >= 0; at--) {
+    const message = sent[at] as Messages[number];
+    let chars = charsOf(message);
+    const isOld = isAnswered && after >= terms.recentChars;
+    const frame = frameOf(message);
+    after += chars + frame;
+    const stored = isOld && message.role === "toolResult" && storedAs(journal, message);
+    if (stored && stored.note !== undefined && !all) break;
+    if (
+      stored &&
+      stored.note === undefined &&
+      chars > (stored.isWorkedOn ? WORKING_FILE_CHARS : SHORT_CHARS) &&
+      !staysWhole(stored, terms, skills)
+    ) {
+      const note = noteFor(stored, cut(stored.message, stored, terms) === stored.message ? message : stored.message);
+      const saved = chars - charsOf(folded(message, note));
+      chars -= saved;
+      if (saved > 0) candidates.push({ id: stored.id, note, chars: saved, rebilledChars: cached + chars });
+    }
+    if (isAnswered) cached += chars + frame;
+    isAnswered ||= message.role === "assistant" && message.stopReason !== "error" && message.stopReason !== "aborted";
+  }
+  return candidates;
+}
+
+/** Instructions do not grow old: a skill, and what `toolbox` says of its tools. */
+function staysWhole(stored: Stored, { isExempt }: Terms, skills: ReadonlySet<string>): boolean {
+  const { tool, args } = callOf(stored);
+  const subject = tool === "read" ? args.path : tool === "bash" ? args.command : undefined;
+  const isSkill =
+    typeof subject === "string" &&
+    (subject.includes("SKILL.md") || skills.values().some((end) => subject.endsWith(end)));
+  return isSkill || tool === TOOLBOX_TOOL || isExempt(tool);
+}
+
+/** By the provider's count of the last request, where that still holds, as Pi reckons it. */
+export function tokensOf(sent: Messages, { answer, gap }: Journal): number {
+  const { input = 0, output = 0, cacheRead = 0, cacheWrite = 0 } = answer?.usage ?? {};
+  const counted = input + output + cacheRead + cacheWrite;
+  const last = sent.findLastIndex((message) => message.role === "assistant" && message.timestamp === answer?.timestamp);
+  if (counted > 0 && last >= 0 && !gap.isCompacted)
+    return counted + sum(sent.slice(last + 1).map(estimateTokens)) - tokensIn(gap.foldedChars);
+  const system = getCurrentSystemMessage(sent.filter((message) => message.role === "system"));
+  return (
+    (system ? estimateTokens(system) : 0) + tokensIn(sum(sent.map((message) => charsOf(message) + frameOf(message))))
+  );
+}

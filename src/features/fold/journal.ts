@@ -1,0 +1,116 @@
+import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { Patch } from "../../cost/request/patch.ts";
+import type { EntryData } from "../../policy/entries.ts";
+import { dataOf, ENTRY } from "../../policy/entries.ts";
+import { objectIn } from "../../util/json.ts";
+
+export type Batch = EntryData<typeof ENTRY.fold>;
+
+/** A result as the session stores it. */
+export interface Stored {
+  /** Its entry's, which a fork keeps and Blackbox shows. */
+  readonly id: string;
+  readonly message: ToolResultMessage;
+  readonly call: ToolCall | undefined;
+  /** It is the last read of a file that has been edited since. */
+  isWorkedOn?: boolean;
+  /** Set once it is folded. */
+  note?: string;
+  /** What another extension has durably put in its place. */
+  replacement?: ToolResultMessage["content"];
+}
+
+/** What has happened on the branch since the model last answered. */
+interface Gap {
+  /** When the provider last had the prefix, in milliseconds since 1970. */
+  warmAt: number;
+  patches: Patch[];
+  isCompacted: boolean;
+  foldedChars: number;
+}
+
+/** What folding needs to know of a branch. It is extended in place, as it changes with every request. */
+export interface Journal {
+  /** By `toolCallId`, which some providers use again. */
+  readonly results: Map<string, Stored[]>;
+  readonly byId: Map<string, Stored>;
+  /** By path, as the model wrote it. */
+  readonly lastReads: Map<unknown, Stored>;
+  calls: readonly ToolCall[];
+  answer: AssistantMessage | undefined;
+  gap: Gap;
+  requests: number;
+  foldedChars: number;
+}
+
+export function emptyJournal(): Journal {
+  return {
+    results: new Map(),
+    byId: new Map(),
+    lastReads: new Map(),
+    calls: [],
+    answer: undefined,
+    gap: gapFrom(0),
+    requests: 0,
+    foldedChars: 0,
+  };
+}
+
+export function extendJournal(journal: Journal, entries: readonly SessionEntry[]): Journal {
+  for (const entry of entries) {
+    if (entry.type === "message") addMessage(journal, entry);
+    else if (entry.type === "compaction") journal.gap.isCompacted = true;
+    else if (entry.type === "usage" && entry.kind === "cache_warm") journal.gap.warmAt = Date.parse(entry.timestamp);
+    else if (entry.type === "custom" && entry.customType === ENTRY.fold) addBatch(journal, entry.data);
+    else if (entry.type === "context_edit") {
+      const [stored, content = []] = [journal.byId.get(entry.targetId), entry.replacement?.content];
+      if (stored)
+        stored.replacement = (
+          typeof content === "string" ? [{ type: "text", text: content }] : content
+        ) as Stored["replacement"];
+    }
+  }
+  return journal;
+}
+
+/** Undefined for a result that another extension has made up, which could not be recalled. */
+export function storedAs({ results }: Journal, { toolCallId, timestamp }: ToolResultMessage): Stored | undefined {
+  const namesakes = results.get(toolCallId);
+  return namesakes?.length === 1 ? namesakes[0] : namesakes?.findLast(({ message }) => message.timestamp === timestamp);
+}
+
+function addMessage(journal: Journal, { id, message, timestamp }: Extract<SessionEntry, { type: "message" }>): void {
+  if (message.role === "system") journal.gap.patches.push(message);
+  if (message.role === "assistant") {
+    journal.calls = message.content.filter((block) => block.type === "toolCall");
+    if (message.stopReason === "error" || message.stopReason === "aborted") return;
+    Object.assign(journal, { answer: message, gap: gapFrom(Date.parse(timestamp)), requests: journal.requests + 1 });
+  }
+  if (message.role === "toolResult") {
+    const stored = { id, message, call: journal.calls.find((call) => call.id === message.toolCallId) };
+    const namesakes = journal.results.get(message.toolCallId) ?? [];
+    namesakes.push(stored);
+    journal.results.set(message.toolCallId, namesakes);
+    journal.byId.set(id, stored);
+    const path = objectIn(stored.call?.arguments).path;
+    const last = journal.lastReads.get(path);
+    if (message.isError || !["read", "edit", "write"].includes(message.toolName)) return;
+    if (last) last.isWorkedOn = message.toolName === "edit";
+    if (message.toolName === "read") journal.lastReads.set(path, stored);
+  }
+}
+
+function addBatch(journal: Journal, data: unknown): void {
+  for (const { id, note, chars } of dataOf(ENTRY.fold, data).results ?? []) {
+    const stored = journal.byId.get(id);
+    if (!stored) continue;
+    stored.note = note;
+    journal.foldedChars += chars;
+    journal.gap.foldedChars += chars;
+  }
+}
+
+function gapFrom(warmAt: number): Gap {
+  return { warmAt, patches: [], isCompacted: false, foldedChars: 0 };
+}
