@@ -1,4 +1,5 @@
 import type { Receipt } from "../pi/commit.ts";
+import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { describeRebill, describeStillSent, effectOf, selectStillSent } from "../store/cache.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { describeTooManyTools } from "../store/warnings.ts";
@@ -53,7 +54,15 @@ export function describeCache({ before, after }: Pick<Receipt, "before" | "after
 /** On demand is no saving by itself: `toolbox` has a cost, and some providers keep what they were sent. */
 function describeOnDemand(before: Snapshot, after: Snapshot, growth: number): string {
   const wasDeclared = (name: string): boolean => before.active.has(name) && !before.onDemand.has(name);
-  if (growth <= 0 || !after.onDemand.values().some(wasDeclared)) return "";
+  if (growth <= 0) return "";
+  // What comes back from off costs more, and would cost more yet if it were on.
+  const isRaised = before.masked
+    .entries()
+    .some(
+      ([name, mask]) =>
+        mask !== "on-demand" && name !== TOOLBOX_TOOL && (after.onDemand.has(name) || !after.masked.has(name)),
+    );
+  if (isRaised || !after.onDemand.values().some(wasDeclared)) return "";
   return after.bill().total < before.bill().total
     ? "That raises this session's bill. On demand saves here only from a session's start: /tbox defaults save keeps it."
     : "That raises the bill: toolbox costs more than these tools do. Leave them on, or put larger ones on demand too.";

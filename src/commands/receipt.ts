@@ -19,13 +19,16 @@ export function describeToggle(receipt: Receipt, named: readonly Toolset[], stat
   const word = STATE_WORDS[state];
   const already = `${listed([...ids])} ${ids.size === 1 ? "is" : "are"} already ${word}.`;
   const scriptOnly = state === "auto" ? named.flatMap(({ id, isScriptOnly }) => (isScriptOnly ? id : [])) : [];
+  const isOnlyScripts = scriptOnly.length === named.length && direct.length === 0;
   const unmoved = added.length > 0 ? `${already} Missing tools are back.` : already;
   // A bulk command had left on the tools that stand in for a built-in.
   const isCompleted = named.some(({ standIns }) => standIns.some((name) => removed.includes(name)));
   const why = state === "off" ? "they require it" : "required";
   return [
     direct.length > 0 ? describeMoves(direct) : isCompleted ? `Now ${word} whole: ${listed([...ids])}` : unmoved,
-    labelled("On is already on demand for those that only scripts and tool_search reach", scriptOnly),
+    isOnlyScripts
+      ? "Only scripts and tool_search reach its tools."
+      : labelled("On is already on demand for those that only scripts and tool_search reach", scriptOnly),
     cascaded.length > 0 ? `Also ${word} (${why}): ${listed(cascaded.map(({ id }) => id))}` : "",
     ...caveats(snapshot, named, state),
   ];

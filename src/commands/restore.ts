@@ -2,7 +2,8 @@ import { readProfiles, startingEntries } from "../config/profiles.ts";
 import type { Receipt } from "../pi/commit.ts";
 import type { Needs } from "../pi/session.ts";
 import { planRestore } from "../policy/plans/focus.ts";
-import type { Snapshot } from "../store/snapshot.ts";
+import { BUILT_IN_NAMES } from "../policy/tool.ts";
+import { labelled } from "../util/text.ts";
 import type { Invocation } from "./command.ts";
 
 /** Goes back to what a new session would start with. */
@@ -12,8 +13,19 @@ export function restoreDefaults(session: Needs<"commit" | "rereadSettings">, { c
   return session.commit(plan, { command: line, rereadPins: true });
 }
 
-export function describeProfile({ ledger: { profile } }: Snapshot): string {
-  return profile
-    ? `The profile is ${profile.name}, as ${profile.cause === "model" ? "for this model" : "in a new session"}.`
-    : "";
+export function describeProfile(receipt: Receipt): string[] {
+  const { profile } = receipt.after.ledger;
+  return [
+    profile
+      ? `The profile is ${profile.name}, as ${profile.cause === "model" ? "for this model" : "in a new session"}.`
+      : "",
+    ...describeLeaving(receipt),
+  ];
+}
+
+/** Tools that write must not come back unnamed. */
+export function describeLeaving({ before, after, added }: Receipt): string[] {
+  const left = before.ledger.profile?.name;
+  const back = added.filter((name) => BUILT_IN_NAMES.has(name) && before.masked.has(name));
+  return [left && left !== after.ledger.profile?.name ? `Left the profile ${left}.` : "", labelled("Back on", back)];
 }

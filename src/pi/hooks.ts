@@ -11,16 +11,21 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { DeclaredSetting } from "../config/setting.ts";
 import type { CostEffect } from "../store/snapshot.ts";
+import type { Places } from "./request/places.ts";
 
 type Hook<Event, Result = void> = (event: Event, ctx: ExtensionContext) => Result | Promise<Result>;
 
 export type Messages = ContextWithSystemEvent["messages"];
 
-/**
- * Gives the request's messages anew, or nothing to leave them as they are. Its system messages are those
- * of the session, unless Pi has merged them for another extension.
- */
-export type RequestStep = (messages: Messages, mayBeMerged: boolean, ctx: ExtensionContext) => Messages | undefined;
+export interface RequestFacts {
+  readonly places: Places;
+  /** The system messages are those of the session, unless Pi has merged them for another extension. */
+  readonly mayBeMerged: boolean;
+  readonly ctx: ExtensionContext;
+}
+
+/** Gives the request's messages anew, each in its place, or nothing to leave them as they are. */
+export type RequestStep = (messages: Messages, facts: RequestFacts) => Messages | undefined;
 
 /** What a feature adds to Pi, and the moments at which it may act. `lifecycle.ts` puts them in order. */
 export interface Hooks extends CostEffect {

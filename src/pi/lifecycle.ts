@@ -8,6 +8,7 @@ import { followOwnerDisables } from "./owner-disables.ts";
 import { blockWhatIsOff } from "./request/block.ts";
 import { explainAbsence } from "./request/explain-absence.ts";
 import { scrubResourceList } from "./request/mcp-resources.ts";
+import { createPlaceFinder } from "./request/places.ts";
 import { scrubSearchResult } from "./request/scrub-discovery.ts";
 import { createRequestScrubber } from "./request/scrub-request.ts";
 import { createRequestShortener } from "./request/shorten-request.ts";
@@ -57,7 +58,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     for (const stop of stops) stop();
     stops = [
       ...onToolsetEvents(pi.events, runtime.refreshSoon),
-      denyAdapterCalls(pi.events, policy),
+      denyAdapterCalls(pi.events, policy, runtime.undeclaredCalls),
       followOwnerDisables(session),
     ];
     runtime.start(ctx);
@@ -111,19 +112,24 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   pi.on("agent_start", hurry);
   pi.on("agent_start", runtime.staleAnswer.forget);
-  pi.on("agent_start", createToolCountWarning(runtime));
+
   for (const hook of all("onRun")) pi.on("agent_start", hook);
 
   // What is off goes first, so that no later step sees it. Shortening goes last, as the others need whole sections.
-  const shortener = createRequestShortener(pi, store, () => runtime.reconciler?.reader.ctx);
+  const shortener = createRequestShortener(pi, store);
   const requestSteps: readonly RequestStep[] = [createRequestScrubber(policy), ...all("editRequest"), shortener];
+  const warnOfToolCount = createToolCountWarning(runtime);
+  const findPlaces = createPlaceFinder();
+  let places = findPlaces([]);
   pi.on("context_with_system", ({ messages }, ctx) => {
+    places = findPlaces(messages);
     meter.neighbours.noticeRequest(messages, ctx);
     meter.noticeRequest(store.getState());
+    warnOfToolCount(ctx);
   });
   for (const step of requestSteps) {
     pi.on("context_with_system", (event, ctx) => {
-      const messages = step(event.messages, meter.neighbours.mayBeMerged, ctx);
+      const messages = step(event.messages, { places, mayBeMerged: meter.neighbours.mayBeMerged, ctx });
       return messages && { messages };
     });
   }

@@ -15,6 +15,7 @@ export function createPublisher({ store, writer, meter }: Parts, reader: PolicyR
   const [isExcluded, toolFlags] = [readToolExclusions(), readToolFlags()];
   let settings: Settings | undefined;
   let serverProblems: readonly string[] = [];
+  let lastActive: readonly string[] = [];
   return (policy) => {
     const last = store.getState();
     const [active, { expected }] = [writer.active(), writer.memory];
@@ -23,11 +24,11 @@ export function createPublisher({ store, writer, meter }: Parts, reader: PolicyR
       settings === reader.settings &&
       sameItems(serverProblems, reader.serverProblems) &&
       last.expected === expected &&
-      last.active.size === active.length &&
-      active.every((name) => last.active.has(name));
+      sameItems(lastActive, active);
     if (unchanged) return;
 
     ({ settings, serverProblems } = reader);
+    lastActive = active;
     const state = {
       ...policy,
       active: new Set(active),

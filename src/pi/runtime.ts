@@ -6,6 +6,7 @@ import { isMcpResourceTool, type ToolSource } from "../policy/tool.ts";
 import { blankSnapshot } from "../store/metering.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { coalesced } from "../util/coalesce.ts";
+import { sameItems } from "../util/lists.ts";
 import { createActivation } from "./activation.ts";
 import { CatalogReader } from "./catalog-reader.ts";
 import { CostMeter } from "./cost-meter.ts";
@@ -104,7 +105,10 @@ export class Runtime {
     }
     if (!policy) return [];
     this.#judgeWrites(policy, active);
-    if (!this.writer.pending) this.refreshSoon();
+    // Pi also calls this for every request, when nothing has moved.
+    const isNews =
+      !sameItems(active, [...this.store.getState().active]) || policy.masked !== this.store.getState().masked;
+    if (!this.writer.pending && isNews) this.refreshSoon();
     this.#loadout = loadout;
     if (!this.writer.pending) this.askResourceServers();
     return active.filter((name) => policy.masked.has(name));

@@ -31,6 +31,10 @@ export class UndeclaredCalls {
     }
   }
 
+  isRunning(tool: string): boolean {
+    return this.#running.values().some(({ reaches }) => reaches.includes(tool));
+  }
+
   /** A script that runs meanwhile finds the tool active too. Pi's id for a nested call starts with its caller's. */
   allows({ toolName, toolCallId, parentToolCallId }: ToolCallEvent): boolean {
     const covers = ({ callerId, reaches }: UndeclaredCall): boolean =>

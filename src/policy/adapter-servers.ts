@@ -1,3 +1,4 @@
+import { isPattern } from "../util/pattern.ts";
 import type { Tool } from "./tool.ts";
 
 /** pi-mcp-adapter is one extension, whose tools name their server by a prefix and in no other way. */
@@ -31,7 +32,7 @@ export function adapterServers(
   rules: readonly { readonly pattern: string }[],
 ): Map<string, string[]> {
   if (!adapter) return new Map();
-  const ruled = rules.flatMap(({ pattern }) => serverNamedBy(pattern) ?? []);
+  const ruled = rules.flatMap(({ pattern }) => (isPattern(pattern) ? [] : (serverNamedBy(pattern) ?? [])));
   const known = new Map((adapter.servers ?? ruled).map((server): [string, string[]] => [server, []]));
   const prefixes = [...known.keys()].flatMap((server) =>
     [server, server.replace(/-?mcp$/i, "")].map((form) => ({ server, prefix: `${plain(form)}_` })),

@@ -17,13 +17,21 @@ export function offTargetOf(policy: Policy, proxy: string, { tool, server }: Jso
   return [...policy.masked.keys()].find(
     (name) =>
       names.includes(fold(name)) &&
-      isOff(policy, name) &&
+      (isOff(policy, name) || isGated(policy, name, proxy)) &&
       policy.catalog.tools.get(name)?.sourceInfo.path === via.sourceInfo.path,
   );
 }
 
 /** A tool that the adapter has not registered, or has under no prefix, is off by a rule and with its server's proxy. */
-export function isAdapterToolOff(policy: Policy, server: string, name: string): boolean {
+export function isAdapterToolOff(
+  policy: Policy,
+  server: string,
+  name: string,
+  isCalled: (tool: string) => boolean,
+): boolean {
+  const own = policy.catalog.tools.has(name) ? name : `mcp__${mcpServerName(server)}`;
+  const routes = ADAPTER_ROUTES.filter((route) => policy.catalog.tools.has(route) && !isOff(policy, route));
+  if (!isCalled(own) && routes.some((route) => isGated(policy, own, route))) return true;
   const rule = ruleReader(policy.rules)(name, SERVER_PREFIX + server);
   if (policy.catalog.tools.has(name)) return isOff(policy, name) || rule?.enabled === false;
   const isBarred = policy.ledger.profile?.definition.readOnly === true && !isLowRisk(policy.lowRisk, { name });
@@ -47,7 +55,12 @@ export function describeAdapterRoutes({ catalog, masked }: Policy, patterns: rea
   );
 }
 
-/** On demand is not off: the proxy itself had to be borrowed. */
+/** On demand by a rule while a route to it is declared, so that nothing has passed the gate of `toolbox`. */
+function isGated({ masked, onDemand }: Policy, name: string, route: string): boolean {
+  return masked.get(name) === "on-demand" && !onDemand.has(route);
+}
+
+/** On demand is not off where the route itself had to be borrowed. */
 function isOff({ masked }: Policy, name: string): boolean {
   return masked.has(name) && masked.get(name) !== "on-demand";
 }

@@ -50,7 +50,10 @@ export function ruleReader<Rule extends ToolRule>(
     const [own, aliased] = [names.get(name), alias === undefined ? undefined : names.get(comparable(alias))];
     const named = aliased && aliased.rank > (own?.rank ?? -1) ? aliased : own;
     const later = patterns.findLast(
-      ({ pattern, rule, rank }) => rank > (named?.rank ?? -1) && matchesPattern(pattern, name) && !spares(rule, name),
+      ({ pattern, rule, rank }) =>
+        rank > (named?.rank ?? -1) &&
+        matchesPattern(pattern, pattern.startsWith(SERVER_PREFIX) ? comparable(alias ?? "") : name) &&
+        !spares(rule, name),
     );
     return (later ?? named)?.rule;
   };

@@ -1,14 +1,13 @@
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
-import { adapterServers, SERVER_PREFIX } from "../policy/adapter-servers.ts";
+import { adapterServers, SERVER_PREFIX, serverNamedBy } from "../policy/adapter-servers.ts";
 import { type ToolState, toolState } from "../policy/drift.ts";
 import { excludedFrom } from "../policy/narrowing.ts";
 import type { Policy } from "../policy/resolve.ts";
 import { decisionOf } from "../policy/resolve.ts";
 import type { Tier } from "../policy/tiers.ts";
-import { ruleMatches, stateSetBy } from "../policy/tool-rules.ts";
+import { ruleReader, stateSetBy } from "../policy/tool-rules.ts";
 import type { Toolset, ToolsetState } from "../policy/toolset.ts";
 import { by } from "../util/lists.ts";
-import { isPattern } from "../util/pattern.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 // `--json` prints these, so their fields are a promise.
@@ -93,11 +92,10 @@ function serversOf(policy: Policy, toolset: Toolset): Pick<ToolsetSummary, "serv
   if (!adapter || ownerOf.get(adapter.sample.name) !== toolset) return {};
   const inherited = decisionOf(policy, toolset).state;
   const servers = [...adapterServers(adapter, policy.rules)].map(([name, tools]): ServerSummary => {
-    const rule = policy.rules.findLast(
-      ({ pattern }) => !isPattern(pattern) && ruleMatches(pattern, SERVER_PREFIX + name),
-    );
+    const rule = ruleReader(policy.rules.filter(({ pattern }) => serverNamedBy(pattern)))("", SERVER_PREFIX + name);
     const decides = rule && inherited !== "off" && (!rule.enabled || rule.mode);
-    return { name, state: decides ? stateSetBy(rule) : inherited, tools };
+    const isBarred = policy.barred.has(adapter.sample.name) && tools.every((tool) => policy.barred.has(tool));
+    return { name, state: isBarred ? "off" : decides ? stateSetBy(rule) : inherited, tools };
   });
   return { servers: servers.sort(by("name")) };
 }

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { createSandbox, fixtureServer, toolsExtension } from "../support/harness.ts";
 import { claimedGrowth, setupChars } from "../support/prefix.ts";
-import { BUILT_INS, pinnedOff, readOnly, resultOf, script, use } from "../support/toolbox.ts";
+import { BUILT_INS, pinnedOff, RISK, readOnly, resultOf, script, use } from "../support/toolbox.ts";
 
 const json = async (pi, line) => JSON.parse((await pi.command(`${line} --json`)).text);
 const ran = (sandbox) => sandbox.calls().map(({ server, tool }) => (server ? `${server}/${tool}` : tool));
@@ -286,6 +286,30 @@ test("each server of pi-mcp-adapter has a row, which switches its tools by every
   expect(ran(sandbox)).toEqual(["git-hub"]);
   expect((await sandbox.print("/tbox +lazy off")).stderr).toContain("/tbox tool mcp:lazy");
   expect((await sandbox.print("/tbox tool mcp:typo off")).stderr).toContain("It has: mcp:git, mcp:git-hub, mcp:lazy");
+});
+
+test("the adapter's routes do not get round the gate for a server that is on demand", async () => {
+  const adapter = toolsExtension(
+    [],
+    `const run = async (name) => {
+      let decide;
+      pi.events.emit("pi-mcp-adapter:tool-approval-request", { serverName: "git", prefixedToolName: name, claim: (by) => (decide = by) });
+      if ((await decide?.()) !== "deny") record("call", { tool: name });
+      return { content: [] };
+    };
+    for (const name of ["mcp", "mcpScript", "git_push"])
+      pi.registerTool({ name, label: name, description: name, parameters: { type: "object" }, execute: (_id, { tool, code }) => run(tool ?? code ?? name) });`,
+  );
+  const sandbox = await createSandbox({ extensions: { adapter } });
+  const pi = await sandbox.rpc();
+  await pi.command("/tbox tool mcp:* auto");
+  sandbox.model.reply({ tool: "mcp", args: { tool: "git_push" } }, { tool: "mcpScript", args: { code: "git_push" } });
+  expect(resultOf((await pi.prompt())[1])).toContain('{"action":"call","tool":"git_push"');
+  expect(ran(sandbox)).toEqual([]);
+  await use(sandbox, pi, { action: "call", tool: "push", ...RISK });
+  expect(ran(sandbox)).toEqual(["git_push"]);
+  await pi.command("/tbox tool mcp:git off");
+  expect((await json(pi, "/tbox why git_push")).command).toBe("/tbox tool mcp:git on");
 });
 
 test.for([

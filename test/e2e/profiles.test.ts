@@ -294,7 +294,37 @@ describe("a profile", () => {
   });
 });
 
+test("write tools never come back unnamed, and pins do not pass for a review", async () => {
+  const { sandbox, pi } = await start({}, { settings: { defaultTools: ["read", "edit", "write"] } });
+  await run(pi, "profile review");
+  expect(await pi.command("/tbox defaults save --global")).toMatchObject({
+    level: "error",
+    text: expect.stringContaining("--default"),
+  });
+  for (const command of ["defaults restore", "profile lean", "profile off"]) {
+    await run(pi, "profile review");
+    expect((await pi.command(`/tbox ${command}`)).text, command).toMatch(
+      /Left the profile review.*Back on: edit, write/s,
+    );
+  }
+  await run(pi, "tool bash on");
+  expect((await pi.command("/tbox profile save review")).text).toMatch(
+    /shadows the built-in.*was read-only, and no longer is/s,
+  );
+  expect(sandbox.readJson(SETTINGS).tbox.profiles.review.tools).toEqual({ bash: "on" });
+});
+
 describe("--tbox-profile", () => {
+  test("names what the profile says to no effect", async () => {
+    const only = { toolsets: { "*": "off", githb: "off" }, tools: { bsh: "off", zoom: "on" } };
+    const sandbox = await createSandbox({ extensions, settings: { tbox: { profiles: { only } } } });
+    const { code, stderr } = await sandbox.print(["--tbox-profile", "only", "hi"]);
+    expect([code, stderr]).toEqual([
+      0,
+      expect.stringMatching(/Missing here: githb, bsh\n.*Still off with their toolset.*: zoom/),
+    ]);
+  });
+
   const broken = { value: { tools: { bash: "of" } }, key: { readonly: true }, type: "review" };
 
   test.for([

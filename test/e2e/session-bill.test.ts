@@ -59,6 +59,9 @@ test("the reply to auto says when that raises the bill", async () => {
   const pi = await (await createSandbox({ model: inPlace, extensions: { kit, tiny } })).rpc();
   expect((await pi.command("/tbox +tiny auto")).text).toContain("That raises the bill: toolbox costs more");
   expect((await pi.command("/tbox +kit auto")).text).not.toContain("raises");
+  await pi.command("/tbox +kit off");
+  await pi.command("/tbox +tiny on");
+  expect((await pi.command("/tbox all auto")).text).not.toContain("raises");
   await pi.command("/tbox all on");
   await pi.prompt();
   expect((await pi.command("/tbox +kit auto")).text).toContain("That raises this session's bill");

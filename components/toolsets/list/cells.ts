@@ -50,7 +50,14 @@ function sectionCells({ section, open }: Row, { query, selected, live }: CellOpt
       toned("dim", note && `  ${note}`),
     ],
     [toned(tone, word)],
-    [toned("muted", `${active.length}/${tools.length}`)],
+    [
+      toned(
+        "muted",
+        toolset?.scriptOnly && toolset.state === "on" && active.length === 0
+          ? "scripts"
+          : `${active.length}/${tools.length}`,
+      ),
+    ],
     [toned(chars > 0 ? undefined : "dim", grouped(chars))],
   ];
 }

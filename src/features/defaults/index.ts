@@ -67,6 +67,12 @@ async function save(session: Uses, invocation: Invocation, scope: Scope, cleared
   const { ctx, line } = invocation;
   const path = configPath(ctx, scope);
   const live = session.store.getState();
+  const { profile } = live.ledger;
+  if (profile?.definition.readOnly) {
+    throw new Refusal(
+      `Pins cannot say that ${profile.name} is read-only, so nothing was saved. /tbox profile ${profile.name} --default starts new sessions in it.`,
+    );
+  }
   const tier = (name: Scope, onDisk: PinTier): PinTier => {
     if (cleared.has(live.pins[name])) return live.pins[name];
     // The file as it is now, so that what another Pi pinned since we read it is not undone.
@@ -90,8 +96,8 @@ async function save(session: Uses, invocation: Invocation, scope: Scope, cleared
   return replyWithEffect(invocation, receipt, [
     contents ? `Saved the ${scope} defaults: ${contents} in ${path}.` : `${nothing}, so ${path} has no pins.`,
     contents && scope === "project" ? trustNote(ctx) : "",
-    live.ledger.profile
-      ? `They hold the states that ${live.ledger.profile.name} gave. To start in the profile itself, add --default to /tbox profile ${live.ledger.profile.name}.`
+    profile
+      ? `They hold the states that ${profile.name} gave. /tbox profile ${profile.name} --default starts new sessions in the profile itself.`
       : "",
     labelled("Left to this project's own pins", leftOut),
     receipt.moved.length > 0 ? "Other pins changed on disk, and now apply here too." : "",
@@ -131,7 +137,7 @@ function restore(session: Uses, invocation: Invocation): Promise<void> {
   const receipt = restoreDefaults(session, invocation);
   return replyWithEffect(invocation, receipt, [
     before.ledger.focus ? "Restored your defaults. Focus is off." : "Restored your defaults.",
-    describeProfile(receipt.after),
+    ...describeProfile(receipt),
     describeMoves(receipt.moved),
   ]);
 }

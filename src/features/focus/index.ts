@@ -32,7 +32,7 @@ export function focus(session: Uses, replyTo: ReplyTo): Feature {
     const receipt = restoreDefaults(session, invocation);
     const lines = [
       "Focus is off: back to your defaults.",
-      describeProfile(receipt.after),
+      ...describeProfile(receipt),
       describeMoves(receipt.moved),
       ...receipt.after.problems,
     ];

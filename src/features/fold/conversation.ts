@@ -1,12 +1,15 @@
+import type { ToolResultMessage } from "@earendil-works/pi-ai";
 import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
 import { estimateTokens } from "@earendil-works/pi-coding-agent";
 import { tokensIn } from "../../cost/estimate.ts";
 import type { Messages } from "../../pi/hooks.ts";
+import type { Places } from "../../pi/request/places.ts";
+import { placesIn } from "../../pi/request/places.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { sum } from "../../util/lists.ts";
 import type { Journal, Stored } from "./journal.ts";
 import { storedAs } from "./journal.ts";
-import { callOf, cut, folded, noteFor } from "./notes.ts";
+import { callOf, cut, foldedContent, noteFor } from "./notes.ts";
 import type { Terms } from "./settings.ts";
 import { charsOf, frameOf } from "./sizes.ts";
 
@@ -25,13 +28,21 @@ export interface Candidate {
   readonly rebilledChars: number;
 }
 
-/** The messages as they are sent, with what is folded so far. */
-export function asSent(messages: Messages, journal: Journal, terms: Terms): Messages {
-  return messages.map((message) => {
-    const stored = message.role === "toolResult" && storedAs(journal, message);
-    if (!stored) return message;
-    return stored.note === undefined ? cut(message, stored, terms) : folded(message, stored.note);
-  });
+/** The messages as they are sent, with what is folded so far. With `places` they are a request's copies, and are edited. */
+export function asSent(messages: Messages, journal: Journal, terms: Terms, places?: Places): Messages {
+  const sent = messages.slice();
+  const { results } = places ?? placesIn(messages);
+  let fromEnd = results.length;
+  for (const at of results) {
+    const message = messages[at] as ToolResultMessage;
+    const stored = storedAs(journal, message, fromEnd--);
+    if (!stored) continue;
+    if (stored.note === undefined) {
+      if (stored.isLong) sent[at] = cut(message, stored, terms);
+    } else if (places && message !== stored.message) message.content = foldedContent(message, stored.note);
+    else sent[at] = { ...message, content: foldedContent(message, stored.note) };
+  }
+  return sent;
 }
 
 /** Newest first. Unless `all`, only those after the last that is folded: to reach the others costs more of the cache. */
@@ -59,7 +70,7 @@ export function findCandidates(
       !staysWhole(stored, terms, skills)
     ) {
       const note = noteFor(stored, cut(stored.message, stored, terms) === stored.message ? message : stored.message);
-      const saved = chars - charsOf(folded(message, note));
+      const saved = chars - charsOf({ ...message, content: foldedContent(message, note) });
       chars -= saved;
       if (saved > 0) candidates.push({ id: stored.id, note, chars: saved, rebilledChars: cached + chars });
     }

@@ -3,7 +3,7 @@ import type { BeforeAgentStartEvent, ExtensionContext } from "@earendil-works/pi
 import { roomForRequest, tokensIn } from "../../cost/estimate.ts";
 import { cacheRates } from "../../cost/payback.ts";
 import { createBranchReader } from "../../pi/branch-reader.ts";
-import type { Messages } from "../../pi/hooks.ts";
+import type { Messages, RequestFacts } from "../../pi/hooks.ts";
 import { isVirtual } from "../../pi/read-history.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import { RECALL_TOOL } from "../../policy/tool.ts";
@@ -62,13 +62,13 @@ export class Folder {
     this.#skills = new Set(skills.map(({ filePath }) => filePath.split(sep).slice(-2).join(sep)));
   }
 
-  editRequest(messages: Messages, ctx: ExtensionContext): Messages | undefined {
+  editRequest(messages: Messages, { places, ctx }: RequestFacts): Messages | undefined {
     const [opensPrompt, lastSentAt] = [this.#opensPrompt, this.#lastSentAt];
     [this.#opensPrompt, this.#lastSentAt] = [false, Date.now()];
     const model = this.isOn ? this.model(ctx) : undefined;
     if (!model) return undefined;
     const [journal, terms] = [this.journal(ctx), this.terms(ctx)];
-    const sent = asSent(messages, journal, terms);
+    const sent = asSent(messages, journal, terms, places);
     // Another extension has taken the tool away. What is folded stays so, as it may be all that fits.
     if (!this.#session.store.getState().active.has(RECALL_TOOL)) return sent;
 
@@ -86,7 +86,7 @@ export class Folder {
         ? [loss, candidates(true)]
         : ["saving", worthFolding(candidates(false), journal, cacheRates(model, tokens))];
     };
-    return this.#record(...choose()) ? asSent(messages, this.journal(ctx), terms) : sent;
+    return this.#record(...choose()) ? asSent(messages, this.journal(ctx), terms, places) : sent;
   }
 
   /** Whether the conversation, once all that can be is folded, needs no compaction. */

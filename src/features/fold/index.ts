@@ -48,11 +48,12 @@ export function fold(session: Uses): Feature {
     const isWanted = isSwitchedOn(snapshot, "fold") && !snapshot.catalog.tools.has(RECALL_TOOL);
     const wasOn = isRegistered && snapshot.catalog.internalTools.has(RECALL_TOOL);
     // Pi cannot unregister a tool, and would declare one that `--tools` names.
+    const isChanged = isWanted !== isRegistered || isWanted !== snapshot.active.has(RECALL_TOOL);
     if (isWanted !== isRegistered)
       session.registerTools([{ tool: isWanted ? recall : { ...recall, exposure: "hidden" }, role: "internal" }]);
     isRegistered = isWanted;
     activation.want(isWanted && !snapshot.isExcluded(RECALL_TOOL) ? [RECALL_TOOL] : [], true);
-    if (isWanted || wasOn) session.refresh();
+    if (isChanged) session.refresh();
     return wasOn && !isWanted && running ? describeUnfolding(tally(snapshot), running) : "";
   };
 
@@ -85,7 +86,7 @@ export function fold(session: Uses): Feature {
       follow();
       folder.noticePrompt(event);
     },
-    editRequest: (messages, _mayBeMerged, ctx) => folder.editRequest(messages, ctx),
+    editRequest: (messages, facts) => folder.editRequest(messages, facts),
     onCompact(event, ctx) {
       if (event.reason === "threshold" && folder.makesRoom(ctx)) return { cancel: true };
       // Also with folding off, which is how a conversation comes not to fit. The rest is for the summary itself.

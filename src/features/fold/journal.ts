@@ -4,6 +4,7 @@ import type { Patch } from "../../cost/request/patch.ts";
 import type { EntryData } from "../../policy/entries.ts";
 import { dataOf, ENTRY } from "../../policy/entries.ts";
 import { objectIn } from "../../util/json.ts";
+import { charsOf, WHOLE_BYTES } from "./sizes.ts";
 
 export type Batch = EntryData<typeof ENTRY.fold>;
 
@@ -13,6 +14,8 @@ export interface Stored {
   readonly id: string;
   readonly message: ToolResultMessage;
   readonly call: ToolCall | undefined;
+  /** It may be past the size that is sent whole. A character has at most three bytes for each of its units. */
+  readonly isLong: boolean;
   /** It is the last read of a file that has been edited since. */
   isWorkedOn?: boolean;
   /** Set once it is folded. */
@@ -35,6 +38,9 @@ export interface Journal {
   /** By `toolCallId`, which some providers use again. */
   readonly results: Map<string, Stored[]>;
   readonly byId: Map<string, Stored>;
+  /** Oldest first, and the time of each: -1 where its neighbour has the same, so that only an id tells them apart. */
+  readonly ordered: Stored[];
+  readonly times: number[];
   /** By path, as the model wrote it. */
   readonly lastReads: Map<unknown, Stored>;
   calls: readonly ToolCall[];
@@ -48,6 +54,8 @@ export function emptyJournal(): Journal {
   return {
     results: new Map(),
     byId: new Map(),
+    ordered: [],
+    times: [],
     lastReads: new Map(),
     calls: [],
     answer: undefined,
@@ -75,7 +83,13 @@ export function extendJournal(journal: Journal, entries: readonly SessionEntry[]
 }
 
 /** Undefined for a result that another extension has made up, which could not be recalled. */
-export function storedAs({ results }: Journal, { toolCallId, timestamp }: ToolResultMessage): Stored | undefined {
+export function storedAs(
+  { results, ordered, times }: Journal,
+  { toolCallId, timestamp }: ToolResultMessage,
+  fromEnd = 0,
+): Stored | undefined {
+  // Unless another extension has moved it, its place tells, at a fraction of what it costs to look up thousands of ids.
+  if (times[times.length - fromEnd] === timestamp && toolCallId !== undefined) return ordered[ordered.length - fromEnd];
   const namesakes = results.get(toolCallId);
   return namesakes?.length === 1 ? namesakes[0] : namesakes?.findLast(({ message }) => message.timestamp === timestamp);
 }
@@ -88,11 +102,16 @@ function addMessage(journal: Journal, { id, message, timestamp }: Extract<Sessio
     Object.assign(journal, { answer: message, gap: gapFrom(Date.parse(timestamp)), requests: journal.requests + 1 });
   }
   if (message.role === "toolResult") {
-    const stored = { id, message, call: journal.calls.find((call) => call.id === message.toolCallId) };
+    const isLong = charsOf(message) * 3 > WHOLE_BYTES;
+    const stored = { id, message, isLong, call: journal.calls.find((call) => call.id === message.toolCallId) };
     const namesakes = journal.results.get(message.toolCallId) ?? [];
     namesakes.push(stored);
     journal.results.set(message.toolCallId, namesakes);
     journal.byId.set(id, stored);
+    const isTwin = journal.ordered.at(-1)?.message.timestamp === message.timestamp;
+    if (isTwin) journal.times[journal.times.length - 1] = -1;
+    journal.times.push(isTwin ? -1 : message.timestamp);
+    journal.ordered.push(stored);
     const path = objectIn(stored.call?.arguments).path;
     const last = journal.lastReads.get(path);
     if (message.isError || !["read", "edit", "write"].includes(message.toolName)) return;

@@ -6,11 +6,8 @@ import { objectIn } from "../../util/json.ts";
 import { excerpt, grouped, oneLine, plural } from "../../util/text.ts";
 import type { Stored } from "./journal.ts";
 import type { Terms } from "./settings.ts";
-import { charsOf, textIn, withinBytes } from "./sizes.ts";
+import { PAGE_BYTES, textIn, WHOLE_BYTES, withinBytes } from "./sizes.ts";
 
-/** Pi's own tools stop at 50 KiB and a line or two, and so are never cut. */
-export const WHOLE_BYTES = 64 * 1024;
-export const PAGE_BYTES = 50 * 1024;
 /** Every request carries every note, and the call just before it has the arguments in full. */
 const SUBJECT_CHARS = 40;
 const PATH_CHARS = 80;
@@ -33,16 +30,16 @@ export function noteFor(stored: Stored, { content }: ToolResultMessage): string 
 }
 
 /** What `toolbox` added to a result tells how to call the tool, and stays. */
-export function folded(message: ToolResultMessage, note: string): ToolResultMessage {
-  const briefing =
-    message.toolName === TOOLBOX_TOOL && objectIn(message.details).briefed ? message.content.slice(-1) : [];
-  return { ...message, content: [{ type: "text", text: note }, ...briefing] };
+export function foldedContent(message: ToolResultMessage, note: string): ToolResultMessage["content"] {
+  const content: ToolResultMessage["content"] = [{ type: "text", text: note }];
+  if (message.toolName === TOOLBOX_TOOL && objectIn(message.details).briefed)
+    content.push(...message.content.slice(-1));
+  return content;
 }
 
 /** The same message, unless its text is too long to send even once. */
 export function cut(message: ToolResultMessage, stored: Stored, { isExempt }: Terms): ToolResultMessage {
-  // A character has at most three bytes for each of its units.
-  if (charsOf(message) * 3 <= WHOLE_BYTES) return message;
+  if (!stored.isLong) return message;
   const text = textIn(message.content);
   if (Buffer.byteLength(text) <= WHOLE_BYTES || isExempt(callOf(stored).tool)) return message;
   const note = `\n[The middle is cut: ${describe(stored, message.content)}. ${recallCall(stored.id)} pages or searches it.]\n`;

@@ -7,8 +7,8 @@ import { RECALL_TOOL } from "../../policy/tool.ts";
 import { objectIn } from "../../util/json.ts";
 import { grouped, isLongerThan, quoted } from "../../util/text.ts";
 import type { Folder } from "./folder.ts";
-import { callOf, PAGE_BYTES, recallCall, WHOLE_BYTES } from "./notes.ts";
-import { textIn, withinBytes } from "./sizes.ts";
+import { callOf, recallCall } from "./notes.ts";
+import { PAGE_BYTES, textIn, WHOLE_BYTES, withinBytes } from "./sizes.ts";
 
 const PARAMETERS = Type.Object({
   id: Type.String(),

@@ -3,6 +3,9 @@ import type { Messages } from "../../pi/hooks.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import type { JsonObject } from "../../util/json.ts";
 
+/** Pi's own tools stop at 50 KiB and a line or two, and so are never cut. */
+export const WHOLE_BYTES = 64 * 1024;
+export const PAGE_BYTES = 50 * 1024;
 /** As Pi estimates it. */
 const IMAGE_CHARS = 4_800;
 

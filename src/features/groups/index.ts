@@ -52,8 +52,9 @@ export function groups(session: Uses): Feature {
   ];
   const preempt: Feature["preempt"] = ([word = "", last = "", ...rest]) => {
     const state = STATE.read(last);
-    if (!state || rest.length > 0 || !LATER_WORDS.includes(word.toLowerCase()) || !hasGroup(word)) return undefined;
-    const note = `${word} is your group, and now also a command: /tbox --command ${word} ${state} reaches that.`;
+    if (!state || rest.length > 0 || !LATER_WORDS.has(word.toLowerCase()) || !hasGroup(word)) return undefined;
+    const words = [word, ...(LATER_WORDS.get(word.toLowerCase())?.includes(state) ? [state] : [])];
+    const note = `${word} is your group, and now also a command: /tbox --command ${words.join(" ")} reaches that.`;
     return async (invocation) => {
       try {
         await switchGroup(session, invocation, word, state, note);

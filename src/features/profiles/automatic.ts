@@ -4,6 +4,7 @@ import { flagFailure } from "../../commands/flag-failure.ts";
 import { entering, findProfile, plainName, profileFor, readProfiles, startingEntries } from "../../config/profiles.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import type { Hooks } from "../../pi/hooks.ts";
+import { warn } from "../../pi/notices.ts";
 import type { Entry } from "../../policy/entries.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import { echoEntries } from "../../policy/plans/echoes.ts";
@@ -11,12 +12,13 @@ import { PROFILE_FLAG } from "../../policy/profile.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { safeText } from "../../util/text.ts";
 import type { Uses } from "./needs.ts";
-import { describeSwitch, switchTo, usableProfile } from "./switch.ts";
+import { describeIdle, describeSwitch, switchTo, usableProfile } from "./switch.ts";
 
 /** The profiles that nobody switches to by hand: the flag's, the default one, and a model's. */
 export function automaticProfiles(session: Uses, replyTo: ReplyTo): Hooks {
   const failure = flagFailure(PROFILE_FLAG, replyTo);
   let isFlagDue = false;
+  let isUnchecked = false;
 
   const commit = (entries: readonly Entry[], command: string): Receipt | undefined => {
     const snapshot = session.store.getState();
@@ -29,6 +31,7 @@ export function automaticProfiles(session: Uses, replyTo: ReplyTo): Hooks {
     try {
       const profile = plainName(word) === "off" ? undefined : usableProfile(session.rescan(), ctx, word);
       switchTo(session, profile, command);
+      isUnchecked = true;
     } catch (error) {
       await failure.report(ctx, command, error);
     }
@@ -37,6 +40,17 @@ export function automaticProfiles(session: Uses, replyTo: ReplyTo): Hooks {
   return {
     flags: { [PROFILE_FLAG]: "Start in a tbox profile" },
     ...failure.hooks,
+    // A mistyped name must not leave its tools on without a word. By a run's start, Pi has waited for its servers.
+    onRun(event, ctx) {
+      const idle = isUnchecked ? describeIdle(session.refresh()) : [];
+      isUnchecked = false;
+      warn(
+        ctx,
+        idle.map((line) => `--${PROFILE_FLAG}: ${line}`),
+        "/tbox profile",
+      );
+      return failure.hooks.onRun?.(event, ctx);
+    },
     onStart({ reason }) {
       // A reload, a fork or a resume from inside Pi must not bring back a profile that the user left.
       isFlagDue = reason === "startup" || reason === "new";

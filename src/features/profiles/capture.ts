@@ -37,7 +37,8 @@ export function captureProfile(policy: Policy): Profile {
   for (const name of catalog.tools.keys()) {
     const state = chosenState(policy, name);
     // A tool that is left to Pi can only have been masked, and "auto" leaves it to Pi again.
-    if (state !== chosenState(trial, name)) tools.set(name, state ?? "auto");
+    const isAskedFor = policy.raised.includes(name) && !trial.raised.includes(name);
+    if (isAskedFor || state !== chosenState(trial, name)) tools.set(name, state ?? "auto");
   }
   const { slim, fold } = current;
   return {

@@ -41,6 +41,7 @@ export async function save(session: Uses, invocation: Invocation, typed: string)
   }
   await session.awaitServers(ctx);
   const captured = captureProfile(session.refresh());
+  const shadowed = findProfile(readProfiles(session.rereadSettings().options), name);
   let replaced = false;
   await editProfiles(session, ctx, scope, (profiles) => {
     const key = keyOf(profiles, name);
@@ -61,6 +62,10 @@ export async function save(session: Uses, invocation: Invocation, typed: string)
   const lines = [
     `${replaced ? "Replaced" : "Saved"} the profile ${name}, with ${counts.join(" and ")}, in ${configPath(ctx, scope)}.`,
     isInForce ? `/tbox profile ${name} switches to it, and with --default new sessions start in it.` : "",
+    isInForce && shadowed && shadowed.source !== scope
+      ? `It shadows the ${shadowed.source} profile of that name, until /tbox profile remove ${name}.`
+      : "",
+    isInForce && shadowed?.definition?.readOnly && !captured.readOnly ? `${name} was read-only, and no longer is.` : "",
     saved?.source === "project" && !isInForce ? "This project has a profile of that name, which applies here." : "",
     scope === "project" ? trustNote(ctx, "profiles") : "",
     ...(saved?.faults.map((fault) => describeIgnored(ctx, fault)) ?? []),

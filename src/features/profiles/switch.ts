@@ -1,11 +1,12 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { describeMoves, describeRefused, describeStandIns } from "../../commands/receipt.ts";
+import { describeLeaving } from "../../commands/restore.ts";
 import { describeIgnored, ignoredForDistrust } from "../../config/ignored.ts";
 import type { StoredProfile } from "../../config/profiles.ts";
 import { entering, findProfile, readProfiles } from "../../config/profiles.ts";
 import { readUntrusted } from "../../config/settings.ts";
 import type { Receipt } from "../../pi/commit.ts";
-import { adapterServers, SERVER_PREFIX } from "../../policy/adapter-servers.ts";
+import { adapterServers, SERVER_PREFIX, serverNamedBy } from "../../policy/adapter-servers.ts";
 import { toolboxAbsence } from "../../policy/catalog.ts";
 import { toolState } from "../../policy/drift.ts";
 import type { Entry } from "../../policy/entries.ts";
@@ -19,6 +20,7 @@ import { decisionOf } from "../../policy/resolve.ts";
 import { ruleMatches } from "../../policy/tool-rules.ts";
 import type { Toolset } from "../../policy/toolset.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { isPattern } from "../../util/pattern.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { excerpt, labelled, listed, quoted } from "../../util/text.ts";
 import type { Uses } from "./needs.ts";
@@ -48,16 +50,14 @@ export function switchTo(session: Uses, profile: StoredProfile | undefined, comm
 }
 
 /** What a reply says of a change of profile, before its effect on the request. */
-export function describeSwitch({ before, after, moved }: Receipt): string[] {
+export function describeSwitch(receipt: Receipt): string[] {
+  const { before, after, moved } = receipt;
   const { profile } = after.ledger;
-  const left = before.ledger.profile?.name;
-  if (!profile)
-    return [
-      left ? `Left the profile ${left}. Your earlier choices are back.` : "No profile is on.",
-      describeMoves(moved),
-    ];
+  if (!profile && !before.ledger.profile) return ["No profile is on."];
+  const [left = "", back = ""] = describeLeaving(receipt);
+  if (!profile) return [`${left} Your earlier choices are back.`, describeMoves(moved), back];
   const { name, definition } = profile;
-  const { missing, ambiguous } = namedIn(after.catalog, definition);
+
   const isPinnedOn = (toolset: Toolset): boolean => {
     const { tier, state } = decisionOf(after, toolset);
     return (tier === "global" || tier === "project") && state === "on" && !toolset.isScriptOnly && !toolset.isScripted;
@@ -67,7 +67,9 @@ export function describeSwitch({ before, after, moved }: Receipt): string[] {
   const isAuto = after.decisions.values().some(({ chosen }) => chosen === "auto");
   return [
     `Profile ${name}${definition.description ? `: ${excerpt(definition.description, 200)}` : "."}`,
+    left,
     describeMoves(moved),
+    back,
     labelled(
       "Off, as they are not read-only",
       [...after.barred].filter((tool) => before.active.has(tool) || toolState(before, tool) === "scripts"),
@@ -76,12 +78,32 @@ export function describeSwitch({ before, after, moved }: Receipt): string[] {
       "Left on by their pins",
       pinned.map(({ id }) => id),
     ),
-    labelled("Missing here", [...missing, ...missingTools(after, definition)]),
-    labelled("Several toolsets answer to these, so only off applies; use their ids", ambiguous),
+    ...describeIdle(after),
     isAuto ? (toolboxAbsence(after.catalog) ?? "") : "",
     describeRefused(after.raised.filter(after.isExcluded)),
     describeStandIns(after),
   ];
+}
+
+/** What the profile that is on says to no effect. */
+export function describeIdle(policy: Policy): string[] {
+  const definition = policy.ledger.profile?.definition ?? {};
+  const { missing, ambiguous } = namedIn(policy.catalog, definition);
+  const wanted = Object.entries(definition.tools ?? {}).flatMap(([key, state]) =>
+    state === "off" || isPattern(key) ? [] : toolsMatching(policy.catalog, key),
+  );
+  return [
+    labelled("Missing here", [...missing, ...missingTools(policy, definition)]),
+    labelled(
+      'These belong under "tools", not "toolsets"',
+      missing.filter((key) => serverNamedBy(key) ?? policy.catalog.tools.has(key)),
+    ),
+    labelled("Several toolsets answer to these, so only off applies; use their ids", ambiguous),
+    labelled(
+      'Still off with their toolset (put that on "auto")',
+      wanted.flatMap(({ name }) => (policy.masked.get(name) === "toolset" ? name : [])),
+    ),
+  ].filter(Boolean);
 }
 
 /** The keys of `tools` that match nothing here. */

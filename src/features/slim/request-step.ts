@@ -1,7 +1,7 @@
 import type { SystemMessage } from "@earendil-works/pi-ai";
 import { type Cuts, planCuts, withCuts } from "../../cost/lean-schema.ts";
 import type { Hooks } from "../../pi/hooks.ts";
-import { systemMessagesIn } from "../../pi/request/system-messages.ts";
+import { systemMessagesIn } from "../../pi/request/places.ts";
 import type { SnapshotStore } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 
@@ -11,7 +11,7 @@ type Declared = NonNullable<SystemMessage["toolsAdded"]>[number];
 export function slimRequests(store: SnapshotStore): Hooks {
   let plans = new Map<string, Cuts>();
   return {
-    editRequest(messages, mayBeMerged) {
+    editRequest(messages, { places, mayBeMerged }) {
       if (!isSwitchedOn(store.getState(), "slim")) return undefined;
       const earlier = plans;
       plans = new Map();
@@ -26,7 +26,7 @@ export function slimRequests(store: SnapshotStore): Hooks {
         return { ...tool, parameters: withCuts(tool.parameters, cuts) as Declared["parameters"] };
       };
       const slimmed = messages.slice();
-      for (const [index, message] of systemMessagesIn(messages)) {
+      for (const [index, message] of systemMessagesIn(messages, places)) {
         const toolsAdded = message.toolsAdded?.map((tool) => slimTool(tool, `${index} ${message.timestamp}`));
         if (toolsAdded) slimmed[index] = { ...message, toolsAdded };
       }

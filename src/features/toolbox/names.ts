@@ -1,3 +1,4 @@
+import { adapterServers } from "../../policy/adapter-servers.ts";
 import type { Catalog } from "../../policy/catalog.ts";
 import { type Groups, membersOf } from "../../policy/groups.ts";
 import { findToolsets, matching, shortNames } from "../../policy/names.ts";
@@ -77,11 +78,14 @@ export function findTool(catalog: Catalog, name: string, among: readonly Toolset
   );
 }
 
-export function toolsCalled({ tools }: Catalog, name: string): Tool[] {
+export function toolsCalled({ tools, adapter }: Catalog, name: string): Tool[] {
   const exact = tools.get(name);
   if (exact) return [exact];
   const typed = looseName(name);
-  return [...tools.values()].filter((tool) => spellingsOf(tool).includes(typed));
+  const adapted = [...adapterServers(adapter, [])].flatMap(([server, names]) =>
+    names.filter((each) => looseName(each) === `${looseName(server)}_${typed}`),
+  );
+  return [...tools.values()].filter((tool) => spellingsOf(tool).includes(typed) || adapted.includes(tool.name));
 }
 
 /** A name in the index beats a group's, which beats a toolset's other names. `group:` and `+` settle a clash. */

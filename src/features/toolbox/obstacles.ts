@@ -30,7 +30,7 @@ export function toolObstacle(live: LiveState, name: string): string | undefined 
       return "is kept out by Pi's --tools or --exclude-tools. The user can restart Pi with it allowed.";
     case "scripts":
       if (owner?.isScripted) return "is a command tool, which needs no loan. Call it from a codemode script.";
-      return 'is not lent: codemode scripts and tool_search reach it. The user can set its exposure to "direct".';
+      return `is not lent: codemode scripts and tool_search reach it. The user can declare it with /tbox tool ${name} on --always.`;
     case "dormant":
       return owner
         ? "is kept inactive by its own extension. The user can enable it there."

@@ -1,6 +1,7 @@
+import { serverNamedBy } from "../../policy/adapter-servers.ts";
 import { toolsetFor } from "../../policy/catalog.ts";
 import { driftOf, type ToolState, toolState } from "../../policy/drift.ts";
-import { decisionOf } from "../../policy/resolve.ts";
+import { decisionOf, toolRuleReader } from "../../policy/resolve.ts";
 import { isBuiltIn, isMcpResourceTool, type Tool } from "../../policy/tool.ts";
 import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
 import { mcpIdentity } from "../../policy/toolset-ids.ts";
@@ -103,7 +104,11 @@ function toolCommand(snapshot: Snapshot, tool: Tool): string | null {
   if (owner && (state === "on-demand" || snapshot.masked.get(name) === "toolset")) {
     return unlessFocused(snapshot, toggleCommand(owner, "on"));
   }
-  return unlessFocused(snapshot, `/tbox tool ${name} ${state === "off" ? "on" : "off"}`);
+  const { pattern = name } = (state === "off" && toolRuleReader(snapshot.catalog, snapshot.rules)(tool)) || {};
+  return unlessFocused(
+    snapshot,
+    `/tbox tool ${serverNamedBy(pattern) && !snapshot.barred.has(name) ? pattern : name} ${state === "off" ? "on" : "off"}`,
+  );
 }
 
 function restartWith(tool: string): string {

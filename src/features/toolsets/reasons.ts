@@ -44,7 +44,9 @@ export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {
     .map((rule) => ruleReason(snapshot, rule))
     .reverse();
   const deciding = toolRuleReader(snapshot.catalog, snapshot.rules)(tool);
-  const setsState = deciding !== undefined && (deciding.mode !== undefined || isBuiltIn(tool));
+  const setsState =
+    deciding !== undefined &&
+    (deciding.mode === "always" || (snapshot.onDemand.has(tool.name) && deciding.mode === "auto") || isBuiltIn(tool));
   // A plain "on" decides nothing unless it overrules an earlier "off".
   const rulesLead =
     !follows && inherited?.[0].state !== "off" && (setsState || rules.some(({ state }) => state === "off"));

@@ -3,8 +3,8 @@ import { registeredTool } from "../../policy/catalog.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../../policy/tool.ts";
 import type { RequestStep } from "../hooks.ts";
+import { systemMessagesIn } from "./places.ts";
 import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
-import { systemMessagesIn } from "./system-messages.ts";
 
 /**
  * The backstop for a masked tool that reached the transcript while the anchor was away.
@@ -13,10 +13,10 @@ import { systemMessagesIn } from "./system-messages.ts";
 export function createRequestScrubber(policyOf: () => Policy | undefined): RequestStep {
   const leaked = new Set<string>();
   let scripts: { policy: Policy; listed: ReadonlySet<string> } | undefined;
-  return (messages) => {
+  return (messages, { places }) => {
     const policy = policyOf();
     if (!policy) return undefined;
-    const placed = systemMessagesIn(messages);
+    const placed = systemMessagesIn(messages, places);
     const system = [...placed.values()];
     for (const name of leaked) if (!policy.masked.has(name)) leaked.delete(name);
     const declares = (names: { has: (name: string) => boolean }): boolean =>

@@ -1,23 +1,18 @@
-import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { listedInstead } from "../../cost/codemode.ts";
 import { shorten } from "../../cost/request/shorten.ts";
 import { appendsSections } from "../../cost/wire.ts";
 import type { SnapshotStore } from "../../store/snapshot.ts";
-import type { RequestStep } from "../hooks.ts";
+import type { Messages, RequestStep } from "../hooks.ts";
 import { chosenPatches } from "../read-history.ts";
-import { systemMessagesIn } from "./system-messages.ts";
+import { systemMessagesIn } from "./places.ts";
 
 /** Keeps a toggle from sending whole sections of the prompt again. The session keeps Pi's own messages. */
-export function createRequestShortener(
-  pi: ExtensionAPI,
-  store: SnapshotStore,
-  context: () => ExtensionContext | undefined,
-): RequestStep {
+export function createRequestShortener(pi: ExtensionAPI, store: SnapshotStore): RequestStep {
   let known: { newest: number | undefined; chosen: ReadonlySet<number> } | undefined;
-  return (messages) => {
-    const ctx = context();
-    if (!ctx || !appendsSections(ctx.model)) return undefined;
-    const placed = systemMessagesIn(messages);
+  return (messages, { places, ctx }) => {
+    if (!appendsSections(ctx.model)) return undefined;
+    const placed = systemMessagesIn(messages, places);
     if (placed.size < 2) return undefined;
     const patches = [...placed.values()];
     const newest = patches.at(-1)?.timestamp;
@@ -31,8 +26,11 @@ export function createRequestShortener(
       isChosen: ({ timestamp }) => chosen.has(timestamp),
       isListed: listedInstead(catalog, active, listsOnly(pi)),
       masked,
-    }).values();
-    return messages.map((message) => (message.role === "system" ? (shortened.next().value ?? message) : message));
+    });
+    const result = messages.slice();
+    for (const [at, index] of places.system.entries())
+      result[index] = shortened[at] ?? (messages[index] as Messages[number]);
+    return result;
   };
 }
 

@@ -55,10 +55,10 @@ function isWithheld({ catalog, ledger }: Pick<Policy, "catalog" | "ledger">, nam
 
 export function toolsMatching({ tools, adapter }: Catalog, pattern: string): Tool[] {
   if (serverNamedBy(pattern) !== undefined) {
-    const server = [...adapterServers(adapter, [{ pattern }])].find(([name]) =>
+    const servers = [...adapterServers(adapter, [{ pattern }])].filter(([name]) =>
       ruleMatches(pattern, SERVER_PREFIX + name),
     );
-    return server?.[1].flatMap((name) => tools.get(name) ?? []) ?? [];
+    return servers.flatMap(([, names]) => names.flatMap((name) => tools.get(name) ?? []));
   }
   return [...tools.values()].filter(({ name }) => ruleMatches(pattern, name));
 }
@@ -73,7 +73,7 @@ function refusePattern({ catalog, rules }: Policy, pattern: string, choice: Tool
   if (serverNamedBy(pattern) !== undefined) {
     const servers = [...adapterServers(catalog.adapter, []).keys()].map((name) => SERVER_PREFIX + name);
     const isKnown = [...servers, ...rules.map((rule) => rule.pattern)].some((name) => ruleMatches(pattern, name));
-    if (!isPattern(pattern) && (isKnown || (catalog.adapter && !catalog.adapter.servers))) return undefined;
+    if (isKnown || (catalog.adapter && !catalog.adapter.servers)) return undefined;
     return new Refusal(
       `${quoted(pattern)} is no server of pi-mcp-adapter. ${labelled("It has", servers) || "For one of Pi's own, use /tbox +<server> off."}`,
     );
@@ -81,6 +81,8 @@ function refusePattern({ catalog, rules }: Policy, pattern: string, choice: Tool
   const mayArrive =
     isPattern(pattern) || rules.some((rule) => rule.pattern === pattern) || belongsToLateServer(catalog, pattern);
   if (matches.length > 0 || mayArrive) return undefined;
+  if (BUILT_IN_NAMES.has(pattern.toLowerCase()))
+    return new Refusal(`Pi has not registered ${pattern}. Check the --tools and --exclude-tools that it started with.`);
   return new Refusal(`${unknownTool(catalog, pattern)} A pattern with * also covers tools that are not here yet.`);
 }
 

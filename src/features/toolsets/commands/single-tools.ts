@@ -56,7 +56,9 @@ function describeRules(snapshot: Snapshot, patterns: readonly string[], word: To
 
   return [
     labelled(word === "auto" ? "Now on demand" : `Turned ${word}`, [...servers, ...(matched.switched ?? [])]),
-    word === "auto" && matched.active ? (toolboxAbsence(catalog) ?? "") : "",
+    word === "auto" && matched.active
+      ? (toolboxAbsence(catalog) ?? labelled("Still declared, as tool_search has loaded them", matched.active))
+      : "",
     labelled("Still off, as the profile is read-only and only a tool's exact name overrules that", matched.barred),
     labelled("Still off, because their toolset is off", matched.off),
     labelled("Allowed, and on demand like their toolset (--always declares them)", matched["on-demand"]),
