@@ -21,6 +21,7 @@ export const KEYS = {
   cancel: { id: "tbox.cancel", keys: ["escape", "ctrl+c"], follows: "tui.select.cancel" },
   checkAll: { id: "tbox.checkAll", keys: ["ctrl+a"], follows: "app.models.enableAll" },
   clearAll: { id: "tbox.clearAll", keys: ["ctrl+x"], follows: "app.models.clearAll" },
+  order: { id: "tbox.order", keys: ["ctrl+r"] },
   save: { id: "tbox.save", keys: ["ctrl+s"], follows: "app.models.save" },
 } as const satisfies Record<string, Binding>;
 

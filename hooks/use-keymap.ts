@@ -1,4 +1,5 @@
 import { matchesKey } from "@earendil-works/pi-tui";
+import type { ViewEnvironment } from "./environment.ts";
 import { useEnvironment } from "./environment.ts";
 import type { Binding } from "./keys.ts";
 import { useInput } from "./use-input.ts";
@@ -29,6 +30,10 @@ export function useKeymap(actions: readonly KeyAction[], onText?: (data: string)
     else onText?.(input.data);
   });
 
+  return hintsOf(actions, keysOf);
+}
+
+export function hintsOf(actions: readonly Omit<KeyAction, "run">[], keysOf: ViewEnvironment["keysOf"]): Hint[] {
   return [...Map.groupBy(actions, ({ label }) => label)].flatMap(([label, shared]) => {
     const keys = shared.flatMap(({ binding }) => keysOf(binding).slice(0, 1)).map((key) => KEY_LABELS.get(key) ?? key);
     if (label === undefined || keys.length === 0) return [];

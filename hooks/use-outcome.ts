@@ -1,5 +1,5 @@
 import { useState } from "react";
-import { Refusal } from "../src/util/refusal.ts";
+import { messageOf, Refusal } from "../src/util/refusal.ts";
 
 export interface Outcome {
   readonly text: string;
@@ -7,18 +7,23 @@ export interface Outcome {
 }
 
 /** Makes a key's `run` of work that returns what to tell the user, if anything, or throws a refusal. */
-type Attempt = (work: () => string | undefined) => () => void;
+export type Attempt = (work: () => string | undefined | Promise<string>) => () => void;
 
 /** How the last attempt turned out. It shows only at the place where it was made, such as a row. */
-export function useOutcome(place?: unknown): [Outcome | undefined, Attempt] {
-  const [last, setLast] = useState<Outcome & { place: unknown }>();
+export function useOutcome(place?: unknown, initial?: string): [Outcome | undefined, Attempt] {
+  const [last, setLast] = useState<(Outcome & { place: unknown }) | undefined>(
+    initial ? { text: initial, tone: "success", place } : undefined,
+  );
+  const succeed = (text: string | undefined): void => setLast(text ? { text, tone: "success", place } : undefined);
+  const fail = (error: unknown): void => setLast({ text: messageOf(error), tone: "warning", place });
   const attempt: Attempt = (work) => () => {
     try {
-      const text = work();
-      setLast(text ? { text, tone: "success", place } : undefined);
+      const result = work();
+      if (result instanceof Promise) result.then(succeed, fail);
+      else succeed(result);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
-      setLast({ text: error.message, tone: "warning", place });
+      fail(error);
     }
   };
   return [last?.place === place ? last : undefined, attempt];

@@ -18,10 +18,10 @@ export interface CursorWindow extends Window {
   readonly moveTo: (index: number) => void;
 }
 
-/** A cursor in a list of `count` rows, `height` of which fit. A new query takes it to the top. */
-export function useWindow(count: number, height: number, query = ""): CursorWindow {
-  const [state, setState] = useState({ cursor: 0, start: 0, query });
-  if (state.query !== query) setState({ cursor: 0, start: 0, query });
+/** A cursor in a list of `count` rows, `height` of which fit. A new query takes it to the row `first`. */
+export function useWindow(count: number, height: number, query = "", first = 0): CursorWindow {
+  const [state, setState] = useState({ cursor: first, start: 0, query });
+  if (state.query !== query) setState({ cursor: first, start: 0, query });
   const rows = clamp(height, 1, Math.max(1, count));
   const cursor = clamp(state.cursor, 0, count - 1);
   const start = clamp(clamp(state.start, cursor - rows + 1, cursor), 0, count - rows);

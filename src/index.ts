@@ -15,6 +15,7 @@ import { slim } from "./features/slim/index.ts";
 import { suggest } from "./features/suggest/index.ts";
 import { toolbox } from "./features/toolbox/index.ts";
 import { toolsets } from "./features/toolsets/index.ts";
+import { undo } from "./features/undo/index.ts";
 import { subscribe } from "./pi/lifecycle.ts";
 import { Runtime } from "./pi/runtime.ts";
 import { type Session, sessionOf } from "./pi/session.ts";
@@ -37,6 +38,8 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
   const { store, refresh, rescan, refreshSoon, commit, refuseInSubagent, updateSettings, awaitServers } = session;
   const { appendEntry, registerTools, noticeToolEdit, activationFor, priceSection } = session;
   const {
+    lastPayload,
+    conversation,
     compactsAt,
     rereadSettings,
     addShortcut,
@@ -50,7 +53,20 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
   return [
     commandTools({ store, refresh, registerTools, activationFor, priceSection, activeTools, allTools }),
     discipline({ store, refresh, updateSettings, activationFor, activeTools }),
-    toolsets({ store, refresh, rescan, refreshSoon, commit, awaitServers, lastRequest, activeTools }),
+    toolsets({
+      store,
+      refresh,
+      rescan,
+      refreshSoon,
+      commit,
+      awaitServers,
+      lastRequest,
+      lastPayload,
+      conversation,
+      activeTools,
+      rereadSettings,
+    }),
+    undo({ store, commit, refuseInSubagent }),
     suggest({ store, refresh, commit, awaitServers, sessionDir }),
     profiles(
       {
@@ -70,7 +86,7 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     focus({ store, refresh, rescan, commit, refuseInSubagent, flag, rereadSettings }, replyTo),
     defaults({ store, commit, refuseInSubagent, updateSettings, rereadSettings }),
     slim({ store, updateSettings, awaitServers }),
-    fold({ store, refresh, updateSettings, appendEntry, registerTools, activationFor, compactsAt }),
+    fold({ store, refresh, updateSettings, appendEntry, registerTools, activationFor, compactsAt, activeTools }),
     groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
     toolbox({
       store,

@@ -65,8 +65,11 @@ test("a picture puts each glyph in its cell, draws lines itself and keeps text a
   expect(svg).toContain('<path fill="#040506" d="M45 20h9v20h-9z"/>');
 });
 
-test("every picture in the docs can be generated from its story", async () => {
+test("no picture in the docs is stale: npm run pictures draws them anew", async () => {
   const folder = scratchFolder();
   expect(await run("pictures", folder)).toMatchObject({ code: 0, stderr: "" });
   expect(readdirSync(folder)).toEqual(readdirSync(join(PACKAGE_DIR, "docs/pictures")));
+  const isStale = (name) =>
+    readFileSync(join(folder, name), "utf8") !== readFileSync(join(PACKAGE_DIR, "docs/pictures", name), "utf8");
+  expect(readdirSync(folder).filter(isStale)).toEqual([]);
 });

@@ -31,7 +31,8 @@ export function recordLines(
     const label = language === PLAIN_TEXT ? "plain text" : rendition.language;
     return boxed(title || record.kind, label, text === "" ? [[toned("dim", "(empty)")]] : body, room);
   };
-  const sections = record.sections.map((section) => [
+  const shown = record.diff ? record.sections.toSpliced(-1, 0, record.diff()) : record.sections;
+  const sections = shown.map((section) => [
     ...linesOf(section, section === record.sections.at(-1) ? chosen : undefined),
     ...(section.truncated ? wrapped(TRUNCATED, width, { tone: "warning" }) : []),
   ]);

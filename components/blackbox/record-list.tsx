@@ -1,9 +1,11 @@
 import type { ReactElement } from "react";
+import { useMemo, useState } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Selection } from "../../src/features/blackbox/export/markdown.ts";
+import { filterRecords, parseQuery } from "../../src/features/blackbox/query.ts";
 import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
 import { countOf, duration, emptyNote } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/text.ts";
@@ -12,13 +14,15 @@ import { Lines } from "../common/lines.tsx";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { RowWindow } from "../common/row-window.tsx";
 import { SearchField } from "../common/search-field.tsx";
+import { sizeText, underPrompts } from "./arrange.ts";
 import { BLACKBOX_KEYS, listMovement } from "./keys.ts";
 import { kindCell, titleCell } from "./record-cells.ts";
 import { useRecordSearch } from "./use-record-search.ts";
+import type { ReadRecords } from "./use-records.ts";
+import { useRecords } from "./use-records.ts";
 
 export interface RecordListProps {
-  /** Newest first. */
-  readonly records: readonly BlackboxRecord[];
+  readonly read: ReadRecords;
   readonly query: string;
   readonly onExport: (matches: Selection) => void;
   readonly onOpen: (record: BlackboxRecord) => void;
@@ -26,14 +30,25 @@ export interface RecordListProps {
 
 const SUGGESTIONS_SHOWN = 30;
 
-export function RecordList({ records, query, onOpen, onExport }: RecordListProps): ReactElement {
+export function RecordList({ read, query, onOpen, onExport }: RecordListProps): ReactElement {
+  const { records, isWhole, whole } = useRecords(read);
   const { close, width } = useEnvironment();
   const { search, words, matches, suggestions, complete } = useRecordSearch(records, query);
   const body = useBodyHeight();
-  const window = useWindow(matches.length, body - 2, search.query);
-  const selected = matches[window.cursor];
+  const [bySize, setBySize] = useState(false);
+  const rows = useMemo(
+    () => (bySize ? matches.toSorted((a, b) => b.chars - a.chars) : underPrompts(matches)),
+    [matches, bySize],
+  );
+  const window = useWindow(
+    rows.length,
+    body - 2,
+    `${bySize} ${search.query}`,
+    rows[0] === matches[0] || bySize ? 0 : 1,
+  );
+  const selected = rows[window.cursor];
   const exportMatches = (): void => {
-    onExport({ records: matches.toReversed(), query: search.query.trim() });
+    onExport({ records: filterRecords(whole(), parseQuery(search.query)).reverse(), query: search.query.trim() });
     close();
   };
   const hints = useKeymap(
@@ -41,6 +56,7 @@ export function RecordList({ records, query, onOpen, onExport }: RecordListProps
       ...listMovement(window),
       { binding: KEYS.confirm, label: "details", run: () => selected && onOpen(selected) },
       { binding: BLACKBOX_KEYS.export, label: "export", run: () => selected && exportMatches() },
+      { binding: KEYS.order, label: bySize ? "by prompt" : "largest", run: () => setBySize(!bySize) },
       { binding: BLACKBOX_KEYS.complete, run: complete },
       { binding: KEYS.cancel, label: "close", run: close },
     ],
@@ -48,19 +64,32 @@ export function RecordList({ records, query, onOpen, onExport }: RecordListProps
   );
 
   const time = timeFormat(records, width);
-  const columns = [{ width: time.width, needs: 45 }, { width: 12 }, { grows: true }, DURATION_COLUMN];
+  const columns = [
+    { width: time.width, needs: 45 },
+    { width: 12 },
+    { grows: true },
+    DURATION_COLUMN,
+    { width: 5, align: "right" } as const,
+  ];
   const cells = (record: BlackboxRecord, bold: boolean): Line[] => [
     [{ text: time.of(record), tone: "muted", bold }],
     kindCell(record, bold),
-    titleCell(record, words, bold),
+    [!bySize && record.prompt ? "  " : "", ...titleCell(record, words, bold || record.kind === "prompt")],
     [toned("dim", duration(record.durationMs))],
+    [toned("muted", sizeText(record.chars))],
   ];
-  const summary = [toned("muted", countOf(matches.length, records.length))];
+  const summary = [toned("muted", isWhole ? countOf(matches.length, records.length) : "reading…")];
   return (
     <Panel title="Blackbox" summary={summary} position={window.position} hints={hints} bodyHeight={body}>
       <SearchField search={search} placeholder="words and filters" />
       <Lines marginLeft={9} lines={[[toned("dim", suggestions.slice(0, SUGGESTIONS_SHOWN).join("  "))]]} />
-      <RowWindow rows={matches} window={window} columns={columns} cells={cells} whenEmpty={emptyNote(records.length)} />
+      <RowWindow
+        rows={rows}
+        window={window}
+        columns={columns}
+        cells={cells}
+        whenEmpty={isWhole ? emptyNote(records.length) : ""}
+      />
     </Panel>
   );
 }

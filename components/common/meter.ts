@@ -7,3 +7,11 @@ export function meter(share: number, width: number, tone: ThemeColor): Line {
   const filled = "━".repeat(halves >> 1) + "╸".repeat(halves % 2);
   return [toned(tone, filled), toned("borderMuted", "─".repeat(width - filled.length))];
 }
+
+const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
+
+/** A bar to an eighth of a column. Anything above nothing shows. */
+export function bar(fraction: number, columns: number): string {
+  const eighths = Math.max(1, Math.round(fraction * columns * 8));
+  return "█".repeat(Math.floor(eighths / 8)) + EIGHTHS[eighths % 8];
+}

@@ -7,7 +7,8 @@ import { type Line, strong, toned } from "./line.ts";
 import { Rule } from "./rule.tsx";
 
 interface PanelProps {
-  readonly title: string;
+  /** A line where it is more than a name, such as a row of tabs. */
+  readonly title: string | Line;
   /** Set into the top rule, at the right. */
   readonly summary?: Line;
   /** Set into the bottom rule, such as `3/40`. */
@@ -23,7 +24,7 @@ export function Panel({ title, summary, position, hints, bodyHeight, children }:
   const { live } = useEnvironment();
   return (
     <Box flexDirection="column" flexGrow={1}>
-      <Rule left={[strong(title, "accent")]} right={summary} />
+      <Rule left={typeof title === "string" ? [strong(title, "accent")] : title} right={summary} />
       <Box flexDirection="column" minHeight={live ? bodyHeight : undefined}>
         {children}
       </Box>

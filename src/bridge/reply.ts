@@ -7,6 +7,8 @@ import type { PanelOptions } from "./open-panel.ts";
 import { paletteOf } from "./palette.ts";
 import type { View } from "./view.ts";
 
+const TRANSCRIPT_MARGINS = 2;
+
 type Level = "info" | "warning" | "error";
 
 export type ReplyTo = (ctx: ExtensionContext, command: string) => Reply;
@@ -42,9 +44,10 @@ export class Reply {
 
   /** A view as one-shot text, in every mode. */
   async print<Props extends object>(view: View<Props>, props: NoInfer<Props>): Promise<void> {
-    const [component, { renderText }] = await Promise.all([view(), import("./ink.ts")]);
+    const [component, { hangLines, renderText }] = await Promise.all([view(), import("./ink.ts")]);
+    const text = renderText(component, props, { store: this.#outlet.store, palette: paletteOf(this.#ctx) });
     await this.#send(
-      renderText(component, props, { store: this.#outlet.store, palette: paletteOf(this.#ctx) }),
+      this.#ctx.mode === "tui" ? hangLines(text, Math.max(20, process.stdout.columns - TRANSCRIPT_MARGINS)) : text,
       "info",
     );
   }

@@ -28,15 +28,21 @@ export interface Flag {
   readonly summary: string;
 }
 
+type Answers = Pick<Reply, "say" | "fail" | "json" | "print" | "open">;
+
 export interface Invocation {
   readonly ctx: ExtensionCommandContext;
-  readonly reply: Reply;
+  readonly reply: Answers;
   readonly table: CommandTable;
   /** The whole command as typed, with its slash. */
   readonly line: string;
   readonly arg: <Value extends string>(parameter: Parameter<Value>) => Value;
   readonly args: <Value extends string>(parameter: Parameter<Value>) => Value[];
   readonly has: (flag: Flag) => boolean;
+  /** Runs another line of the same table in place of this one. */
+  readonly forward: (typed: string) => Promise<void>;
+  /** Runs another line of the same table, and gives what it says in place of showing that. Throws its refusal. */
+  readonly ask: (typed: string) => Promise<string>;
 }
 
 /** One row of a command table, which drives parsing, help, completion and reserved words alike. */

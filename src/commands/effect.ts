@@ -1,4 +1,5 @@
 import type { Receipt } from "../pi/commit.ts";
+import { withShortNames } from "../policy/names.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { describeRebill, describeStillSent, effectOf, selectStillSent } from "../store/cache.ts";
 import type { Snapshot } from "../store/snapshot.ts";
@@ -26,7 +27,10 @@ export function replyWithEffect(
     ...describeEffect(before, after, moves.filter(Boolean).join(", ")),
     added.length > 0 ? describeTooManyTools(after) : "",
   ];
-  return reply.say(lines.filter(Boolean).join("\n"), refused.length > 0 ? "warning" : "info");
+  return reply.say(
+    withShortNames(after.catalog, lines.filter(Boolean).join("\n")),
+    refused.length > 0 ? "warning" : "info",
+  );
 }
 
 /**

@@ -39,7 +39,7 @@ export function slashCommandOf(table: CommandTable, replyTo: ReplyTo): SlashComm
 }
 
 async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, typed: string): Promise<void> {
-  const { table, reply, line } = call;
+  const { table, ctx, reply, line } = call;
   const forced = table.preempt && /^\s*--command\s+(.*)/is.exec(typed)?.[1];
   const { words, flags } = splitArguments(forced || isLongerThan(typed, LIMITS.commandChars) ? "" : typed);
   const taken = flags.size === 0 && table.preempt?.(words);
@@ -65,5 +65,19 @@ async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, t
       return value;
     },
     has: ({ name }) => parsed.flags.has(name),
+    forward: (other) => run(call, other),
+    async ask(other) {
+      let said = "";
+      const say = async (text: string): Promise<void> => {
+        said = text;
+      };
+      const [json, print, open] = [reply.json.bind(reply), reply.print.bind(reply), reply.open.bind(reply)];
+      const quiet = { say, fail: say, json, print, open };
+      await run(
+        { table, ctx, reply: quiet, line: `/${table.name} ${other}` },
+        table.preempt ? `--command ${other}` : other,
+      );
+      return said;
+    },
   });
 }

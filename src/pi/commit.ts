@@ -21,6 +21,7 @@ export interface CommitOptions {
   readonly allOrNothing?: boolean;
   /** Also puts the pins that are on disk now in force, so that what they move is reported and announced. */
   readonly rereadPins?: boolean;
+  readonly undoes?: true;
 }
 
 export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
@@ -57,6 +58,7 @@ export function commit(
   if (entries.length + added.length + removed.length > 0) {
     const change: Change = {
       command: options.command,
+      ...(options.undoes && { undoes: true }),
       entries: entries.length,
       moved,
       added,

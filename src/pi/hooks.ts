@@ -1,6 +1,5 @@
 import type {
   BeforeAgentStartEvent,
-  ContextWithSystemEvent,
   ExtensionContext,
   InputEventResult,
   SessionBeforeCompactEvent,
@@ -11,11 +10,10 @@ import type {
 } from "@earendil-works/pi-coding-agent";
 import type { DeclaredSetting } from "../config/setting.ts";
 import type { CostEffect } from "../store/snapshot.ts";
+import type { Messages } from "./message-size.ts";
 import type { Places } from "./request/places.ts";
 
 type Hook<Event, Result = void> = (event: Event, ctx: ExtensionContext) => Result | Promise<Result>;
-
-export type Messages = ContextWithSystemEvent["messages"];
 
 export interface RequestFacts {
   readonly places: Places;
@@ -49,11 +47,15 @@ export interface Hooks extends CostEffect {
   readonly onPrompt?: Hook<BeforeAgentStartEvent>;
   readonly onRun?: Hook<unknown>;
   readonly editRequest?: RequestStep;
+  /** What `editRequest` makes of the conversation, with nothing recorded. */
+  readonly asSent?: (messages: Messages) => Messages;
   /** Not for a call that is blocked. */
   readonly onCall?: Hook<ToolCallEvent>;
   readonly onResult?: Hook<ToolResultEvent>;
   /** Before Pi summarises the conversation. */
   readonly onCompact?: Hook<SessionBeforeCompactEvent, { cancel: true } | undefined>;
+  readonly onCompactFailed?: Hook<unknown>;
+  /** After the last of a reply's calls, and at the end of a run. */
   readonly onTurnEnd?: Hook<unknown>;
   readonly onSettled?: Hook<unknown>;
   readonly onShutdown?: Hook<unknown>;

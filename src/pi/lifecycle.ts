@@ -36,6 +36,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   // As we load.
   meter.effects = features;
   runtime.commitHooks = all("onCommit");
+  runtime.sentForms = all("asSent");
   runtime.settings = all("settings").flat();
   for (const [name, description] of all("flags").flatMap(Object.entries))
     pi.registerFlag(name, { type: "string", description });
@@ -79,9 +80,13 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("resources_discover", ({ reason }, ctx) => warnOfSettings(ctx, store.getState(), reason === "reload"));
 
   pi.on("session_tree", () => runtime.reconciler?.followBranch());
-  pi.on("session_tree", () => meter.noticeBranch(store.getState()));
+  pi.on("session_tree", () => {
+    meter.noticeBranch(store.getState());
+    runtime.lastRequest.notice(undefined);
+  });
   for (const hook of all("onRestore")) pi.on("session_tree", hook);
 
+  pi.on("model_select", () => void session.refresh());
   for (const hook of all("onModel")) pi.on("model_select", hook);
 
   // Another extension may start a run from its own session_start, even before ours. Then our start cannot wait.
@@ -146,14 +151,24 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   for (const hook of all("onResult")) pi.on("tool_result", hook);
   pi.on("message_end", (event) => explainAbsence(event, policy));
 
-  pi.on("turn_end", () => recordHolds(true));
-  for (const hook of all("onTurnEnd")) pi.on("turn_end", hook);
+  // Not `turn_end`: Pi builds the whole session twice for that, and once more for each handler.
+  let lastCall: string | undefined;
+  pi.on("message_end", ({ message }) => {
+    if (message.role === "assistant") lastCall = message.content.findLast((part) => part.type === "toolCall")?.id;
+  });
+  for (const hook of [() => recordHolds(true), ...all("onTurnEnd")]) {
+    pi.on("message_end", async (event, ctx) => {
+      if (event.message.role === "toolResult" && event.message.toolCallId === lastCall) await hook(event, ctx);
+    });
+    pi.on("agent_end", hook);
+  }
 
   pi.on("agent_end", () => meter.neighbours.record(pi));
   pi.on("agent_end", () => void session.refresh());
   for (const hook of all("onSettled")) pi.on("agent_settled", hook);
 
   for (const hook of all("onCompact")) pi.on("session_before_compact", hook);
+  for (const hook of all("onCompactFailed")) pi.on("session_compact_failed", hook);
 
   pi.on("session_shutdown", (event) => {
     noteShutdown(event);

@@ -16,11 +16,13 @@ export function createPublisher({ store, writer, meter }: Parts, reader: PolicyR
   let settings: Settings | undefined;
   let serverProblems: readonly string[] = [];
   let lastActive: readonly string[] = [];
+  let model: unknown;
   return (policy) => {
     const last = store.getState();
     const [active, { expected }] = [writer.active(), writer.memory];
     const unchanged =
       last.masked === policy.masked &&
+      model === reader.ctx.model &&
       settings === reader.settings &&
       sameItems(serverProblems, reader.serverProblems) &&
       last.expected === expected &&
@@ -28,7 +30,7 @@ export function createPublisher({ store, writer, meter }: Parts, reader: PolicyR
     if (unchanged) return;
 
     ({ settings, serverProblems } = reader);
-    lastActive = active;
+    [lastActive, model] = [active, reader.ctx.model];
     const state = {
       ...policy,
       active: new Set(active),

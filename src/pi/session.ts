@@ -15,6 +15,7 @@ import { type Activation, createActivation } from "./activation.ts";
 import { readTools } from "./catalog-reader.ts";
 import { type CommitOptions, commit, type Receipt } from "./commit.ts";
 import { awaitServers } from "./mcp-servers.ts";
+import type { Messages } from "./message-size.ts";
 import type { Reconciler } from "./reconciler.ts";
 import type { Runtime } from "./runtime.ts";
 import { registerQuietly } from "./workarounds/quiet-registration.ts";
@@ -100,6 +101,13 @@ export function sessionOf(runtime: Runtime) {
     /** Counts a section of the prompt towards the cost of the tools that it lists. */
     priceSection: (section: ScriptSection): void => runtime.meter.noticeSection(section),
     lastRequest: runtime.lastRequest.tools,
+    lastPayload: runtime.lastRequest.payload,
+    /** The branch's messages as requests carry them. */
+    conversation: ({ sessionManager }: ExtensionContext): Messages =>
+      runtime.sentForms.reduce(
+        (messages, asSent) => asSent(messages),
+        sessionManager.buildSessionProjection().messages,
+      ),
     activeTools: (): readonly string[] => writer.active(),
     allTools: (): readonly Tool[] => readTools(pi),
     flag: (name: string): unknown => pi.getFlag(name),

@@ -32,6 +32,9 @@ export const ENTRY = {
   output: "tbox-output",
 } as const;
 
+/** The `command` of the change with which a session enters its default profile. */
+export const SESSION_START = "The start of the session";
+
 const TEXT = Type.String();
 const STATE = Type.Enum(["on", "off", "auto"]);
 
@@ -100,6 +103,8 @@ const SHAPES = {
     moved: Type.Array(Type.Object({ id: TEXT, from: STATE, to: STATE })),
     added: NAMES,
     removed: NAMES,
+    /** It took back the change before it. */
+    undoes: Type.Optional(Type.Boolean()),
     /** Those of the removed that are Pi's own. */
     builtIn: Type.Optional(NAMES),
     /** Masked tools that were already asleep, which "on" must not wake. */

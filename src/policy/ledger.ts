@@ -25,7 +25,7 @@ export interface Focus {
 }
 
 /** What entering a profile sets aside. */
-interface Choices {
+export interface Choices {
   readonly choices: ReadonlyMap<string, Choice>;
   readonly rules: readonly ToolRule[];
   readonly profile: ActiveProfile | undefined;

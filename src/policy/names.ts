@@ -51,6 +51,15 @@ export function shortNames(catalog: Catalog): Map<string, string> {
   );
 }
 
+/** A sentence of ours with each automatic id in it as the rows show it, where that names one toolset. */
+export function withShortNames(catalog: Catalog, sentence: string): string {
+  let names: Map<string, string> | undefined;
+  return sentence.replace(/\btbox\.\w+@[^\s,]*[^\s,.)]/g, (id) => {
+    names ??= shortNames(catalog);
+    return names.get(id) ?? id;
+  });
+}
+
 export function matching<T extends Named>(toolsets: readonly T[], name: string): T[] {
   const folded = fold(name);
   const byId = toolsets.filter(({ id }) => fold(id) === folded);

@@ -20,7 +20,7 @@ interface Say {
 export const PROFILE_FLAG = "tbox-profile";
 /** The key of `toolsets` that stands for those which a profile does not name. */
 export const OTHERS = "*";
-const READING_TOOLS = ["read", "grep", "find", "ls"];
+export const READING_TOOLS = ["read", "grep", "find", "ls"];
 
 interface Naming {
   readonly states: ReadonlyMap<Toolset, ToolsetState>;

@@ -19,10 +19,20 @@ export interface Saving {
   readonly text: string;
 }
 
+/** A command that would lower the bill of the open session. `--json` prints it. */
+export interface SavingStep {
+  readonly command: string;
+  readonly text: string;
+  /** What each request would save. */
+  readonly chars: number;
+}
+
 /** How a feature changes what requests cost. */
 export interface CostEffect {
   readonly schemaForm?: (state: Switches) => SchemaForm | undefined;
   readonly saving?: (snapshot: Snapshot) => Saving;
+  readonly step?: (snapshot: Snapshot) => SavingStep | undefined;
+
   /** By name, what its tools' descriptions would be in that state. */
   readonly describeTools?: (live: LiveState) => Record<string, string>;
   /** The text of its sections of the prompt, with these tools declared. Blank for one that is left out. */

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
-import { Browser, type BrowserProps } from "../../components/blackbox/browser.tsx";
+import type { BrowserProps } from "../../components/blackbox/browser.tsx";
+import { Browser } from "../../components/blackbox/browser.tsx";
 import { RecordText } from "../../components/blackbox/record-text.tsx";
 import { latestMatches } from "../../src/features/blackbox/report.ts";
 import { ctrl, KEY, type Story } from "../story.ts";
@@ -12,10 +13,8 @@ const GRAMMARS = [
   { id: "rust", name: "Rust", aliases: ["rs"] },
 ];
 
-function browser(query = "", props: Partial<BrowserProps> = {}): ReactElement {
-  return (
-    <Browser records={records.toReversed()} query={query} grammars={() => GRAMMARS} onExport={() => {}} {...props} />
-  );
+function browser(query = "", shown = records, grammars: BrowserProps["grammars"] = () => GRAMMARS): ReactElement {
+  return <Browser read={() => [shown.toReversed()].values()} query={query} grammars={grammars} onExport={() => {}} />;
 }
 
 function opened(name: string, query: string, ...keys: string[]): Story {
@@ -30,7 +29,7 @@ export const stories: Story[] = [
   { name: "blackbox", element: browser() },
   { name: "blackbox filtered", element: browser("status:failed") },
   { name: "blackbox completing a filter", element: browser(), keys: ["k", KEY.tab] },
-  { name: "blackbox with no records", element: browser("", { records: [] }) },
+  { name: "blackbox with no records", element: browser("", []) },
   opened("failed test", "kind:test status:failed"),
   opened("search listing", "rg -n"),
   opened("heredoc", "python3"),
@@ -38,12 +37,12 @@ export const stories: Story[] = [
   opened("message", "kind:assistant"),
   opened("script", "tool:codemode"),
   opened("toolset change", "kind:toolset"),
-  { name: "blackbox end of a cut record", element: browser("", { records: longLog }), keys: [KEY.enter, KEY.end] },
+  { name: "blackbox end of a cut record", element: browser("", longLog), keys: [KEY.enter, KEY.end] },
   opened("language picker", "kind:assistant", ctrl("l")),
   opened("message as plain text", "kind:assistant", ctrl("l"), "plain", KEY.enter),
   {
     name: "blackbox language picker with no catalog",
-    element: browser("", { grammars: () => undefined }),
+    element: browser("", records, () => undefined),
     keys: [KEY.enter, ctrl("l")],
   },
   { name: "blackbox as text", element: <RecordText {...latestMatches(records, "")} />, text: true },

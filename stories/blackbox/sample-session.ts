@@ -18,14 +18,18 @@ export function ran(toolName: string, args: unknown, output: string, fields: obj
   return [said("assistant", "", { content }), result];
 }
 
-/** The records of some entries, oldest first. They get ids, and local times so that frames are alike in every zone. */
-export function recordsOf(entries: readonly (object | object[])[]): BlackboxRecord[] {
-  const stamped = entries.flat().map((entry, at) => ({
+/** Entries get ids, and local times so that frames are alike in every zone. */
+export function branchOf(entries: readonly (object | object[])[]): object[] {
+  return entries.flat().map((entry, at) => ({
     id: (0x3fa0c100 + at * 4099).toString(16),
     timestamp: new Date(2026, 2, 2, 14, 5, at * 7).toISOString(),
     ...entry,
   }));
-  return buildRecords(stamped, sampleSnapshot().catalog);
+}
+
+/** Oldest first. */
+export function recordsOf(entries: readonly (object | object[])[]): BlackboxRecord[] {
+  return buildRecords(branchOf(entries), sampleSnapshot().catalog);
 }
 
 const NESTED_CALLS = [

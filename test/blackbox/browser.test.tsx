@@ -4,14 +4,17 @@ import { expect, onTestFinished, test, vi } from "vitest";
 import { Browser } from "../../components/blackbox/browser.tsx";
 import { markdownLines } from "../../components/blackbox/markdown-lines.ts";
 import { PLAIN_PALETTE } from "../../hooks/palette.ts";
-import { ran, recordsOf, SAMPLE_SESSION, said } from "../../stories/blackbox/sample-session.ts";
+import { readBackwards } from "../../src/features/blackbox/records/build.ts";
+import { branchOf, ran, SAMPLE_SESSION, said } from "../../stories/blackbox/sample-session.ts";
+import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
 import { mount } from "../support/view.tsx";
+import { until } from "../support/wait.ts";
 
 function browse(entries, query = "", options = {}) {
   const onExport = vi.fn();
-  const records = recordsOf(entries).toReversed();
-  const element = <Browser records={records} query={query} grammars={() => []} onExport={onExport} />;
+  const read = () => readBackwards(branchOf(entries), sampleSnapshot().catalog);
+  const element = <Browser read={read} query={query} grammars={() => []} onExport={onExport} />;
   return { ...mount({ element }, options), onExport };
 }
 const numbers = Array.from({ length: 100 }, (_, at) => `line ${at + 1}.`).join("\n");
@@ -51,7 +54,7 @@ test("a record scrolls within its bounds, and the list behind it stays where it 
     view.press(...keys);
     return /(\d+)–\d+\/102/.exec(view.frame())[1];
   };
-  view.wheel(1);
+  view.wheel(2);
   expect([KEY.enter, KEY.down, KEY.pageDown, KEY.end, KEY.pageUp, KEY.home].map((key) => after(key))).toEqual([
     "1",
     "2",
@@ -112,7 +115,7 @@ test("a language holds for one record's output until Automatic is chosen", () =>
 test("Pi's keybindings move the list", () => {
   const view = browse(SAMPLE_SESSION, "", { keybindings: { "tui.select.down": "ctrl+n" } });
   view.press(ctrl("n"), ctrl("n"), KEY.down);
-  expect(view.frame()).toContain(" 3/15 ");
+  expect(view.frame()).toContain(" 4/15 ");
 });
 
 test("Markdown cannot spell a control, and links only to the web", () => {
@@ -124,4 +127,42 @@ test("Markdown cannot spell a control, and links only to the web", () => {
   const drawn = markdownLines(text, 200, { ...PLAIN_PALETTE }).join("\n");
   expect(drawn).toContain("\x1b]8;;https://example.com/");
   for (const unwanted of ["\x1b]0", "\u202e", "pi-marker"]) expect(drawn).not.toContain(unwanted);
+});
+
+const titlesIn = (view) => [...view.frame().matchAll(/(?:prompt|tool|edit) {3,}(\S+ \S+)/g)].map(([, title]) => title);
+
+test("records stand under their prompt with their size, also in a search, or the largest first", () => {
+  const read = (path, chars) => ran("read", { path }, "x".repeat(chars));
+  const view = browse([
+    said("user", "first ask"),
+    read("a.txt", 12_000),
+    read("b.txt", 10),
+    said("user", "second ask"),
+    read("c.txt", 900),
+  ]);
+  expect(titlesIn(view)).toEqual(["second ask", "read c.txt", "first ask", "read b.txt", "read a.txt"]);
+  expect(view.frame()).toMatch(/read a.txt +12k\n/);
+  view.press(ctrl("r"));
+  expect(titlesIn(view).slice(0, 2)).toEqual(["read a.txt", "read c.txt"]);
+  view.press(ctrl("r"), "b.txt");
+  expect(titlesIn(view)).toEqual(["first ask", "read b.txt"]);
+});
+
+test("an edit opens as a diff, which no search reads", () => {
+  const entries = [ran("edit", { path: "a.ts", edits: [{ oldText: "before", newText: "after" }] }, "Done.")];
+  const view = browse(entries);
+  view.press(KEY.enter);
+  expect(view.frame()).toMatch(/-before .*\n.*\+after/);
+  expect(browse(entries, "after").frame()).toContain("0 of 1");
+});
+
+test("the newest are drawn before a long branch is read, and an export waits for all", async () => {
+  const reads = Array.from({ length: 700 }, (_, at) => ran("read", { path: `${at}.txt` }, "text"));
+  const entries = [said("user", "one ask"), ...reads];
+  const [view, hasty] = [browse(entries), browse(entries)];
+  expect([view.frame().includes("reading…"), titlesIn(view).slice(0, 2)]).toEqual([true, ["one ask", "read 699.txt"]]);
+  hasty.press(ctrl("x"));
+  expect(hasty.onExport.mock.calls[0][0].records).toHaveLength(701);
+  await until(() => view.frame().includes("701 records"));
+  expect(view.frame()).toContain(" 2/701 ");
 });

@@ -157,7 +157,7 @@ test("a new command tool says that it re-bills only where it brings codemode", a
   }
 });
 
-test("the list's keys say what they re-bill, also where no tool is added or removed", async () => {
+test("the screen's keys say what they re-bill, also where no tool is added or removed", async () => {
   const sandbox = await createSandbox({ extensions });
   const pi = await sandbox.terminal({ cols: 120, rows: 40 });
   sandbox.model.reply("Answered");
@@ -168,9 +168,9 @@ test("the list's keys say what they re-bill, also where no tool is added or remo
   pi.submit("hi");
   await pi.waitFor("Answered");
   pi.submit("/tbox list");
-  await pi.waitFor("tbox.ext@tiny  ");
+  await pi.waitFor("tiny  extension");
   pi.type("ext@tiny");
-  await pi.waitForGone("tbox.ext@notes  ");
+  await pi.waitForGone("notes  extension");
   pi.press("tab");
   await pi.waitFor("re-bills");
 });

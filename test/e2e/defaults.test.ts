@@ -41,7 +41,7 @@ test("a project save pins everything, and restore and new sessions follow it", a
   expect(await say("defaults clear")).toContain("This session's tools stay as they are");
   expect(sandbox.readJson(PROJECT)).toEqual({ mine: [1], tbox: { other: true } });
   expect(await sent(pi)).toEqual(saved);
-  expect(await say("defaults restore")).toMatch(/Turned off: tbox.ext@notes/);
+  expect(await say("defaults restore")).toMatch(/Turned off: notes/);
   expect(sandbox.maskingEvents()).toContainEqual(
     expect.objectContaining({ event: "changed", id: "tbox.ext@notes", enabled: false }),
   );
@@ -80,7 +80,7 @@ test("a project's pins reach the global file only once they are cleared", async 
   const before = sandbox.readJson(GLOBAL);
   const pi = await sandbox.rpc();
   await pi.command("/tbox +learn off");
-  expect((await pi.command("/tbox defaults save --global")).text).toContain("project's own pins: tbox.ext@lens");
+  expect((await pi.command("/tbox defaults save --global")).text).toContain("project's own pins: lens");
   expect(sandbox.readJson(GLOBAL)).toEqual({ ...before, toolsetDefaults: pins({ "portal.learn": false }) });
 
   await pi.command("/tbox defaults clear");

@@ -118,7 +118,7 @@ test("sync announces pins that changed on disk, and keeps those of a file that b
   const path = "../agent/settings.json";
   const toolsetDefaults = { "toolset-state:tbox.ext@lens": { enabled: false } };
   sandbox.write(path, { ...sandbox.readJson(path), toolsetDefaults });
-  expect((await pi.command("/tbox sync")).text).toContain("Pins changed on disk. Turned off: tbox.ext@lens");
+  expect((await pi.command("/tbox sync")).text).toContain("Pins changed on disk. Turned off: lens");
   expect(sandbox.maskingEvents().at(-1)).toMatchObject({ event: "changed", id: "tbox.ext@lens", enabled: false });
 
   sandbox.write(path, "{ oops");

@@ -94,9 +94,7 @@ describe("a source that only scripts reach", () => {
     expect(await reached()).toEqual(ALL);
     for (const command of ["all off", "solo +lens", "focus +lens"]) {
       await pi.command("/tbox defaults restore");
-      expect((await pi.command(`/tbox ${command}`)).text).toMatch(
-        /Still reachable from scripts: .*tbox.mcp@docs.*--scripts/,
-      );
+      expect((await pi.command(`/tbox ${command}`)).text).toMatch(/Still reachable from scripts: .*docs.*--scripts/);
       expect(await reached(), command).toEqual(ALL);
       expect((await pi.command(`/tbox ${command} --scripts`)).text).not.toContain("--scripts");
       await pi.reload();
@@ -104,7 +102,7 @@ describe("a source that only scripts reach", () => {
     }
     await pi.command("/tbox focus +docs --scripts");
     await pi.command("/tbox focus release");
-    expect((await pi.command("/tbox all on")).text).toMatch(/Still off.*tbox.mcp@wiki.*--scripts/);
+    expect((await pi.command("/tbox all on")).text).toMatch(/Still off.*wiki.*--scripts/);
     expect(await reached()).toEqual(["docs/page"]);
     await pi.command("/tbox all on --scripts");
     expect(await reached()).toEqual(ALL);
@@ -271,13 +269,17 @@ test("each server of pi-mcp-adapter has a row, which switches its tools by every
   });
   const pi = await sandbox.terminal();
   pi.submit("/tbox list");
-  await pi.waitFor(/mcp:git .*mcp:git-hub .*mcp:lazy /s);
-  pi.press("down", "enter");
+  await pi.waitFor("mcp:lazy");
+  pi.type("mcp:git");
+  await pi.waitFor(/→.* mcp:git /);
+  pi.press("enter");
   await pi.waitFor(/○ mcp:git /);
-  pi.press("down", "down", "enter");
-  await pi.waitFor(/○ mcp:lazy /);
   pi.press("escape");
-  await pi.waitForGone("mcp:lazy");
+  pi.type("mcp:lazy");
+  pi.press("enter");
+  await pi.waitFor(/○ mcp:lazy /);
+  pi.press("escape", "escape");
+  await pi.waitForGone("[Tools]");
   sandbox.model.reply(["git", "git-hub", "lazy"].map((server) => ({ tool: "mcp", args: { server } })));
   pi.submit("hi");
   expect((await sandbox.waitForRequest(2)).tools.toSorted()).toEqual(

@@ -17,7 +17,7 @@ test("groups are curated, described and switched", async () => {
   expect(await sent(pi)).toEqual(["jot"]);
   await say("group research ON");
   expect(await sent(pi)).toEqual(["jot", "learn", "search", "zoom"]);
-  expect(await say("other off")).toMatch(/Turned off: tbox.ext@notes\nMissing here: tbox.mcp@jira/);
+  expect(await say("other off")).toMatch(/Turned off: notes\nMissing here: tbox.mcp@jira/);
   await say("research auto");
   expect(await pi.entries("tbox-on-demand")).toHaveLength(1);
 
@@ -59,7 +59,7 @@ test("odd names work, reserved ones are refused, and stored ones stay usable", a
   for (const name of names) {
     expect(await say(`${name} off`)).toContain("Unknown group");
     expect(await say(`group ${name} add +lens`)).toContain("Created");
-    expect(await say(`${name.normalize("NFD")} off`)).toContain("Turned off: tbox.ext@lens");
+    expect(await say(`${name.normalize("NFD")} off`)).toContain("Turned off: lens");
     await say("+lens on");
   }
   expect(Object.keys(sandbox.readJson(GROUPS))).toEqual(["why", "list", ...names]);

@@ -105,7 +105,7 @@ test("registry entries that are malformed or throw are passed over", async () =>
     ]);`,
   );
   const pi = await (await createSandbox({ extensions: { odd } })).rpc();
-  expect((await pi.command("/tbox all off")).text).toMatch(/^Turned off: tbox\.ext@odd\n/);
+  expect((await pi.command("/tbox all off")).text).toMatch(/^Turned off: odd\n/);
   expect((await pi.prompt())[0].tools).toEqual(["read", "bash", "edit", "write"]);
   expect(pi.errors()).toEqual([]);
 });

@@ -37,8 +37,8 @@ describe("print mode", () => {
     expect(code).toBe(1);
     expect(stderr.trimEnd().split("\n")).toEqual([
       'Unknown toolset "+lenz". Did you mean +tbox.ext@lens? /tbox list shows them all.',
-      'Unexpected "now". Usage: /tbox +<toolset> on|off|auto',
-      'Unknown flag "--force". Usage: /tbox all on|off|auto [--scripts]',
+      'Unexpected "now". Usage: /tbox +<toolset>… on|off|auto',
+      'Unknown flag "--force". Usage: /tbox all on|off|auto [--scripts] [--on]',
       "--active and --inactive exclude each other. Give one, or neither for all tools.",
       expect.stringContaining("Did you mean /tbox list"),
     ]);
@@ -59,7 +59,7 @@ test("JSON mode answers with an entry event that the model never sees", async ()
     command: "/tbox list --inactive --json",
     data: { toolsets: [] },
   });
-  expect(described.text).toMatch(/^● tbox.ext@lens: on\n/);
+  expect(described.text).toMatch(/^● lens: on\nId +tbox.ext@lens\n/);
   expect(requests[0].raw).not.toContain("tbox.ext@lens");
 });
 

@@ -23,7 +23,7 @@ test("a toolset that --exclude-tools narrows does not look whole", async () => {
   expect((await pi.command("/tbox list")).text).toMatch(/--exclude-tools keeps out lens_b/);
   expect((await pi.command("/tbox +lens on")).text).toMatch(/--exclude-tools keeps out lens_b/);
   expect((await pi.command("/tbox +srv on")).text).toContain("mcp__srv__drop");
-  expect((await pi.command("/tbox +whole on")).text).toBe("tbox.mcp@whole is already on.");
+  expect((await pi.command("/tbox +whole on")).text).toBe("whole is already on.");
 });
 
 test("nor does one that --tools narrows", async () => {

@@ -178,7 +178,7 @@ describe("a masked tool", () => {
     });
     const pi = await sandbox.rpc();
     const { text } = await pi.command("/tbox all off");
-    expect(text).toContain("Still reachable from scripts: tbox.mcp@scripted");
+    expect(text).toContain("Still reachable from scripts: scripted");
 
     const late = ["mcp__slow__nap", "mcp__local__ping", "mcp__added__pong"];
     for (const server of ["slow", "local", "added"]) sandbox.release(server);

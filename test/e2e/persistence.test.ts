@@ -82,7 +82,7 @@ describe("choices", () => {
       ["tbox.ext@lens", "off"],
     ]);
     expect(drift).toEqual([]);
-    expect((await pi.command("/tbox all on")).text).toMatch(/^Turned on: tbox.ext@lens\n/);
+    expect((await pi.command("/tbox all on")).text).toMatch(/^Turned on: lens\n/);
     expect(pi.errors()).toEqual([]);
   });
 });

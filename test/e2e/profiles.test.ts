@@ -109,7 +109,7 @@ describe("a profile", () => {
     await pi.command("/dynamic-tools new starter");
     const states = async () =>
       Object.fromEntries((await json(pi, "/tbox list")).toolsets.map(({ id, state }) => [id.split("@")[1], state]));
-    expect((await pi.command("/tbox profile lean")).text).toContain("Left on by their pins: tbox.ext@notes");
+    expect((await pi.command("/tbox profile lean")).text).toContain("Left on by their pins: notes");
     expect(await states()).toEqual({ starter: "on", lens: "off", notes: "on", docs: "on", github: "auto" });
     await run(pi, "profile triage");
     sandbox.addExtension("late", toolsExtension(["tardy"]));

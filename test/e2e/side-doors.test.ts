@@ -28,7 +28,7 @@ describe("a choice that agrees with a pin outlasts the pin", () => {
     const pi = await sandbox.rpc();
     await use(sandbox, pi, { action: "activate", tools: ["look"] });
     await pi.command("/tbox defaults clear --global");
-    expect((await pi.command("/tbox +x auto")).text).toBe("tbox.ext@x is already on demand.");
+    expect((await pi.command("/tbox +x auto")).text).toBe("x is already on demand.");
     await pi.reload();
     expect((await pi.prompt())[0].tools.toSorted()).toEqual([...BUILT_INS, "look", "toolbox"].sort());
   });
@@ -133,7 +133,7 @@ describe("a toolset that is off is off whole", () => {
     };
     await pi.command("/tbox +web off");
     expect(await ran()).toEqual(["web_extra", "quiet"]);
-    expect((await pi.command("/tbox all off")).text).toMatch(/Still reachable from scripts: tbox.ext@quiet/);
+    expect((await pi.command("/tbox all off")).text).toMatch(/Still reachable from scripts: quiet/);
     expect(await ran()).toEqual(["quiet"]);
   });
 

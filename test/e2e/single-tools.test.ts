@@ -110,6 +110,6 @@ test("replies name the real outcome, and take a server's name as it was configur
   expect((await why(pi, "mcp__git-hub__create-issue")).state).toBe("off");
   expect(await reply("tool get_issue off")).toContain("Did you mean mcp__git_hub__get_issue?");
   expect(await reply("tool heavy on")).toBe("Allowed, but their own extension keeps them dormant: heavy");
-  expect(await reply("+quiet off")).toBe("Turned off: tbox.ext@quiet");
+  expect(await reply("+quiet off")).toBe("Turned off: quiet");
   expect((await why(pi, "pan")).command).toBe("pi --exclude-tools <your list without pan>");
 });

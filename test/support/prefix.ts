@@ -1,8 +1,8 @@
-import type { ModelRequest } from "./model/request.ts";
+import type { Json, ModelRequest } from "./model/request.ts";
 
 /** A request in the order in which a provider caches it. The cache's own markers move, and are no part of it. */
 function piecesOf({ body }: ModelRequest): string[] {
-  const messages = (body.messages ?? body.input).map((message) =>
+  const messages = (body.messages ?? body.input).map((message: Json) =>
     typeof message.content === "string" && body.system
       ? { ...message, content: [{ type: "text", text: message.content }] }
       : message,
@@ -25,10 +25,16 @@ export function billOf(requests: readonly ModelRequest[]): number {
         : Math.max(0, ...cache.keys().map((other) => sharedChars(other, piece)));
       bill += piece.length - 0.9 * cached;
       if (!cache.has(piece)) cache.set(piece, new Map());
-      cache = cache.get(piece);
+      cache = cache.get(piece) as Cache;
     }
   }
   return Math.round(bill);
+}
+
+/** What the last of these requests shares with the one before it. */
+export function cachedChars(requests: readonly ModelRequest[]): number {
+  const [before = "", last] = requests.slice(-2).map((request) => piecesOf(request).join(""));
+  return last === undefined ? 0 : sharedChars(before, last);
 }
 
 function sharedChars(one: string, other: string): number {

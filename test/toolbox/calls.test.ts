@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { signatureOf } from "../../src/features/toolbox/signature.ts";
 import { tidyCall } from "../../src/features/toolbox/tidy-call.ts";
+import { signatureOf } from "../../src/policy/signature.ts";
 
 describe("a call as models write it", () => {
   const call = { action: "call", tool: "x", arguments: { a: 1 } };

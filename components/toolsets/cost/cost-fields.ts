@@ -43,7 +43,7 @@ function describeCodemode({ chars, replacesDeclarations }: NonNullable<Costs["co
   return replacesDeclarations ? `lists tools in place of declaring them, and ${effect}` : `${effect}, counted above`;
 }
 
-function windowSize(tokens: number): string {
+export function windowSize(tokens: number): string {
   if (tokens >= 1e6) return `${Number((tokens / 1e6).toFixed(1))}M`;
   return tokens >= 1000 ? `${Math.round(tokens / 1000)}k` : String(tokens);
 }

@@ -2,6 +2,7 @@ import { dollars, percent } from "../../../src/cost/estimate.ts";
 import type { ToolsetCost } from "../../../src/features/toolsets/costs.ts";
 import { grouped } from "../../../src/util/text.ts";
 import { type Line, toned, widthOf } from "../../common/line.ts";
+import { bar } from "../../common/meter.ts";
 import { marked, toolsetLook } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
 
@@ -51,12 +52,4 @@ function barCell({ chars, stillSent }: ToolsetCost, most: number, columns: numbe
   const length = Math.max(1, Math.round((chars / most) * columns));
   const shaded = Math.max(1, Math.round((length * stillSent) / chars));
   return [toned("accent", "█".repeat(length - shaded)), toned("warning", "░".repeat(shaded))];
-}
-
-const EIGHTHS = ["", "▏", "▎", "▍", "▌", "▋", "▊", "▉"];
-
-/** A bar to an eighth of a column. Anything above nothing shows. */
-function bar(fraction: number, columns: number): string {
-  const eighths = Math.max(1, Math.round(fraction * columns * 8));
-  return "█".repeat(Math.floor(eighths / 8)) + EIGHTHS[eighths % 8];
 }

@@ -2,6 +2,9 @@ import type { Listing } from "../../../src/features/toolsets/listing.ts";
 import { unownedIn } from "../../../src/features/toolsets/listing.ts";
 import { SERVER_PREFIX } from "../../../src/policy/adapter-servers.ts";
 import type { ServerSummary, ToolSummary, ToolsetSummary } from "../../../src/store/summaries.ts";
+import { totalChars } from "../../../src/store/summaries.ts";
+import type { StateLook } from "../../common/states.ts";
+import { TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 
 /** A toolset, a server of pi-mcp-adapter, or a group of tools that Pi manages. */
 export interface Section {
@@ -48,10 +51,6 @@ export function searchableRows(sections: readonly Section[], flat: boolean): Row
   ];
 }
 
-export function searchText({ section, tool }: Row): string {
-  return tool?.name ?? `${section.name} ${section.toolset?.label ?? ""}`;
-}
-
 /** Puts each open section's tools under it, where they stand instead of elsewhere among the matches. */
 export function withOpenSections(rows: readonly Row[], isOpen: (section: Section) => boolean): Row[] {
   const opened = new Set(rows.flatMap(({ section, tool }) => (!tool && isOpen(section) ? section : [])));
@@ -60,4 +59,27 @@ export function withOpenSections(rows: readonly Row[], isOpen: (section: Section
     if (!opened.has(section)) return row;
     return row.tool ? [] : [{ section, open: true }, ...section.tools.map((tool) => ({ section, tool, open: true }))];
   });
+}
+
+export function sectionLook({ toolset, server, tools }: Section): StateLook {
+  if (!toolset) return server ? toolsetLook(server) : { glyph: "·", word: "", tone: "dim" };
+  return tools.some(({ state }) => state === "missing")
+    ? { ...TOOL_LOOKS.missing, word: "drift" }
+    : toolsetLook(toolset);
+}
+
+/** Why a row has no tools under it, if it has none. */
+export function emptyNote({ tools, toolset, server }: Section): string {
+  if (tools.length > 0 || toolset?.servers) return "";
+  return server ? "reached through mcp" : "not connected yet";
+}
+
+export function activeChars({ tools }: Pick<Section, "tools">): number {
+  return totalChars(tools.filter(({ active }) => active));
+}
+
+/** Active of registered tools. */
+export function countText({ tools, toolset }: Section): string {
+  const active = tools.filter((tool) => tool.active).length;
+  return toolset?.scriptOnly && toolset.state === "on" && active === 0 ? "scripts" : `${active}/${tools.length}`;
 }

@@ -3,6 +3,7 @@ import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
 import { PLAIN_PALETTE } from "../../../hooks/palette.ts";
 import { useSelector } from "../../../hooks/use-selector.ts";
+import { percent } from "../../../src/cost/estimate.ts";
 import { type Slot, selectSlot } from "../../../src/features/toolsets/slot.ts";
 import { clipped, type Line, toned } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
@@ -16,7 +17,19 @@ export function StatusSlot(): ReactElement {
   const { glyph, tone, text } = lookOf(slot);
   const glyphTone = slot.drift && tone !== "error" ? "warning" : tone;
   const note = slot.drift && palette === PLAIN_PALETTE ? " (drift)" : "";
-  return <Lines lines={[[toned(glyphTone, glyph), " ", ...text, note]]} />;
+  return (
+    <Lines
+      lines={[
+        [
+          toned(glyphTone, glyph),
+          " ",
+          ...text,
+          toned("warning", slot.share === undefined ? "" : ` · tools ${percent(slot.share)} of the window`),
+          note,
+        ],
+      ]}
+    />
+  );
 }
 
 function lookOf(slot: Slot): { glyph: string; tone: ThemeColor; text: Line } {

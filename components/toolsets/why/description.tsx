@@ -2,6 +2,7 @@ import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
 import { useSnapshot } from "../../../hooks/use-selector.ts";
 import { toolsetReasons } from "../../../src/features/toolsets/reasons.ts";
+import { withShortNames } from "../../../src/policy/names.ts";
 import { withDependents } from "../../../src/policy/requires.ts";
 import type { Toolset } from "../../../src/policy/toolset.ts";
 import { summarizeToolset } from "../../../src/store/summaries.ts";
@@ -11,7 +12,7 @@ import { strong, toned } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
 import { marked, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 import { tabulated } from "../../common/table.ts";
-import { sourceOf } from "../list/details.ts";
+import { sourceOf } from "../list/source.ts";
 
 export interface DescriptionProps {
   readonly toolset: Toolset;
@@ -24,9 +25,11 @@ export function Description({ toolset }: DescriptionProps): ReactElement {
   const summary = summarizeToolset(snapshot, toolset);
   const { glyph, word, tone } = toolsetLook(summary);
   const dependents = [...withDependents(snapshot.catalog.toolsets, [toolset.id])].slice(1);
+  const name = withShortNames(snapshot.catalog, toolset.id);
   const fields = fieldLines(
     [
-      ["Label", toolset.label === toolset.id ? "" : toolset.label],
+      ["Id", name === toolset.id ? "" : toolset.id],
+      ["Label", [toolset.id, name].includes(toolset.label) ? "" : toolset.label],
       ["About", toolset.description ?? ""],
       ["Source", sourceOf(snapshot, toolset.tools[0])],
       ["Because", toolsetReasons(snapshot, toolset)[0].text],
@@ -40,6 +43,6 @@ export function Description({ toolset }: DescriptionProps): ReactElement {
     const look = TOOL_LOOKS[state];
     return [["  ", ...marked(look, name)], [toned(look.tone, look.word)], [toned("muted", grouped(chars))]];
   });
-  const headline = [toned(tone, glyph), " ", strong(toolset.id), ": ", toned(tone, word)];
+  const headline = [toned(tone, glyph), " ", strong(name), ": ", toned(tone, word)];
   return <Lines lines={[headline, ...fields, ...tabulated([{ grows: true }, {}, { align: "right" }], tools, width)]} />;
 }

@@ -1,6 +1,8 @@
 import type { ReactElement } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
+import { useSnapshot } from "../../../hooks/use-selector.ts";
 import type { Explanation } from "../../../src/features/toolsets/explanation.ts";
+import { withShortNames } from "../../../src/policy/names.ts";
 import { listed, plural } from "../../../src/util/text.ts";
 import { type Field, fieldLines } from "../../common/fields.ts";
 import { strong, toned } from "../../common/line.ts";
@@ -15,18 +17,24 @@ export interface WhyProps {
 export function Why({ explanation }: WhyProps): ReactElement {
   const { width } = useEnvironment();
   const { kind, name, toolset, state, decidedBy, overrides, untrusted, exceptions, command, warnings } = explanation;
+  const { catalog } = useSnapshot();
+  const short = (text: string): string => withShortNames(catalog, text);
   const look = state === "on" || state === "auto" ? toolsetLook({ state }) : TOOL_LOOKS[state];
   const fields: Field[] = [
-    ["Toolset", kind === "tool" ? (toolset ?? "") : ""],
+    ["Toolset", kind === "tool" ? short(toolset ?? "") : ""],
     ["Because", decidedBy.text],
     ...overrides.map(({ text }, index): Field => [index === 0 ? "Overrides" : "", text]),
     ...untrusted.map(({ text }, index): Field => [index === 0 ? "Untrusted" : "", text]),
     ["Except", listed(exceptions.map((tool) => `${tool.name} (${TOOL_LOOKS[tool.state].word})`))],
     ["Last request", describeLastRequest(explanation)],
     ["Used", explanation.calls > 0 ? `${plural(explanation.calls, "call")} in this session` : ""],
-    ["To change", command ?? "only its own extension can wake it", { tone: command ? "accent" : undefined }],
+    [
+      "To change",
+      command ? short(command) : "only its own extension can wake it",
+      { tone: command ? "accent" : undefined },
+    ],
   ];
-  const headline = [toned(look.tone, look.glyph), " ", strong(name), ": ", toned(look.tone, look.word)];
+  const headline = [toned(look.tone, look.glyph), " ", strong(short(name)), ": ", toned(look.tone, look.word)];
   return <Lines lines={[headline, ...fieldLines(fields, width), ...warningLines(warnings, width)]} />;
 }
 

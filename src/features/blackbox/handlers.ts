@@ -7,7 +7,7 @@ import { type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts"
 import { exportRecords } from "./export/export.ts";
 import type { Selection } from "./export/markdown.ts";
 import type { BlackboxRecord } from "./record.ts";
-import { buildRecords } from "./records/build.ts";
+import { buildRecords, readBackwards } from "./records/build.ts";
 import { MARKER } from "./records/marker.ts";
 import { latestMatches, reportJson } from "./report.ts";
 
@@ -19,12 +19,14 @@ const recordTextView = lazyView(() => import("../../../components/blackbox/recor
 export async function browse(session: Uses, call: Invocation, typed: string): Promise<void> {
   if (call.ctx.mode !== "tui") return printText(session, call, typed);
   let query = queryIn(typed);
-  const records = (await snapshot(session, call.ctx)).toReversed();
+  await call.ctx.waitForIdle();
+  const [branch, { catalog }] = [call.ctx.sessionManager.getBranch(), session.refresh()];
+  const read = (): Iterator<BlackboxRecord[]> => readBackwards(branch, catalog);
   for (;;) {
     // Pi's dialogs open in the editor's place, which the browser covers. So it closes, and returns if nothing is saved.
     const chosen: Selection[] = [];
     const onExport = (matches: Selection): number => chosen.push(matches);
-    await call.reply.open(browserView, { records, query, grammars: installedGrammars, onExport }, { fullscreen: true });
+    await call.reply.open(browserView, { read, query, grammars: installedGrammars, onExport }, { fullscreen: true });
     const [selection] = chosen;
     if (!selection || (await exportRecords(call, selection, ""))) return;
     query = selection.query;

@@ -6,7 +6,7 @@ export type Status = "completed" | "failed" | "cancelled";
 export interface Section {
   /** Empty for a message, which is all one text. */
   readonly title: string;
-  readonly format: "markdown" | "shell" | "output" | "file" | "json" | "javascript" | "calls" | "text";
+  readonly format: "markdown" | "shell" | "output" | "file" | "json" | "javascript" | "calls" | "diff" | "text";
   readonly text: string;
   /** Whether the excerpt limit cut it. */
   readonly truncated?: boolean;
@@ -28,6 +28,12 @@ export interface BlackboxRecord {
   readonly title: string;
   /** The last is the main one, whose language the user may choose. */
   readonly sections: readonly Section[];
+  /** The characters of all that it stands for, where `sections` has only their start. */
+  readonly chars: number;
+  /** The prompt that it followed. */
+  readonly prompt?: BlackboxRecord;
+  /** For the browser alone: what a tool put in a file is in no search and no export. */
+  readonly diff?: () => Section;
   readonly status?: Status;
   readonly exitCode?: number;
   /** A batch has replaced it with a note in requests. */
@@ -42,7 +48,8 @@ export interface BlackboxRecord {
 }
 
 /** A record as read from the session: not yet cut, and not yet safe. */
-export interface Draft extends Omit<BlackboxRecord, "id" | "time" | "tools" | "toolsets"> {
+export interface Draft extends Omit<BlackboxRecord, "id" | "time" | "tools" | "toolsets" | "chars"> {
+  readonly chars?: number;
   readonly tools?: readonly string[];
   readonly toolsetIds?: readonly string[];
 }

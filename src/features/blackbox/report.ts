@@ -30,6 +30,8 @@ export function reportJson(report: Report): object {
     tool: record.tool,
     folded: record.folded,
     path: record.path,
+    chars: record.chars,
+    prompt: record.prompt?.id,
     calls: record.calls,
     toolsets: record.toolsets.map(({ id }) => id),
     sections: record.sections.map(({ title, text, truncated = false }) => ({ title, text, truncated })),

@@ -1,13 +1,15 @@
+import { commandWords } from "../../commands/command.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
 import { groupParameter, STATE, suggestGroups } from "../../commands/parameters.ts";
 import { describeToggle } from "../../commands/receipt.ts";
-import { readGroup, readGroupsAndProblems, removeGroup } from "../../config/groups-file.ts";
+import { readGroup, readGroupIfAny, readGroups, readGroupsAndProblems, removeGroup } from "../../config/groups-file.ts";
 import { emptyGroupRefusal, membersOf, storedName } from "../../policy/groups.ts";
+import { matching, shortNames } from "../../policy/names.ts";
 import { planToggle } from "../../policy/plans/toggle.ts";
 import { canBe } from "../../policy/toolset.ts";
 import { summarizeGroup } from "../../store/groups.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { labelled, listed } from "../../util/text.ts";
+import { labelled, listed, nearest, quoted } from "../../util/text.ts";
 import { type Command, type Feature, type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { groupEditCommands } from "./edit-commands.ts";
 import { LATER_WORDS } from "./new-name.ts";
@@ -46,8 +48,28 @@ export function groups(session: Uses): Feature {
     },
     {
       syntax: [bare, STATE],
-      summary: "Switch every toolset of a group",
-      run: (invocation) => switchGroup(session, invocation, invocation.arg(bare)),
+      summary: "Switch a group, or the toolset of that name",
+      run: (invocation) => {
+        const [word, state] = [invocation.arg(bare), invocation.arg(STATE)];
+        return isToolset(session, word)
+          ? invocation.forward(`${plus(word)} ${state}`)
+          : switchGroup(session, invocation, word);
+      },
+    },
+    {
+      syntax: [bare],
+      summary: "Describe a group, or the toolset of that name",
+      run: (invocation) => {
+        const word = invocation.arg(bare);
+        if (isToolset(session, word)) return invocation.forward(plus(word));
+        if (readGroupIfAny(word)) return describe(session, invocation, word);
+        const near = nearest(word.toLowerCase(), [
+          ...commandWords(invocation.table.commands),
+          ...readGroups().keys(),
+          ...shortNames(session.store.getState().catalog).values(),
+        ]);
+        throw new Refusal(`Unknown command ${quoted(word)}. Did you mean /tbox ${near}? /tbox help lists them all.`);
+      },
     },
   ];
   const preempt: Feature["preempt"] = ([word = "", last = "", ...rest]) => {
@@ -64,6 +86,15 @@ export function groups(session: Uses): Feature {
     };
   };
   return { tbox, preempt };
+}
+
+/** A group has the first claim on a bare word. */
+function isToolset(session: Uses, word: string): boolean {
+  return matching([...session.store.getState().catalog.toolsets.values()], word).length > 0 && !readGroupIfAny(word);
+}
+
+function plus(word: string): string {
+  return /\s/.test(word) ? `"+${word}"` : `+${word}`;
 }
 
 /** A corrupt groups file must not cost a command. */

@@ -11,7 +11,7 @@ const ALWAYS_RESERVED = ["on", "off", "auto", "edit", "add", "drop", "remove", "
  * Such a group keeps its toggles.
  */
 export const LATER_WORDS: ReadonlyMap<string, readonly string[]> = new Map(
-  Object.entries({ profile: ["off"], fold: ["on", "off"] }),
+  Object.entries({ profile: ["off"], fold: ["on", "off"], undo: [], context: [] }),
 );
 
 /** What no new group may be called, in lower case. */

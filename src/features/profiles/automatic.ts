@@ -6,7 +6,7 @@ import type { Receipt } from "../../pi/commit.ts";
 import type { Hooks } from "../../pi/hooks.ts";
 import { warn } from "../../pi/notices.ts";
 import type { Entry } from "../../policy/entries.ts";
-import { ENTRY, ownEntry } from "../../policy/entries.ts";
+import { ENTRY, ownEntry, SESSION_START } from "../../policy/entries.ts";
 import { echoEntries } from "../../policy/plans/echoes.ts";
 import { PROFILE_FLAG } from "../../policy/profile.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -73,7 +73,7 @@ export function automaticProfiles(session: Uses, replyTo: ReplyTo): Hooks {
       const profiles = readProfiles(snapshot.options);
       const isNew =
         !snapshot.ledger.profile && profiles.byDefault && !ctx.sessionManager.getBranch().some(isTalkOrChoice);
-      commit(isNew ? startingEntries(profiles, ctx.model) : followingModel(snapshot, ctx), "The start of the session");
+      commit(isNew ? startingEntries(profiles, ctx.model) : followingModel(snapshot, ctx), SESSION_START);
     },
     onModel(_event, ctx) {
       const snapshot = session.refresh();

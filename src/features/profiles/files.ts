@@ -26,6 +26,8 @@ import { usableProfile } from "./switch.ts";
 
 export const PROJECT_FLAG: Flag = { name: "project", summary: "In the project's settings, to share with a team" };
 
+export const DEFAULT_FLAG: Flag = { name: "default", summary: "Also for new sessions" };
+
 export async function save(session: Uses, invocation: Invocation, typed: string): Promise<void> {
   const { ctx, has, reply } = invocation;
   const scope: Scope = has(PROJECT_FLAG) ? "project" : "global";
@@ -55,13 +57,15 @@ export async function save(session: Uses, invocation: Invocation, typed: string)
   // What was on top of the profile is part of it now.
   if (isInForce && !snapshot.ledger.focus && snapshot.ledger.profile?.name === saved.name)
     session.commit({ entries: entering(saved, "edit") }, { command: invocation.line });
+  const asDefault = has(DEFAULT_FLAG) && isInForce ? await saveDefault(session, ctx, saved) : "";
   const counts = [
     plural(Object.keys(captured.toolsets ?? {}).length, "toolset"),
     plural(Object.keys(captured.tools ?? {}).length, "tool rule"),
   ];
   const lines = [
     `${replaced ? "Replaced" : "Saved"} the profile ${name}, with ${counts.join(" and ")}, in ${configPath(ctx, scope)}.`,
-    isInForce ? `/tbox profile ${name} switches to it, and with --default new sessions start in it.` : "",
+    asDefault,
+    isInForce && !asDefault ? `/tbox profile ${name} switches to it, and with --default new sessions start in it.` : "",
     isInForce && shadowed && shadowed.source !== scope
       ? `It shadows the ${shadowed.source} profile of that name, until /tbox profile remove ${name}.`
       : "",

@@ -1,6 +1,6 @@
 import type { ReplyTo } from "../../bridge/reply.ts";
 import { lazyView } from "../../bridge/view.ts";
-import type { Command, Flag, Invocation, Parameter } from "../../commands/command.ts";
+import type { Command, Invocation, Parameter } from "../../commands/command.ts";
 import { JSON_FLAG } from "../../commands/command.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
 import { describeIgnored } from "../../config/ignored.ts";
@@ -9,15 +9,13 @@ import type { Ignored } from "../../config/setting.ts";
 import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import type { Feature } from "../feature.ts";
 import { automaticProfiles } from "./automatic.ts";
-import { PROJECT_FLAG, remove, save, saveDefault } from "./files.ts";
+import { DEFAULT_FLAG, PROJECT_FLAG, remove, save, saveDefault } from "./files.ts";
 import type { Uses } from "./needs.ts";
 import { reportProfiles } from "./report.ts";
 import { addCycleShortcut, SHORTCUT } from "./shortcut.ts";
 import { describeSwitch, switchTo, usableProfile } from "./switch.ts";
 
 const pickerView = lazyView(() => import("../../../components/profiles/profile-picker.tsx"), "ProfilePicker");
-
-const DEFAULT_FLAG: Flag = { name: "default", summary: "Also for new sessions" };
 
 export function profiles(session: Uses, replyTo: ReplyTo): Feature {
   const name: Parameter = {
@@ -51,7 +49,7 @@ export function profiles(session: Uses, replyTo: ReplyTo): Feature {
     },
     {
       syntax: ["profile", "save", name],
-      flags: [PROJECT_FLAG],
+      flags: [PROJECT_FLAG, DEFAULT_FLAG],
       summary: "Save the present states as a profile",
       run: (invocation) => save(session, invocation, invocation.arg(name)),
     },

@@ -1,16 +1,12 @@
 import type { StoredProfile } from "../../config/profiles.ts";
 import { findProfile, plainName, readProfiles } from "../../config/profiles.ts";
 import type { Ignored } from "../../config/setting.ts";
-import { toolsetFor } from "../../policy/catalog.ts";
-import { toolState } from "../../policy/drift.ts";
 import type { Entry } from "../../policy/entries.ts";
-import { shortNames } from "../../policy/names.ts";
 import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import { namedIn } from "../../policy/profile.ts";
-import { decisionOf } from "../../policy/resolve.ts";
-import { isMcpResourceTool } from "../../policy/tool.ts";
-import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
 import { effectOf } from "../../store/cache.ts";
+import type { Changes } from "../../store/changes.ts";
+import { changesBetween } from "../../store/changes.ts";
 import { snapshotAfter } from "../../store/preview.ts";
 import type { ProfileStatus } from "../../store/profile.ts";
 import { selectProfile } from "../../store/profile.ts";
@@ -22,8 +18,7 @@ import { choosing, missingTools } from "./switch.ts";
 
 /** What switching would do. */
 export interface Preview {
-  /** The toolsets and the single tools that would move, by the state that they would get. */
-  readonly changes: Readonly<Record<ToolsetState, readonly string[]>>;
+  readonly changes: Changes;
   /** What the tools would add to each request, and by how much the next one would grow. */
   readonly chars: number;
   readonly growth: number;
@@ -85,23 +80,7 @@ export function reportProfiles(snapshot: Snapshot, describe: (fault: Ignored) =>
 
 function previewOf(snapshot: Snapshot, entries: readonly Entry[]): Preview {
   const after = snapshotAfter(snapshot, entries);
-  const { catalog } = snapshot;
-  const names = shortNames(catalog);
-  const changes: Record<ToolsetState, string[]> = { on: [], auto: [], off: [] };
-  const moved = new Map<Toolset | undefined, ToolsetState>();
-  for (const toolset of catalog.toolsets.values()) {
-    const { state } = decisionOf(after, toolset);
-    if (state === decisionOf(snapshot, toolset).state) continue;
-    moved.set(toolset, state);
-    changes[state].push(names.get(toolset.id) ?? toolset.id);
-  }
-  for (const [name, tool] of catalog.tools) {
-    const [was, is] = [toolState(snapshot, name), toolState(after, name)];
-    const state = is === "active" || is === "scripts" ? "on" : is === "on-demand" ? "auto" : "off";
-    const wasOff = state === "off" && (was === "dormant" || was === "off" || was === "excluded");
-    if (was !== is && !wasOff && !isMcpResourceTool(tool) && moved.get(toolsetFor(catalog, name)) !== state)
-      changes[state].push(name);
-  }
+  const changes = changesBetween(snapshot, after);
   const { growth, next } = effectOf(snapshot, after);
   return { changes, chars: after.bill().total, growth, rebilledTokens: next.rebilledTokens };
 }

@@ -21,6 +21,11 @@ export const SLIM_EFFECT = {
     const amount = { enabled: isSwitchedOn(snapshot, "slim"), ...saved };
     return { key: "slim", label: "Slim", amount, text: describe(snapshot, amount) };
   },
+  step(snapshot) {
+    if (isSwitchedOn(snapshot, "slim") || snapshot.ledger.profile?.definition.slim === false) return undefined;
+    const { chars, lowersBill } = outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });
+    return lowersBill ? { command: "slim on", text: "Slim the schemas", chars } : undefined;
+  },
 } satisfies CostEffect;
 
 function describe(snapshot: Snapshot, saving: Saving["amount"]): string {

@@ -1,8 +1,8 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { signatureOf } from "../../policy/signature.ts";
 import type { Tool } from "../../policy/tool.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { excerpt, oneLine } from "../../util/text.ts";
-import { signatureOf } from "./signature.ts";
 
 const DESCRIPTION_CHARS = 120;
 const SIGNATURE_CHARS = 4_000;

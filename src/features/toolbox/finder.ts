@@ -5,6 +5,7 @@ import type { Tool } from "../../policy/tool.ts";
 import { bareName, mcpServerOf, SCRIPT_ROUTES } from "../../policy/tool.ts";
 import { objectIn, stringsIn } from "../../util/json.ts";
 import { by, sameItems } from "../../util/lists.ts";
+import { eachInTurn } from "../../util/pace.ts";
 import { isLendable } from "./on-demand.ts";
 import type { Ranker, Searchable } from "./ranking.ts";
 import { spellingsOf } from "./words.ts";
@@ -28,16 +29,21 @@ const ASIDE_CHARS = 2_000;
 
 /** Loads the ranker at the first search, and indexes again only when the tools have changed. */
 export function createFinder(): Finder {
-  let indexed: { tools: readonly Tool[]; rank: Ranker<Searchable & { tool: Tool }> } | undefined;
+  let indexed: { tools: readonly Tool[]; rank: Promise<Ranker<Searchable & { tool: Tool }>> } | undefined;
   return async (candidates, query) => {
-    const { createRanker } = await import("./ranking.ts");
     // The catalog keeps its objects for as long as no tool changes.
     const tools = candidates.map(({ tool }) => tool);
-    if (!indexed || !sameItems(indexed.tools, tools))
-      indexed = { tools, rank: createRanker(candidates.map(searchable)) };
-    const { ranked, named } = indexed.rank(query);
+    if (!indexed || !sameItems(indexed.tools, tools)) indexed = { tools, rank: rankerOf(candidates) };
+    const { ranked, named } = (await indexed.rank)(query);
     return { tools: ranked.map(({ tool }) => tool), named };
   };
+}
+
+async function rankerOf(candidates: readonly Candidate[]): Promise<Ranker<Searchable & { tool: Tool }>> {
+  const { createRanker } = await import("./ranking.ts");
+  const items: (Searchable & { tool: Tool })[] = [];
+  await eachInTurn(candidates, (candidate) => items.push(searchable(candidate)));
+  return createRanker(items);
 }
 
 /** Every tool that the model can reach in some way, by name: ties must not follow the order in which servers connect. */

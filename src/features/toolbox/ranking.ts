@@ -1,6 +1,7 @@
 import { stemmer } from "stemmer";
 import { eng } from "stopword";
 import { sum } from "../../util/lists.ts";
+import { eachInTurn } from "../../util/pace.ts";
 import { looseName, wordsOf } from "./words.ts";
 
 export interface Searchable {
@@ -29,8 +30,10 @@ const STOP_WORDS: ReadonlySet<string> = new Set(eng);
 const UNSPACED_RUN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
 
 /** BM25 over stemmed words. Tools that the query names come first, and words match by their start only if none does whole. */
-export function createRanker<Item extends Searchable>(items: readonly Item[]): Ranker<Item> {
-  const index = weighTerms(items.map(countTerms));
+export async function createRanker<Item extends Searchable>(items: readonly Item[]): Promise<Ranker<Item>> {
+  const texts: Map<string, number>[] = [];
+  await eachInTurn(items, (item) => texts.push(countTerms(item)));
+  const index = await weighTerms(texts);
   const bearers = Map.groupBy(
     items.flatMap((item) => item.names.map((name) => ({ name, item }))),
     ({ name }) => name,
@@ -65,22 +68,22 @@ function countTerms({ text, aside }: Searchable): Map<string, number> {
 }
 
 /** What each term adds to each item that has it. Worked out ahead, so that a search only adds up. */
-function weighTerms(texts: readonly ReadonlyMap<string, number>[]): Map<string, Posting[]> {
+async function weighTerms(texts: readonly ReadonlyMap<string, number>[]): Promise<Map<string, Posting[]>> {
   const lengths = texts.map((terms) => sum(terms.values()));
   const meanLength = sum(lengths) / texts.length;
   const index = new Map<string, Posting[]>();
-  for (const [item, terms] of texts.entries()) {
+  await eachInTurn(texts.entries(), ([item, terms]) => {
     const saturation = K1 * (1 - B + (B * (lengths[item] ?? 0)) / meanLength);
     for (const [term, count] of terms) {
       const postings = index.get(term) ?? [];
       postings.push({ item, weight: (count * (K1 + 1)) / (count + saturation) });
       index.set(term, postings);
     }
-  }
-  for (const postings of index.values()) {
+  });
+  await eachInTurn(index.values(), (postings) => {
     const rarity = Math.log(1 + (texts.length - postings.length + 0.5) / (postings.length + 0.5));
     for (const posting of postings) posting.weight *= rarity;
-  }
+  });
   return index;
 }
 

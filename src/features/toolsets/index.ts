@@ -7,6 +7,7 @@ import { reportCommands } from "./commands/reports.ts";
 import { singleToolCommands } from "./commands/single-tools.ts";
 import { toggleCommands } from "./commands/toggles.ts";
 import { whyCommands } from "./commands/why.ts";
+import { firstRunNotice } from "./first-run.ts";
 import type { Uses } from "./needs.ts";
 
 const slotView = lazyView(() => import("../../../components/toolsets/status-slot/status-slot.tsx"), "StatusSlot");
@@ -17,7 +18,9 @@ export function toolsets(session: Uses): Feature {
     name: "tbox",
     description: "See, switch, group and focus tools",
     commands: rows.flatMap((rowsOf) => rowsOf(session)),
-    notes: ["A plus marks a toolset and a bare word a group. Any unambiguous short name works, as in +github."],
+    notes: [
+      "A plus marks a toolset. A bare word is a group, or else a toolset. Any unambiguous short name works, as in +github.",
+    ],
     prepare: () => {
       const { size } = session.rescan().catalog.tools;
       if (size <= LIMITS.tools) return;
@@ -27,5 +30,13 @@ export function toolsets(session: Uses): Feature {
       );
     },
   };
-  return { command, ...statusSlot(slotView, session) };
+  const [slot, notice] = [statusSlot(slotView, session), firstRunNotice(session)];
+  return {
+    command,
+    ...slot,
+    ...notice,
+    async onShutdown(event, ctx) {
+      for (const { onShutdown } of [slot, notice]) await onShutdown?.(event, ctx);
+    },
+  };
 }

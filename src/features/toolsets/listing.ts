@@ -1,9 +1,13 @@
+import type { Catalog } from "../../policy/catalog.ts";
 import { type Drift, findDrift } from "../../policy/drift.ts";
+import { fold, matching } from "../../policy/names.ts";
 import { describeNarrowing } from "../../policy/narrowing.ts";
 import { isBuiltIn, isMcpResourceTool } from "../../policy/tool.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectToolsets, summarizeTool, type ToolSummary, type ToolsetSummary } from "../../store/summaries.ts";
 import { selectWarnings } from "../../store/warnings.ts";
+import { Refusal } from "../../util/refusal.ts";
+import { quoted } from "../../util/text.ts";
 
 export type ListFilter = "active" | "inactive" | undefined;
 
@@ -52,6 +56,26 @@ export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
       describeNarrowing(snapshot, [...snapshot.catalog.toolsets.values()]),
     ].filter(Boolean),
   };
+}
+
+/** The toolsets that a word names, or else the tools that have it in their names. */
+export function narrowedTo(listing: Listing, { toolsets: all, tools }: Catalog, word: string): Listing {
+  if (word === "") return listing;
+  const named = matching([...all.values()], word);
+  const wanted = new Set(
+    named.length > 0
+      ? named.flatMap((toolset) => toolset.tools)
+      : tools.keys().filter((name) => fold(name).includes(fold(word))),
+  );
+  if (named.length + wanted.size === 0)
+    throw new Refusal(`No toolset or tool goes by ${quoted(word)}. /tbox list shows them all.`);
+  const kept = (summaries: readonly ToolSummary[]): ToolSummary[] => summaries.filter(({ name }) => wanted.has(name));
+  const narrowed = <Section extends { id?: string; tools: readonly ToolSummary[] }>(section: Section): Section[] =>
+    kept(section.tools).length > 0 || named.some(({ id }) => id === section.id)
+      ? [{ ...section, tools: kept(section.tools) }]
+      : [];
+  const piManaged = { tools: kept(listing.piManaged.tools), servers: listing.piManaged.servers.flatMap(narrowed) };
+  return { ...listing, toolsets: listing.toolsets.flatMap(narrowed), builtIn: kept(listing.builtIn), piManaged };
 }
 
 /** Those of `piManaged` that no toolset of the listing has. */

@@ -1,5 +1,15 @@
 import type { Needs } from "../feature.ts";
 
 export type Uses = Needs<
-  "store" | "refresh" | "rescan" | "refreshSoon" | "commit" | "awaitServers" | "lastRequest" | "activeTools"
+  | "store"
+  | "refresh"
+  | "rescan"
+  | "refreshSoon"
+  | "commit"
+  | "awaitServers"
+  | "lastRequest"
+  | "lastPayload"
+  | "conversation"
+  | "rereadSettings"
+  | "activeTools"
 >;

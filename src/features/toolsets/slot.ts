@@ -2,12 +2,14 @@ import { findDrift, toolState } from "../../policy/drift.ts";
 import { isDeclarable } from "../../policy/tool.ts";
 import type { ProfileStatus } from "../../store/profile.ts";
 import { selectProfile } from "../../store/profile.ts";
+import { highShare } from "../../store/share.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 export interface Slot {
   /** What is in focus, and how many of its tools the model has. */
   readonly focus: { readonly unit: string; readonly tools: number } | undefined;
   readonly profile: ProfileStatus | null;
+  readonly share: number | undefined;
   readonly masked: number;
   readonly onDemand: number;
   readonly borrowed: number;
@@ -34,6 +36,7 @@ export function selectSlot(snapshot: Snapshot): Slot {
   return {
     ...counts,
     profile: selectProfile(snapshot),
+    share: highShare(snapshot),
     focus: ledger.focus && { unit, tools: usable },
     drift,
     isSubagent,

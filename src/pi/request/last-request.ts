@@ -7,6 +7,8 @@ const SCHEMA_FIELDS = ["parameters", "input_schema", "inputSchema", "parametersJ
 
 export interface LastRequest {
   readonly notice: (payload: unknown) => void;
+  /** The provider's own form of it. Undefined after a reload, a resume or `/tree`, until there is another. */
+  readonly payload: () => unknown;
   /** The names that it declared; undefined if there has been none. */
   readonly tools: (ctx: ExtensionContext) => ReadonlySet<string> | undefined;
 }
@@ -18,6 +20,7 @@ export function createLastRequest(): LastRequest {
     notice(sent) {
       payload = sent;
     },
+    payload: () => payload,
     // After a reload or a resume, the transcript is the best witness.
     tools: (ctx) => (payload === undefined ? toolsInTranscript(ctx) : asRegistered(declaredIn(payload), ctx)),
   };

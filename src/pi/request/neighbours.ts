@@ -1,7 +1,7 @@
 import type { BuildSystemPromptOptions, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Neighbours } from "../../cost/history.ts";
 import { dataOf, ENTRY, ownEntry } from "../../policy/entries.ts";
-import type { Messages } from "../hooks.ts";
+import type { Messages } from "../message-size.ts";
 import { isMerged } from "../workarounds/merged-messages.ts";
 
 /** Watches what other extensions do to requests. That shows only in a request, so it is noted on the branch. */

@@ -3,7 +3,8 @@ import { listedInstead } from "../../cost/codemode.ts";
 import { shorten } from "../../cost/request/shorten.ts";
 import { appendsSections } from "../../cost/wire.ts";
 import type { SnapshotStore } from "../../store/snapshot.ts";
-import type { Messages, RequestStep } from "../hooks.ts";
+import type { RequestStep } from "../hooks.ts";
+import type { Messages } from "../message-size.ts";
 import { chosenPatches } from "../read-history.ts";
 import { systemMessagesIn } from "./places.ts";
 

@@ -1,6 +1,6 @@
 import type { SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
 import { sum } from "../../util/lists.ts";
-import type { Messages } from "../hooks.ts";
+import type { Messages } from "../message-size.ts";
 
 /** Pi cuts each result to this for the summary. */
 const RESULT_CHARS = 2_000;

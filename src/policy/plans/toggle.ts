@@ -44,6 +44,14 @@ export function planAll(policy: Policy, state: ToolsetState, scripts = false): P
   );
 }
 
+/** As `all auto`, but what is off stays off. */
+export function planDeclaredOnDemand(policy: Policy): Plan | Refusal {
+  const on = [...policy.catalog.toolsets.values()].filter(
+    (toolset) => decisionOf(policy, toolset).state === "on" && !toolset.isScriptOnly,
+  );
+  return planToggle(policy, on, "auto", true);
+}
+
 /** Everything off but the unit and its requirements, as plain choices. */
 export function planSolo(policy: Policy, unit: readonly Toolset[], scripts = false): Plan | Refusal {
   const { known } = policy.catalog;

@@ -12,7 +12,7 @@ export default async function stopwatch(pi: ExtensionAPI): Promise<void> {
     registerTool: (tool) => {
       // In place: the product changes a registered tool's description.
       if (tool.prepareLoadout) tool.prepareLoadout = timed(tool.prepareLoadout);
-      tool.execute = timed(reported("tool", tool.execute));
+      tool.execute = timed(reported("tool", withLongestHold(tool.execute)));
       pi.registerTool(tool);
     },
     registerCommand: (name, { handler, ...command }) =>
@@ -28,6 +28,21 @@ function reported(kind: string, work) {
     const start = performance.now();
     const result = await work(...args);
     record(kind, performance.now() - start);
+    return result;
+  };
+}
+
+/** Records the longest time for which the event loop did not turn while `work` ran. */
+function withLongestHold(work) {
+  return async (...args) => {
+    let [last, longest] = [performance.now(), 0];
+    const note = (): void => {
+      [last, longest] = [performance.now(), Math.max(longest, performance.now() - last)];
+    };
+    const timer = setInterval(note, 1);
+    const result = await work(...args).finally(() => clearInterval(timer));
+    note();
+    record("hold", longest);
     return result;
   };
 }

@@ -11,7 +11,7 @@ const KEY_GAP_MS = 30;
 const MOVES = [...Array(24).fill("down"), "pageDown", "pageDown", "pageDown", "pageUp", "up", "up"];
 
 export const PANELS = {
-  list: { command: "/tbox list", title: "─ Tools" },
+  list: { command: "/tbox", title: "[Tools]" },
   picker: { command: "/tbox group bench edit", title: "selected" },
   blackbox: { command: "/blackbox", title: "─ Blackbox" },
 };
@@ -20,7 +20,13 @@ type Panel = (typeof PANELS)[keyof typeof PANELS];
 type Samples = Record<"first" | "later" | "move" | "search", number[]>;
 
 export const list = (inputs: Inputs): AsyncIterable<Row> =>
-  panelRows(inputs, "list, 5,000 tools", PANELS.list, { tools: 5_000 }, ["search_file", "craete isue"]);
+  panelRows(
+    inputs,
+    "/tbox, 5,000 tools, 10,000 entries",
+    PANELS.list,
+    { tools: 5_000, entries: 10_000, compacted: false },
+    ["search_file", "craete isue"],
+  );
 
 export const picker = (inputs: Inputs): AsyncIterable<Row> =>
   panelRows(inputs, "Picker, 5,000 tools", PANELS.picker, { tools: 5_000 }, ["search-file", "craete-isue"]);

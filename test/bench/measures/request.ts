@@ -50,6 +50,8 @@ export async function* request(inputs: Inputs): AsyncIterable<Row> {
     name: "  the whole prompt, Pi's work included",
     figure: ms(median(whole(plain))),
     ratio: `${times(pairedRatio(whole(plain), whole(bare)))} bare Pi (${ms(median(whole(bare)))})`,
+    target: "1.05×",
+    met: pairedRatio(whole(plain), whole(bare)) <= 1.05,
   };
 }
 

@@ -12,12 +12,14 @@ export async function* search(inputs: Inputs): AsyncIterable<Row> {
   const { queries } = inputs.labelled[0] ?? {};
   const queryAt = (round: number): string => queries?.[(round * 31) % queries.length][0] ?? phrase(round, 8);
   const setups = [5_000, 500].map((tools) => ({ product: "timed" as const, tools }));
-  const sizes = await withRigs(inputs, setups, async (large, small) =>
-    alternate(1 + SEARCHES, await searcher(large, queryAt), await searcher(small, queryAt)),
-  );
+  const { sizes, holds } = await withRigs(inputs, setups, async (large, small) => ({
+    sizes: await alternate(1 + SEARCHES, await searcher(large, queryAt), await searcher(small, queryAt)),
+    holds: [large, small].map(({ sandbox }) => sandbox.journal("hold")[0]),
+  }));
   const [p95, p95Tenth] = sizes.map((calls) => quantile(calls.slice(1), 0.95));
   yield scaledRow("A toolbox search call, p95, 5,000 tools", p95, p95Tenth, 20);
   yield scaledRow("  the first, which builds the index", sizes[0][0], sizes[1][0]);
+  yield scaledRow("  its longest hold of the event loop", holds[0], holds[1], 50);
 }
 
 async function searcher(rig: Rig, queryAt: (round: number) => string): Promise<(round: number) => Promise<number>> {

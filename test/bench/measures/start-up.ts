@@ -23,7 +23,7 @@ export async function* startUp(inputs: Inputs): AsyncIterable<Row> {
   const ratio = pairedRatio(ours, bare);
   const against = (value: number): string => `${times(value)} bare Pi (${ms(median(bare))})`;
   const name = "pi -p from start to exit, 1,000 tools";
-  yield { name, figure: ms(median(ours)), ratio: against(ratio), target: "1.10×", met: ratio <= 1.1 };
+  yield { name, figure: ms(median(ours)), ratio: against(ratio), target: "1.05×", met: ratio <= 1.05 };
   const noise = pairedRatio(control, bare);
   const met = Math.abs(noise - 1) < 0.05;
   yield { name: "  control: bare Pi", figure: ms(median(control)), ratio: against(noise), target: "1.0×", met };

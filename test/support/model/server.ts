@@ -2,6 +2,7 @@ import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
+import { cachedChars } from "../prefix.ts";
 import { type ModelRequest, parseRequest } from "./request.ts";
 import { anthropicStream, openAiStream, responsesStream } from "./streams.ts";
 
@@ -24,6 +25,8 @@ export class ModelServer {
   readonly requests: ModelRequest[] = [];
   /** The reply once the queue is empty. */
   fallback: Reply = "ok";
+  /** What it reports of the tokens sent: their number, also how many an earlier request shares, or nothing. */
+  counts: "tokens" | "cache" | "nothing" = "tokens";
   readonly #queue: Reply[] = [];
   // Idle connections stay open: closing one just as a busy client reuses it would fail that request.
   readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
@@ -67,6 +70,7 @@ export class ModelServer {
     const { text, calls } = "calls" in reply ? reply : { text: "", calls: [reply].flat() };
     const openAi = incoming.url?.includes("/responses") ? responsesStream : openAiStream;
     const stream = incoming.url?.includes("/messages") ? anthropicStream : openAi;
+    const tokens = (chars: number): number => (this.counts === "nothing" ? 0 : Math.ceil(chars / 4));
     const events = stream({
       id: `reply_${turn}`,
       text,
@@ -75,8 +79,9 @@ export class ModelServer {
         name: tool,
         json: JSON.stringify(args),
       })),
-      inputTokens: Math.ceil(request.raw.length / 4),
-      outputTokens: Math.ceil(text.length / 4),
+      inputTokens: tokens(request.raw.length),
+      cachedTokens: this.counts === "cache" ? tokens(cachedChars(this.requests.slice(0, turn))) : 0,
+      outputTokens: tokens(text.length),
     });
     response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
   }

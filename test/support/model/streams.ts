@@ -4,11 +4,13 @@ export interface Answer {
   readonly text: string;
   readonly calls: readonly { readonly id: string; readonly name: string; readonly json: string }[];
   readonly inputTokens: number;
+  /** A part of the input. */
+  readonly cachedTokens: number;
   readonly outputTokens: number;
 }
 
 /** An answer as the server-sent events of OpenAI chat completions. */
-export function openAiStream({ id, text, calls, inputTokens, outputTokens }: Answer): string {
+export function openAiStream({ id, text, calls, inputTokens, cachedTokens, outputTokens }: Answer): string {
   const toolCalls = calls.map((call, index) => ({
     index,
     id: call.id,
@@ -20,7 +22,11 @@ export function openAiStream({ id, text, calls, inputTokens, outputTokens }: Ans
     { choices: [{ index: 0, delta, finish_reason: null }] },
     {
       choices: [{ index: 0, delta: {}, finish_reason: calls.length > 0 ? "tool_calls" : "stop" }],
-      usage: { prompt_tokens: inputTokens, completion_tokens: outputTokens },
+      usage: {
+        prompt_tokens: inputTokens,
+        prompt_tokens_details: { cached_tokens: cachedTokens },
+        completion_tokens: outputTokens,
+      },
     },
   ];
   const lines = chunks.map((chunk) => JSON.stringify({ id, object: "chat.completion.chunk", ...chunk }));
@@ -28,7 +34,7 @@ export function openAiStream({ id, text, calls, inputTokens, outputTokens }: Ans
 }
 
 /** An answer as the server-sent events of Anthropic messages. */
-export function anthropicStream({ id, text, calls, inputTokens, outputTokens }: Answer): string {
+export function anthropicStream({ id, text, calls, inputTokens, cachedTokens, outputTokens }: Answer): string {
   const blocks = [
     ...(text ? [{ start: { type: "text", text: "" }, delta: { type: "text_delta", text } }] : []),
     ...calls.map((call) => ({
@@ -36,7 +42,11 @@ export function anthropicStream({ id, text, calls, inputTokens, outputTokens }: 
       delta: { type: "input_json_delta", partial_json: call.json },
     })),
   ];
-  const usage = { input_tokens: inputTokens, output_tokens: outputTokens };
+  const usage = {
+    input_tokens: inputTokens - cachedTokens,
+    cache_read_input_tokens: cachedTokens,
+    output_tokens: outputTokens,
+  };
   const events = [
     { type: "message_start", message: { id, type: "message", role: "assistant", content: [], usage } },
     ...blocks.flatMap(({ start, delta }, index) => [
@@ -51,7 +61,7 @@ export function anthropicStream({ id, text, calls, inputTokens, outputTokens }: 
 }
 
 /** An answer as the server-sent events of OpenAI Responses. */
-export function responsesStream({ id, text, calls, inputTokens, outputTokens }: Answer): string {
+export function responsesStream({ id, text, calls, inputTokens, cachedTokens, outputTokens }: Answer): string {
   const message = { type: "message", id: `msg_${id}`, role: "assistant", content: [{ type: "output_text", text }] };
   const output = [
     ...(text ? [message] : []),
@@ -63,7 +73,12 @@ export function responsesStream({ id, text, calls, inputTokens, outputTokens }: 
       arguments: json,
     })),
   ];
-  const usage = { input_tokens: inputTokens, output_tokens: outputTokens, total_tokens: inputTokens + outputTokens };
+  const usage = {
+    input_tokens: inputTokens,
+    input_tokens_details: { cached_tokens: cachedTokens },
+    output_tokens: outputTokens,
+    total_tokens: inputTokens + outputTokens,
+  };
   return namedEvents([
     ...output.flatMap((item, at) =>
       ["added", "done"].map((step) => ({ type: `response.output_item.${step}`, output_index: at, item })),

@@ -13,19 +13,50 @@ import { userShellDraft } from "./shell-runs.ts";
 import { toolDraft } from "./tool-results.ts";
 import { toolsetDrafts } from "./toolset-changes.ts";
 
+const SLICE_ENTRIES = 200;
+
 /** The records of a branch, oldest first. Entries may have any shape: what does not fit is passed over. */
 export function buildRecords(branch: readonly unknown[], catalog: Catalog): BlackboxRecord[] {
-  const entries = branch.map(objectIn);
+  return [...readBackwards(branch, catalog)].flat().reverse();
+}
+
+/** The same, newest first and a slice at a time, so that a view can draw before a long branch is read. */
+export function* readBackwards(branch: readonly unknown[], catalog: Catalog): Generator<BlackboxRecord[], void> {
   const owners = new Owners(catalog);
-  const changes = toolsetDrafts(entries, owners);
-  const calls = new Map<unknown, JsonObject>();
-  const folded = foldedIn(entries);
-  return entries.flatMap((entry, index) => {
-    const change = changes.get(index);
-    return (change ? [change] : draftsOf(entry, calls)).map((draft) =>
-      finished(draft, entry, owners, folded.has(entry.id)),
-    );
-  });
+  const folded = new Set<unknown>();
+  const roleAt = (at: number): unknown => objectIn(objectIn(branch[at]).message).role;
+  /** The prompt that a slice starts under, whose record the slices that it spans share. */
+  let opening: { at: number; record: BlackboxRecord | undefined } = { at: branch.length, record: undefined };
+
+  for (let to = branch.length, from = to; to > 0; to = from) {
+    // Nothing is cut between a call and its result, or within a command's entries.
+    from = Math.max(0, to - SLICE_ENTRIES);
+    while (from > 0 && roleAt(from) !== "user" && roleAt(from) !== "assistant") from--;
+    const later = opening;
+    if (opening.at >= from) {
+      let at = from - 1;
+      while (at >= 0 && roleAt(at) !== "user") at--;
+      const entry = objectIn(branch[at]);
+      opening = {
+        at,
+        record: at < 0 ? undefined : finished(promptDraft(objectIn(entry.message)), entry, owners, false, undefined),
+      };
+    }
+
+    const entries = branch.slice(from, to).map(objectIn);
+    for (const id of foldedIn(entries)) folded.add(id);
+    const [changes, calls] = [toolsetDrafts(entries, owners), new Map<unknown, JsonObject>()];
+    let prompt = opening.record;
+    const records = entries.flatMap((entry, index) => {
+      const change = changes.get(index);
+      return (change ? [change] : draftsOf(entry, calls)).map((draft) => {
+        if (draft.kind !== "prompt") return finished(draft, entry, owners, folded.has(entry.id), prompt);
+        prompt = (later.at === from + index && later.record) || finished(draft, entry, owners, false, undefined);
+        return prompt;
+      });
+    });
+    yield records.reverse();
+  }
 }
 
 function draftsOf(entry: JsonObject, calls: Map<unknown, JsonObject>): Draft[] {
@@ -70,7 +101,13 @@ function messageDrafts(message: JsonObject, calls: Map<unknown, JsonObject>): Dr
   }
 }
 
-function finished(draft: Draft, entry: JsonObject, owners: Owners, isFolded: boolean): BlackboxRecord {
+function finished(
+  draft: Draft,
+  entry: JsonObject,
+  owners: Owners,
+  isFolded: boolean,
+  prompt: BlackboxRecord | undefined,
+): BlackboxRecord {
   const { kind, status, exitCode, durationMs, tool, path, calls, tools = [], toolsetIds = [] } = draft;
   return {
     id: oneLine(stringIn(entry.id)),
@@ -78,6 +115,9 @@ function finished(draft: Draft, entry: JsonObject, owners: Owners, isFolded: boo
     kind,
     title: titleOf(draft.title) || "(empty)",
     sections: excerpts(draft.sections),
+    chars: draft.chars ?? draft.sections.reduce((chars, { text }) => chars + text.length, 0),
+    prompt,
+    diff: draft.diff,
     status,
     exitCode,
     folded: isFolded || undefined,

@@ -1,7 +1,9 @@
+import { valueChars } from "../../../pi/message-size.ts";
 import { nestedCallsIn } from "../../../policy/calls.ts";
 import { RECALL_TOOL, TOOLBOX_TOOL } from "../../../policy/tool.ts";
 import { type JsonObject, objectIn } from "../../../util/json.ts";
 import type { Draft, Section, Status } from "../record.ts";
+import { diffOf } from "./diff.ts";
 import { titleOf } from "./excerpt.ts";
 import { numberIn, stringIn, visibleText } from "./fields.ts";
 import { nestedCallsOf } from "./nested-calls.ts";
@@ -20,9 +22,11 @@ export function toolDraft(stored: JsonObject, made: JsonObject): Draft {
   const recalled = tool === RECALL_TOOL && status === "completed" && titleOf(stringIn(objectIn(result.details).tool));
   return {
     ...draft,
-    ...(recalled && { kind: "fold", title: `${draft.title} (${recalled})` }),
+    ...(tool === RECALL_TOOL && { kind: "fold", title: recalled ? `${draft.title} (${recalled})` : draft.title }),
     sections: nested ? draft.sections.toSpliced(-1, 0, nested.section) : draft.sections,
     status,
+    chars: output.length + valueChars(call.arguments ?? ""),
+    diff: tool === "edit" && status === "completed" ? () => diffOf(result, objectIn(call.arguments)) : undefined,
     durationMs: numberIn(result.durationMs),
     tool,
     calls: nested?.calls,

@@ -1,16 +1,18 @@
+import type { Parameter } from "../../../commands/command.ts";
 import { toolsetParameter } from "../../../commands/parameters.ts";
 import { readGroupsAndProblems } from "../../../config/groups-file.ts";
-import { findToolsets } from "../../../policy/names.ts";
+import { findToolsets, shortNames } from "../../../policy/names.ts";
 import { messageOf, Refusal } from "../../../util/refusal.ts";
 import { type Command, type Flag, type Invocation, JSON_FLAG, lazyView } from "../../feature.ts";
 import { costsJson, selectCosts } from "../costs.ts";
-import { setTool, setToolset, toggleTool } from "../list-intents.ts";
-import { flatten, selectListing } from "../listing.ts";
+import { flatten, narrowedTo, selectListing } from "../listing.ts";
 import type { Uses } from "../needs.ts";
+import type { createScreenOpener } from "../screen/open.ts";
 import { type StoredGroups, selectStatus } from "../status.ts";
 
 const descriptionView = lazyView(() => import("../../../../components/toolsets/why/description.tsx"), "Description");
-const listView = lazyView(() => import("../../../../components/toolsets/list/list-panel.tsx"), "ListPanel");
+const listView = lazyView(() => import("../../../../components/toolsets/list/list-text.tsx"), "ListText");
+const contextView = lazyView(() => import("../../../../components/toolsets/context/context-text.tsx"), "ContextText");
 const overviewView = lazyView(() => import("../../../../components/toolsets/status-slot/overview.tsx"), "Overview");
 const charsView = lazyView(() => import("../../../../components/toolsets/cost/chars-panel.tsx"), "CharsPanel");
 const statusView = lazyView(() => import("../../../../components/toolsets/cost/status-panel.tsx"), "StatusPanel");
@@ -21,11 +23,23 @@ const INACTIVE: Flag = { name: "inactive", summary: "Only tools that are not" };
 
 export function reportCommands(session: Uses): Command[] {
   const toolset = toolsetParameter(session);
+  const subject: Parameter = {
+    label: "<name>",
+    read: (word) => word,
+    suggest: () => [...shortNames(session.refresh().catalog).values()].map((value) => ({ value })),
+  };
+  let opener: OpenScreen | undefined;
+  const openScreen: OpenScreen = async (invocation, start) => {
+    opener ??= (await import("../screen/open.ts")).createScreenOpener(session);
+    return opener(invocation, start);
+  };
   return [
     {
       syntax: [],
-      summary: "Show the current state and the first steps",
-      run: async ({ ctx, reply }) => {
+      summary: "Open the screen: see what it all costs, and switch it",
+      run: async (invocation) => {
+        const { ctx, reply } = invocation;
+        if (ctx.mode === "tui") return openScreen(invocation, {});
         await session.awaitServers(ctx);
         await reply.print(overviewView, {});
       },
@@ -34,7 +48,26 @@ export function reportCommands(session: Uses): Command[] {
       syntax: ["list"],
       flags: [FLAT, ACTIVE, INACTIVE, JSON_FLAG],
       summary: "Browse, search and switch every tool",
-      run: (invocation) => list(session, invocation),
+      run: (invocation) => list(session, invocation, openScreen),
+    },
+    {
+      syntax: ["list", subject],
+      flags: [FLAT, ACTIVE, INACTIVE, JSON_FLAG],
+      summary: "The same for a toolset, or the tools with that in their names",
+      run: (invocation) => list(session, invocation, openScreen, invocation.arg(subject).replace(/^\+/, "")),
+    },
+    {
+      syntax: ["context"],
+      flags: [JSON_FLAG],
+      summary: "Account for the last request, and the session's bill",
+      run: async (invocation) => {
+        const { ctx, reply, has } = invocation;
+        if (ctx.mode === "tui" && !has(JSON_FLAG)) return openScreen(invocation, { tab: "context" });
+        await session.awaitServers(ctx);
+        const { reportContext } = await import("../context/report.ts");
+        const report = reportContext(session.store.getState(), ctx, session);
+        return has(JSON_FLAG) ? reply.json(report) : reply.print(contextView, { report });
+      },
     },
     {
       syntax: [toolset],
@@ -71,21 +104,19 @@ export function reportCommands(session: Uses): Command[] {
   ];
 }
 
-async function list(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {
+type OpenScreen = ReturnType<typeof createScreenOpener>;
+
+async function list(session: Uses, invocation: Invocation, openScreen: OpenScreen, query = ""): Promise<void> {
+  const { ctx, reply, has } = invocation;
   if (has(ACTIVE) && has(INACTIVE))
     throw new Refusal("--active and --inactive exclude each other. Give one, or neither for all tools.");
   const filter = has(ACTIVE) ? "active" : has(INACTIVE) ? "inactive" : undefined;
   await session.awaitServers(ctx);
-  if (has(JSON_FLAG)) {
-    const listing = selectListing(session.store.getState(), filter);
-    return reply.json(has(FLAT) ? { tools: flatten(listing), ...listing } : listing);
-  }
-  const intents = {
-    setToolset: setToolset.bind(null, session),
-    toggleTool: toggleTool.bind(null, session),
-    setTool: setTool.bind(null, session),
-  };
-  return reply.open(listView, { flat: has(FLAT), filter, intents });
+  if (ctx.mode === "tui" && !has(JSON_FLAG)) return openScreen(invocation, { flat: has(FLAT), filter, query });
+  const snapshot = session.store.getState();
+  const listing = narrowedTo(selectListing(snapshot, filter), snapshot.catalog, query);
+  if (has(JSON_FLAG)) return reply.json(has(FLAT) ? { tools: flatten(listing), ...listing } : listing);
+  return reply.print(listView, { listing, flat: has(FLAT), filter });
 }
 
 function storedGroups(): StoredGroups {

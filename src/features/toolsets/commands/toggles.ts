@@ -1,3 +1,4 @@
+import type { Flag } from "../../../commands/command.ts";
 import { replyWithEffect } from "../../../commands/effect.ts";
 import { SCRIPTS_FLAG, STATE, toolsetParameter } from "../../../commands/parameters.ts";
 import {
@@ -10,29 +11,34 @@ import {
 } from "../../../commands/receipt.ts";
 import { findDrift } from "../../../policy/drift.ts";
 import { findToolsets } from "../../../policy/names.ts";
-import { planAll, planToggle, refuseOnDemandCommand } from "../../../policy/plans/toggle.ts";
+import { planAll, planDeclaredOnDemand, planToggle, refuseOnDemandCommand } from "../../../policy/plans/toggle.ts";
+import { decisionOf } from "../../../policy/resolve.ts";
 import { canBe, STATE_WORDS } from "../../../policy/toolset.ts";
+import { Refusal } from "../../../util/refusal.ts";
 import { labelled } from "../../../util/text.ts";
 import type { Command, Invocation } from "../../feature.ts";
 import type { Uses } from "../needs.ts";
 
+const ON_FLAG: Flag = { name: "on", summary: "With auto: only the toolsets that are on" };
+
 export function toggleCommands(session: Uses): Command[] {
-  const toolset = toolsetParameter(session);
+  const toolset = { ...toolsetParameter(session), takes: "many" } as const;
   return [
     {
       syntax: [toolset, STATE],
-      summary: "Switch a toolset on, off, or on demand",
+      summary: "Switch toolsets on, off, or on demand",
       run: (invocation) => {
         const [snapshot, state] = [session.store.getState(), invocation.arg(STATE)];
-        const named = findToolsets(snapshot.catalog, invocation.arg(toolset));
-        const plan = refuseOnDemandCommand(named[0], state) ?? planToggle(snapshot, named, state);
+        const named = [...new Set(invocation.args(toolset).flatMap((word) => findToolsets(snapshot.catalog, word)))];
+        const plan =
+          named.map((each) => refuseOnDemandCommand(each, state)).find(Boolean) ?? planToggle(snapshot, named, state);
         const receipt = session.commit(plan, { command: invocation.line });
         return replyWithEffect(invocation, receipt, describeToggle(receipt, named, state));
       },
     },
     {
       syntax: ["all", STATE],
-      flags: [SCRIPTS_FLAG],
+      flags: [SCRIPTS_FLAG, ON_FLAG],
       summary: "Switch every toolset",
       run: (invocation) => toggleAll(session, invocation),
     },
@@ -46,14 +52,21 @@ export function toggleCommands(session: Uses): Command[] {
 
 function toggleAll(session: Uses, invocation: Invocation): Promise<void> {
   const [state, scripts] = [invocation.arg(STATE), invocation.has(SCRIPTS_FLAG)];
-  const receipt = session.commit(planAll(session.store.getState(), state, scripts), { command: invocation.line });
+  const [before, onlyOn] = [session.store.getState(), invocation.has(ON_FLAG)];
+  if (onlyOn && state !== "auto") throw new Refusal("--on goes with auto, and leaves off what is off.");
+  const receipt = session.commit(onlyOn ? planDeclaredOnDemand(before) : planAll(before, state, scripts), {
+    command: invocation.line,
+  });
   const snapshot = receipt.after;
   const named = [...snapshot.catalog.toolsets.values()].filter(
     (toolset) =>
-      canBe(toolset, state) && (scripts || !toolset.isScriptOnly) && (state === "on" || !toolset.onlyStandsIn),
+      canBe(toolset, state) &&
+      !(onlyOn && decisionOf(before, toolset).state === "off") &&
+      (scripts || !toolset.isScriptOnly) &&
+      (state === "on" || !toolset.onlyStandsIn),
   );
   const [moved = "", ...caveats] = describeToggle(receipt, named, state);
-  const isLeft = describeScriptOnly(snapshot, state) !== "";
+  const isLeft = onlyOn || describeScriptOnly(snapshot, state) !== "";
   const unmoved =
     named.length === 0
       ? isLeft
@@ -64,7 +77,7 @@ function toggleAll(session: Uses, invocation: Invocation): Promise<void> {
     receipt.moved.length > 0 ? moved : unmoved,
     ...caveats,
     state === "on" ? "" : describeStandIns(snapshot),
-    describeScriptOnly(snapshot, state),
+    onlyOn ? "" : describeScriptOnly(snapshot, state),
   ]);
 }
 

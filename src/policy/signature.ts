@@ -1,7 +1,7 @@
-import { LIMITS } from "../../policy/limits.ts";
-import type { JsonObject } from "../../util/json.ts";
-import { isObject, itemsIn, objectIn, stringsIn } from "../../util/json.ts";
-import { oneLine } from "../../util/text.ts";
+import type { JsonObject } from "../util/json.ts";
+import { isObject, itemsIn, objectIn, stringsIn } from "../util/json.ts";
+import { oneLine } from "../util/text.ts";
+import { LIMITS } from "./limits.ts";
 
 /** Nested objects are spelled out as deep as fits in this. A tool's own parameters always are. */
 const ROOM = 500;

@@ -1,7 +1,6 @@
 import { CURSOR_MARKER, visibleWidth } from "@earendil-works/pi-tui";
 import * as fc from "fast-check";
 import { expect, test, vi } from "vitest";
-import { ListPanel } from "../../components/toolsets/list/list-panel.tsx";
 import { StatusSlot } from "../../components/toolsets/status-slot/status-slot.tsx";
 import { PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { enterFocusEntries } from "../../src/policy/entries.ts";
@@ -9,11 +8,17 @@ import { LIMITS } from "../../src/policy/limits.ts";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { sampleTool } from "../../stories/sample-tools.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
+import { sampleScreen } from "../../stories/toolsets/sample-screen.tsx";
 import { mount } from "../support/view.tsx";
 
 function open(options = {}, snapshot = undefined) {
-  const intents = { setToolset: vi.fn(() => "Done."), toggleTool: vi.fn(() => "Done.") };
-  return { intents, ...mount({ element: <ListPanel flat={false} intents={intents} />, snapshot }, options) };
+  const intents = {
+    setToolset: vi.fn(() => "Done."),
+    setTool: vi.fn(() => "Done."),
+    ask: vi.fn(async () => "Asked."),
+    askAfterClosing: vi.fn(),
+  };
+  return { intents, ...mount({ element: sampleScreen({}, intents), snapshot }, options) };
 }
 const selected = (view) =>
   view
@@ -29,19 +34,66 @@ test("Enter toggles the best match, Tab lends it, and the row follows the store"
     ["tbox.mcp@github", "auto"],
   ]);
   await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
-  expect(selected(view)).toMatch(/○ tbox.mcp@github .* off +0\/6 +0$/);
+  expect(selected(view)).toMatch(/○ github {2}mcp +off +0\/6 .* 0$/);
   view.press(KEY.enter);
   expect(view.intents.setToolset).toHaveBeenLastCalledWith("tbox.mcp@github", "on");
 });
 
-test("a row opens to its tools, and closes from any of them", () => {
+test("a row opens to its tools, each of which switches alone, and closes from any of them", () => {
   const view = open();
-  view.press(KEY.down, KEY.right, KEY.down, KEY.down, KEY.enter);
-  expect(view.intents.toggleTool.mock.calls).toEqual([["web_fetch"]]);
-  expect(view.frame()).toContain("Done.");
+  view.press(KEY.down, KEY.down, KEY.down, KEY.right, KEY.down, KEY.enter, " ", KEY.tab);
+  expect(view.intents.setTool.mock.calls.map((call) => call.join(" "))).toEqual([
+    "web_search off",
+    "web_search off",
+    "web_search auto",
+  ]);
+  expect([view.frame().includes("Done."), view.intents.setToolset.mock.calls]).toEqual([true, []]);
   view.press(KEY.left);
   expect(selected(view)).toContain("▸ ● portal.web");
   expect(view.frame()).not.toContain("Done.");
+});
+
+test("the dearest is first and stays there when it is switched, until another order is asked for", async () => {
+  const view = open();
+  const names = () => [...view.frame().matchAll(/▸ . (\S+)/g)].map(([, name]) => name);
+  const [dearest, head] = [names(), view.frame().split("\n")[2]];
+  expect(dearest.slice(0, 3)).toEqual(["github", "memory", "built-in"]);
+  await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
+  expect(names()).toEqual(dearest);
+  expect(view.frame().split("\n")[2]).not.toBe(head);
+  view.press(ctrl("r"), ctrl("r"));
+  expect(names()).toEqual(dearest.toSorted());
+});
+
+test("Space and ? are text in a search, which selects its best match", () => {
+  const view = open();
+  view.press(KEY.down, ..."get_issue");
+  expect(selected(view)).toContain("mcp__github__get_issue");
+  view.press(" ", "?");
+  expect([view.frame().includes("Search: get_issue ?"), view.intents.setTool.mock.calls]).toEqual([true, []]);
+  view.press(KEY.escape, "?");
+  expect(view.frame()).toMatch(/ctrl\+z +Undo/);
+});
+
+test("the other keys stand for commands, in both tabs", () => {
+  const view = open();
+  view.press(ctrl("t"), "1", "2");
+  expect(view.intents.ask.mock.calls[0]).toEqual(["fold on"]);
+  view.press(ctrl("p"));
+  expect([view.intents.askAfterClosing.mock.calls, view.close.mock.calls.length]).toEqual([[["profile"]], 1]);
+});
+
+test("the inspector is beside the list only where there is room", () => {
+  const view = open();
+  const headRow = () =>
+    view
+      .frame()
+      .split("\n")
+      .find((line) => line.includes("State"));
+  expect(headRow()).not.toContain("─ github");
+  view.resize(160);
+  view.raw();
+  expect(headRow()).toContain("─ github");
 });
 
 test("Esc clears the search, then closes", () => {
@@ -53,13 +105,13 @@ test("Esc clears the search, then closes", () => {
 });
 
 test("the wheel stops at the ends, and remapped keys show in the help line", () => {
-  const view = open({ keybindings: { "tui.select.down": "ctrl+n", "tbox.list.onDemand": ["ctrl+t"] } });
+  const view = open({ keybindings: { "tui.select.down": "ctrl+n", "tbox.list.onDemand": ["ctrl+g"] } });
   view.wheel(50);
   expect(view.frame()).toContain(" 8/8 ");
   view.wheel(-50);
   view.press(KEY.down, ctrl("n"));
   expect(view.frame()).toContain(" 2/8 ");
-  expect(view.frame()).toContain("↑/ctrl+n move · enter toggle · ctrl+t on demand");
+  expect(view.frame()).toContain("enter on/off · ctrl+g on demand");
 });
 
 test("a paste is text, one past the limit is refused, and the cursor marker survives Ink", () => {

@@ -1,0 +1,121 @@
+import { Box } from "ink";
+import type { ReactElement } from "react";
+import { useMemo, useState } from "react";
+import type { ViewEnvironment } from "../../../hooks/environment.ts";
+import { useEnvironment } from "../../../hooks/environment.ts";
+import { KEYS } from "../../../hooks/keys.ts";
+import { useOutcome } from "../../../hooks/use-outcome.ts";
+import { useSearch } from "../../../hooks/use-search.ts";
+import { useSearchKeys } from "../../../hooks/use-search-keys.ts";
+import { useSnapshot } from "../../../hooks/use-selector.ts";
+import { useWindow } from "../../../hooks/use-window.ts";
+import type { ScreenProps } from "../../../src/features/toolsets/screen/props.ts";
+import { toolboxAbsence } from "../../../src/policy/catalog.ts";
+import { withShortNames } from "../../../src/policy/names.ts";
+import { highShare } from "../../../src/store/share.ts";
+import type { Snapshot } from "../../../src/store/snapshot.ts";
+import { widest } from "../../common/line.ts";
+import { Lines } from "../../common/lines.tsx";
+import { Panel, useBodyHeight } from "../../common/panel.tsx";
+import { RowWindow } from "../../common/row-window.tsx";
+import { SearchField } from "../../common/search-field.tsx";
+import { tabulated } from "../../common/table.ts";
+import { warningLines } from "../../common/warnings.ts";
+import { activeChars } from "../list/rows.ts";
+import { COLUMNS, cellsOf, headCells } from "./cells.ts";
+import { HEAD_ROWS, Head, stateLine, tabsLine } from "./head.tsx";
+import { Inspector } from "./inspector.tsx";
+import { SCREEN_KEYS } from "./keys.ts";
+import { useRowActions } from "./use-row-actions.ts";
+import type { Order } from "./use-rows.ts";
+import { ORDERS, useRows } from "./use-rows.ts";
+import type { TabProps } from "./use-screen-actions.ts";
+import { useScreenActions } from "./use-screen-actions.ts";
+
+/** From here on the inspector stands beside the list. */
+const WIDE = 110;
+
+export function ToolsTab(props: ScreenProps & TabProps): ReactElement {
+  const { facts, intents, filter, onTab, onKeys } = props;
+  const { width, keysOf } = useEnvironment();
+  const snapshot = useSnapshot();
+  const search = useSearch(props.query);
+  const [order, setOrder] = useState<Order>("cost");
+  const found = useRows(props, search.query, order);
+  const { listing, sections, rows, nameOf } = found;
+
+  const body = useBodyHeight();
+  const advice = useMemo(() => adviceFor(snapshot, keysOf), [snapshot, keysOf]);
+  const notes = warningLines(
+    [...advice, ...listing.warnings.map((warning) => withShortNames(snapshot.catalog, warning))],
+    width - 2,
+  ).slice(0, Math.floor(body / 4));
+  const room = Math.max(3, body - HEAD_ROWS - notes.length - 1);
+  const isWide = width >= WIDE;
+  const inspectorWidth = isWide ? Math.floor(width * 0.4) : width;
+  const inspectorHeight = isWide ? room : Math.max(2, Math.min(12, Math.floor(room * 0.45)));
+  const listWidth = isWide ? width - inspectorWidth - 1 : width;
+  const listHeight = Math.max(1, room - 1 - (isWide ? 0 : inspectorHeight));
+  const window = useWindow(rows.length, listHeight, `${order} ${search.query}`);
+  const row = rows[window.cursor];
+
+  const [outcome, attempt] = useOutcome(`${window.cursor} ${search.query}`, props.said);
+  const isSearching = search.query !== "";
+  const hints = useSearchKeys(
+    search,
+    { ...window, actions: window.actions.map(({ binding, run }) => ({ binding, run })) },
+    [
+      ...useRowActions(found, window, intents, attempt, isSearching),
+      ...useScreenActions(props, attempt),
+      { binding: KEYS.order, run: () => setOrder(ORDERS[(ORDERS.indexOf(order) + 1) % ORDERS.length] ?? "cost") },
+      { binding: SCREEN_KEYS.tab, run: onTab, label: "context" },
+      ...(isSearching ? [] : [{ binding: SCREEN_KEYS.keys, run: onKeys, label: "keys" }]),
+      // The inspector hears these itself, and the search must not.
+      ...[SCREEN_KEYS.inspectorUp, SCREEN_KEYS.inspectorDown].map((binding) => ({ binding, run: () => {} })),
+    ],
+  );
+
+  const most = useMemo(
+    () => widest(sections, (section) => section.toolset?.fullChars ?? activeChars(section)) || 1,
+    [sections],
+  );
+  const options = { query: search.query, calls: snapshot.calls(), most, nameOf };
+  const summary = useMemo(() => stateLine(snapshot, facts, width), [snapshot, facts, width]);
+  const [heads = []] = tabulated(COLUMNS, [headCells(order)], listWidth - 3);
+
+  return (
+    <Panel title={tabsLine("tools")} summary={summary} position={window.position} hints={hints} bodyHeight={body}>
+      <Head facts={facts} />
+      <Lines marginLeft={1} lines={notes} />
+      <SearchField search={search} placeholder={filter ? `type to search the ${filter} tools` : undefined} />
+      <Box flexDirection={isWide ? "row" : "column"} columnGap={1}>
+        <Box flexDirection="column" width={listWidth} flexShrink={0}>
+          <Lines marginLeft={2} lines={[heads]} />
+          <RowWindow
+            rows={rows}
+            window={window}
+            columns={COLUMNS}
+            cells={(each, selected) => cellsOf(each, selected, options)}
+            height={listHeight}
+            whenEmpty={isSearching ? "Nothing matches." : `No ${filter ? `${filter} ` : ""}tools.`}
+          />
+        </Box>
+        <Inspector
+          row={row}
+          title={row ? (row.tool?.name ?? nameOf(row.section)) : ""}
+          outcome={outcome}
+          width={inspectorWidth}
+          height={inspectorHeight}
+        />
+      </Box>
+    </Panel>
+  );
+}
+
+/** The two keys that cure a window full of tools. */
+function adviceFor(snapshot: Snapshot, keysOf: ViewEnvironment["keysOf"]): string[] {
+  const share = highShare(snapshot);
+  const [[all], [keep]] = [keysOf(SCREEN_KEYS.allOnDemand), keysOf(KEYS.save)];
+  if (share === undefined || !all || !keep || snapshot.ledger.focus || toolboxAbsence(snapshot.catalog)) return [];
+  return [`${all} puts these tools on demand, and ${keep} then keeps that for new sessions.`];
+}

@@ -1,0 +1,38 @@
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { readProfiles, startingEntries } from "../../../config/profiles.ts";
+import { policyAfter } from "../../../policy/plan.ts";
+import { planRestore } from "../../../policy/plans/focus.ts";
+import { chosenState } from "../../../policy/resolve.ts";
+import { effectOf } from "../../../store/cache.ts";
+import { changesBetween, describeChanges } from "../../../store/changes.ts";
+import type { Snapshot } from "../../../store/snapshot.ts";
+import { isSwitchedOn } from "../../../store/switches.ts";
+import { grouped } from "../../../util/text.ts";
+
+/** One line on what a visit to the screen changed, what that saves, and whether it lasts. Blank if nothing changed. */
+export function describeVisit(before: Snapshot, after: Snapshot, { model }: Pick<ExtensionContext, "model">): string {
+  if (before === after) return "";
+  const [was, is] = [before, after].map(({ ledger }) => ledger.profile?.name);
+  const states = [
+    was === is ? "" : `Profile ${is ?? "off"}`,
+    describeChanges(changesBetween(before, after), "; ", 3),
+  ].filter(Boolean);
+  const switches = (["slim", "fold"] as const).flatMap((key) => {
+    const isOn = isSwitchedOn(after, key);
+    return isOn === isSwitchedOn(before, key) ? [] : `${key === "slim" ? "Slim" : "Folding"} ${isOn ? "on" : "off"}`;
+  });
+  const isKept =
+    JSON.stringify([before.options.global.profile, before.options.global.profiles]) !==
+    JSON.stringify([after.options.global.profile, after.options.global.profiles]);
+  if (states.length + switches.length === 0) return isKept ? "New sessions start with the present states." : "";
+
+  const { growth } = effectOf(before, after);
+  const size = growth === 0 ? "" : `${growth < 0 ? "saves" : "adds"} ${grouped(Math.abs(growth))} chars a request`;
+  const fresh = policyAfter(after, planRestore(after, startingEntries(readProfiles(after.options), model)).entries);
+  const lasts = after.catalog.tools.keys().every((name) => chosenState(fresh, name) === chosenState(after, name));
+  const term =
+    lasts || states.length === 0
+      ? "kept for new sessions"
+      : `${switches.length > 0 ? "the tools " : ""}for this session only`;
+  return `${[[...states, ...switches].join("; "), size, term].filter(Boolean).join(" · ")}.`;
+}

@@ -1,0 +1,38 @@
+import type { Command } from "../../commands/command.ts";
+import { replyWithEffect } from "../../commands/effect.ts";
+import { describeLeaving } from "../../commands/restore.ts";
+import type { Needs } from "../../pi/session.ts";
+import { KEY_PREFIX } from "../../policy/toolset.ts";
+import { changesBetween, describeChanges } from "../../store/changes.ts";
+import { excerpt } from "../../util/text.ts";
+import type { Feature } from "../feature.ts";
+
+export function undo(session: Needs<"store" | "commit" | "refuseInSubagent">): Feature {
+  const run: Command["run"] = async (invocation) => {
+    session.refuseInSubagent();
+    const [{ stepsOn }, { planReturn }] = await Promise.all([import("./steps.ts"), import("./plan.ts")]);
+    const { catalog, ledger } = session.store.getState();
+    const known = new Set(catalog.known.values().map(({ persistKey }) => persistKey));
+    const isOurs = (key: string): boolean => key.startsWith(KEY_PREFIX) || known.has(key);
+    const step = stepsOn(invocation.ctx.sessionManager.getBranch(), isOurs).at(-1);
+    if (!step) return invocation.reply.say("There is no change of tools to take back on this branch.");
+
+    const receipt = session.commit(planReturn(ledger, step.before, isOurs), { command: invocation.line, undoes: true });
+    const { before, after } = receipt;
+    const { focus, focusLabel, profile } = after.ledger;
+    const [left = ""] = describeLeaving(receipt);
+    return replyWithEffect(invocation, receipt, [
+      `Took back ${excerpt(step.command, 200)}.`,
+      describeChanges(changesBetween(before, after), "\n"),
+      left,
+      profile && profile.name !== before.ledger.profile?.name ? `The profile is ${profile.name} again.` : "",
+      Boolean(focus) === Boolean(before.ledger.focus)
+        ? ""
+        : focus
+          ? `Focus is on ${focusLabel} again.`
+          : "Focus is off again.",
+      /--default\b/i.test(step.command) ? "Your settings stay as that command saved them." : "",
+    ]);
+  };
+  return { tbox: [{ syntax: ["undo"], summary: "Take back the last change of tool states", run }] };
+}
