@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { filler } from "../bench/workload.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
 import { billOf, keepsPrefix } from "../support/prefix.ts";
-import { BUILT_INS, onDemand, readOnly, resultOf, toolbox } from "../support/toolbox.ts";
+import { BUILT_INS, onDemand, readOnly, resultOf, script, toolbox } from "../support/toolbox.ts";
 
 const json = async (pi, line) => JSON.parse((await pi.command(`${line} --json`)).text);
 const idIn = (note) => /tbox_recall \{"id":"(\w+)"/.exec(note)?.[1];
@@ -279,6 +279,90 @@ describe("folding", () => {
     },
   );
 
+  test("keeps the cache between batches where the provider counts nothing, and says why Pi does not compact", async () => {
+    const options = {
+      model: { contextWindow: 65_536 },
+      settings: { compaction: { enabled: true } },
+      tbox: { folding: {} },
+    };
+    const { sandbox, pi, model, read, causes } = await start(options);
+    model.counts = "nothing";
+    await read(40);
+    expect(pi.events.filter(({ type, aborted }) => type === "compaction_end" && aborted).length).toBeGreaterThan(10);
+    expect((await causes()).length).toBeLessThan(8);
+    const terminal = await sandbox.terminal({ args: ["--session", await pi.sessionFile()] });
+    terminal.submit("hi");
+    expect(await terminal.waitFor(/folding has made room/)).not.toContain("cancelled");
+  });
+
+  test("does not take the retry of a model that reasons for a new prompt", async () => {
+    const { pi, model, reads } = await start({
+      model: { ...EAGER, api: "anthropic-messages", reasoning: true },
+      settings: { retry: { enabled: true, baseDelayMs: 1, provider: { maxRetries: 0 } } },
+    });
+    model.reply(...reads(5), { status: 529, message: "overloaded" });
+    expect((await pi.prompt()).map(notesIn)).toEqual(Array(7).fill(0));
+  });
+
+  test("leaves a skill or an exempt tool's result that a script has fetched", async () => {
+    const long = filler(3_000, 1);
+    const { pi, model } = await start({
+      model: EAGER,
+      args: ["--tools", "read,bash,codemode,todo_get,tbox_recall"],
+      extensions: { kit: toolsExtension([{ name: "todo_get", result: long }]) },
+      files: { "tidy/SKILL.md": long, "plain.txt": long },
+      tbox: { folding: { recentChars: 0, exempt: ["todo_*"] } },
+    });
+    const scripts = ['read({ path: "tidy/SKILL.md" })', "todo_get({})", 'read({ path: "plain.txt" })'];
+    model.reply([
+      ...scripts.map((call) => script(`return await tools.${call}`)),
+      { tool: "bash", args: { command: "seq 900 | grep -v SKILL.md" } },
+    ]);
+    await pi.prompt();
+    expect((await pi.prompt())[0].toolResults.map(isNote)).toEqual([false, false, true, true]);
+  });
+
+  test("brings results back while a neighbour keeps the recall tool off, and says so", async () => {
+    const plan = toolsExtension(
+      [],
+      `pi.on("before_agent_start", ({ prompt }) => void (prompt === "plan" && pi.setActiveTools(["read"])));`,
+    );
+    const { pi, model, read } = await start({ model: EAGER, extensions: { plan } });
+    expect(notesIn((await read(4)).at(-1))).toBe(2);
+    await pi.prompt("plan");
+    expect([model.last.tools, notesIn(model.last)]).toEqual([["read"], 0]);
+    expect((await pi.command("/tbox status")).text).toContain("another extension has switched off tbox_recall");
+  });
+
+  test.for([{}, { api: "anthropic-messages", compat: inPlace }])(
+    "says what a switch bills again, and counts it: %j",
+    async (wire) => {
+      const ours = await start({ model: wire });
+      ours.model.counts = "cache";
+      await ours.read(16);
+      const rebilled = async () => (await json(ours.pi, "/tbox status")).fold.rebilledChars / 4;
+      for (const state of ["off", "on"]) {
+        const before = await rebilled();
+        const [, claimed] = /once: about ([\d,]+) tokens/.exec((await ours.pi.command(`/tbox fold ${state}`)).text);
+        await ours.pi.prompt();
+        const { input } = (await ours.pi.entries()).findLast(({ message }) => message?.usage).message.usage;
+        // This cache keeps the declarations before the one that changes, which we do not count on.
+        for (const tokens of [claimed.replaceAll(",", ""), (await rebilled()) - before])
+          expect(Math.abs(tokens - input)).toBeLessThan(1_200);
+      }
+    },
+  );
+
+  test("warns where switching it off makes Pi compact", async () => {
+    const { pi, read } = await start({
+      model: { ...EAGER, contextWindow: 64_000 },
+      settings: { compaction: { enabled: true } },
+    });
+    await read(24);
+    for (const _twice of [1, 2])
+      expect((await pi.command("/tbox fold off")).text).toContain("Pi will then /compact it");
+  });
+
   test("follows a profile, as slim does, and stays under focus", async () => {
     const parameters = { type: "object", $defs: { unused: { type: "string" } } };
     const { pi, model, read } = await start({
@@ -327,6 +411,20 @@ describe("tbox_recall", () => {
     expect(resultOf(recalled)).toBe(textOf(0));
     expect((await pi.command("/blackbox text kind:fold")).text).toContain(`tbox_recall ${id} (read)`);
     await pi.compact();
+    model.reply(recall({ id }));
+    expect(resultOf((await pi.prompt())[1])).toBe(textOf(0));
+  });
+
+  test("is not changed by a neighbour that edits the old result in place", async () => {
+    const pruner = toolsExtension(
+      [],
+      `pi.on("context", ({ messages }) => {
+      for (const { content } of messages.filter(({ role }) => role === "toolResult").slice(0, -4)) content[0].text = "[pruned]";
+      return { messages };
+    });`,
+    );
+    const { pi, model, read } = await start({ model: EAGER, extensions: { pruner } });
+    const id = idIn((await read(4)).at(-1).toolResults[0].text);
     model.reply(recall({ id }));
     expect(resultOf((await pi.prompt())[1])).toBe(textOf(0));
   });

@@ -2,16 +2,18 @@ import type { ToolResultMessage } from "@earendil-works/pi-ai";
 import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
 import { estimateTokens } from "@earendil-works/pi-coding-agent";
 import { tokensIn } from "../../cost/estimate.ts";
-import type { Messages } from "../../pi/hooks.ts";
+import type { Messages } from "../../pi/message-size.ts";
+import { frameOf, messageChars } from "../../pi/message-size.ts";
 import type { Places } from "../../pi/request/places.ts";
 import { placesIn } from "../../pi/request/places.ts";
+import { nestedCallsIn } from "../../policy/calls.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
+import { objectIn } from "../../util/json.ts";
 import { sum } from "../../util/lists.ts";
 import type { Journal, Stored } from "./journal.ts";
 import { storedAs } from "./journal.ts";
 import { callOf, cut, foldedContent, noteFor } from "./notes.ts";
 import type { Terms } from "./settings.ts";
-import { charsOf, frameOf } from "./sizes.ts";
 
 /** Below this, a note would save too little to be worth a recall. */
 const SHORT_CHARS = 250;
@@ -57,7 +59,7 @@ export function findCandidates(
   let [after, cached, isAnswered] = [0, 0, false];
   for (let at = sent.length - 1; at >= 0; at--) {
     const message = sent[at] as Messages[number];
-    let chars = charsOf(message);
+    let chars = messageChars(message);
     const isOld = isAnswered && after >= terms.recentChars;
     const frame = frameOf(message);
     after += chars + frame;
@@ -70,7 +72,7 @@ export function findCandidates(
       !staysWhole(stored, terms, skills)
     ) {
       const note = noteFor(stored, cut(stored.message, stored, terms) === stored.message ? message : stored.message);
-      const saved = chars - charsOf({ ...message, content: foldedContent(message, note) });
+      const saved = chars - messageChars({ ...message, content: foldedContent(message, note) });
       chars -= saved;
       if (saved > 0) candidates.push({ id: stored.id, note, chars: saved, rebilledChars: cached + chars });
     }
@@ -80,14 +82,21 @@ export function findCandidates(
   return candidates;
 }
 
-/** Instructions do not grow old: a skill, and what `toolbox` says of its tools. */
+/** Instructions do not grow old: a skill, also from a script, and what `toolbox` says of its tools. */
 function staysWhole(stored: Stored, { isExempt }: Terms, skills: ReadonlySet<string>): boolean {
-  const { tool, args } = callOf(stored);
-  const subject = tool === "read" ? args.path : tool === "bash" ? args.command : undefined;
-  const isSkill =
-    typeof subject === "string" &&
-    (subject.includes("SKILL.md") || skills.values().some((end) => subject.endsWith(end)));
-  return isSkill || tool === TOOLBOX_TOOL || isExempt(tool);
+  const own = callOf(stored);
+  const nested = nestedCallsIn({ ...stored.message }).map((call) => ({
+    tool: String(call.name),
+    args: objectIn(call.arguments),
+  }));
+  const readsSkill = ({ tool, args }: typeof own): boolean => {
+    const subject = tool === "bash" ? args.command : args.path;
+    return (
+      typeof subject === "string" &&
+      (/(^|[\\/]|cat )SKILL\.md/.test(subject) || skills.values().some((end) => subject.endsWith(end)))
+    );
+  };
+  return own.tool === TOOLBOX_TOOL || [own, ...nested].some((call) => readsSkill(call) || isExempt(call.tool));
 }
 
 /** By the provider's count of the last request, where that still holds, as Pi reckons it. */
@@ -97,8 +106,13 @@ export function tokensOf(sent: Messages, { answer, gap }: Journal): number {
   const last = sent.findLastIndex((message) => message.role === "assistant" && message.timestamp === answer?.timestamp);
   if (counted > 0 && last >= 0 && !gap.isCompacted)
     return counted + sum(sent.slice(last + 1).map(estimateTokens)) - tokensIn(gap.foldedChars);
-  const system = getCurrentSystemMessage(sent.filter((message) => message.role === "system"));
+  return estimatedTokens(sent);
+}
+
+export function estimatedTokens(messages: Messages): number {
+  const system = getCurrentSystemMessage(messages.filter((message) => message.role === "system"));
   return (
-    (system ? estimateTokens(system) : 0) + tokensIn(sum(sent.map((message) => charsOf(message) + frameOf(message))))
+    (system ? estimateTokens(system) : 0) +
+    tokensIn(sum(messages.map((message) => messageChars(message) + frameOf(message))))
   );
 }

@@ -1,14 +1,14 @@
 import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Command } from "../../commands/command.ts";
 import { SWITCH } from "../../commands/command.ts";
-import { CHARS_PER_TOKEN, ratesOf, roomForRequest, tokensIn } from "../../cost/estimate.ts";
-import { cacheRates } from "../../cost/payback.ts";
+import { CHARS_PER_TOKEN, ratesOf, tokensIn } from "../../cost/estimate.ts";
+import { cacheRates, requestsAhead, requestsToRepay } from "../../cost/payback.ts";
+import { changeStyle } from "../../cost/wire.ts";
+import { messageChars } from "../../pi/message-size.ts";
 import { shrinkSummaryInput } from "../../pi/workarounds/summary-input.ts";
 import { RECALL_TOOL } from "../../policy/tool.ts";
-import { describeRebill, effectOf } from "../../store/cache.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { describeOverruling, isSwitchedOn } from "../../store/switches.ts";
-import { grouped, plural } from "../../util/text.ts";
 import type { Feature } from "../feature.ts";
 import { asSent } from "./conversation.ts";
 import { Folder } from "./folder.ts";
@@ -17,7 +17,7 @@ import { recallTool } from "./recall.ts";
 import type { Tally } from "./savings.ts";
 import { foldSaving, NO_TALLY, tallyBranch } from "./savings.ts";
 import { FOLD, FOLDING } from "./settings.ts";
-import { charsOf } from "./sizes.ts";
+import { describeSwitchCost, describeUnfolding } from "./switching.ts";
 
 export function fold(session: Uses): Feature {
   const { store } = session;
@@ -26,6 +26,7 @@ export function fold(session: Uses): Feature {
   const activation = session.activationFor("fold");
   let running: ExtensionContext | undefined;
   let isRegistered = false;
+  let madeRoom = false;
 
   const tally = (snapshot: Snapshot): Tally => {
     const journal = running && folder.journal(running);
@@ -38,6 +39,7 @@ export function fold(session: Uses): Feature {
       anew: anew / input,
       cached: cached / input,
       toolChars: snapshot.pricer().declarationChars(recall),
+      headChars: changeStyle(model) === "append" ? 0 : snapshot.bill().total + running.getSystemPrompt().length,
     };
     return tallyBranch(running.sessionManager.getBranch(), journal, folder.terms(running), weights);
   };
@@ -54,19 +56,20 @@ export function fold(session: Uses): Feature {
     isRegistered = isWanted;
     activation.want(isWanted && !snapshot.isExcluded(RECALL_TOOL) ? [RECALL_TOOL] : [], true);
     if (isChanged) session.refresh();
-    return wasOn && !isWanted && running ? describeUnfolding(tally(snapshot), running) : "";
+    return wasOn && !isWanted && running ? describeUnfolding(snapshot, tally(snapshot), folder, running) : "";
   };
 
-  const turn: Command["run"] = async ({ reply, arg }) => {
+  const turn: Command["run"] = async ({ ctx, reply, arg }) => {
     const before = store.getState();
     await session.updateSettings("global", FOLD.set(arg(SWITCH) === "on"));
-    const unfolding = follow();
+    follow();
     const after = store.getState();
+    const unfolding = folder.isOn ? "" : describeUnfolding(after, tally(after), folder, ctx);
     const lines = [
-      `Saved in your global settings. Folding is ${foldSaving(after, tally(after), folder.isOn).text}.`,
+      `Saved in your global settings. Folding is ${foldSaving(after, tally(after), folder.isWorking).text}.`,
       describeOverruling(after, "fold"),
       unfolding,
-      describeRebill(after, effectOf(before, after).next),
+      describeSwitchCost(before, after, folder, ctx),
     ];
     await reply.say(lines.filter(Boolean).join("\n"), unfolding.includes("/compact") ? "warning" : "info");
   };
@@ -76,7 +79,19 @@ export function fold(session: Uses): Feature {
       { syntax: ["fold", SWITCH], summary: "Replace old tool results with notes that the model can recall", run: turn },
     ],
     settings: [FOLD, FOLDING],
-    saving: (snapshot) => foldSaving(snapshot, tally(snapshot), folder.isOn),
+    saving: (snapshot) => foldSaving(snapshot, tally(snapshot), folder.isWorking),
+    asSent: (messages) =>
+      running && folder.isWorking ? asSent(messages, folder.journal(running), folder.terms(running)) : messages,
+    step(snapshot) {
+      const isPossible = !snapshot.isExcluded(RECALL_TOOL) && snapshot.ledger.profile?.definition.fold !== false;
+      if (!running || !isPossible || isSwitchedOn(snapshot, "fold")) return undefined;
+      const { folded, foldable } = folder.sizes(running);
+      const chars = folded + foldable - snapshot.pricer().declarationChars(recall);
+      const { cachedTokens, requests, model } = snapshot.history();
+      const repaid =
+        requestsToRepay(chars, Math.max(0, cachedTokens - tokensIn(chars)), model) <= requestsAhead(requests);
+      return repaid ? { command: "fold on", text: "Fold old tool results", chars } : undefined;
+    },
     onStart(_event, ctx) {
       running = ctx;
     },
@@ -88,23 +103,22 @@ export function fold(session: Uses): Feature {
     },
     editRequest: (messages, facts) => folder.editRequest(messages, facts),
     onCompact(event, ctx) {
-      if (event.reason === "threshold" && folder.makesRoom(ctx)) return { cancel: true };
+      // After a provider has refused a request, only a compaction makes Pi send it again.
+      madeRoom = event.reason === "threshold" && folder.makesRoom(ctx);
+      if (madeRoom) return { cancel: true };
       // Also with folding off, which is how a conversation comes not to fit. The rest is for the summary itself.
       const room = ((folder.model(ctx)?.contextWindow || Infinity) * CHARS_PER_TOKEN) / 2;
-      shrinkSummaryInput(event, room, charsOf, (messages) => asSent(messages, folder.journal(ctx), folder.terms(ctx)));
+      shrinkSummaryInput(event, room, messageChars, (messages) =>
+        asSent(messages, folder.journal(ctx), folder.terms(ctx)),
+      );
       return undefined;
+    },
+    onCompactFailed(_event, ctx) {
+      // In the terminal this takes the place of Pi's "Auto-compaction cancelled".
+      if (madeRoom && ctx.mode === "tui") ctx.ui.notify("No compaction was needed: folding has made room.");
     },
     onShutdown() {
       running = undefined;
     },
   };
-}
-
-function describeUnfolding({ results, chars }: Tally, ctx: ExtensionContext): string {
-  if (results === 0) return "";
-  const back = `${plural(results, "folded result")} will be whole again in the next request (+${grouped(chars)} chars).`;
-  const usage = ctx.getContextUsage();
-  const tokens = (usage?.tokens ?? 0) + tokensIn(chars);
-  if (!usage || tokens <= roomForRequest(usage.contextWindow)) return back;
-  return `${back} At about ${grouped(tokens)} tokens it no longer fits the window of ${grouped(usage.contextWindow)}: run /compact first.`;
 }

@@ -1,10 +1,11 @@
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Patch } from "../../cost/request/patch.ts";
+import { messageChars } from "../../pi/message-size.ts";
 import type { EntryData } from "../../policy/entries.ts";
 import { dataOf, ENTRY } from "../../policy/entries.ts";
 import { objectIn } from "../../util/json.ts";
-import { charsOf, WHOLE_BYTES } from "./sizes.ts";
+import { WHOLE_BYTES } from "./sizes.ts";
 
 export type Batch = EntryData<typeof ENTRY.fold>;
 
@@ -97,12 +98,12 @@ export function storedAs(
 function addMessage(journal: Journal, { id, message, timestamp }: Extract<SessionEntry, { type: "message" }>): void {
   if (message.role === "system") journal.gap.patches.push(message);
   if (message.role === "assistant") {
-    journal.calls = message.content.filter((block) => block.type === "toolCall");
     if (message.stopReason === "error" || message.stopReason === "aborted") return;
+    journal.calls = message.content.filter((block) => block.type === "toolCall");
     Object.assign(journal, { answer: message, gap: gapFrom(Date.parse(timestamp)), requests: journal.requests + 1 });
   }
   if (message.role === "toolResult") {
-    const isLong = charsOf(message) * 3 > WHOLE_BYTES;
+    const isLong = messageChars(message) * 3 > WHOLE_BYTES;
     const stored = { id, message, isLong, call: journal.calls.find((call) => call.id === message.toolCallId) };
     const namesakes = journal.results.get(message.toolCallId) ?? [];
     namesakes.push(stored);

@@ -45,14 +45,16 @@ export function recallTool(folder: Folder): ToolDefinition<typeof PARAMETERS, ob
         throw new Error(`offset must be from 0 to ${text.length}, the length of that result.`);
       if (query !== undefined) return { content: [{ type: "text", text: search(text, query, offset) }], details };
 
+      // Copies, or an extension that edits the old result in a request would edit the new one with it.
       const window = folder.model(ctx)?.contextWindow || Infinity;
       const room = Math.max(FEWEST_PAGE_BYTES, Math.floor((window * CHARS_PER_TOKEN) / 4));
-      if (offset === 0 && Buffer.byteLength(text) <= Math.min(WHOLE_BYTES, room)) return { content, details };
+      if (offset === 0 && Buffer.byteLength(text) <= Math.min(WHOLE_BYTES, room))
+        return { content: structuredClone(content), details };
       const page = withinBytes(text.slice(offset), Math.min(PAGE_BYTES - 200, room));
       const end = offset + page.length;
       const next = end < text.length ? ` ${recallCall(stored.id, end)} goes on.` : "";
       const footer = `[Characters ${offset} to ${end} of ${text.length}.${next}]`;
-      const images = offset === 0 ? content.filter(({ type }) => type === "image") : [];
+      const images = offset === 0 ? structuredClone(content.filter(({ type }) => type === "image")) : [];
       return { content: [{ type: "text", text: `${page.toWellFormed()}\n${footer}` }, ...images], details };
     },
   };

@@ -1,5 +1,6 @@
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { dollars, estimate } from "../../cost/estimate.ts";
+import { frameOf, messageChars } from "../../pi/message-size.ts";
 import { dataOf, ENTRY } from "../../policy/entries.ts";
 import { RECALL_TOOL } from "../../policy/tool.ts";
 import type { Saving, Snapshot } from "../../store/snapshot.ts";
@@ -9,7 +10,6 @@ import { grouped, plural } from "../../util/text.ts";
 import type { Journal } from "./journal.ts";
 import { cut } from "./notes.ts";
 import type { Terms } from "./settings.ts";
-import { charsOf } from "./sizes.ts";
 
 /** What folding has done on a branch. `--json` prints this, so its fields are a promise. */
 export interface Tally {
@@ -28,20 +28,25 @@ interface Weights {
   readonly anew: number;
   readonly cached: number;
   readonly toolChars: number;
+  /** What comes before the conversation, and is billed again with it when the tools change. */
+  readonly headChars: number;
 }
 
 /** Goes through the branch request by request. Folding was on for those that declared the recall tool. */
 export function tallyBranch(branch: readonly SessionEntry[], journal: Journal, terms: Terms, weights: Weights): Tally {
-  const { anew, cached, toolChars } = weights;
+  const { anew, cached, toolChars, headChars } = weights;
   /** By entry, what is left out of it, or for a recall the negative of what it adds. */
   const spared = new Map<string, number>();
   const places = new Map<string, number>();
   const tally = { batches: 0, recalls: 0, rebilledChars: 0, netChars: 0 };
-  let [isOn, total] = [false, 0];
+  let [isOn, total, size] = [false, 0, 0];
+  /** As of the last request. */
+  let last: { isOn: boolean; size: number } | undefined;
+  const isSwitched = (): boolean => last !== undefined && last.isOn !== isOn;
   const spare = (id: string, chars: number, isUncached: boolean): void => {
     spared.set(id, (spared.get(id) ?? 0) + chars);
     total += chars;
-    if (isUncached && isOn) tally.netChars += chars * (anew - cached);
+    if (isUncached && isOn && !isSwitched()) tally.netChars += chars * (anew - cached);
   };
 
   for (const [place, entry] of branch.entries()) {
@@ -50,6 +55,7 @@ export function tallyBranch(branch: readonly SessionEntry[], journal: Journal, t
       const firstKept = places.get(entry.firstKeptEntryId) ?? place;
       for (const id of spared.keys()) if ((places.get(id) ?? 0) < firstKept) spared.delete(id);
       total = sum(spared.values());
+      [last, size] = [undefined, sum(branch.slice(firstKept, place).map(charsOf))];
     } else if (entry.type === "custom" && entry.customType === ENTRY.fold) {
       const { results = [], rebilledChars = 0 } = dataOf(ENTRY.fold, entry.data);
       for (const { id, chars } of results) spare(id, chars, rebilledChars === 0);
@@ -62,22 +68,31 @@ export function tallyBranch(branch: readonly SessionEntry[], journal: Journal, t
     if (message?.role === "system") {
       const has = (tools: readonly { name: string }[] = []): boolean => tools.some(({ name }) => name === RECALL_TOOL);
       isOn = has(message.toolsAdded) || (isOn && !has(message.toolsRemoved));
-    } else if (message?.role === "assistant" && isOn) {
-      tally.netChars += (total - toolChars) * cached;
+    } else if (message?.role === "assistant") {
+      if (isOn) tally.netChars += (total - toolChars) * cached;
+      const rebilled = last && isSwitched() && total + headChars > 0 ? headChars + last.size - (isOn ? total : 0) : 0;
+      tally.rebilledChars += rebilled;
+      tally.netChars -= rebilled * (anew - cached);
+      last = { isOn, size };
     } else if (stored?.message.toolName === RECALL_TOOL) {
       tally.recalls++;
-      spare(entry.id, -charsOf(stored.message), true);
+      spare(entry.id, -messageChars(stored.message), true);
     } else if (stored) {
-      const chars = charsOf(stored.message) - charsOf(cut(stored.message, stored, terms));
+      const chars = messageChars(stored.message) - messageChars(cut(stored.message, stored, terms));
       if (chars > 0) spare(entry.id, chars, true);
     }
+    size += charsOf(entry);
   }
   const hidden = [...spared].flatMap(([id, chars]) => {
     const stored = journal.byId.get(id);
-    const off = stored?.message.toolName === RECALL_TOOL ? chars + charsOf(stored.message) : chars;
+    const off = stored?.message.toolName === RECALL_TOOL ? chars + messageChars(stored.message) : chars;
     return off > 0 ? off : [];
   });
   return { ...tally, netChars: Math.round(tally.netChars), results: hidden.length, chars: sum(hidden) };
+}
+
+function charsOf(entry: SessionEntry): number {
+  return entry.type === "message" ? messageChars(entry.message) + frameOf(entry.message) : 0;
 }
 
 export const NO_TALLY: Tally = { results: 0, chars: 0, batches: 0, recalls: 0, rebilledChars: 0, netChars: 0 };
@@ -98,19 +113,22 @@ export function foldSaving(snapshot: Snapshot, tally: Tally, isWorking: boolean)
 
   const worth = `${grouped(Math.abs(tally.netChars))} chars at the full price${price ? ` (${dollars(price)})` : ""}`;
   const sofar =
-    tally.batches + tally.results === 0
+    tally.batches + now.results === 0
       ? ""
       : `; so far it has ${tally.netChars < 0 ? "cost" : "saved"} ${worth}, net of re-billing`;
   const state =
     now.results === 0
-      ? "on, with nothing folded yet"
+      ? `on, with nothing folded ${sofar ? "now" : "yet"}`
       : `on: ${plural(now.results, "result")} folded, ${grouped(now.chars)} chars off each request`;
   const text = obstacle ? `on, but nothing is folded: ${obstacle}` : `${enabled ? state : "off"}${sofar}`;
   return { key: "fold", label: "Folding", amount, text };
 }
 
-function obstacleOf({ catalog }: Snapshot): string {
-  return catalog.tools.has(RECALL_TOOL)
-    ? `another extension has a tool named ${RECALL_TOOL}`
-    : `Pi's --tools or --exclude-tools leaves out ${RECALL_TOOL}, so the model could not get a result back`;
+function obstacleOf({ catalog, isExcluded }: Snapshot): string {
+  if (catalog.tools.has(RECALL_TOOL)) return `another extension has a tool named ${RECALL_TOOL}`;
+  const cause =
+    isExcluded(RECALL_TOOL) || !catalog.internalTools.has(RECALL_TOOL)
+      ? "Pi's --tools or --exclude-tools leaves out"
+      : "another extension has switched off";
+  return `${cause} ${RECALL_TOOL}, so the model could not get a result back`;
 }
