@@ -7,23 +7,33 @@ import { fromFile } from "../../test/support/fixtures/extensions.ts";
 import { filesystemServer, memoryServer } from "../../test/support/fixtures/mcp.ts";
 import type { Launch } from "../../test/support/launch.ts";
 import { PACKAGE_DIR, Sandbox, type SandboxOptions } from "../../test/support/sandbox.ts";
-import { describeRequest, STAND_IN } from "./stand-in.ts";
+import { PROJECT_FILES } from "./project.ts";
+import { STAND_IN, standIn } from "./stand-in.ts";
 
 /** The only variables of the user's that reach Pi: those that describe the terminal and the locale. */
 const TERMINAL_VARIABLE =
   /^(TERM|TERM_PROGRAM(_VERSION)?|TERMINFO(_DIRS)?|COLORTERM|COLORFGBG|NO_COLOR|FORCE_COLOR|TMUX|KITTY_WINDOW_ID|WT_SESSION|SSH_TTY|LANG|LC_[A-Z]+|SystemRoot)$/;
 
-const DEMO: SandboxOptions = {
+const MEMORY = "toolset-state:tbox.mcp@memory";
+
+export const DEMO: SandboxOptions = {
   model: STAND_IN,
   // Installed as a package and not given with `-e`, so that Pi's arguments are the user's alone.
   bare: true,
-  settings: { packages: [PACKAGE_DIR], theme: undefined, quietStartup: false },
+  settings: {
+    packages: [PACKAGE_DIR],
+    theme: undefined,
+    quietStartup: false,
+    // So that the first prompt shows a call on demand, and a fold.
+    toolsetDefaults: { [MEMORY]: { enabled: true } },
+    tbox: { onDemand: [MEMORY], fold: true },
+  },
   extensions: {
     "portal/index.ts": fromFile(new URL("portal/index.ts", import.meta.url)),
     "lens/index.ts": fromFile(new URL("lens/index.ts", import.meta.url)),
   },
   mcp: { filesystem: filesystemServer(), memory: memoryServer() },
-  files: { "README.md": "A scratch project for trying pi-tbox-ink. It is removed when Pi exits.\n" },
+  files: PROJECT_FILES,
 };
 
 /** Runs Pi on this terminal and gives its exit code, as a shell would report it. */
@@ -39,7 +49,8 @@ async function runAttached({ args, cwd, env }: Launch): Promise<number> {
 export async function runDemo(args: string[]): Promise<number> {
   const sandbox = await Sandbox.open(DEMO);
   try {
-    sandbox.model.fallback = describeRequest;
+    sandbox.model.fallback = standIn;
+    sandbox.model.counts = "cache";
     const temporary = join(sandbox.root, "tmp");
     mkdirSync(temporary);
     const terminal = Object.entries(process.env).filter(([name]) => TERMINAL_VARIABLE.test(name));

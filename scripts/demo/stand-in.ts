@@ -1,5 +1,7 @@
 import type { ModelOptions } from "../../test/support/model/config.ts";
 import type { ModelRequest } from "../../test/support/model/request.ts";
+import type { Reply } from "../../test/support/model/server.ts";
+import { LOG_PATHS } from "./project.ts";
 
 /** A window and prices like a real model's, so that cost reports have something to show. */
 export const STAND_IN: ModelOptions = {
@@ -12,9 +14,20 @@ function count(amount: number, noun: string): string {
   return `${amount.toLocaleString("en-US")} ${noun}${amount === 1 ? "" : "s"}`;
 }
 
-/** The stand-in's answer to every prompt: what the request carried. */
-export function describeRequest({ raw, body, tools }: ModelRequest): string {
-  const whole = `The whole request was ${count(raw.length, "character")}.`;
+/** For a conversation's first prompt it searches, calls and reads, as far as its tools allow. Then it answers. */
+export function standIn(request: ModelRequest): Reply {
+  const calls = [
+    { tool: "toolbox", args: { action: "search", query: "read the knowledge graph" } },
+    { tool: "toolbox", args: { action: "call", tool: "mcp__memory__read_graph", arguments: {} } },
+    ...[...LOG_PATHS, "logs/missing.log"].map((path) => ({ tool: "read", args: { path } })),
+  ].filter(({ tool }) => request.tools.includes(tool));
+  const prompts = request.body.messages.filter(({ role }: { role: string }) => role === "user").length;
+  return (prompts === 1 && calls[request.toolResults.length]) || describeRequest(request);
+}
+
+function describeRequest({ raw, body, tools, toolResults }: ModelRequest): string {
+  const folded = toolResults.filter(({ text }) => text.startsWith("[Folded ")).length;
+  const whole = `The whole request was ${count(raw.length, "character")}, with ${folded} of ${count(toolResults.length, "result")} folded. /tbox context accounts for it.`;
   if (tools.length === 0) return `I am a stand-in model, and I was sent no tools. ${whole}`;
   const size = count(JSON.stringify(body.tools).length, "character");
   const names = tools.map((name) => `\`${name}\``).join(", ");

@@ -27,15 +27,14 @@ test("npm start builds, runs Pi with the sample tools, passes arguments through 
   const { stdout, stderr, code } = await start("-p", "What were you sent?");
   expect({ stderr, code }).toEqual({ stderr: "", code: 0 });
   expect(stdout).toMatch(/^I am a stand-in model, and I was sent \d+ tools in [\d,]+ characters\./);
-  for (const tool of [
-    "web_search",
-    "learn_site",
-    "lens_outline",
-    "mcp__filesystem__read_text_file",
-    "mcp__memory__read_graph",
-  ]) {
+  for (const tool of ["web_search", "learn_site", "lens_outline", "mcp__filesystem__read_text_file", "toolbox"]) {
     expect(stdout).toContain(tool);
   }
+  expect(stdout).toMatch(/with [1-9]\d* of 21 results folded/);
+  const shown = await start("-p", "hi", "/tbox context --json");
+  const { results, cacheLosses } = JSON.parse(shown.stdout.split("I am a stand-in")[0]);
+  expect(results.map(({ tool }) => tool).sort()).toEqual(["mcp__memory__read_graph", "read", "toolbox"]);
+  expect(cacheLosses[0].cause).toBe("old results were folded");
   expect(await start("-p", "--no-such-flag")).toEqual({
     code: 1,
     stdout: "",
