@@ -6,7 +6,8 @@ import { publint } from "publint";
 import { formatMessage } from "publint/utils";
 
 const LICENCES = "dist/THIRD-PARTY-LICENSES.txt";
-const ALLOWED = /^(package\.json|README\.md|LICENSE|src\/tbox\/index\.ts|dist\/[^/]+\.mjs|docs\/examples\/.+)$/;
+const ALLOWED =
+  /^(package\.json|README\.md|LICENSE|settings\.schema\.json|src\/tbox\/index\.ts|dist\/[^/]+\.mjs|docs\/examples\/.+)$/;
 
 /** Runs `npm pack`, checks what it holds, and gives its path. */
 export async function packTarball(checkout: string, destination: string): Promise<string> {

@@ -11,7 +11,7 @@ export const CHILD_POLICY = Type.Object({
   childPolicy: Type.Optional(Type.Enum(["defer", "settings"], { description: '"defer" or "settings"' })),
 });
 
-const PROTOCOL = Type.Object({
+export const PROTOCOL = Type.Object({
   piToolMasking: Type.Optional(Type.Object(CHILD_POLICY.properties, { additionalProperties: false })),
 });
 const ROOTS = [...Object.keys(PINS.properties), ...Object.keys(PROTOCOL.properties)];

@@ -20,6 +20,7 @@ export interface Ignored {
 /** What a feature lists in its `settings`, to have each wrong value named. */
 export interface DeclaredSetting {
   readonly key: string;
+  readonly schema: TSchema;
   readonly ignored: (options: Options) => Ignored[];
 }
 
@@ -61,6 +62,7 @@ export function setting<Schema extends TSchema>(
   };
   return {
     key,
+    schema,
     read,
     ignored: (options) => [
       ...SCOPES.flatMap((scope) => ignoredIn(options, scope)),
