@@ -2,13 +2,10 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { BUILT_IN_NAMES } from "../../src/policy/tool.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
-import { PACKAGE_DIR } from "../support/sandbox.ts";
+import { PI_DIR } from "../support/sandbox.ts";
 import { BUILT_INS } from "../support/toolbox.ts";
 
-const RENDERER = join(
-  PACKAGE_DIR,
-  "node_modules/@earendil-works/pi-coding-agent/examples/extensions/built-in-tool-renderer.ts",
-);
+const RENDERER = join(PI_DIR, "examples/extensions/built-in-tool-renderer.ts");
 const other = toolsExtension(["other_tool"]);
 const toolsOf = async (pi) => (await pi.firstRequest()).tools.toSorted();
 const builtInsAnd = (...names) => [...BUILT_INS, ...names].sort();

@@ -1,5 +1,5 @@
 import { cpSync, mkdirSync, readdirSync, symlinkSync } from "node:fs";
-import { join, relative } from "node:path";
+import { basename, join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { createSandbox } from "../support/harness.ts";
 import { PipedProcess } from "../support/launch.ts";
@@ -9,7 +9,7 @@ test("npm start builds, runs Pi with the sample tools, passes arguments through 
   // A copy with no build, because building in place would take dist/ from under the other tests.
   const { root, home, agentDir, model } = await createSandbox();
   const checkout = join(root, "checkout");
-  const isSource = (path) => !["node_modules", ".git", "dist"].includes(relative(PACKAGE_DIR, path));
+  const isSource = (path) => !["node_modules", ".git", "dist"].includes(basename(path));
   cpSync(PACKAGE_DIR, checkout, { recursive: true, filter: isSource });
   symlinkSync(join(PACKAGE_DIR, "node_modules"), join(checkout, "node_modules"));
   const temporary = join(root, "tmp");

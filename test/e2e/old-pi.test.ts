@@ -1,10 +1,12 @@
 import { readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
+import oldest from "../oldest-pi/package.json" with { type: "json" };
 import { createSandbox, toolsExtension } from "../support/harness.ts";
-import { PACKAGE_DIR } from "../support/sandbox.ts";
+import { PI_DIR } from "../support/sandbox.ts";
 
-const PI_DIR = join(PACKAGE_DIR, "node_modules/@earendil-works/pi-coding-agent");
+// What we say that we need is what check:oldest-pi runs.
+const NEEDED = oldest.dependencies["@earendil-works/pi-coding-agent"].replace(/\.0$/, "");
 
 test.for([
   { version: "0.99.1", tooOld: true },
@@ -21,7 +23,7 @@ test.for([
 
   const { code, stderr, requests } = await sandbox.print("hi", { env: { PI_PACKAGE_DIR: join(sandbox.root, "pi") } });
 
-  const line = `pi-tbox-ink is off: it needs Pi 1.6 or later, and this is ${version}. Update Pi.\n`;
+  const line = `pi-tbox-ink is off: it needs Pi ${NEEDED} or later, and this is ${version}. Update Pi.\n`;
   expect({ code, stderr }).toEqual({ code: 0, stderr: tooOld ? line : "" });
   expect(requests[0].tools.includes("search")).toBe(tooOld);
 });

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
 import { PipedProcess } from "../support/launch.ts";
-import { PACKAGE_DIR } from "../support/sandbox.ts";
+import { PACKAGE_DIR, PI_DIR } from "../support/sandbox.ts";
 import { BUILT_INS } from "../support/toolbox.ts";
 
 const DELEGATE = join(PACKAGE_DIR, "test/support/fixtures/delegate.ts");
@@ -58,7 +58,7 @@ test("the settings policy governs a subagent inside the process too", async () =
 
 test("the sessions of a program that embeds Pi are not each other's subagents", async () => {
   const sandbox = await installed();
-  const sdk = JSON.stringify(import.meta.resolve("@earendil-works/pi-coding-agent"));
+  const sdk = JSON.stringify(join(PI_DIR, "dist/index.js"));
   const host = `const { createAgentSession } = await import(${sdk});
     for (const prompt of ["one", "two"]) {
       const { session } = await createAgentSession();

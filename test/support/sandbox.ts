@@ -15,6 +15,8 @@ import { until } from "./wait.ts";
 export const PACKAGE_DIR = resolve(fileURLToPath(new URL("../..", import.meta.url)));
 const PROBE = fileURLToPath(new URL("fixtures/probe.ts", import.meta.url));
 const PI = resolve(process.env.TBOX_TEST_PI || realpathSync(join(PACKAGE_DIR, "node_modules/.bin/pi")));
+/** The package of the Pi under test. */
+export const PI_DIR = resolve(PI, "../../..");
 
 /** These keep Pi from sending requests of its own accord, and let a short session be compacted. */
 const STEADY_SETTINGS = {
