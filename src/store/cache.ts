@@ -24,9 +24,10 @@ export interface Effect {
 }
 
 export function effectOf(before: Snapshot, after: Snapshot): Effect {
-  const [history, earlier] = [after.history(), setupOf(before)];
-  const next = forecast(history, setupOf(after), earlier);
-  return { growth: next.chars - forecast(history, earlier).chars, next };
+  const history = after.history();
+  // Where we saw the last request, each snapshot's own forecast holds, which the next change will start from.
+  const next = history.sent ? after.forecast() : forecast(history, setupOf(after), setupOf(before));
+  return { growth: next.chars - before.forecast().chars, next };
 }
 
 /** What a step that is yet to be taken would do to this session's bill. `--json` prints it. */

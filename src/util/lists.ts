@@ -1,5 +1,7 @@
 export function sum(numbers: Iterable<number>): number {
-  return [...numbers].reduce((total, number) => total + number, 0);
+  let total = 0;
+  for (const number of numbers) total += number;
+  return total;
 }
 
 /** Whether two lists hold the very same things in the same order. */

@@ -52,12 +52,18 @@ export function searchableRows(sections: readonly Section[], flat: boolean): Row
 }
 
 /** Puts each open section's tools under it, where they stand instead of elsewhere among the matches. */
-export function withOpenSections(rows: readonly Row[], isOpen: (section: Section) => boolean): Row[] {
+export function withOpenSections(
+  rows: readonly Row[],
+  isOpen: (section: Section) => boolean,
+  toolsOf = ({ tools }: Section): Section["tools"] => tools,
+): Row[] {
   const opened = new Set(rows.flatMap(({ section, tool }) => (!tool && isOpen(section) ? section : [])));
   return rows.flatMap((row): Row | Row[] => {
     const { section } = row;
     if (!opened.has(section)) return row;
-    return row.tool ? [] : [{ section, open: true }, ...section.tools.map((tool) => ({ section, tool, open: true }))];
+    return row.tool
+      ? []
+      : [{ section, open: true }, ...toolsOf(section).map((tool) => ({ section, tool, open: true }))];
   });
 }
 

@@ -44,7 +44,7 @@ export function useRows(
 
   const searchable = useMemo(() => {
     const rows = searchableRows(sections, flat);
-    return flat ? byRank(rows, (row) => ranks.of.tools.get(row.tool?.name ?? "")) : rows;
+    return flat ? byRank(rows, (row) => ranks.of.tools().get(row.tool?.name ?? "")) : rows;
   }, [sections, flat, ranks]);
   const texts = useMemo(
     () =>
@@ -58,8 +58,12 @@ export function useRows(
   const [opened, setOpened] = useState<{ query: string; names: ReadonlySet<string> }>({ query, names: new Set() });
   const rows = useMemo(() => {
     const found = matches ? namesFirst(matches, query, nameOf) : searchable.filter(({ tool }) => flat || !tool);
-    return withOpenSections(found, ({ name }) => opened.query === query && opened.names.has(name));
-  }, [matches, searchable, flat, opened, query, nameOf]);
+    return withOpenSections(
+      found,
+      ({ name }) => opened.query === query && opened.names.has(name),
+      ({ tools }) => byRank(tools, ({ name }) => ranks.of.tools().get(name)),
+    );
+  }, [matches, searchable, flat, opened, query, nameOf, ranks]);
 
   const setOpen = ({ name }: Section, open: boolean): void => {
     const [earlier, own] = [opened.query === query ? opened.names : new Set<string>(), new Set([name])];
@@ -68,7 +72,11 @@ export function useRows(
   return { listing, sections, rows, nameOf, setOpen };
 }
 
-type Ranks = Record<"sections" | "tools", ReadonlyMap<string, number>>;
+interface Ranks {
+  readonly sections: ReadonlyMap<string, number>;
+  /** Worked out when a tool first shows, from the costs of the moment of ranking. */
+  readonly tools: () => ReadonlyMap<string, number>;
+}
 
 function rank(
   sections: readonly Section[],
@@ -87,22 +95,20 @@ function rank(
     );
     return new Map(weighed.map(({ key }, at) => [key, at]));
   };
+  let ofTools: Map<string, number> | undefined;
   return {
     sections: ranked(sections.map((section) => ({ key: section.name, name: nameOf(section), tools: section.tools }))),
-    tools: ranked(
-      sections.flatMap(({ tools }) => tools.map((tool) => ({ key: tool.name, name: tool.name, tools: [tool] }))),
-    ),
+    tools: () =>
+      (ofTools ??= ranked(
+        sections.flatMap(({ tools }) => tools.map((tool) => ({ key: tool.name, name: tool.name, tools: [tool] }))),
+      )),
   };
 }
 
 /** The adapter's servers stay under its row. */
 function arranged(sections: readonly Section[], ranks: Ranks): Section[] {
   const { servers = [], others = [] } = Object.groupBy(sections, ({ server }) => (server ? "servers" : "others"));
-  const sorted = (some: readonly Section[]): Section[] =>
-    byRank(some, ({ name }) => ranks.sections.get(name)).map((section) => ({
-      ...section,
-      tools: byRank(section.tools, ({ name }) => ranks.tools.get(name)),
-    }));
+  const sorted = (some: readonly Section[]): Section[] => byRank(some, ({ name }) => ranks.sections.get(name));
   return sorted(others).flatMap((section) => (section.toolset?.servers ? [section, ...sorted(servers)] : section));
 }
 

@@ -2,7 +2,8 @@ import { sameItems } from "../../util/lists.ts";
 import { CODEMODE_TOOL, listedInstead } from "../codemode.ts";
 import { tokensIn } from "../estimate.ts";
 import type { History, Neighbours } from "../history.ts";
-import { appendsSections, type Declaration } from "../wire.ts";
+import type { Pricer } from "../pricer.ts";
+import { appendsSections, changeStyle, type Declaration } from "../wire.ts";
 import { charsIn, layOut, type Part } from "./layout.ts";
 import { type Draft, draftOf, nextPatch, type Setup } from "./next-patch.ts";
 import { merged, type Patch, toolsAfter, withoutTools } from "./patch.ts";
@@ -27,11 +28,10 @@ export interface Forecast {
 export function forecast(history: History, setup: Setup, earlier: Setup = setup): Forecast {
   const { patches, sent, cachedTokens } = history;
   const { pricer } = setup;
-  const lastSetup = { ...(sent ?? earlier), pricer: pricer.withSchemas(history.schemaForm) };
-  const lastDraft = draftOf(lastSetup, sent?.offered ?? toolsAfter(patches).keys());
+  const { lastSetup, lastDraft, last, lastChars } = lastRequestOf(history, sent ?? earlier, pricer);
   const draft = draftOf(setup, setup.offered);
   const upcoming = [...patches, nextPatch(patches, setup, draft, lastDraft, sent !== undefined)];
-  const last = asSent(patches, history, lastSetup, lastDraft, history.hiddenAtPrompt);
+
   // Pi works out anew what a prompt starts out hiding only when the active tools change.
   const relisted = sent && draft.codemode !== "" ? sent.offered : undefined;
   const listed = sent && sameItems(sent.offered, setup.offered) ? history.hiddenAtPrompt : relisted;
@@ -41,9 +41,11 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
   const isReformed = (tool: Declaration): boolean =>
     lastSetup.pricer.declarationChars(tool) !== pricer.declarationChars(tool);
   const isKept = last.every((part, at) => isSame(part, next[at]) && !("tool" in part && isReformed(part.tool)));
-  const tokens = Math.max(tokensIn(chars), cachedTokens + tokensIn(chars - charsIn(last, lastSetup.pricer)));
+  const tokens = Math.max(tokensIn(chars), cachedTokens + tokensIn(chars - lastChars));
 
-  const declared = next.flatMap((part) => ("tool" in part ? part.tool : []));
+  // Only a provider that appends its changes keeps what is stale.
+  const declared =
+    changeStyle(pricer.basis.model) === "rewrite" ? [] : next.flatMap((part) => ("tool" in part ? part.tool : []));
   const newest = new Map(declared.map(({ name }, at) => [name, at]));
   const textIn = (parts: readonly Part[]): number =>
     charsIn(
@@ -58,6 +60,27 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
       ? textIn(next) - textIn(asSent([merged(upcoming)], history, setup, draft, listed))
       : 0,
   };
+}
+
+interface LastRequest {
+  readonly lastSetup: Setup;
+  readonly lastDraft: Draft;
+  readonly last: readonly Part[];
+  readonly lastChars: number;
+}
+
+/** A cache that goes with its history, as every change until the next request is set against the same last one. */
+const LAST_REQUESTS = new WeakMap<History, { setup: Setup; pricer: Pricer; value: LastRequest }>();
+
+function lastRequestOf(history: History, setup: Setup, pricer: Pricer): LastRequest {
+  const known = LAST_REQUESTS.get(history);
+  if (known?.setup === setup && known.pricer === pricer) return known.value;
+  const lastSetup = { ...setup, pricer: pricer.withSchemas(history.schemaForm) };
+  const lastDraft = draftOf(lastSetup, history.sent?.offered ?? toolsAfter(history.patches).keys());
+  const last = asSent(history.patches, history, lastSetup, lastDraft, history.hiddenAtPrompt);
+  const value = { lastSetup, lastDraft, last, lastChars: charsIn(last, lastSetup.pricer) };
+  if (history.sent) LAST_REQUESTS.set(history, { setup, pricer, value });
+  return value;
 }
 
 /** Of a declaration that was sent, only the description is ever edited. */
@@ -88,7 +111,7 @@ function asSent(
     masked,
   });
   return layOut(
-    patches.map((patch) => withoutTools(patch, (name) => hidden.has(name))),
+    hidden.size > 0 ? patches.map((patch) => withoutTools(patch, (name) => hidden.has(name))) : patches,
     model,
   );
 }

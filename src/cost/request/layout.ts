@@ -1,7 +1,7 @@
 import { sum } from "../../util/lists.ts";
 import type { Pricer } from "../pricer.ts";
 import { appendsSections, type ChangeStyle, changeStyle, type Declaration, type Model, textChars } from "../wire.ts";
-import { merged, type Patch, toolsAfter } from "./patch.ts";
+import { type Patch, sectionsAfter, toolsAfter } from "./patch.ts";
 
 /** A piece of a request. `frame` is about what the provider's format puts around it. */
 export type Part = { readonly frame: number } & ({ readonly tool: Declaration } | { readonly text: string });
@@ -9,8 +9,11 @@ export type Part = { readonly frame: number } & ({ readonly tool: Declaration } 
 const MESSAGE_FRAME = 40;
 
 /** All of a request but the conversation, in the order in which a provider caches it. */
-export function layOut(all: readonly Patch[], model: Model | undefined): Part[] {
-  const patches = appendsSections(model) ? all : [merged(all)];
+export function layOut(patches: readonly Patch[], model: Model | undefined): Part[] {
+  if (!appendsSections(model)) {
+    const tools = [...toolsAfter(patches).values()].map((tool) => ({ tool, frame: 1 }));
+    return [...tools, { text: textOf({ timestamp: 0, sections: sectionsAfter(patches) }, true), frame: MESSAGE_FRAME }];
+  }
   const style = changeStyle(model);
   const inList = lastRewrite(patches, style) + 1;
   const parts: Part[] = [...toolsAfter(patches.slice(0, inList)).values()].map((tool) => ({ tool, frame: 1 }));

@@ -29,7 +29,7 @@ export interface Draft {
 const BASH_RULE = "Use bash for file operations like ls, rg, find";
 
 export function draftOf({ catalog, pricer }: Setup, offered: Iterable<string>): Draft {
-  const tools = [...offered].flatMap((name) => registeredTool(catalog, name) ?? []);
+  const tools = Array.from(offered, (name) => registeredTool(catalog, name)).filter((tool) => tool !== undefined);
   const { descriptions, hidden, section } = pricer.codemodeEffect(catalog, tools);
   const described = (tool: Tool): Declaration => {
     const description = descriptions.get(tool.name);

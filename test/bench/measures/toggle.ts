@@ -13,16 +13,34 @@ const TWO_DIRECT_CALLS = `{
   return performance.now() - start;
 }`;
 
+/** What Pi must do for the two commands, as the masking protocol stores an entry for each toolset. */
+const WITH_ENTRIES = `{
+  const all = pi.getActiveTools();
+  const start = performance.now();
+  for (const enabled of [false, true]) {
+    pi.setActiveTools(enabled ? all : all.slice(0, 4));
+    for (let at = 0; at < 500; at++) pi.appendEntry("toolset-state:" + at, { enabled });
+  }
+  return performance.now() - start;
+}`;
+
 export async function* toggle(inputs: Inputs): AsyncIterable<Row> {
   const setups = [
     { product: "timed", tools: 5_000 },
     { product: "timed", tools: 500 },
     { product: "none", tools: 5_000 },
   ] as const;
-  const [full, tenth, direct] = await withRigs(inputs, [...setups], async (large, small, bare) => {
+  const [full, tenth, direct, control] = await withRigs(inputs, [...setups], async (large, small, bare) => {
     const pi = await bare.sandbox.rpc(bare.args);
-    const calls = (): Promise<number> => pi.evaluate(`(() => ${TWO_DIRECT_CALLS})()`);
-    return alternate(ROUNDS, await offAndOn(large), await offAndOn(small), calls);
+    await pi.prompt();
+    const running = (code: string) => (): Promise<number> => pi.evaluate(`(() => ${code})()`);
+    return alternate(
+      ROUNDS,
+      await offAndOn(large),
+      await offAndOn(small),
+      running(TWO_DIRECT_CALLS),
+      running(WITH_ENTRIES),
+    );
   });
   const ratio = pairedRatio(full, direct);
   yield {
@@ -33,6 +51,11 @@ export async function* toggle(inputs: Inputs): AsyncIterable<Row> {
     met: ratio <= 10,
   };
   yield scaledRow("  the same", median(full), median(tenth));
+  yield {
+    name: "  control: the two calls and 1,000 entries, in bare Pi",
+    figure: ms(median(control)),
+    ratio: `${times(pairedRatio(control, direct))} two direct calls`,
+  };
   yield* profile(inputs);
 }
 
