@@ -12,7 +12,7 @@ export const NEW_USER: SandboxOptions = {
 
 const OPTIONAL_TOOLS = ["web_search", "mcp__wiki__find"];
 
-/** See the tools, switch them off by command and in the panel, and check what the model receives. */
+/** See the tools, switch them off by command and on the screen, and check what the model receives. */
 export async function doMainJob(sandbox: Sandbox, args: string[]): Promise<void> {
   const optionalToolsSent = (): string[] => OPTIONAL_TOOLS.filter((name) => sandbox.model.last.raw.includes(name));
 
@@ -25,12 +25,17 @@ export async function doMainJob(sandbox: Sandbox, args: string[]): Promise<void>
   assert.deepEqual(optionalToolsSent(), ["web_search"]);
 
   const pi = await sandbox.terminal({ args });
-  pi.submit("/tbox list");
+  pi.submit("/tbox");
+  await pi.waitFor("[Tools]");
+  pi.type("web");
   await pi.waitFor(/→.*web/);
   pi.press("enter");
-  await pi.waitFor("1 masked");
+  await pi.waitFor(/→ ○ web/);
+  // The first clears the search.
   pi.press("escape");
-  await pi.waitForGone("Search:");
+  await pi.waitFor("type to search");
+  pi.press("escape");
+  await pi.waitFor("1 masked");
   sandbox.model.reply("Received");
   pi.submit("hi");
   await pi.waitFor("Received");

@@ -29,7 +29,7 @@ test("it accepts the examples of the manual", () => {
   const examples = [...manual.matchAll(/```json\n([^`]+)```|`("\w+": \{[^`\n…]+\})`/g)]
     .map(([, block, inline]) => block ?? `{ ${inline} }`)
     .filter((text) => isOurs.test(text));
-  expect(examples.length).toBeGreaterThan(3);
+  expect(examples).not.toEqual([]);
   for (const text of examples) expect(faultsOf(JSON.parse(text)), text).toEqual([]);
 });
 

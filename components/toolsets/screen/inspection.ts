@@ -97,7 +97,7 @@ function inspectSection(snapshot: Snapshot, section: Section, width: number): Li
     [
       "Tools",
       listed(
-        section.tools.map(({ name }) => withoutServer(name)),
+        section.tools.toSorted((a, b) => b.chars - a.chars).map(({ name }) => withoutServer(name)),
         40,
       ),
     ],

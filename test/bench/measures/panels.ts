@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { TerminalPi } from "../../support/terminal.ts";
 import type { Inputs } from "../inputs.ts";
-import { type Rig, recorded, withRigs } from "../rig.ts";
-import { alternate, median, quantile, type Row, scaledRow } from "../rows.ts";
+import { inside, type Rig, recorded, withRigs } from "../rig.ts";
+import { alternate, median, ms, quantile, type Row, scaledRow } from "../rows.ts";
 
 const STARTS = 3;
 const LATER_OPENS = 4;
@@ -19,14 +19,21 @@ export const PANELS = {
 type Panel = (typeof PANELS)[keyof typeof PANELS];
 type Samples = Record<"first" | "later" | "move" | "search", number[]>;
 
-export const list = (inputs: Inputs): AsyncIterable<Row> =>
-  panelRows(
-    inputs,
-    "/tbox, 5,000 tools, 10,000 entries",
-    PANELS.list,
-    { tools: 5_000, entries: 10_000, compacted: false },
-    ["search_file", "craete isue"],
+const PLAIN_OVERLAY = { command: "/plain", title: "Keys so far" };
+
+const p95 = (samples: number[]): number => quantile(samples, 0.95);
+
+export async function* list(inputs: Inputs): AsyncIterable<Row> {
+  const [size, queries] = [{ tools: 5_000, entries: 10_000 }, ["search_file", "craete isue"]];
+  const whole = { ...size, compacted: false };
+  yield* panelRows(inputs, "/tbox, 5,000 tools, 10,000 entries", PANELS.list, whole, queries);
+  const [runs] = await withRigs(inputs, [{ product: "timed", ...whole }], ({ sandbox, args }) =>
+    alternate(STARTS, () => usePanel({ sandbox, args: [...args, "-e", inside("plain-overlay.ts")] }, PLAIN_OVERLAY, [])),
   );
+  yield { name: "  control: a one-line overlay there, moving", figure: ms(p95(runs.flatMap(({ move }) => move))) };
+  yield { name: "  control: its later opens", figure: ms(median(runs.flatMap(({ later }) => later))) };
+  yield* panelRows(inputs, "/tbox, the same session compacted", PANELS.list, size, queries);
+}
 
 export const picker = (inputs: Inputs): AsyncIterable<Row> =>
   panelRows(inputs, "Picker, 5,000 tools", PANELS.picker, { tools: 5_000 }, ["search-file", "craete-isue"]);
@@ -52,7 +59,6 @@ async function* panelRows(inputs: Inputs, name: string, panel: Panel, size, quer
   );
   const both = (kind: keyof Samples, summarise: (samples: number[]) => number): [number, number] =>
     sessions.map((runs) => summarise(runs.flatMap((run) => run[kind])));
-  const p95 = (samples: number[]): number => quantile(samples, 0.95);
   yield scaledRow(`${name}: key to frame, p95, moving`, ...both("move", p95), 16);
   yield scaledRow("  searching", ...both("search", p95), 50);
   yield scaledRow("  first open", ...both("first", median), 200);
