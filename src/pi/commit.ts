@@ -1,5 +1,5 @@
 import { type Change, ENTRY, type Move, ownEntry } from "../policy/entries.ts";
-import { builtInField, unrecorded } from "../policy/memory/queries.ts";
+import { builtInField, unrecordedDormant } from "../policy/memory/queries.ts";
 import { type Plan, policyAfter } from "../policy/plan.ts";
 import { echoEntries } from "../policy/plans/echoes.ts";
 import { decisionOf, type Policy } from "../policy/resolve.ts";
@@ -64,7 +64,7 @@ export function commit(
       added,
       removed,
       ...builtInField(after.catalog, removed),
-      dormant: unrecorded(writer.memory, after, new Set(writer.active())).dormant,
+      dormant: unrecordedDormant(writer.memory, after),
     };
     for (const { customType, data } of [...entries, ownEntry(ENTRY.change, change)]) pi.appendEntry(customType, data);
   }

@@ -49,7 +49,6 @@ export function sessionOf(runtime: Runtime) {
     refuseInSubagent,
     /** Like `refresh`, and also finds MCP servers that were configured since the session started. */
     rescan(): Snapshot {
-      catalogs.invalidate();
       runtime.reconciler?.reader.rereadServers();
       return refresh();
     },

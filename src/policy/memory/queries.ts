@@ -30,23 +30,30 @@ export function toWake(memory: ToolMemory, policy: Policy, active: Set<string>, 
   return [...new Set([...held, ...repaired])].filter((name) => !active.has(name) && !masked.has(name) && canWake(name));
 }
 
-export function unrecorded({ expected, held }: ToolMemory, policy: Policy, active: ReadonlySet<string>): HoldChanges {
+export function unrecorded(memory: ToolMemory, policy: Policy, active: ReadonlySet<string>): HoldChanges {
+  const { expected, held } = memory;
   const { catalog, ledger, masked } = policy;
   const isAutomatic = (name: string): boolean => catalog.ownerOf.has(name) && !catalog.ownerOf.get(name)?.isAuthored;
   const isMissing = (name: string): boolean =>
     !active.has(name) && !masked.has(name) && expected.has(name) && isAutomatic(name) && isDeclarableHere(policy, name);
-  const news = (hold: Hold, names: Iterable<string>, is: (name: string) => boolean | undefined): string[] =>
+  const news = (hold: Hold, names: Iterable<string>, is: (name: string) => boolean): string[] =>
     [...names].filter((name) => is(name) && ledger.held.get(name) !== hold);
   const removed = news("parked", held, (name) => isAutomatic(name) || isPis(catalog, name));
   return {
     removed,
     ...builtInField(catalog, removed),
-    dormant: news("dormant", masked.keys(), (name) => catalog.ownerOf.get(name)?.mayBeDormant && !expected.has(name)),
+    dormant: unrecordedDormant(memory, policy),
     missing: news("missing", expected, isMissing),
     released: [...ledger.held.keys()].filter(
       (name) => catalog.tools.has(name) && !masked.has(name) && !isMissing(name),
     ),
   };
+}
+
+export function unrecordedDormant({ expected }: ToolMemory, { catalog, ledger, masked }: Policy): string[] {
+  return [...masked.keys()].filter(
+    (name) => !expected.has(name) && catalog.ownerOf.get(name)?.mayBeDormant && ledger.held.get(name) !== "dormant",
+  );
 }
 
 /** For a record of removed tools. Without it, a built-in's name reads as an extension's tool in its place. */

@@ -80,7 +80,8 @@ function wrote(memory: ToolMemory, policy: Policy, removed: readonly string[], b
   const wakesWhole = (name: string): boolean =>
     name === TOOLBOX_TOOL ||
     (masked.get(name) !== "rule" && catalog.ownerOf.get(name)?.isAuthored === true && isDeclarableHere(policy, name));
-  const next = moved(memory, ["held", held], ["strayed", strayed], ["held", [...masked.keys()].filter(wakesWhole)]);
+  const taken = moved(memory, ["held", held], ["strayed", strayed]);
+  const next = moved(taken, ["held", [...masked.keys()].filter((name) => !taken.held.has(name) && wakesWhole(name))]);
   const registered = [...next.held].filter((name) => registeredTool(catalog, name));
   return moved(next, ["confirmed", registered], ["released", registered.filter((name) => !masked.has(name))]);
 }

@@ -43,23 +43,26 @@ export function standingOf({ expected, held }: ToolMemory, tool: string): Standi
   return expected.has(tool) ? "awake" : "dormant";
 }
 
+const isExpected = (standing: Standing): boolean => standing === "awake" || standing === "parked";
+const isHeld = (standing: Standing): boolean => standing === "parked" || standing === "remembered";
+
 type Steps<Rows> = readonly (readonly [transition: keyof Rows, tools: Iterable<string>])[];
 
 /** Gives the same memory when no tool moves, so that callers can skip their work. */
 export function moved(memory: ToolMemory, ...steps: Steps<typeof TRANSITIONS>): ToolMemory {
   const draft = { ...memory };
   const put = (set: "expected" | "held", tool: string, isIn: boolean): void => {
-    if (draft[set].has(tool) === isIn) return;
     if (draft[set] === memory[set]) draft[set] = new Set(memory[set]);
     (draft[set] as Set<string>)[isIn ? "add" : "delete"](tool);
   };
   for (const [transition, tools] of steps) {
     const row: Table<Standing>[string] = TRANSITIONS[transition];
     for (const tool of tools) {
-      const next = row[standingOf(draft, tool)];
+      const last = standingOf(draft, tool);
+      const next = row[last];
       if (next === undefined) continue;
-      put("expected", tool, next === "awake" || next === "parked");
-      put("held", tool, next === "parked" || next === "remembered");
+      if (isExpected(next) !== isExpected(last)) put("expected", tool, isExpected(next));
+      if (isHeld(next) !== isHeld(last)) put("held", tool, isHeld(next));
     }
   }
   return draft.expected === memory.expected && draft.held === memory.held ? memory : draft;

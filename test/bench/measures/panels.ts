@@ -28,7 +28,9 @@ export async function* list(inputs: Inputs): AsyncIterable<Row> {
   const whole = { ...size, compacted: false };
   yield* panelRows(inputs, "/tbox, 5,000 tools, 10,000 entries", PANELS.list, whole, queries);
   const [runs] = await withRigs(inputs, [{ product: "timed", ...whole }], ({ sandbox, args }) =>
-    alternate(STARTS, () => usePanel({ sandbox, args: [...args, "-e", inside("plain-overlay.ts")] }, PLAIN_OVERLAY, [])),
+    alternate(STARTS, () =>
+      usePanel({ sandbox, args: [...args, "-e", inside("plain-overlay.ts")] }, PLAIN_OVERLAY, []),
+    ),
   );
   yield { name: "  control: a one-line overlay there, moving", figure: ms(p95(runs.flatMap(({ move }) => move))) };
   yield { name: "  control: its later opens", figure: ms(median(runs.flatMap(({ later }) => later))) };
