@@ -30,7 +30,7 @@ export async function doMainJob(sandbox: Sandbox, args: string[]): Promise<void>
   pi.type("web");
   await pi.waitFor(/→.*web/);
   pi.press("enter");
-  await pi.waitFor(/→ ○ web/);
+  await pi.waitFor(/→.*○ web/);
   // The first clears the search.
   pi.press("escape");
   await pi.waitFor("type to search");

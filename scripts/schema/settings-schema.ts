@@ -4,17 +4,9 @@ import { PROFILES, RESERVED_NAMES } from "../../src/config/profiles.ts";
 import type { DeclaredSetting } from "../../src/config/setting.ts";
 import { PROFILE } from "../../src/policy/entries.ts";
 import { OWN_PINS, PINS } from "../../src/policy/pins.ts";
+import type { Shape } from "../../src/util/shape.ts";
 import { SAMPLE_FEATURES } from "../../stories/sample-features.ts";
 import { MEANINGS } from "./meanings.ts";
-
-interface Shape {
-  readonly enum?: readonly unknown[];
-  readonly type?: string;
-  readonly description?: string;
-  readonly items?: Shape;
-  readonly properties?: Readonly<Record<string, Shape>>;
-  readonly patternProperties?: Readonly<Record<string, Shape>>;
-}
 
 /** The JSON Schema of Pi's settings.json, as far as it is ours. Throws unless `MEANINGS` has exactly its keys. */
 export function settingsSchema(

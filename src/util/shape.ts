@@ -15,7 +15,7 @@ export interface Misfit {
   readonly isStray?: boolean;
 }
 
-interface Shape {
+export interface Shape {
   readonly type?: string;
   readonly description?: string;
   readonly enum?: readonly unknown[];
