@@ -20,6 +20,8 @@ export const DEMO: SandboxOptions = {
   model: STAND_IN,
   // Installed as a package and not given with `-e`, so that Pi's arguments are the user's alone.
   bare: true,
+  // Pi cannot be started in it again, so it could never be trusted later.
+  trusted: true,
   settings: {
     packages: [PACKAGE_DIR],
     theme: undefined,

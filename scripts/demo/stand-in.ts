@@ -1,5 +1,5 @@
 import type { ModelOptions } from "../../test/support/model/config.ts";
-import type { ModelRequest } from "../../test/support/model/request.ts";
+import { type Json, type ModelRequest, textOf } from "../../test/support/model/request.ts";
 import type { Reply } from "../../test/support/model/server.ts";
 import { LOG_PATHS } from "./project.ts";
 
@@ -16,13 +16,26 @@ function count(amount: number, noun: string): string {
 
 /** For a conversation's first prompt it searches, calls and reads, as far as its tools allow. Then it answers. */
 export function standIn(request: ModelRequest): Reply {
+  const asked = runAsAsked(request);
+  if (asked) return asked;
   const calls = [
     { tool: "toolbox", args: { action: "search", query: "read the knowledge graph" } },
     { tool: "toolbox", args: { action: "call", tool: "mcp__memory__read_graph", arguments: {} } },
     ...[...LOG_PATHS, "logs/missing.log"].map((path) => ({ tool: "read", args: { path } })),
   ].filter(({ tool }) => request.tools.includes(tool));
-  const prompts = request.body.messages.filter(({ role }: { role: string }) => role === "user").length;
-  return (prompts === 1 && calls[request.toolResults.length]) || describeRequest(request);
+  return (promptsOf(request).length === 1 && calls[request.toolResults.length]) || describeRequest(request);
+}
+
+function promptsOf({ body }: ModelRequest): string[] {
+  return body.messages.flatMap(({ role, content }: Json) => (role === "user" ? textOf(content) : []));
+}
+
+/** For the one prompt that it understands: "use <command tool> <input>". */
+function runAsAsked(request: ModelRequest): Reply | undefined {
+  const [, name, input] = /^use (\w+)\s*(.*)/is.exec(promptsOf(request).at(-1) ?? "") ?? [];
+  if (!name || !request.tools.includes("codemode")) return undefined;
+  if (request.body.messages.at(-1).role === "tool") return `I am a stand-in model, and that is what ${name} gave.`;
+  return { tool: "codemode", args: { code: `return await tools.${name}(${JSON.stringify(input)})` } };
 }
 
 function describeRequest({ raw, body, tools, toolResults }: ModelRequest): string {

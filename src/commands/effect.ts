@@ -41,9 +41,9 @@ export function describeEffect(before: Snapshot, after: Snapshot, deed = ""): [s
   const { growth, next } = effectOf(before, after);
   const stillSent = selectStillSent(after);
   const isConcerned = stillSent.tools.some((name) => before.active.has(name) !== after.active.has(name));
-  const hasLost = [...before.active].some((name) => !after.active.has(name));
+  const isFewer = after.active.size <= before.active.size;
   return [
-    describeGrowth(deed, growth, hasLost),
+    describeGrowth(deed, growth, isFewer),
     describeRebill(after, next, growth),
     isConcerned ? describeStillSent(stillSent) : "",
     describeOnDemand(before, after, growth),
@@ -72,10 +72,10 @@ function describeOnDemand(before: Snapshot, after: Snapshot, growth: number): st
     : "That raises the bill: toolbox costs more than these tools do. Leave them on, or put larger ones on demand too.";
 }
 
-function describeGrowth(deed: string, growth: number, hasLost: boolean): string {
+function describeGrowth(deed: string, growth: number, isFewer: boolean): string {
   if (growth === 0) return deed && `${deed}.`;
   const chars = `${grouped(Math.abs(growth))} chars`;
   if (deed === "") return `The next request ${growth < 0 ? "shrinks" : "grows"} by ${chars}.`;
-  if (growth > 0 && hasLost) return `${deed}, but the next request grows by ${chars}.`;
+  if (growth > 0 && isFewer) return `${deed}, but the next request grows by ${chars}.`;
   return `${deed} (${growth < 0 ? "−" : "+"}${chars}).`;
 }

@@ -9,6 +9,8 @@ export interface Identity {
   readonly label: string;
   /** Where it comes from, if its tools' source does not tell. */
   readonly origin?: string;
+  /** Why a call would fail, whatever its state. */
+  readonly problem?: string;
   /** An id that pi-tbox stored for it, and whether that id also stands for other toolsets. */
   readonly legacyId?: string;
   readonly sharesLegacyId?: boolean;

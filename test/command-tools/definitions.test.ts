@@ -49,6 +49,7 @@ defer_loading = false\nyield_time_ms = 0`;
     [`${BASE}yield_time_ms = 3_000_000_000`, "t.toml:3: yield_time_ms takes a whole number"],
     [`${BASE}input = stdin`, "t.toml:3: Invalid TOML at column 9"],
     [`${BASE}input =\u00a0"arg"`, "An invisible character is there"],
+    [`${BASE}input = "arg\noutput = "x"`, "t.toml:3: Invalid TOML: a string is still open"],
     [`${BASE}input = “arg”`, "Replace the curly quotes"],
     [`\`\`\`toml\n${BASE}`, "Remove the backticks"],
     [`${BASE.replaceAll("\n", "\r")}input = 1`, "t.toml:3: input takes"],

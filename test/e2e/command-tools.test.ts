@@ -164,8 +164,29 @@ describe("command tools", () => {
     ]);
   });
 
+  test("that cannot work say so in why, or in the report", async () => {
+    const sandbox = await createSandbox({
+      files: {
+        [global("broken")]: definition("argv", "inptu = 1"),
+        [global("copied")]: definition("argv", "", "await tools.original(text)"),
+      },
+    });
+    const pi = await sandbox.rpc();
+    const warnings = async (subject) => JSON.parse((await pi.command(`/tbox why ${subject} --json`)).text).warnings;
+    for (const subject of ["broken", "+broken"])
+      expect(await warnings(subject)).toEqual([expect.stringContaining('broken.toml:4: Unknown field "inptu"')]);
+    sandbox.write(global("broken"), definition("argv", "", "await tools.broken(text)"));
+    expect((await report(pi)).warnings.filter((text) => text.includes("usage"))).toEqual([
+      expect.stringMatching(/copied.toml calls tools.original, but .* tools.copied/),
+    ]);
+    expect(await warnings("broken")).toEqual([]);
+  });
+
   test("respect --tools, and say what it keeps out", async () => {
-    const files = { [global("slow")]: definition("argv", "yield_time_ms = 0"), [global("other")]: definition("argv") };
+    const files = {
+      [global("slow")]: definition("argv", "yield_time_ms = 0", "await tools.slow()"),
+      [global("other")]: definition("argv"),
+    };
     const sandbox = await createSandbox({ files });
     const pi = await sandbox.rpc(["--tools", "read,bash,codemode,slow"]);
     expect(await states(pi)).toEqual(["other excluded", "slow on"]);

@@ -2,8 +2,9 @@ import { readFileSync } from "node:fs";
 import { parseArgsStringToArgv } from "string-argv";
 import { expect, test } from "vitest";
 import { DEMO } from "../../scripts/demo/run.ts";
+import { standIn } from "../../scripts/demo/stand-in.ts";
 import { createSandbox } from "../support/harness.ts";
-import { BUILT_INS, resultOf, script } from "../support/toolbox.ts";
+import { BUILT_INS, resultOf } from "../support/toolbox.ts";
 
 const linesIn = (text) =>
   [...text.matchAll(/^```(?:sh)?\n(.*?)^```$/gms)].flatMap(([, block]) => block.trim().split("\n"));
@@ -19,7 +20,7 @@ const OUTCOMES = {
   "Cut my bill": async ({ sandbox }) => expect(await firstTools(sandbox)).toEqual(LEAN),
   "Fit a small model": async ({ sandbox }) => {
     const settings = sandbox.readJson("../agent/settings.json");
-    settings.tbox.profiles.small.models = ["local/*"];
+    Object.assign(settings.tbox.profiles.small, { fold: true, models: ["local/*"] });
     sandbox.write("../agent/settings.json", settings);
     expect(await firstTools(sandbox)).toEqual(LEAN);
     expect([/read_file/.test(sandbox.model.last.raw), /lens_outline/.test(sandbox.model.last.raw)]).toEqual([
@@ -39,8 +40,9 @@ const OUTCOMES = {
     expect(tools.filter((name) => /lens_|__write_|__read_file/.test(name))).toEqual(["mcp__filesystem__read_file"]);
   },
   "Turn a command into a tool": async ({ sandbox, pi }) => {
-    sandbox.model.reply(script('return await tools.outline("some words")'));
-    expect(resultOf((await pi.prompt())[1])).toMatch(/completed.*some words/is);
+    sandbox.model.fallback = standIn;
+    const requests = await pi.prompt("use outline README.md");
+    expect(requests.slice(1).map(resultOf)).toEqual([expect.stringMatching(/completed.*README.md/is)]);
   },
   "Find out what went wrong": async ({ said, pi }) => {
     expect(said).toEqual([

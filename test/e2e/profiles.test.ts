@@ -204,6 +204,30 @@ describe("a profile", () => {
     expect(await on("recorder")).toEqual(sorted(LEAN, "jot"));
     await run(pi, "profile review");
     expect([await on("small-1"), await on("recorder")]).toEqual([REVIEW, REVIEW]);
+    expect(pi.notices().filter(({ text }) => text.includes("stays on"))).toMatchObject([
+      { text: "review stays on, as you chose it. /tbox profile triage switches to this model's." },
+    ]);
+  });
+
+  test("for a model applies with no reload after an edit", async () => {
+    const sandbox = await createSandbox({ extensions, mcp, settings: { tbox: { profiles: { triage } } } });
+    const models = sandbox.readJson("../agent/models.json");
+    models.providers.local.models.push({ id: "small-1" });
+    sandbox.write("../agent/models.json", models);
+    const pi = await sandbox.rpc();
+    editSettings(sandbox, ({ profiles }) => Object.assign(profiles.triage, { models: ["local/small*"] }));
+    await pi.send({ type: "set_model", provider: "local", modelId: "small-1" });
+    expect(await sent(pi)).toEqual(TRIAGE);
+  });
+
+  test("names all that a review takes from the default one, and that off does not go back to that", async () => {
+    const { pi } = await start({ profile: "lean" });
+    await pi.prompt();
+    const { text } = await pi.command("/tbox profile review");
+    expect(text).toMatch(/not read-only: .*crop/);
+    expect(text).toMatch(/tools added \([+−]/);
+    expect((await pi.command("/tbox profile off")).text).toMatch(/No profile is on.*\/tbox profile lean goes back/s);
+    expect(await sent(pi)).toEqual(EVERYTHING);
   });
 
   test("that is read-only blocks every other tool by every route", async () => {

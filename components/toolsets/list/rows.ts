@@ -68,7 +68,11 @@ export function withOpenSections(
 }
 
 export function sectionLook({ toolset, server, tools }: Section): StateLook {
-  if (!toolset) return server ? toolsetLook(server) : { glyph: "·", word: "", tone: "dim" };
+  if (server) return toolsetLook(server);
+  if (!toolset) {
+    const shared = (["off", "on-demand"] as const).find((state) => tools.every((tool) => tool.state === state));
+    return shared ? TOOL_LOOKS[shared] : { glyph: "·", word: "", tone: "dim" };
+  }
   return tools.some(({ state }) => state === "missing")
     ? { ...TOOL_LOOKS.missing, word: "drift" }
     : toolsetLook(toolset);

@@ -64,7 +64,8 @@ export class CommandTools {
       const tool = commandTool(candidate, this.jobs, waitName);
       const isOff = masked.has(candidate.tool);
       const version = JSON.stringify([candidate, waitName, isOff]);
-      return { tool: isOff ? hidden(tool) : tool, role: commandIdentity(candidate.tool), version };
+      const problem = candidate.error && `Its definition was invalid when last read: ${candidate.error}`;
+      return { tool: isOff ? hidden(tool) : tool, role: { ...commandIdentity(candidate.tool), problem }, version };
     });
     if (waitName !== undefined && (admitted.length > 0 || this.jobs.hasHandedOut)) {
       wanted.push({ tool: waitTool(waitName, this.jobs), role: "internal", version: waitName });

@@ -38,10 +38,11 @@ export function parseDefinition(path: string, source: string): Parsed {
   } catch (error) {
     const [cause] = messageOf(error).replace("Invalid TOML document: ", "").split("\n");
     const { line, column } = error instanceof TomlError ? error : { line: 1, column: 1 };
-    return failure(
-      line,
-      `Invalid TOML at column ${column}: ${cause}.${pastingHint(text.split("\n")[line - 1]?.[column - 1])}`,
-    );
+    const character = text.split("\n")[line - 1]?.[column - 1];
+    // The parser takes the line's end for a control character.
+    if (character === undefined && cause?.includes("in strings"))
+      return failure(line, "Invalid TOML: a string is still open at the line's end. Add its closing quote.");
+    return failure(line, `Invalid TOML at column ${column}: ${cause}.${pastingHint(character)}`);
   }
 
   const misfits: Misfit[] = [];

@@ -61,6 +61,7 @@ function warningsOf({ candidates, problems, trust, waitName }: Inventory, { acti
   const unseen = candidates.flatMap(({ barrier, error }) => (barrier?.kind === "untrusted" && error) || []);
   return [
     ...problems,
+    ...admitted.map(usageProblem),
     trust && DISTRUST[trust],
     unseen.length > 0 && `Cannot show what ${plural(unseen.length, "definition")} would run. ${unseen[0]}`,
     admitted.length > 0 &&
@@ -69,6 +70,13 @@ function warningsOf({ candidates, problems, trust, waitName }: Inventory, { acti
     yields && waitName === undefined && "--tools keeps wait out, so commands run to their end and return no job.",
     yields && waitName === "tbox_wait" && "The name wait is taken or kept out, so scripts await jobs with tbox_wait.",
   ].filter((warning) => typeof warning === "string");
+}
+
+/** As after a file was renamed or copied. The model writes what `usage` shows. */
+function usageProblem({ tool, path, definition }: Candidate): string | undefined {
+  const called = [...(definition?.usage.matchAll(/\btools\.([\w$]+)/g) ?? [])].map(([, name]) => name);
+  if (called.length === 0 || called.includes(tool)) return undefined;
+  return `The usage in ${path} calls tools.${called[0]}, but the file's name makes it tools.${tool}.`;
 }
 
 function definitionRow(candidate: Candidate, { masked }: Snapshot): DefinitionRow {

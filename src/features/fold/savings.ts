@@ -115,7 +115,9 @@ export function foldSaving(snapshot: Snapshot, tally: Tally, isWorking: boolean)
   const sofar =
     tally.batches + now.results === 0
       ? ""
-      : `; so far it has ${tally.netChars < 0 ? "cost" : "saved"} ${worth}, net of re-billing`;
+      : tally.netChars < 0
+        ? `; its saving has yet to repay ${worth}`
+        : `; so far it has saved ${worth}, net of re-billing`;
   const state =
     now.results === 0
       ? `on, with nothing folded ${sofar ? "now" : "yet"}`

@@ -76,11 +76,19 @@ export function automaticProfiles(session: Uses, replyTo: ReplyTo): Hooks {
       commit(isNew ? startingEntries(profiles, ctx.model) : followingModel(snapshot, ctx), SESSION_START);
     },
     onModel(_event, ctx) {
-      const snapshot = session.refresh();
-      if (snapshot.ledger.focus || snapshot.ledger.profile?.cause === "user") return;
+      const snapshot = session.rereadSettings();
+      const { focus, profile } = snapshot.ledger;
+      const say = (...lines: string[]): void => ctx.ui.notify(safeText(lines.filter(Boolean).join("\n")), "info");
+      if (focus) return;
+      if (profile?.cause === "user") {
+        const { name = profile.name } = profileFor(readProfiles(snapshot.options), ctx.model) ?? {};
+        if (name !== profile.name)
+          say(`${profile.name} stays on, as you chose it. /tbox profile ${name} switches to this model's.`);
+        return;
+      }
       const entries = followingModel(snapshot, ctx);
       const receipt = entries.length > 0 && commit(entries, `A switch to ${ctx.model?.provider}/${ctx.model?.id}`);
-      if (receipt && ctx.hasUI) ctx.ui.notify(safeText(describeSwitch(receipt).filter(Boolean).join("\n")), "info");
+      if (receipt) say(...describeSwitch(receipt));
     },
     // A toolset may be declared at any time.
     onPrompt: () => void commit([], "A toolset that came after the profile"),

@@ -44,7 +44,7 @@ export function profiles(session: Uses, replyTo: ReplyTo): Feature {
     {
       syntax: ["profile", "off"],
       flags: [DEFAULT_FLAG],
-      summary: "Leave the profile, and go back to your earlier choices",
+      summary: "Go back to no profile, and the choices that you had then",
       run: (invocation) => choose(session, invocation, undefined),
     },
     {

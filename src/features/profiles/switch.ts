@@ -3,7 +3,7 @@ import { describeMoves, describeRefused, describeStandIns } from "../../commands
 import { describeLeaving } from "../../commands/restore.ts";
 import { describeIgnored, ignoredForDistrust } from "../../config/ignored.ts";
 import type { StoredProfile } from "../../config/profiles.ts";
-import { entering, findProfile, readProfiles } from "../../config/profiles.ts";
+import { entering, findProfile, plainName, readProfiles } from "../../config/profiles.ts";
 import { readUntrusted } from "../../config/settings.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import { adapterServers, SERVER_PREFIX, serverNamedBy } from "../../policy/adapter-servers.ts";
@@ -55,7 +55,17 @@ export function describeSwitch(receipt: Receipt): string[] {
   const { profile } = after.ledger;
   if (!profile && !before.ledger.profile) return ["No profile is on."];
   const [left = "", back = ""] = describeLeaving(receipt);
-  if (!profile) return [`${left} Your earlier choices are back.`, describeMoves(moved), back];
+  if (!profile) {
+    const { name = "off" } = readProfiles(after.options).byDefault ?? {};
+    const isOther = !["off", plainName(before.ledger.profile?.name ?? "")].includes(plainName(name));
+    const toDefault = isOther ? `Your default is not on either: /tbox profile ${name} goes back to it.` : "";
+    return [
+      `${left} No profile is on, and the choices that you had with none are back.`,
+      describeMoves(moved),
+      back,
+      toDefault,
+    ];
+  }
   const { name, definition } = profile;
 
   const isPinnedOn = (toolset: Toolset): boolean => {
@@ -72,7 +82,9 @@ export function describeSwitch(receipt: Receipt): string[] {
     back,
     labelled(
       "Off, as they are not read-only",
-      [...after.barred].filter((tool) => before.active.has(tool) || toolState(before, tool) === "scripts"),
+      [...after.barred].filter(
+        (tool) => before.active.has(tool) || ["scripts", "on-demand"].includes(toolState(before, tool)),
+      ),
     ),
     labelled(
       "Left on by their pins",

@@ -49,7 +49,7 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
     decidedBy,
     overrides,
     untrusted: untrustedReasons(snapshot, toolset),
-    warnings: selectProblems(snapshot),
+    warnings: warningsFor(snapshot, toolset),
     exceptions: tools.filter((tool) => !usual.includes(tool.state)),
     lastRequest: heldBy(sent, toolset.tools),
     calls: sum(toolset.tools.map((name) => snapshot.calls().get(name) ?? 0)),
@@ -62,7 +62,10 @@ export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explana
   const [decidedBy, ...overrides] = toolReasons(snapshot, tool);
   const subject = { kind: "tool", name, toolset: snapshot.catalog.ownerOf.get(name)?.id ?? null } as const;
   const verdict = { state: toolState(snapshot, name), decidedBy, overrides, exceptions: [] };
-  const ignored = { untrusted: untrustedReasons(snapshot, tool), warnings: selectProblems(snapshot) };
+  const ignored = {
+    untrusted: untrustedReasons(snapshot, tool),
+    warnings: warningsFor(snapshot, snapshot.catalog.ownerOf.get(name)),
+  };
   return {
     ...subject,
     ...verdict,
@@ -87,6 +90,10 @@ export function explainExcluded(snapshot: Snapshot, name: string, sent: Sent): E
     calls: 0,
   };
   return { kind: "tool", name, state: "excluded", decidedBy, ...unknown, command: restartWith(name) };
+}
+
+function warningsFor(snapshot: Snapshot, toolset: Toolset | undefined): string[] {
+  return [...(toolset?.problem ? [toolset.problem] : []), ...selectProblems(snapshot)];
 }
 
 function toolCommand(snapshot: Snapshot, tool: Tool): string | null {

@@ -30,7 +30,7 @@ interface ToolResult {
 
 const blocksOf = (content: Json): Json[] => (Array.isArray(content) ? content : []);
 
-function textOf(content: Json): string {
+export function textOf(content: Json): string {
   if (typeof content === "string") return content;
   return blocksOf(content)
     .flatMap((block) => block.text ?? [])
