@@ -120,7 +120,6 @@ export function describeScriptOnly(snapshot: Snapshot, state: ToolsetState, kept
 /** What else goes with the built-ins that a change took. */
 export function describeLosses(before: Snapshot, after: Snapshot): string {
   const lost = (name: string): boolean => before.active.has(name) && !after.active.has(name) && after.masked.has(name);
-  const stranded = [...after.catalog.tools.values()].filter((tool) => toolState(after, tool.name) === "scripts");
   const isCutOff = SCRIPT_ROUTES.some(lost) && !SCRIPT_ROUTES.some((name) => after.active.has(name));
   const lines = [
     (lost("read") || lost("bash")) &&
@@ -132,7 +131,7 @@ export function describeLosses(before: Snapshot, after: Snapshot): string {
     isCutOff &&
       labelled(
         "Out of reach now, as only scripts and tool_search found them",
-        stranded.map(({ name }) => name),
+        [...after.catalog.tools.keys()].filter((name) => toolState(after, name) === "scripts"),
       ),
   ];
   return lines.filter(Boolean).join("\n");

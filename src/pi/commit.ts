@@ -41,7 +41,7 @@ export function commit(
 ): Receipt {
   const [before, earlier] = [reconciler.policy(), store.getState()];
   if (options.rereadPins) reconciler.reader.rereadPins();
-  const after = policyAfter(reconciler.policy(), plan.entries);
+  const after = policyAfter(options.rereadPins ? reconciler.policy() : before, plan.entries);
   const wasActive = after.raised.length + before.raised.length > 0 ? new Set(writer.active()) : undefined;
   reconciler.raise(after, plan.insists || plan.repair === "all");
   const isActive = wasActive && new Set(writer.active());

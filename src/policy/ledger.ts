@@ -58,7 +58,8 @@ interface Draft {
   focusLabel: string | undefined;
   rules: readonly ToolRule[];
   loans: Map<string, Loan>;
-  held: Map<string, Hold>;
+  /** It can name every tool, so it is copied only for an entry that changes it. */
+  held: ReadonlyMap<string, Hold>;
   /** Built-ins' names whose last change was that we took them out. */
   withheld: readonly string[];
 }
@@ -90,12 +91,17 @@ export function extendLedger(ledger: Ledger, entries: readonly BranchEntry[]): L
       choices: new Map(ledger.choices),
       told: new Map(ledger.told),
       loans: new Map(ledger.loans),
-      held: new Map(ledger.held),
     };
     return draft;
   };
+  let held: Map<string, Hold> | undefined;
+  const editHeld = (): Map<string, Hold> => {
+    held ??= new Map(ledger.held);
+    edit().held = held;
+    return held;
+  };
   for (const entry of entries) {
-    if (entry.type === "custom") applyCustomEntry(edit, entry);
+    if (entry.type === "custom") applyCustomEntry(edit, editHeld, entry);
     else if (entry.type === "message" && (draft ?? ledger).loans.size > 0) {
       ageLoans(edit().loans, objectIn(entry.message));
     }
@@ -103,7 +109,11 @@ export function extendLedger(ledger: Ledger, entries: readonly BranchEntry[]): L
   return draft ?? ledger;
 }
 
-function applyCustomEntry(edit: () => Draft, { customType, data: stored, timestamp: at }: BranchEntry): void {
+function applyCustomEntry(
+  edit: () => Draft,
+  editHeld: () => Map<string, Hold>,
+  { customType, data: stored, timestamp: at }: BranchEntry,
+): void {
   switch (customType) {
     case undefined:
       break;
@@ -133,7 +143,7 @@ function applyCustomEntry(edit: () => Draft, { customType, data: stored, timesta
       break;
     case ENTRY.change:
     case ENTRY.held:
-      applyHolds(edit(), stored, customType === ENTRY.change);
+      applyHolds(edit(), editHeld, stored, customType === ENTRY.change);
       break;
     default: {
       // A persistKey can be any string, so the shape of the data is all that marks a choice.
@@ -186,12 +196,12 @@ function applyMode(draft: Draft, stored: unknown, at: string | undefined): void 
   if (draft.focus) draft.loans.clear();
 }
 
-function applyHolds(draft: Draft, stored: unknown, closesCommit: boolean): void {
+function applyHolds(draft: Draft, editHeld: () => Map<string, Hold>, stored: unknown, closesCommit: boolean): void {
   const { released = [], removed = [], builtIn = [], dormant = [], missing = [] } = dataOf(ENTRY.held, stored);
-  for (const tool of released) draft.held.delete(tool);
-  for (const tool of removed) draft.held.set(tool, "parked");
-  for (const tool of dormant) draft.held.set(tool, "dormant");
-  for (const tool of missing) draft.held.set(tool, "missing");
+  for (const tool of released) editHeld().delete(tool);
+  for (const tool of removed) editHeld().set(tool, "parked");
+  for (const tool of dormant) editHeld().set(tool, "dormant");
+  for (const tool of missing) editHeld().set(tool, "missing");
   const back = new Set([...released, ...(draft.withheld.length > 0 ? (dataOf(ENTRY.change, stored).added ?? []) : [])]);
   draft.withheld = [
     ...draft.withheld.filter((name) => !back.has(name)),

@@ -48,7 +48,10 @@ export function verdictReader({
 
 /** Within a tier a toolset's own key beats the one that pi-tbox stored for it. */
 function choiceReader(choices: ReadonlyMap<string, Choice>): (toolset: Toolset) => Choice | undefined {
-  const legacy = new Map([...choices].map(([key, choice]) => [withAnyVersion(key), choice]));
-  return ({ persistKey, legacyId }) =>
-    choices.get(persistKey) ?? (legacyId === undefined ? undefined : legacy.get(KEY_PREFIX + legacyId));
+  let legacy: ReadonlyMap<string, Choice> | undefined;
+  return ({ persistKey, legacyId }) => {
+    if (choices.has(persistKey) || legacyId === undefined) return choices.get(persistKey);
+    legacy ??= new Map([...choices].map(([key, choice]) => [withAnyVersion(key), choice]));
+    return legacy.get(KEY_PREFIX + legacyId);
+  };
 }

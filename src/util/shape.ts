@@ -84,6 +84,6 @@ function fields(shape: Shape, value: JsonObject, path: readonly string[], misfit
 
 /** TypeBox takes microseconds for each value, and one entry can name thousands of tools. */
 function checkOf(shape: Shape): (value: unknown) => boolean {
-  const isPlain = Object.keys(shape).length === 1;
-  return (value) => (isPlain && typeof value === shape.type) || Value.Check(shape, value);
+  const isPlain = Object.keys(shape).length === 1 && (shape.type === "string" || shape.type === "boolean");
+  return (value) => (isPlain ? typeof value === shape.type : Value.Check(shape, value));
 }

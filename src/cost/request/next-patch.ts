@@ -55,10 +55,11 @@ export function draftOf({ catalog, pricer }: Setup, offered: Iterable<string>): 
  */
 export function nextPatch(patches: readonly Patch[], setup: Setup, draft: Draft, last: Draft, isSeen: boolean): Patch {
   const sent = toolsAfter(patches);
-  const holds = (name: string): boolean => {
-    const tool = draft.tools.get(name);
-    return sent.has(name) && ((isSeen && isSame(last.tools.get(name), tool)) || isSame(sent.get(name), tool));
-  };
+  const toolsAdded = [...draft.tools.values()].filter((tool) => {
+    const was = sent.get(tool.name);
+    return !was || !((isSeen && isSame(last.tools.get(tool.name), tool)) || isSame(was, tool));
+  });
+  const redefined = new Set(toolsAdded.map(({ name }) => name));
   const before = sectionsAfter(patches);
   const after: Record<string, string> = wrapped(ownSectionsOf(setup, draft));
   if (!isSeen || draft.codemode !== last.codemode) after[CODEMODE_TOOL] = draft.codemode;
@@ -72,8 +73,8 @@ export function nextPatch(patches: readonly Patch[], setup: Setup, draft: Draft,
   return {
     timestamp: Number.POSITIVE_INFINITY,
     sections: Object.fromEntries(changed.map(([name, text]) => [name, text || null])),
-    toolsAdded: [...draft.tools.values()].filter(({ name }) => !holds(name)),
-    toolsRemoved: [...sent.values()].filter(({ name }) => !holds(name)),
+    toolsAdded,
+    toolsRemoved: [...sent.values()].filter(({ name }) => !draft.tools.has(name) || redefined.has(name)),
   };
 }
 

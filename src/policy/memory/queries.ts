@@ -24,10 +24,13 @@ export function toWake(memory: ToolMemory, policy: Policy, active: Set<string>, 
     repair === "all" ? [...expected] : (repair ?? []).flatMap((id) => catalog.toolsets.get(id)?.tools ?? []);
   const isOurs = (name: string): boolean =>
     catalog.ownerOf.has(name) || policy.onDemand.has(name) || name === TOOLBOX_TOOL;
-  const repaired = asked.filter((name) => expected.has(name) && isOurs(name) && isDeclarableHere(policy, name));
+  const isDue = (name: string): boolean => !masked.has(name) && !active.has(name);
+  const repaired = asked.filter(
+    (name) => !held.has(name) && isDue(name) && expected.has(name) && isOurs(name) && isDeclarableHere(policy, name),
+  );
   // A tool of ours stays in the catalog while it is hidden, and Pi will not activate it then.
   const canWake = (name: string): boolean => (registeredTool(catalog, name)?.exposure ?? "hidden") !== "hidden";
-  return [...new Set([...held, ...repaired])].filter((name) => !active.has(name) && !masked.has(name) && canWake(name));
+  return [...held, ...new Set(repaired)].filter((name) => isDue(name) && canWake(name));
 }
 
 export function unrecorded(memory: ToolMemory, policy: Policy, active: ReadonlySet<string>): HoldChanges {

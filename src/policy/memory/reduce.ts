@@ -82,8 +82,12 @@ function wrote(memory: ToolMemory, policy: Policy, removed: readonly string[], b
     (masked.get(name) !== "rule" && catalog.ownerOf.get(name)?.isAuthored === true && isDeclarableHere(policy, name));
   const taken = moved(memory, ["held", held], ["strayed", strayed]);
   const next = moved(taken, ["held", [...masked.keys()].filter((name) => !taken.held.has(name) && wakesWhole(name))]);
-  const registered = [...next.held].filter((name) => registeredTool(catalog, name));
-  return moved(next, ["confirmed", registered], ["released", registered.filter((name) => !masked.has(name))]);
+  const registered = (names: Iterable<string>): string[] => [...names].filter((name) => registeredTool(catalog, name));
+  return moved(
+    next,
+    ["confirmed", registered(next.held.difference(next.expected))],
+    ["released", registered(next.held.difference(masked))],
+  );
 }
 
 /** A tool that was awake on the branch we left may be dormant on this one, which Pi's replay and the holds know. */
