@@ -23,7 +23,22 @@ export const WORLD: World = {
   },
   // No command writes these keys.
   settings: {
-    tbox: { toolbox: { confirm: false, readOnly: ["mcp__wiki__hist*"], ttl: 6 } },
+    tbox: {
+      toolbox: { confirm: false, readOnly: ["mcp__wiki__hist*"], ttl: 6 },
+      folding: { recentChars: 2_000, exempt: ["zoo*"] },
+      profileShortcut: "alt+p",
+      profiles: {
+        triage: {
+          description: "Read the wiki",
+          toolsets: { "*": "off", wiki: "auto", notes: "auto", clock: "on" },
+          tools: { bash: "off", "er*": "off" },
+          slim: false,
+          fold: true,
+          models: ["elsewhere/*"],
+        },
+        careful: { readOnly: true, tools: { jot: "on" } },
+      },
+    },
     piToolMasking: { childPolicy: "settings" },
   },
 };
@@ -49,13 +64,16 @@ export const STORED = [
   "agent/pi-tbox/groups.json",
   "agent/pi-tbox/command-trust.json",
   "agent/dynamic-tools/starter.toml",
+  "agent/dynamic-tools/starter.mjs",
   "project/.pi/settings.json",
   "project/.pi/dynamic-tools/slow.toml",
   "sessions/stored.jsonl",
+  "sessions/profiled.jsonl",
 ];
 
 const NEW = ["--session-dir", "../sessions"];
 const RESUME = [...NEW, "--session", "../sessions/stored.jsonl"];
+const RESUME_PROFILED = [...NEW, "--session", "../sessions/profiled.jsonl"];
 const HI = { prompt: "hi" };
 const NEW_SESSION = { rpc: { type: "new_session" } };
 const NO_PROJECT_SETTINGS = { remove: ".pi/settings.json" };
@@ -73,6 +91,8 @@ const STATUS = report("/tbox status", ...STATES, ...LOANS, "focus.unit", "focus.
 const TOOLBOX = report("/toolbox", ...LOANS, "loans.ttl", "confirm", "toolsets.tools.readOnly");
 const DISCIPLINE = report("/tool-discipline", "enabled", "source");
 const DEFINITIONS = report("/dynamic-tools", "trust", "definitions.name", "definitions.state", "jobs.name");
+const PROFILES = report("/tbox profile", "active", "default", "profiles.name", "profiles.source", "profiles.models");
+const READ_LONG = { prompt: "Read it", calls: [{ tool: "read", args: { path: "long.txt" } }] };
 const BORROW = toolbox({ action: "activate", toolsets: ["wiki"], profile: "read" });
 
 /** Starts from nothing, and leaves the stored files. */
@@ -100,6 +120,18 @@ export const WRITING: Step[] = [
   ...run("/toolbox return mcp__wiki__history", "/blackbox mark Keep the wiki on demand"),
   HI,
   { jsonMode: [...RESUME, "--approve", "/tbox group research --json"], same: ["command", "level", "data.name"] },
+  { write: "long.txt", content: "A line of a long file.\n".repeat(600) },
+  { start: [...RESUME_PROFILED, "--no-approve"] },
+  ...run("/tbox profile careful"),
+  HI,
+  ...run("/blackbox mark Read only", "/tbox profile triage", "/tbox +lens on", "/tbox undo"),
+  toolbox({ action: "call", tool: "jot", arguments: {}, riskAcknowledged: true, riskJustification: "To take a note" }),
+  READ_LONG,
+  READ_LONG,
+  // A change of tools loses the cache, which is a moment for a batch.
+  ...run("/tbox +maps on"),
+  HI,
+  ...run("/tbox profile save mine", "/tbox fold on", "/tbox fold off"),
 ];
 
 /** Each starts from its own copy of the stored files. */
@@ -119,6 +151,28 @@ export const READING: Record<string, Step[]> = {
     ...["+portal.learn", "+lens", "+notes", "tidy", "erase", "now", "asleep", "read"].map(why),
     // Only the record of what was held back tells this tool from a dormant one.
     ...run("/tbox +lens on", "/tbox tool shred on"),
+    HI,
+  ],
+  profiled: [
+    { start: [...RESUME_PROFILED, "--no-approve"] },
+    report("/blackbox text kind:fold", "matches"),
+    report("/blackbox text tool:read", "matches", "records.folded"),
+    report("/blackbox text tool:jot", "matches"),
+    HI,
+    { schemasOf: ["toolbox", "tbox_recall"] },
+    report("/tbox status", ...STATES, "profile.name", "profile.modified", "fold.enabled", "fold.results"),
+    report("/tbox context", "requests", "results.tool", "results.calls"),
+    report("/toolbox", "consents.tool", "consents.reason"),
+    PROFILES,
+    why("bash"),
+    toolbox({ action: "call", tool: "jot", arguments: {} }),
+    ...["/tbox undo", "/tbox profile mine", "/tbox profile off"].flatMap((line) => [...run(line), HI]),
+    { evaluate: `ctx.navigateTree(ctx.sessionManager.getBranch().find((e) => e.data?.text === "Read only").id)` },
+    HI,
+    ...run("/tbox profile lean --default", "/tbox profile remove mine"),
+    NEW_SESSION,
+    HI,
+    { start: [...NEW, "--no-approve", "--tbox-profile", "review"] },
     HI,
   ],
   focused: [
