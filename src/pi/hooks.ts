@@ -47,10 +47,16 @@ export interface Hooks extends CostEffect {
   readonly onPrompt?: Hook<BeforeAgentStartEvent>;
   readonly onRun?: Hook<unknown>;
   readonly editRequest?: RequestStep;
+  /** Gives the request anew in the provider's own format, or nothing to leave it as it is. */
+  readonly editPayload?: (payload: unknown, ctx: ExtensionContext) => unknown;
   /** What `editRequest` makes of the conversation, with nothing recorded. */
   readonly asSent?: (messages: Messages) => Messages;
   /** Not for a call that is blocked. */
   readonly onCall?: Hook<ToolCallEvent>;
+  /** Gives the reason why a call may not run, which the model is told. */
+  readonly refuseCall?: (event: ToolCallEvent, ctx: ExtensionContext) => string | undefined;
+  /** An extension has opened a dialog, and waits for the user. */
+  readonly onAsk?: Hook<unknown>;
   readonly onResult?: Hook<ToolResultEvent>;
   /** Before Pi summarises the conversation. */
   readonly onCompact?: Hook<SessionBeforeCompactEvent, { cancel: true } | undefined>;

@@ -138,14 +138,22 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
       return messages && { messages };
     });
   }
+  for (const hook of all("editPayload")) pi.on("before_provider_request", ({ payload }, ctx) => hook(payload, ctx));
   pi.on("before_provider_request", ({ payload }) => runtime.lastRequest.notice(payload));
 
   pi.on(
     "tool_call",
     (event) => runtime.reconciler && blockWhatIsOff(event, runtime.reconciler.policy(), runtime.undeclaredCalls),
   );
+  for (const hook of all("refuseCall")) {
+    pi.on("tool_call", (event, ctx) => {
+      const reason = hook(event, ctx);
+      return reason === undefined ? undefined : { block: true, reason };
+    });
+  }
   pi.on("tool_call", (event) => hideFromLookups(event, policy()));
   for (const hook of all("onCall")) pi.on("tool_call", hook);
+  for (const hook of all("onAsk")) pi.on("ui_prompt_start", hook);
 
   pi.on("tool_result", (event) => scrubSearchResult(event, policy) ?? scrubResourceList(event, store.getState()));
   for (const hook of all("onResult")) pi.on("tool_result", hook);
