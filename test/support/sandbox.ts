@@ -5,6 +5,7 @@ import { fileURLToPath } from "node:url";
 import { JOURNAL_VARIABLE, parseJsonLines, readJournal } from "./journal.ts";
 import { type Closable, type Launch, PipedProcess } from "./launch.ts";
 import { type ModelOptions, modelConfig } from "./model/config.ts";
+import { Provider, type ProviderRules } from "./model/provider.ts";
 import type { Json, ModelRequest } from "./model/request.ts";
 import { ModelServer } from "./model/server.ts";
 import { RpcPi } from "./rpc.ts";
@@ -29,6 +30,8 @@ const STEADY_SETTINGS = {
 
 export interface SandboxOptions {
   readonly model?: ModelOptions;
+  /** Makes the model server count, cache and reason as a real provider does. */
+  readonly provider?: ProviderRules;
   /** Laid over the sandbox's own global settings, key by key. */
   readonly settings?: Record<string, unknown>;
   readonly projectSettings?: Record<string, unknown>;
@@ -80,6 +83,7 @@ export class Sandbox {
 
   private constructor(model: ModelServer, options: SandboxOptions) {
     this.model = model;
+    model.provider = options.provider && new Provider(options.provider);
     this.#options = options;
     for (const directory of [this.home, this.projectDir]) mkdirSync(directory);
     const { models, settings } = modelConfig(model.url, options.model);

@@ -3,12 +3,15 @@ import { createServer, type IncomingMessage, type ServerResponse } from "node:ht
 import type { AddressInfo } from "node:net";
 import { text as readText } from "node:stream/consumers";
 import { cachedChars } from "../prefix.ts";
+import type { Provider } from "./provider.ts";
 import { type ModelRequest, parseRequest } from "./request.ts";
-import { anthropicStream, openAiStream, responsesStream } from "./streams.ts";
+import { type Answer, anthropicStream, openAiStream, responsesStream, type Said } from "./streams.ts";
 
 interface ToolCall {
   readonly tool: string;
   readonly args?: unknown;
+  /** By default each call has an id of its own. */
+  readonly id?: string;
 }
 
 /** One model turn: text, a tool call, parallel calls, text with calls, an HTTP error, or a function that picks one. */
@@ -16,7 +19,7 @@ export type Reply =
   | string
   | ToolCall
   | ToolCall[]
-  | { readonly text: string; readonly calls: ToolCall[] }
+  | ({ readonly calls: ToolCall[] } & Pick<Said, "text" | "thinks" | "summary">)
   | { readonly status: number; readonly message?: string }
   | ((request: ModelRequest) => Reply | Promise<Reply>);
 
@@ -27,6 +30,8 @@ export class ModelServer {
   fallback: Reply = "ok";
   /** What it reports of the tokens sent: their number, also how many an earlier request shares, or nothing. */
   counts: "tokens" | "cache" | "nothing" = "tokens";
+  /** Counts, caches and reasons by a real provider's rules, in place of `counts`. */
+  provider: Provider | undefined;
   readonly #queue: Reply[] = [];
   // Idle connections stay open: closing one just as a busy client reuses it would fail that request.
   readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
@@ -63,27 +68,37 @@ export class ModelServer {
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const request = parseRequest(await readText(incoming));
     const turn = this.requests.push(request);
+    const refusal = this.provider?.refusal(request.body, String(incoming.headers["anthropic-beta"]));
+    if (refusal) return fail(response, 400, refusal);
     let reply = this.#queue.shift() ?? this.fallback;
     while (typeof reply === "function") reply = await reply(request);
     if (typeof reply === "string") reply = { text: reply, calls: [] };
     if ("status" in reply) return fail(response, reply.status, reply.message ?? "Scripted failure");
-    const { text, calls } = "calls" in reply ? reply : { text: "", calls: [reply].flat() };
-    const openAi = incoming.url?.includes("/responses") ? responsesStream : openAiStream;
-    const stream = incoming.url?.includes("/messages") ? anthropicStream : openAi;
-    const tokens = (chars: number): number => (this.counts === "nothing" ? 0 : Math.ceil(chars / 4));
-    const events = stream({
+    const { calls, ...words } = "calls" in reply ? reply : { text: "", calls: [reply].flat() };
+    const said = {
+      ...words,
       id: `reply_${turn}`,
-      text,
-      calls: calls.map(({ tool, args = {} }, at) => ({
-        id: `call_${turn}_${at}`,
+      calls: calls.map(({ tool, args = {}, id }, at) => ({
+        id: id ?? `call_${turn}_${at}`,
         name: tool,
         json: JSON.stringify(args),
       })),
-      inputTokens: tokens(request.raw.length),
-      cachedTokens: this.counts === "cache" ? tokens(cachedChars(this.requests.slice(0, turn))) : 0,
-      outputTokens: tokens(text.length),
-    });
-    response.writeHead(200, { "content-type": "text/event-stream" }).end(events);
+    };
+    const openAi = incoming.url?.includes("/responses") ? responsesStream : openAiStream;
+    const stream = incoming.url?.includes("/messages") ? anthropicStream : openAi;
+    const answer = this.provider?.answer(request.body, said) ?? this.#counted(said, turn);
+    response.writeHead(200, { "content-type": "text/event-stream" }).end(stream(answer));
+  }
+
+  #counted(said: Said, turn: number): Answer {
+    const requests = this.requests.slice(0, turn);
+    const tokens = (chars = 0): number => (this.counts === "nothing" ? 0 : Math.ceil(chars / 4));
+    return {
+      ...said,
+      inputTokens: tokens(requests.at(-1)?.raw.length),
+      cachedTokens: this.counts === "cache" ? tokens(cachedChars(requests)) : 0,
+      outputTokens: tokens(said.text.length),
+    };
   }
 }
 
