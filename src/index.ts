@@ -11,6 +11,7 @@ import { focus } from "./features/focus/index.ts";
 import { fold } from "./features/fold/index.ts";
 import { groups } from "./features/groups/index.ts";
 import { profiles } from "./features/profiles/index.ts";
+import { reasoning } from "./features/reasoning/index.ts";
 import { slim } from "./features/slim/index.ts";
 import { suggest } from "./features/suggest/index.ts";
 import { toolbox } from "./features/toolbox/index.ts";
@@ -87,6 +88,7 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     defaults({ store, commit, refuseInSubagent, updateSettings, rereadSettings }),
     slim({ store, updateSettings, awaitServers }),
     fold({ store, refresh, updateSettings, appendEntry, registerTools, activationFor, compactsAt, activeTools }),
+    reasoning({ store, retryRun: session.retryRun }),
     groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
     toolbox({
       store,

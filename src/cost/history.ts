@@ -28,6 +28,8 @@ export interface History {
   readonly isRouted?: boolean;
   /** What the current model's provider may have cached. 0 before its first answer. */
   readonly cachedTokens: number;
+  /** The blocks of reasoning that an edit of the prompt or the tools would cost the model. Most models lose none. */
+  readonly boundThinking: number;
   /** Since the last compaction. */
   readonly requests: number;
 }
@@ -38,5 +40,6 @@ export const NO_HISTORY: History = {
   schemaForm: WHOLE_SCHEMA,
   neighbours: {},
   cachedTokens: 0,
+  boundThinking: 0,
   requests: 0,
 };

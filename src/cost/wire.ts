@@ -5,7 +5,9 @@ export type Rates = Readonly<Record<"input" | "cacheRead" | "cacheWrite", number
 
 /** The part of Pi's model that decides what a request looks like and costs. */
 export interface Model {
+  readonly provider?: string;
   readonly id: string;
+  readonly name?: string;
   readonly api: string;
   readonly contextWindow: number;
   readonly cost: Rates & { readonly tiers?: readonly (Rates & { readonly inputTokensAbove: number })[] };

@@ -2,6 +2,7 @@ import { getCurrentSystemMessage } from "@earendil-works/pi-ai";
 import { type ExtensionContext, estimateTokens } from "@earendil-works/pi-coding-agent";
 import type { History } from "../cost/history.ts";
 import { withoutTools } from "../cost/request/patch.ts";
+import { boundThinking, emptyThinkingLog, extendThinkingLog } from "../history/thinking.ts";
 import { ENTRY } from "../policy/entries.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 
@@ -22,6 +23,7 @@ export function readHistory(ctx: ExtensionContext): Omit<History, "sent" | "sche
     model: model?.cost.tiers ? Object.assign({ contextTokens }, model) : model,
     isRouted,
     requests: answers.length,
+    boundThinking: boundThinking(extendThinkingLog(emptyThinkingLog(), ctx.sessionManager.getBranch()), model),
     cachedTokens: answer && answer.provider === model?.provider && answer.model === model.id ? contextTokens : 0,
   };
 }

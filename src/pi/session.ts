@@ -17,6 +17,7 @@ import { type CommitOptions, commit, type Receipt } from "./commit.ts";
 import { awaitServers } from "./mcp-servers.ts";
 import type { Messages } from "./message-size.ts";
 import type { Reconciler } from "./reconciler.ts";
+import { retryRun } from "./retry-run.ts";
 import type { Runtime } from "./runtime.ts";
 import { registerQuietly } from "./workarounds/quiet-registration.ts";
 import { pathToWrite } from "./write-path.ts";
@@ -96,6 +97,8 @@ export function sessionOf(runtime: Runtime) {
     /** Runs an on-demand tool from inside a tool of ours, and changes no request. */
     callUndeclared: runtime.undeclaredCalls.run.bind(runtime.undeclaredCalls),
 
+    /** For `onTurnEnd`, once a run has failed. */
+    retryRun: (): void => retryRun(pi),
     activationFor: (feature: string): Activation => createActivation(runtime, feature),
     /** Counts a section of the prompt towards the cost of the tools that it lists. */
     priceSection: (section: ScriptSection): void => runtime.meter.noticeSection(section),

@@ -37,6 +37,8 @@ export interface Outlook {
   readonly rebilledTokens: number;
   /** The requests that it takes to repay that. Null if none would. */
   readonly requestsToRepay: number | null;
+  /** The blocks of reasoning that it would cost the model. No saving is worth that. */
+  readonly droppedThinking: number;
   readonly lowersBill: boolean;
 }
 
@@ -47,12 +49,21 @@ export function outlookOf(snapshot: Snapshot, step: Partial<Setup>): Outlook {
   // A change that is already waiting has lost the cache anyway.
   const rebilledTokens = before.rebilledTokens > 0 ? 0 : next.rebilledTokens;
   const requests = requestsToRepay(chars, rebilledTokens, now.pricer.basis.model);
-  const lowersBill = requests <= requestsAhead(history.requests);
-  return { chars, rebilledTokens, requestsToRepay: requests === Infinity ? null : requests, lowersBill };
+  const droppedThinking = rebilledTokens > 0 ? history.boundThinking : 0;
+  const lowersBill = droppedThinking === 0 && requests <= requestsAhead(history.requests);
+  return {
+    chars,
+    rebilledTokens,
+    requestsToRepay: requests === Infinity ? null : requests,
+    droppedThinking,
+    lowersBill,
+  };
 }
 
 /** Why a step that saves in a new session does not in this one. */
-export function describeSetback({ rebilledTokens, requestsToRepay }: Outlook): string {
+export function describeSetback({ rebilledTokens, requestsToRepay, droppedThinking }: Outlook): string {
+  if (droppedThinking > 0)
+    return `it would drop ${plural(droppedThinking, "thinking block")} of this model's reasoning`;
   return requestsToRepay === null
     ? "this provider goes on billing what was sent"
     : `it costs the cache about ${grouped(rebilledTokens)} tokens, which take ${plural(requestsToRepay, "request")} to repay`;
@@ -78,7 +89,12 @@ export function stillSentChars(snapshot: Snapshot, pricer = snapshot.pricer()): 
 }
 
 /** Empty unless the next request breaks the provider's cache. */
-export function describeRebill(snapshot: Snapshot, { rebilledTokens: tokens }: Forecast, growth = 0): string {
+export function describeRebill(
+  snapshot: Snapshot,
+  { rebilledTokens: tokens }: Pick<Forecast, "rebilledTokens">,
+  growth = 0,
+  dropped = snapshot.history().boundThinking,
+): string {
   if (tokens === 0) return "";
   const { model } = snapshot.pricer().basis;
   const rates = ratesOf(model, tokens);
@@ -88,7 +104,11 @@ export function describeRebill(snapshot: Snapshot, { rebilledTokens: tokens }: F
     growth < 0
       ? ` The saving repays that in about ${plural(Math.max(1, requestsToRepay(-growth, tokens, model)), "request")}.`
       : "";
-  return `The next request re-bills the cached prefix once: ${amount}.${repaid}`;
+  const reasoning =
+    dropped > 0
+      ? `\nThis model ties its reasoning to what came before, so the change drops ${plural(dropped, "thinking block")}.`
+      : "";
+  return `The next request re-bills the cached prefix once: ${amount}.${repaid}${reasoning}`;
 }
 
 /** Says which declarations are paid for although the model cannot use them, and what ends that. */

@@ -3,20 +3,23 @@ import type { BeforeAgentStartEvent, ExtensionContext } from "@earendil-works/pi
 import type { Options } from "../../config/setting.ts";
 import { roomForRequest, tokensIn } from "../../cost/estimate.ts";
 import { cacheRates } from "../../cost/payback.ts";
+import { bindsThinking, boundThinking } from "../../history/thinking.ts";
 import { createBranchReader } from "../../pi/branch-reader.ts";
 import type { RequestFacts } from "../../pi/hooks.ts";
 import type { Messages } from "../../pi/message-size.ts";
 import { frameOf, messageChars } from "../../pi/message-size.ts";
+import { warn } from "../../pi/notices.ts";
 import { isVirtual } from "../../pi/read-history.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import { RECALL_TOOL } from "../../policy/tool.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
+import { plural } from "../../util/text.ts";
 import type { Candidate } from "./conversation.ts";
 import { asSent, estimatedTokens, findCandidates, tokensOf } from "./conversation.ts";
 import type { Batch, Journal } from "./journal.ts";
-import { emptyJournal, extendJournal } from "./journal.ts";
+import { emptyJournal, extendJournal, storedAs } from "./journal.ts";
 import type { Uses } from "./needs.ts";
 import type { Terms } from "./settings.ts";
 import { termsOf } from "./settings.ts";
@@ -62,6 +65,20 @@ export class Folder {
     return (answer && ctx.modelRegistry.find(answer.provider, answer.model)) ?? ctx.model;
   }
 
+  isBound(ctx: ExtensionContext): boolean {
+    const model = this.model(ctx);
+    return model !== undefined && bindsThinking(this.journal(ctx).thinking, model);
+  }
+
+  /** The blocks of reasoning that the model would lose to an edit of this result. */
+  thinkingAfter(ctx: ExtensionContext, id: string | undefined): number {
+    const { thinking, byId } = this.journal(ctx);
+    const edited = byId.get(id ?? "");
+    return edited
+      ? Math.min(boundThinking(thinking, this.model(ctx)), this.journal(ctx).thoughts - edited.thoughtsBefore)
+      : 0;
+  }
+
   terms(ctx: ExtensionContext): Terms {
     const [{ options }, window] = [this.#session.store.getState(), this.model(ctx)?.contextWindow];
     if (this.#terms?.options !== options || this.#terms.window !== window)
@@ -81,9 +98,12 @@ export class Folder {
     const model = this.isOn ? this.model(ctx) : undefined;
     if (!model) return undefined;
     const [journal, terms] = [this.journal(ctx), this.terms(ctx)];
-    // With no way to recall them, results come back whole, unless folded is all that fits.
+    const isBound = bindsThinking(journal.thinking, model);
+    // With no way to recall them, results come back whole, unless that would not fit or would cost the reasoning.
     if (!this.isWorking)
-      return estimatedTokens(messages) > this.limit(model) ? asSent(messages, journal, terms, places) : undefined;
+      return isBound || estimatedTokens(messages) > this.limit(model)
+        ? asSent(messages, journal, terms, places)
+        : undefined;
     const sent = asSent(messages, journal, terms, places);
 
     const candidates = (all: boolean): Candidate[] => findCandidates(sent, journal, terms, this.#skills, all);
@@ -91,6 +111,11 @@ export class Folder {
     const tokens = tokensOf(sent, journal);
     const choose = (): [Batch["cause"], readonly Candidate[]] => {
       const limit = this.limit(model);
+      if (isBound)
+        return [
+          "window",
+          tokens > limit && tokensIn(totalChars(candidates(true))) >= tokens - limit ? candidates(true) : [],
+        ];
       const headroom = Math.min(HEADROOM_TOKENS, limit / 5);
       const urgent = tokens + headroom > limit ? candidates(true) : [];
       if (tokensIn(totalChars(urgent)) > (tokens > limit ? 0 : headroom / 2)) return [loss ?? "window", urgent];
@@ -100,7 +125,7 @@ export class Folder {
         ? [loss, candidates(true)]
         : ["saving", worthFolding(candidates(false), journal, cacheRates(model, tokens))];
     };
-    return this.#record(...choose()) ? asSent(messages, this.journal(ctx), terms, places) : sent;
+    return this.#record(ctx, ...choose()) ? asSent(messages, this.journal(ctx), terms, places) : sent;
   }
 
   /** Whether the conversation, once all that can be is folded, needs no compaction. */
@@ -111,17 +136,18 @@ export class Folder {
     const excess = tokensOf(sent, journal) - this.limit(model);
     // Where the provider gives no count, Pi goes by the session's size, of which requests carry only a part.
     if (excess <= 0 && sent.some((message, at) => message !== messages[at])) return true;
-    const cause = cacheLoss(journal, model, this.#lastSentAt, Date.now()) ?? "window";
-    return tokensIn(totalChars(candidates)) >= excess && this.#record(cause, candidates);
+    const cause = (!this.isBound(ctx) && cacheLoss(journal, model, this.#lastSentAt, Date.now())) || "window";
+    return tokensIn(totalChars(candidates)) >= excess && this.#record(ctx, cause, candidates);
   }
 
   /** In characters: what is left out of requests while folding is on, what a batch would add to that, and all from the first note on. */
-  sizes(ctx: ExtensionContext): { folded: number; foldable: number; fromFirstNote: number } {
-    const { messages, sent, candidates } = this.#survey(ctx);
+  sizes(ctx: ExtensionContext): { folded: number; foldable: number; fromFirstNote: number; firstId?: string } {
+    const { journal, messages, sent, candidates } = this.#survey(ctx);
     const first = sent.findIndex((message, at) => message !== messages[at]);
     return {
       folded: sum(messages.map(messageChars)) - sum(sent.map(messageChars)),
-      foldable: totalChars(candidates),
+      foldable: this.isBound(ctx) ? 0 : totalChars(candidates),
+      firstId: messages[first]?.role === "toolResult" ? storedAs(journal, messages[first])?.id : undefined,
       fromFirstNote: first < 0 ? 0 : sum(sent.slice(first).map((message) => messageChars(message) + frameOf(message))),
     };
   }
@@ -143,12 +169,17 @@ export class Folder {
     return compactsAt > 0 ? compactsAt : roomForRequest(model.contextWindow);
   }
 
-  #record(cause: Batch["cause"], candidates: readonly Candidate[]): boolean {
+  #record(ctx: ExtensionContext, cause: Batch["cause"], candidates: readonly Candidate[]): boolean {
     const oldest = candidates.at(-1);
     if (!oldest) return false;
     const results = candidates.toReversed().map(({ id, note, chars }) => ({ id, note, chars }));
     const rebilledChars = cause === "saving" || cause === "window" ? oldest.rebilledChars : 0;
     this.#session.appendEntry(ownEntry(ENTRY.fold, { results, cause, rebilledChars }));
+    const dropped = this.thinkingAfter(ctx, oldest.id);
+    if (dropped > 0) {
+      const deed = `The window was full, so ${plural(results.length, "old result")} were folded in place of a compaction.`;
+      warn(ctx, [`${deed} That drops ${plural(dropped, "thinking block")} of this model's reasoning.`], "");
+    }
     return true;
   }
 }

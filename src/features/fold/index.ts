@@ -66,7 +66,7 @@ export function fold(session: Uses): Feature {
     const after = store.getState();
     const unfolding = folder.isOn ? "" : describeUnfolding(after, tally(after), folder, ctx);
     const lines = [
-      `Saved in your global settings. Folding is ${foldSaving(after, tally(after), folder.isWorking).text}.`,
+      `Saved in your global settings. Folding is ${foldSaving(after, tally(after), folder.isWorking, folder.isBound(ctx)).text}.`,
       describeOverruling(after, "fold"),
       unfolding,
       describeSwitchCost(before, after, folder, ctx),
@@ -79,12 +79,13 @@ export function fold(session: Uses): Feature {
       { syntax: ["fold", SWITCH], summary: "Replace old tool results with notes that the model can recall", run: turn },
     ],
     settings: [FOLD, FOLDING],
-    saving: (snapshot) => foldSaving(snapshot, tally(snapshot), folder.isWorking),
+    saving: (snapshot) =>
+      foldSaving(snapshot, tally(snapshot), folder.isWorking, running !== undefined && folder.isBound(running)),
     asSent: (messages) =>
       running && folder.isWorking ? asSent(messages, folder.journal(running), folder.terms(running)) : messages,
     step(snapshot) {
       const isPossible = !snapshot.isExcluded(RECALL_TOOL) && snapshot.ledger.profile?.definition.fold !== false;
-      if (!running || !isPossible || isSwitchedOn(snapshot, "fold")) return undefined;
+      if (!running || !isPossible || folder.isBound(running) || isSwitchedOn(snapshot, "fold")) return undefined;
       const { folded, foldable } = folder.sizes(running);
       const chars = folded + foldable - snapshot.pricer().declarationChars(recall);
       const { cachedTokens, requests, model } = snapshot.history();

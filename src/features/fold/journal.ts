@@ -1,6 +1,8 @@
 import type { AssistantMessage, ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { refusalIn } from "../../cost/binding.ts";
 import type { Patch } from "../../cost/request/patch.ts";
+import { emptyThinkingLog, extendThinkingLog, type ThinkingLog } from "../../history/thinking.ts";
 import { messageChars } from "../../pi/message-size.ts";
 import type { EntryData } from "../../policy/entries.ts";
 import { dataOf, ENTRY } from "../../policy/entries.ts";
@@ -17,6 +19,7 @@ export interface Stored {
   readonly call: ToolCall | undefined;
   /** It may be past the size that is sent whole. A character has at most three bytes for each of its units. */
   readonly isLong: boolean;
+  readonly thoughtsBefore: number;
   /** It is the last read of a file that has been edited since. */
   isWorkedOn?: boolean;
   /** Set once it is folded. */
@@ -32,6 +35,8 @@ interface Gap {
   patches: Patch[];
   isCompacted: boolean;
   foldedChars: number;
+  /** What was folded to save money, and not to make room. */
+  optional: Stored[];
 }
 
 /** What folding needs to know of a branch. It is extended in place, as it changes with every request. */
@@ -47,7 +52,10 @@ export interface Journal {
   calls: readonly ToolCall[];
   answer: AssistantMessage | undefined;
   gap: Gap;
+  readonly thinking: ThinkingLog;
   requests: number;
+  /** Blocks of reasoning so far. */
+  thoughts: number;
   foldedChars: number;
 }
 
@@ -61,12 +69,15 @@ export function emptyJournal(): Journal {
     calls: [],
     answer: undefined,
     gap: gapFrom(0),
+    thinking: emptyThinkingLog(),
     requests: 0,
+    thoughts: 0,
     foldedChars: 0,
   };
 }
 
 export function extendJournal(journal: Journal, entries: readonly SessionEntry[]): Journal {
+  extendThinkingLog(journal.thinking, entries);
   for (const entry of entries) {
     if (entry.type === "message") addMessage(journal, entry);
     else if (entry.type === "compaction") journal.gap.isCompacted = true;
@@ -98,13 +109,22 @@ export function storedAs(
 function addMessage(journal: Journal, { id, message, timestamp }: Extract<SessionEntry, { type: "message" }>): void {
   if (message.role === "system") journal.gap.patches.push(message);
   if (message.role === "assistant") {
+    // The model turns out to bind its reasoning. With the batch taken back, all of that holds again.
+    if (refusalIn(message) === "stale") for (const stored of journal.gap.optional) stored.note = undefined;
     if (message.stopReason === "error" || message.stopReason === "aborted") return;
+    journal.thoughts += message.content.filter(({ type }) => type === "thinking").length;
     journal.calls = message.content.filter((block) => block.type === "toolCall");
     Object.assign(journal, { answer: message, gap: gapFrom(Date.parse(timestamp)), requests: journal.requests + 1 });
   }
   if (message.role === "toolResult") {
     const isLong = messageChars(message) * 3 > WHOLE_BYTES;
-    const stored = { id, message, isLong, call: journal.calls.find((call) => call.id === message.toolCallId) };
+    const stored = {
+      id,
+      message,
+      isLong,
+      thoughtsBefore: journal.thoughts,
+      call: journal.calls.find((call) => call.id === message.toolCallId),
+    };
     const namesakes = journal.results.get(message.toolCallId) ?? [];
     namesakes.push(stored);
     journal.results.set(message.toolCallId, namesakes);
@@ -122,15 +142,17 @@ function addMessage(journal: Journal, { id, message, timestamp }: Extract<Sessio
 }
 
 function addBatch(journal: Journal, data: unknown): void {
-  for (const { id, note, chars } of dataOf(ENTRY.fold, data).results ?? []) {
+  const { results = [], cause } = dataOf(ENTRY.fold, data);
+  for (const { id, note, chars } of results) {
     const stored = journal.byId.get(id);
     if (!stored) continue;
     stored.note = note;
+    if (cause !== "window") journal.gap.optional.push(stored);
     journal.foldedChars += chars;
     journal.gap.foldedChars += chars;
   }
 }
 
 function gapFrom(warmAt: number): Gap {
-  return { warmAt, patches: [], isCompacted: false, foldedChars: 0 };
+  return { warmAt, patches: [], isCompacted: false, foldedChars: 0, optional: [] };
 }

@@ -97,7 +97,7 @@ function charsOf(entry: SessionEntry): number {
 
 export const NO_TALLY: Tally = { results: 0, chars: 0, batches: 0, recalls: 0, rebilledChars: 0, netChars: 0 };
 
-export function foldSaving(snapshot: Snapshot, tally: Tally, isWorking: boolean): Saving {
+export function foldSaving(snapshot: Snapshot, tally: Tally, isWorking: boolean, isBound: boolean): Saving {
   const { model } = snapshot.pricer().basis;
   const enabled = isSwitchedOn(snapshot, "fold");
   const obstacle = enabled && !isWorking ? obstacleOf(snapshot) : null;
@@ -122,7 +122,11 @@ export function foldSaving(snapshot: Snapshot, tally: Tally, isWorking: boolean)
     now.results === 0
       ? `on, with nothing folded ${sofar ? "now" : "yet"}`
       : `on: ${plural(now.results, "result")} folded, ${grouped(now.chars)} chars off each request`;
-  const text = obstacle ? `on, but nothing is folded: ${obstacle}` : `${enabled ? state : "off"}${sofar}`;
+  const waits =
+    enabled && isBound
+      ? ". This model ties its reasoning to what came before, so folding waits for the window to fill"
+      : "";
+  const text = obstacle ? `on, but nothing is folded: ${obstacle}` : `${enabled ? state : "off"}${sofar}${waits}`;
   return { key: "fold", label: "Folding", amount, text };
 }
 

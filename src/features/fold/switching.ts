@@ -12,13 +12,14 @@ import type { Tally } from "./savings.ts";
 export function describeSwitchCost(before: Snapshot, after: Snapshot, folder: Folder, ctx: ExtensionContext): string {
   const { next } = effectOf(before, after);
   if (wasFolded(after) === folder.isWorking) return describeRebill(after, next);
-  const { folded, foldable, fromFirstNote } = folder.sizes(ctx);
+  const { folded, foldable, fromFirstNote, firstId } = folder.sizes(ctx);
   // A lost cache is a moment for a batch. Where tools change in place, it is lost only from the first note on.
   const rebilledTokens =
     next.rebilledTokens > 0
       ? next.rebilledTokens + tokensIn(folder.isWorking ? -folded - foldable : folded)
       : tokensIn(fromFirstNote + (folder.isWorking ? 0 : folded));
-  return describeRebill(after, { ...next, rebilledTokens: Math.max(0, rebilledTokens) });
+  const dropped = next.rebilledTokens > 0 ? undefined : folder.thinkingAfter(ctx, firstId);
+  return describeRebill(after, { rebilledTokens: Math.max(0, rebilledTokens) }, 0, dropped);
 }
 
 /** What comes back with the next request, and whether that fits. Blank if the last had nothing folded. */

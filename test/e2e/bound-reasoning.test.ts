@@ -1,0 +1,146 @@
+import { describe, expect, test } from "vitest";
+import { filler } from "../bench/workload.ts";
+import { createSandbox, toolsExtension } from "../support/harness.ts";
+
+const OPUS = { id: "claude-opus-5-5", api: "anthropic-messages", reasoning: true };
+/** With no discount for cached text, folding would not wait. */
+const EAGER = { input: 1, cacheRead: 1 };
+const FOLDING = { tbox: { fold: true, folding: { recentChars: 10_000 } } };
+const IN_PLACE = {
+  supportsMidConvoEffort: true,
+  supportsMidConvoSystemMessages: true,
+  supportsMidConvoToolChanges: true,
+};
+const notesIn = (request) => request.raw.split("[Folded ").length - 1;
+
+async function start({ model = OPUS, provider = {}, args = [], ...options } = {}) {
+  const parameters = { type: "object", $defs: { unused: { type: "string" } } };
+  const sandbox = await createSandbox({
+    model: { cost: EAGER, ...model },
+    provider: { binds: true, thinks: 200, cache: "markers", ...provider },
+    extensions: { lens: toolsExtension([{ name: "zoom", parameters }]) },
+    ...options,
+  });
+  const pi = await sandbox.rpc(args);
+  let files = 0;
+  const read = (count) => {
+    for (const end = files + count; files < end; files++) {
+      sandbox.write(`${files}.txt`, filler(8_000, files));
+      sandbox.model.reply({ tool: "read", args: { path: `${files}.txt` } });
+    }
+    return pi.prompt();
+  };
+  const lastAnswer = async () => (await pi.entries()).findLast(({ message }) => message?.role === "assistant").message;
+  const { charges, refusals } = sandbox.model.provider;
+  return { sandbox, pi, read, lastAnswer, charges, refusals };
+}
+
+describe("on a model that binds its reasoning", () => {
+  test("requests are Pi's own until the user chooses something", async () => {
+    const { sandbox } = await start();
+    const [ours, bare] = [await sandbox.print("hi"), await sandbox.print("hi", { bare: true })];
+    expect(ours.requests[0].raw).toBe(bare.requests[0].raw);
+  });
+
+  test.for([
+    ["a plain entry", OPUS],
+    ["a gateway's entry", { ...OPUS, id: "anthropic/claude-sonnet-5.5" }],
+    ["an entry that does not say that it reasons", { ...OPUS, reasoning: false }],
+  ])("a switch is done, says what it drops, and is never refused: %s", async ([, model]) => {
+    const { sandbox, pi, read, charges, refusals } = await start({ model });
+    await read(3);
+    expect((await pi.command("/tbox +lens off")).text).toContain("drops 4 thinking blocks");
+    expect((await pi.prompt())[0].tools).not.toContain("zoom");
+    expect(charges.at(-1)).toMatchObject({ dropped: 4, kept: 0 });
+    await sandbox.print(["--session", await pi.sessionFile(), "hi"]);
+    expect(charges.at(-1)).toMatchObject({ dropped: 4, kept: 1 });
+    expect((await pi.command("/tbox +lens on")).text).toContain("drops 1 thinking block.");
+    expect(refusals).toEqual([]);
+  });
+
+  test("a switch that the provider takes in place drops nothing, and says so by silence", async () => {
+    const { pi, read, charges } = await start({ model: { ...OPUS, compat: IN_PLACE } });
+    await read(2);
+    expect((await pi.command("/tbox +lens off")).text).not.toContain("thinking");
+    await pi.prompt();
+    expect(charges.at(-1)).toMatchObject({ dropped: 0, kept: 3 });
+  });
+
+  test("no request is refused once thinking is off, or once slim is off again", async () => {
+    const { pi, read, refusals } = await start({ settings: { tbox: { slim: true } } });
+    await read(1);
+    expect((await pi.command("/tbox slim off")).text).toContain("drops 2 thinking blocks");
+    await pi.prompt();
+    await pi.send({ type: "set_thinking_level", level: "off" });
+    await pi.prompt();
+    expect(refusals).toEqual([]);
+  });
+
+  test.for([
+    ["a gateway that ignores the plea to drop", OPUS, "ignores"],
+    ["a gateway that rejects it", OPUS, "rejects"],
+    ["a gateway with OpenAI's format", { ...OPUS, api: "openai-completions" }, undefined],
+    ["a name that we do not know", { ...OPUS, id: "house-model" }, undefined],
+  ])("a refused request is sent again, and later ones pass: %s", async ([, model, gateway]) => {
+    const { sandbox, pi, read, lastAnswer, charges, refusals } = await start({ model, provider: { gateway } });
+    await read(2);
+    await pi.command("/tbox +lens off");
+    await pi.prompt();
+    expect(await lastAnswer()).toMatchObject({ stopReason: "stop" });
+    expect(pi.notices().at(-1).text).toContain("sends it again");
+    const refused = refusals.length;
+    const resumed = await sandbox.print(["--session", await pi.sessionFile(), "hi"]);
+    expect([resumed.code, refusals.length, charges.at(-1).kept]).toEqual([0, refused, 1]);
+    expect(pi.errors()).toEqual([]);
+  });
+
+  test("a refusal that nothing cures ends the run", async () => {
+    const { sandbox, pi } = await start();
+    sandbox.model.fallback = { status: 400, message: "The block is bound to a different conversation." };
+    expect(await pi.prompt()).toHaveLength(4);
+  });
+
+  test.for([
+    ["its family", OPUS],
+    ["Pi's flag", { ...OPUS, id: "house-model", compat: IN_PLACE }],
+    ["OpenAI's family", { id: "gpt-6.2-sol", api: "openai-responses", reasoning: true }],
+  ])("nothing is folded while the window has room, known by %s", async ([, model]) => {
+    const { sandbox, pi, read, charges } = await start({ model, settings: FOLDING });
+    for (let prompt = 0; prompt < 3; prompt++) await read(4);
+    expect([notesIn(sandbox.model.last), charges.at(-1).kept]).toEqual([0, 14]);
+    expect((await pi.command("/tbox status")).text).toContain("folding waits for the window");
+  });
+
+  test("a batch that shows the binding by a refusal is taken back, and no reasoning is lost", async () => {
+    const { sandbox, read, charges, refusals } = await start({
+      model: { ...OPUS, id: "house-model" },
+      settings: FOLDING,
+    });
+    for (let prompt = 0; prompt < 3; prompt++) await read(4);
+    expect([refusals.length, notesIn(sandbox.model.last)]).toEqual([1, 0]);
+    expect(charges.at(-1)).toMatchObject({ dropped: 0, kept: 14 });
+  });
+
+  test("a batch that shows the binding by Pi's diagnostics is the last, and the user is told", async () => {
+    const model = { id: "house-model", api: "openai-responses", reasoning: true };
+    const { pi, read } = await start({ model, settings: FOLDING });
+    for (let prompt = 0; prompt < 3; prompt++) await read(4);
+    expect(await pi.entries("tbox-fold")).toHaveLength(1);
+    expect(pi.notices().filter(({ text }) => /folding has cost it \d thinking block/.test(text))).toHaveLength(1);
+  });
+
+  test("folding takes the place of a compaction, and says what that drops", async () => {
+    const { pi, read, charges, refusals } = await start({
+      model: { ...OPUS, contextWindow: 40_000 },
+      settings: { ...FOLDING, compaction: { enabled: true, reserveTokens: 8_000, keepRecentTokens: 100 } },
+    });
+    await read(16);
+    const entries = await pi.entries();
+    expect(entries.filter(({ type }) => type === "compaction")).toEqual([]);
+    expect((await pi.entries("tbox-fold")).map(({ data }) => data.cause)).toEqual(["window"]);
+    const before = charges.findLast(({ dropped }) => dropped === 0);
+    expect(before.cacheRead + before.cacheWrite).toBeGreaterThan(29_000);
+    expect(pi.notices().at(-1).text).toContain(`drops ${charges.at(-1).dropped} thinking blocks`);
+    expect(refusals).toEqual([]);
+  });
+});
