@@ -25,6 +25,8 @@ export const ENTRY = {
   loans: "tbox-loans",
   profile: "tbox-profile",
   fold: "tbox-fold",
+  asked: "tbox-asked",
+  altered: "tbox-altered",
   change: "tbox-change",
   held: "tbox-held",
   activated: "tbox-activated",
@@ -95,6 +97,10 @@ const SHAPES = {
     /** What was cached before, and is billed again. */
     rebilledChars: Type.Number(),
   }),
+  /** A dialog opened while these calls of the model's were running. */
+  [ENTRY.asked]: Type.Object({ calls: NAMES }),
+  /** By their entries, results that another extension changed in a request: before we saw them, after, or their calls. */
+  [ENTRY.altered]: Type.Object({ results: NAMES, unseen: NAMES, calls: NAMES }),
   [ENTRY.change]: Type.Object({
     /** As a user would type it, with its slash, or the tool call that made the change. */
     command: TEXT,

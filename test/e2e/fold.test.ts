@@ -113,7 +113,7 @@ describe("folding", () => {
     const long = filler(3_000, 1);
     const kit = toolsExtension([
       { name: "brief", result: "word ".repeat(40) },
-      { name: "plan_get", result: long },
+      { name: "memo_get", result: long },
       { name: "fail", error: long },
     ]);
     const lens = toolsExtension([{ ...readOnly("zoom", long), result: long, promptGuidelines: ["Zoom slowly."] }]);
@@ -127,7 +127,7 @@ describe("folding", () => {
         "worked.ts": `marker\n${long}`,
       },
       settings: onDemand("tbox.ext@lens"),
-      tbox: { folding: { recentChars: 0, exempt: ["Plan_*"] } },
+      tbox: { folding: { recentChars: 0, exempt: ["Memo_*"] } },
     });
     writeFileSync(
       `${sandbox.projectDir}/dot.png`,
@@ -139,7 +139,7 @@ describe("folding", () => {
     const read = (path) => ({ tool: "read", args: { path } });
     const staying = [
       { tool: "brief" },
-      { tool: "plan_get" },
+      { tool: "memo_get" },
       read(`${sandbox.agentDir}/skills/tidy/SKILL.md`),
       read("../agent/skills/lone.md"),
       toolbox({ action: "explain", tools: ["zoom"] }),
@@ -308,12 +308,12 @@ describe("folding", () => {
     const long = filler(3_000, 1);
     const { pi, model } = await start({
       model: EAGER,
-      args: ["--tools", "read,bash,codemode,todo_get,tbox_recall"],
-      extensions: { kit: toolsExtension([{ name: "todo_get", result: long }]) },
+      args: ["--tools", "read,bash,codemode,memo_get,tbox_recall"],
+      extensions: { kit: toolsExtension([{ name: "memo_get", result: long }]) },
       files: { "tidy/SKILL.md": long, "plain.txt": long },
-      tbox: { folding: { recentChars: 0, exempt: ["todo_*"] } },
+      tbox: { folding: { recentChars: 0, exempt: ["memo_*"] } },
     });
-    const scripts = ['read({ path: "tidy/SKILL.md" })', "todo_get({})", 'read({ path: "plain.txt" })'];
+    const scripts = ['read({ path: "tidy/SKILL.md" })', "memo_get({})", 'read({ path: "plain.txt" })'];
     model.reply([
       ...scripts.map((call) => script(`return await tools.${call}`)),
       { tool: "bash", args: { command: "seq 900 | grep -v SKILL.md" } },
@@ -415,7 +415,7 @@ describe("tbox_recall", () => {
     expect(resultOf((await pi.prompt())[1])).toBe(textOf(0));
   });
 
-  test("is not changed by a neighbour that edits the old result in place", async () => {
+  test("gives what a neighbour has made of an old result", async () => {
     const pruner = toolsExtension(
       [],
       `pi.on("context", ({ messages }) => {
@@ -426,7 +426,11 @@ describe("tbox_recall", () => {
     const { pi, model, read } = await start({ model: EAGER, extensions: { pruner } });
     const id = idIn((await read(4)).at(-1).toolResults[0].text);
     model.reply(recall({ id }));
-    expect(resultOf((await pi.prompt())[1])).toBe(textOf(0));
+    await pi.prompt();
+    expect(resultOf(model.last)).toBe(textOf(0));
+    await read(2);
+    model.reply(recall({ id }));
+    expect(resultOf((await pi.prompt())[1])).toBe("[pruned]");
   });
 
   test("pages and searches a result that was cut when new, which a full-size read or bash is not", async () => {

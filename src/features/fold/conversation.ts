@@ -6,18 +6,14 @@ import type { Messages } from "../../pi/message-size.ts";
 import { frameOf, messageChars } from "../../pi/message-size.ts";
 import type { Places } from "../../pi/request/places.ts";
 import { placesIn } from "../../pi/request/places.ts";
-import { nestedCallsIn } from "../../policy/calls.ts";
-import { TOOLBOX_TOOL } from "../../policy/tool.ts";
-import { objectIn } from "../../util/json.ts";
 import { sum } from "../../util/lists.ts";
 import type { Journal, Stored } from "./journal.ts";
 import { storedAs } from "./journal.ts";
-import { callOf, cut, foldedContent, noteFor } from "./notes.ts";
+import { cut, foldedContent, isKept, noteFor, sentNote } from "./notes.ts";
 import type { Terms } from "./settings.ts";
+import { SHORT_CHARS } from "./sizes.ts";
 
-/** Below this, a note would save too little to be worth a recall. */
-const SHORT_CHARS = 250;
-/** The same for the last read of a file that the model has edited since, which it is the likeliest to want back. */
+/** Below this, the last read of a file that the model has edited since stays, as it is the likeliest to be wanted back. */
 const WORKING_FILE_CHARS = 4_000;
 
 /** A result that may be folded now. */
@@ -30,7 +26,7 @@ export interface Candidate {
   readonly rebilledChars: number;
 }
 
-/** The messages as they are sent, with what is folded so far. With `places` they are a request's copies, and are edited. */
+/** The messages as they are sent, with what is folded so far. */
 export function asSent(messages: Messages, journal: Journal, terms: Terms, places?: Places): Messages {
   const sent = messages.slice();
   const { results } = places ?? placesIn(messages);
@@ -41,20 +37,13 @@ export function asSent(messages: Messages, journal: Journal, terms: Terms, place
     if (!stored) continue;
     if (stored.note === undefined) {
       if (stored.isLong) sent[at] = cut(message, stored, terms);
-    } else if (places && message !== stored.message) message.content = foldedContent(message, stored.note);
-    else sent[at] = { ...message, content: foldedContent(message, stored.note) };
+    } else sent[at] = { ...message, content: foldedContent(message, sentNote(stored, stored.note)) };
   }
   return sent;
 }
 
 /** Newest first. Unless `all`, only those after the last that is folded: to reach the others costs more of the cache. */
-export function findCandidates(
-  sent: Messages,
-  journal: Journal,
-  terms: Terms,
-  skills: ReadonlySet<string>,
-  all: boolean,
-): Candidate[] {
+export function findCandidates(sent: Messages, journal: Journal, terms: Terms, all: boolean): Candidate[] {
   const candidates: Candidate[] = [];
   let [after, cached, isAnswered] = [0, 0, false];
   for (let at = sent.length - 1; at >= 0; at--) {
@@ -69,7 +58,7 @@ export function findCandidates(
       stored &&
       stored.note === undefined &&
       chars > (stored.isWorkedOn ? WORKING_FILE_CHARS : SHORT_CHARS) &&
-      !staysWhole(stored, terms, skills)
+      !staysWhole(stored, journal, terms)
     ) {
       const note = noteFor(stored, cut(stored.message, stored, terms) === stored.message ? message : stored.message);
       const saved = chars - messageChars({ ...message, content: foldedContent(message, note) });
@@ -82,21 +71,9 @@ export function findCandidates(
   return candidates;
 }
 
-/** Instructions do not grow old: a skill, also from a script, and what `toolbox` says of its tools. */
-function staysWhole(stored: Stored, { isExempt }: Terms, skills: ReadonlySet<string>): boolean {
-  const own = callOf(stored);
-  const nested = nestedCallsIn({ ...stored.message }).map((call) => ({
-    tool: String(call.name),
-    args: objectIn(call.arguments),
-  }));
-  const readsSkill = ({ tool, args }: typeof own): boolean => {
-    const subject = tool === "bash" ? args.command : args.path;
-    return (
-      typeof subject === "string" &&
-      (/(^|[\\/]|cat )SKILL\.md/.test(subject) || skills.values().some((end) => subject.endsWith(end)))
-    );
-  };
-  return own.tool === TOOLBOX_TOOL || [own, ...nested].some((call) => readsSkill(call) || isExempt(call.tool));
+/** A recall could not give what a later extension has made of a result. */
+function staysWhole(stored: Stored, journal: Journal, { isExempt }: Terms): boolean {
+  return isKept(stored, journal) || stored.alteration === "unseen" || stored.ran.some(({ tool }) => isExempt(tool));
 }
 
 /** By the provider's count of the last request, where that still holds, as Pi reckons it. */

@@ -1,5 +1,4 @@
-import { sep } from "node:path";
-import type { BeforeAgentStartEvent, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Options } from "../../config/setting.ts";
 import { roomForRequest, tokensIn } from "../../cost/estimate.ts";
 import { cacheRates } from "../../cost/payback.ts";
@@ -24,21 +23,23 @@ import type { Uses } from "./needs.ts";
 import type { Terms } from "./settings.ts";
 import { termsOf } from "./settings.ts";
 import { cacheLoss, worthFolding } from "./timing.ts";
+import { Witness } from "./witness.ts";
 
 /** Room for one more full-size result, so that Pi's own check, which comes before ours, finds the window not full. */
 const HEADROOM_TOKENS = 13_000;
 
 /** Decides on batches, and applies them to one session's requests. */
 export class Folder {
+  readonly witness: Witness;
   readonly #session: Uses;
   readonly #read = createBranchReader(emptyJournal, extendJournal);
-  #skills: ReadonlySet<string> = new Set();
   #terms: { options: Options; window: number | undefined; value: Terms } | undefined;
   #opensPrompt = false;
   #lastSentAt = 0;
 
   constructor(session: Uses) {
     this.#session = session;
+    this.witness = new Witness(session.appendEntry);
   }
 
   get isOn(): boolean {
@@ -86,13 +87,18 @@ export class Folder {
     return this.#terms.value;
   }
 
-  noticePrompt({ systemPromptOptions: { skills = [] } }: BeforeAgentStartEvent): void {
+  noticePrompt(): void {
     this.#opensPrompt = true;
-    // The model may give the path from anywhere, so its last two parts have to do.
-    this.#skills = new Set(skills.map(({ filePath }) => filePath.split(sep).slice(-2).join(sep)));
   }
 
-  editRequest(messages: Messages, { places, ctx }: RequestFacts): Messages | undefined {
+  editRequest(messages: Messages, facts: RequestFacts): Messages | undefined {
+    this.witness.noticeRequest(this.journal(facts.ctx), messages);
+    const edited = this.#edit(messages, facts);
+    this.witness.noticeEdit(edited ?? messages);
+    return edited;
+  }
+
+  #edit(messages: Messages, { places, ctx }: RequestFacts): Messages | undefined {
     const [opensPrompt, lastSentAt] = [this.#opensPrompt, this.#lastSentAt];
     [this.#opensPrompt, this.#lastSentAt] = [false, Date.now()];
     const model = this.isOn ? this.model(ctx) : undefined;
@@ -106,7 +112,7 @@ export class Folder {
         : undefined;
     const sent = asSent(messages, journal, terms, places);
 
-    const candidates = (all: boolean): Candidate[] => findCandidates(sent, journal, terms, this.#skills, all);
+    const candidates = (all: boolean): Candidate[] => findCandidates(sent, journal, terms, all);
     const loss = cacheLoss(journal, model, lastSentAt, Date.now());
     const tokens = tokensOf(sent, journal);
     const choose = (): [Batch["cause"], readonly Candidate[]] => {
@@ -159,7 +165,7 @@ export class Folder {
       ctx.sessionManager.buildSessionProjection(),
     ];
     const sent = asSent(messages, journal, terms);
-    return { journal, messages, sent, candidates: findCandidates(sent, journal, terms, this.#skills, true) };
+    return { journal, messages, sent, candidates: findCandidates(sent, journal, terms, true) };
   }
 
   /** The tokens past which Pi compacts, or else past which no room is left for an answer. */
@@ -172,6 +178,7 @@ export class Folder {
   #record(ctx: ExtensionContext, cause: Batch["cause"], candidates: readonly Candidate[]): boolean {
     const oldest = candidates.at(-1);
     if (!oldest) return false;
+    this.witness.review(this.journal(ctx));
     const results = candidates.toReversed().map(({ id, note, chars }) => ({ id, note, chars }));
     const rebilledChars = cause === "saving" || cause === "window" ? oldest.rebilledChars : 0;
     this.#session.appendEntry(ownEntry(ENTRY.fold, { results, cause, rebilledChars }));

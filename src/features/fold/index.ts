@@ -4,19 +4,22 @@ import { SWITCH } from "../../commands/command.ts";
 import { CHARS_PER_TOKEN, ratesOf, tokensIn } from "../../cost/estimate.ts";
 import { cacheRates, requestsAhead, requestsToRepay } from "../../cost/payback.ts";
 import { changeStyle } from "../../cost/wire.ts";
-import { messageChars } from "../../pi/message-size.ts";
-import { shrinkSummaryInput } from "../../pi/workarounds/summary-input.ts";
+import { editSummaryInput, summaryChars } from "../../pi/workarounds/summary-input.ts";
 import { RECALL_TOOL } from "../../policy/tool.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { describeOverruling, isSwitchedOn } from "../../store/switches.ts";
+import { sum } from "../../util/lists.ts";
 import type { Feature } from "../feature.ts";
+import { watchAsking } from "./asking.ts";
 import { asSent } from "./conversation.ts";
 import { Folder } from "./folder.ts";
+import { refuseMarker } from "./markers.ts";
 import type { Uses } from "./needs.ts";
 import { recallTool } from "./recall.ts";
 import type { Tally } from "./savings.ts";
 import { foldSaving, NO_TALLY, tallyBranch } from "./savings.ts";
 import { FOLD, FOLDING } from "./settings.ts";
+import { withKeptWhole } from "./summary.ts";
 import { describeSwitchCost, describeUnfolding } from "./switching.ts";
 
 export function fold(session: Uses): Feature {
@@ -78,6 +81,7 @@ export function fold(session: Uses): Feature {
     tbox: [
       { syntax: ["fold", SWITCH], summary: "Replace old tool results with notes that the model can recall", run: turn },
     ],
+    ...watchAsking(session),
     settings: [FOLD, FOLDING],
     saving: (snapshot) =>
       foldSaving(snapshot, tally(snapshot), folder.isWorking, running !== undefined && folder.isBound(running)),
@@ -98,20 +102,30 @@ export function fold(session: Uses): Feature {
     },
     onRestore: () => void follow(),
     onCommit: follow,
-    onPrompt(event) {
+    onPrompt() {
       follow();
-      folder.noticePrompt(event);
+      folder.noticePrompt();
     },
     editRequest: (messages, facts) => folder.editRequest(messages, facts),
+    editPayload: (payload) => folder.witness.noticePayload(payload),
+    refuseCall(event, ctx) {
+      const tool = store.getState().catalog.tools.get(event.toolName);
+      const mayWrite = tool !== undefined && !tool.annotations?.readOnlyHint;
+      return mayWrite ? refuseMarker(event, (id) => folder.journal(ctx).byId.has(id)) : undefined;
+    },
     onCompact(event, ctx) {
       // After a provider has refused a request, only a compaction makes Pi send it again.
       madeRoom = event.reason === "threshold" && folder.makesRoom(ctx);
       if (madeRoom) return { cancel: true };
       // Also with folding off, which is how a conversation comes not to fit. The rest is for the summary itself.
       const room = ((folder.model(ctx)?.contextWindow || Infinity) * CHARS_PER_TOKEN) / 2;
-      shrinkSummaryInput(event, room, messageChars, (messages) =>
-        asSent(messages, folder.journal(ctx), folder.terms(ctx)),
-      );
+      folder.witness.review(folder.journal(ctx));
+      const journal = folder.journal(ctx);
+      editSummaryInput(event, (messages) => {
+        const fitting =
+          sum(messages.map(summaryChars)) > room ? asSent(messages, journal, folder.terms(ctx)) : messages;
+        return folder.isOn ? withKeptWhole(fitting, journal, room) : fitting;
+      });
       return undefined;
     },
     onCompactFailed(_event, ctx) {

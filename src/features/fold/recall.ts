@@ -1,4 +1,5 @@
-import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
+import type { ToolResultMessage } from "@earendil-works/pi-ai";
+import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { Static } from "typebox";
 import { Type } from "typebox";
 import { CHARS_PER_TOKEN } from "../../cost/estimate.ts";
@@ -7,7 +8,8 @@ import { RECALL_TOOL } from "../../policy/tool.ts";
 import { objectIn } from "../../util/json.ts";
 import { grouped, isLongerThan, quoted } from "../../util/text.ts";
 import type { Folder } from "./folder.ts";
-import { callOf, recallCall } from "./notes.ts";
+import type { Stored } from "./journal.ts";
+import { recallCall } from "./notes.ts";
 import { PAGE_BYTES, textIn, WHOLE_BYTES, withinBytes } from "./sizes.ts";
 
 const PARAMETERS = Type.Object({
@@ -39,8 +41,8 @@ export function recallTool(folder: Folder): ToolDefinition<typeof PARAMETERS, ob
         throw new Error(
           `No result of this conversation has the id ${quoted(id)}. Copy the id from the note that stands in its place.`,
         );
-      const content = stored.replacement ?? stored.message.content;
-      const [text, details] = [textIn(content), { id: stored.id, tool: callOf(stored).tool }];
+      const content = shownContent(stored, folder, ctx);
+      const [text, details] = [textIn(content), { id: stored.id, tool: stored.ran[0].tool }];
       if (offset < 0 || offset > text.length)
         throw new Error(`offset must be from 0 to ${text.length}, the length of that result.`);
       if (query !== undefined) return { content: [{ type: "text", text: search(text, query, offset) }], details };
@@ -52,12 +54,23 @@ export function recallTool(folder: Folder): ToolDefinition<typeof PARAMETERS, ob
         return { content: structuredClone(content), details };
       const page = withinBytes(text.slice(offset), Math.min(PAGE_BYTES - 200, room));
       const end = offset + page.length;
-      const next = end < text.length ? ` ${recallCall(stored.id, end)} goes on.` : "";
+      const next =
+        end < text.length ? ` ${recallCall(stored.id, end)} goes on.` : ` That ends ${recallCall(stored.id)}.`;
       const footer = `[Characters ${offset} to ${end} of ${text.length}.${next}]`;
       const images = offset === 0 ? structuredClone(content.filter(({ type }) => type === "image")) : [];
       return { content: [{ type: "text", text: `${page.toWellFormed()}\n${footer}` }, ...images], details };
     },
   };
+}
+
+/** What a request would hold of a result, had we not folded it. */
+function shownContent(stored: Stored, folder: Folder, ctx: ExtensionContext): ToolResultMessage["content"] {
+  const seen = folder.witness.review(folder.journal(ctx)).get(stored);
+  // Reading the journal again brings in what the review has found.
+  const { alteration } = folder.journal(ctx).byId.get(stored.id) ?? stored;
+  if (!alteration) return stored.replacement ?? stored.message.content;
+  if (seen && alteration === "seen") return seen.content;
+  throw new Error("Another extension keeps that result, or part of it, from you. Run the tool again if you need it.");
 }
 
 /** The lines that hold the query, in any letter case, each after its offset. */

@@ -3,6 +3,9 @@ import type { ToolResultMessage } from "@earendil-works/pi-ai";
 /** Pi's own tools stop at 50 KiB and a line or two, and so are never cut. */
 export const WHOLE_BYTES = 64 * 1024;
 export const PAGE_BYTES = 50 * 1024;
+/** Below this, a note would save too little to be worth a recall. */
+export const SHORT_CHARS = 250;
+
 export function textIn(content: ToolResultMessage["content"]): string {
   return content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
 }

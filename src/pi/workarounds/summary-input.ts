@@ -1,24 +1,29 @@
+import type { ToolResultMessage } from "@earendil-works/pi-ai";
 import type { SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
-import { sum } from "../../util/lists.ts";
-import type { Messages } from "../message-size.ts";
+import { type Messages, messageChars } from "../message-size.ts";
 
 /** Pi cuts each result to this for the summary. */
 const RESULT_CHARS = 2_000;
 
 /**
  * Pi summarises the stored messages, past every edit of a request, and has no hook for what it summarises. But it goes
- * on with the very object that it has shown to extensions. `shrink` is used only if they are more than `roomChars`.
+ * on with the very object that it has shown to extensions.
  */
-export function shrinkSummaryInput(
+export function editSummaryInput(
   { preparation }: SessionBeforeCompactEvent,
-  roomChars: number,
-  charsOf: (message: Messages[number]) => number,
-  shrink: (messages: Messages) => Messages,
+  edit: (messages: Messages) => Messages,
 ): void {
-  for (const key of ["messagesToSummarize", "turnPrefixMessages"] as const) {
-    const sizes = preparation[key].map((message) =>
-      Math.min(charsOf(message), message.role === "toolResult" ? RESULT_CHARS : Infinity),
-    );
-    if (sum(sizes) > roomChars) preparation[key] = shrink(preparation[key]);
-  }
+  preparation.messagesToSummarize = edit(preparation.messagesToSummarize);
+  preparation.turnPrefixMessages = edit(preparation.turnPrefixMessages);
+}
+
+export function summaryChars(message: Messages[number]): number {
+  return Math.min(messageChars(message), message.role === "toolResult" ? RESULT_CHARS : Infinity);
+}
+
+/** Pi cuts only results, so this one goes as a message. No tool's text may pass for the user's. */
+export function asUncut({ toolName, content, timestamp }: ToolResultMessage, isUsers: boolean): Messages[number] {
+  const heading = { type: "text", text: `The result of ${toolName}:\n` } as const;
+  const texts = content.filter((part) => part.type === "text");
+  return { role: isUsers ? "user" : "assistant", content: [heading, ...texts], timestamp } as Messages[number];
 }

@@ -1,0 +1,131 @@
+// Another extension may mask a secret or withhold a result, in requests alone. No note and no recall may undo that.
+import { isDeepStrictEqual } from "node:util";
+import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
+import type { Messages } from "../../pi/message-size.ts";
+import { ENTRY, type Entry, type EntryData, ownEntry } from "../../policy/entries.ts";
+import { type Journal, type Stored, storedAs } from "./journal.ts";
+import { comparable, conversationIn, textsIn } from "./payload-texts.ts";
+import { textIn } from "./sizes.ts";
+
+type Content = ToolResultMessage["content"];
+type Alterations = Record<keyof EntryData<typeof ENTRY.altered>, string[]>;
+
+/** A result in a request, with its place there and the call that it has there. */
+interface Sighting {
+  readonly at: number;
+  readonly content: Content;
+  readonly call: ToolCall | undefined;
+}
+
+/** No format makes more items than this of a result, its call and what the model said with it. */
+const ITEMS_PER_MESSAGE = 4;
+
+/** Sets what requests carry against what the session stores, and records the difference on the branch. */
+export class Witness {
+  readonly #append: (entry: Entry) => void;
+  /** The last request as it reached us, and how many of the branch's results had come by then. */
+  #last: { journal: Journal; messages: Messages; results: number } | undefined;
+  /** The results that the request is the first to carry, as they left us. */
+  #outgoing = new Map<Stored, Sighting>();
+
+  constructor(append: (entry: Entry) => void) {
+    this.#append = append;
+  }
+
+  /** Looks at the new results alone, so that a request costs the same in a long session. */
+  noticeRequest(journal: Journal, messages: Messages): void {
+    const known = this.#last?.journal === journal ? this.#last.results : 0;
+    this.#last = { journal, messages, results: journal.ordered.length };
+    this.#outgoing = this.#compare(known);
+  }
+
+  /** Takes copies, as a later extension may edit the request in place. */
+  noticeEdit(messages: Messages): void {
+    for (const [stored, { at, call }] of this.#outgoing) {
+      const content = (messages[at] as ToolResultMessage).content.map((part) => ({ ...part }));
+      this.#outgoing.set(stored, { at, content, call: call && stored.call });
+    }
+  }
+
+  /** What an extension does after us shows only in the provider's own form of the request. */
+  noticePayload(payload: unknown): void {
+    const fresh = this.#outgoing;
+    this.#outgoing = new Map();
+    const items = conversationIn(payload);
+    if (fresh.size === 0 || items.length === 0) return;
+    const isWhole = (texts: ReadonlySet<string>, { content, call }: Sighting): [result: boolean, call: boolean] => [
+      carriesResult(texts, content),
+      carriesCall(texts, call),
+    ];
+    const end = textsIn(items.slice(-ITEMS_PER_MESSAGE * (fresh.size + 2)));
+    const doubtful = [...fresh].filter(([, sighting]) => isWhole(end, sighting).includes(false));
+    const all = doubtful.length > 0 ? textsIn(items) : end;
+    const found: Alterations = { results: [], unseen: [], calls: [] };
+    for (const [stored, sighting] of doubtful) {
+      const [hasResult, hasCall] = isWhole(all, sighting);
+      if (!hasResult && stored.alteration !== "unseen") found.unseen.push(stored.id);
+      if (!hasCall && !stored.isCallAltered) found.calls.push(stored.id);
+    }
+    this.#record(found);
+  }
+
+  /** Looks at every result again, as an extension may begin to change one long after it was new. */
+  review(journal: Journal): ReadonlyMap<Stored, Pick<Sighting, "content">> {
+    return this.#last?.journal === journal ? this.#compare(0) : new Map();
+  }
+
+  /** Compares the branch's results from this one on, and gives those that the last request had. */
+  #compare(from: number): Map<Stored, Sighting> {
+    if (!this.#last) return new Map();
+    const { journal, messages, results } = this.#last;
+    const expected = journal.ordered.slice(Math.max(from, journal.firstKept), results);
+    const sightings = sight(journal, messages, new Set(expected));
+    const found: Alterations = { results: [], unseen: [], calls: [] };
+    for (const stored of expected) {
+      const { content, call } = sightings.get(stored) ?? {};
+      if (!stored.alteration && !isSameText(content, stored.replacement ?? stored.message.content))
+        found.results.push(stored.id);
+      if (!stored.isCallAltered && !isDeepStrictEqual(call?.arguments, stored.call?.arguments))
+        found.calls.push(stored.id);
+    }
+    this.#record(found);
+    return sightings;
+  }
+
+  #record(found: Alterations): void {
+    if (Object.values(found).some((ids) => ids.length > 0)) this.#append(ownEntry(ENTRY.altered, found));
+  }
+}
+
+/** Goes back from the request's end until it has found them all. */
+function sight(journal: Journal, messages: Messages, wanted: ReadonlySet<Stored>): Map<Stored, Sighting> {
+  const sightings = new Map<Stored, Sighting>();
+  let awaitingCall: { stored: Stored; at: number; content: Content }[] = [];
+  for (let at = messages.length - 1; at >= 0 && sightings.size < wanted.size; at--) {
+    const message = messages[at];
+    if (message?.role === "toolResult") {
+      const stored = storedAs(journal, message);
+      if (stored && wanted.has(stored)) awaitingCall.push({ stored, at, content: message.content });
+    } else if (message?.role === "assistant") {
+      const calls = message.content.filter((part) => part.type === "toolCall");
+      for (const { stored, ...seen } of awaitingCall) sightings.set(stored, { ...seen, call: calls[stored.callIndex] });
+      awaitingCall = [];
+    }
+  }
+  return sightings;
+}
+
+function isSameText(seen: Content | undefined, stored: Content): boolean {
+  return seen !== undefined && seen.length === stored.length && textIn(seen) === textIn(stored);
+}
+
+/** A format has a result's parts apart, or joined. */
+function carriesResult(texts: ReadonlySet<string>, content: Content): boolean {
+  const has = (text: string): boolean => comparable(text) === "" || texts.has(comparable(text));
+  return has(textIn(content)) || content.every((part) => part.type !== "text" || has(part.text));
+}
+
+/** A format has a call's arguments as they are, or as JSON. */
+function carriesCall(texts: ReadonlySet<string>, call: ToolCall | undefined): boolean {
+  return texts.has(JSON.stringify(call?.arguments)) || textsIn(call?.arguments).isSubsetOf(texts);
+}
