@@ -4,13 +4,14 @@ import { AUTOMATIC } from "../../src/features/blackbox/syntax/language-choices.t
 import { Layer } from "../common/layer.tsx";
 import { LanguagePicker, type LanguagePickerProps } from "./language-picker.tsx";
 import { RecordDetail } from "./record-detail.tsx";
-import { RecordList, type RecordListProps } from "./record-list.tsx";
+import { type Opened, RecordList, type RecordListProps } from "./record-list.tsx";
 
 export type BrowserProps = Omit<RecordListProps, "onOpen"> & Pick<LanguagePickerProps, "grammars">;
 
 /** The list, a record over it, and the language picker over that. */
 export function Browser({ grammars, ...list }: BrowserProps): ReactElement {
-  const [record, setRecord] = useState<BlackboxRecord>();
+  const [opened, setOpened] = useState<Opened>();
+  const record = opened?.record;
   const [picking, setPicking] = useState(false);
   const [languages, setLanguages] = useState<ReadonlyMap<BlackboxRecord, string>>(new Map());
   const language = (record && languages.get(record)) ?? AUTOMATIC;
@@ -21,16 +22,16 @@ export function Browser({ grammars, ...list }: BrowserProps): ReactElement {
   return (
     <>
       <Layer onTop={!record}>
-        <RecordList {...list} onOpen={setRecord} />
+        <RecordList {...list} onOpen={setOpened} />
       </Layer>
-      {record && (
+      {opened && (
         <Layer onTop={!picking}>
           <RecordDetail
             key={language}
-            record={record}
+            {...opened}
             language={language === AUTOMATIC ? undefined : language}
             onPickLanguage={() => setPicking(true)}
-            onBack={() => setRecord(undefined)}
+            onBack={() => setOpened(undefined)}
           />
         </Layer>
       )}

@@ -2,6 +2,7 @@ import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { wordPattern } from "../../src/features/blackbox/query.ts";
 import { type BlackboxRecord, hasFailed, type Kind } from "../../src/features/blackbox/record.ts";
 import { type Line, type Span, strong, toned } from "../common/line.ts";
+import { MATCH_STYLE } from "./marked-rows.ts";
 
 const KIND_TONES: Readonly<Record<Kind, ThemeColor>> = {
   prompt: "accent",
@@ -36,7 +37,5 @@ export function kindCell(record: BlackboxRecord, bold = false): Line {
 export function titleCell({ title }: BlackboxRecord, words: readonly string[], bold: boolean): Line {
   if (words.length === 0) return [{ text: title, bold }];
   const pieces = title.split(new RegExp(`(${wordPattern(...words).source})`, "i"));
-  return pieces.map(
-    (text, at): Span => (at % 2 ? { text, bold: true, underline: true, tone: "accent" } : { text, bold }),
-  );
+  return pieces.map((text, at): Span => (at % 2 ? { text, ...MATCH_STYLE } : { text, bold }));
 }

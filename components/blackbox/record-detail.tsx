@@ -3,7 +3,7 @@ import { type ReactElement, useMemo } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
-import { useScroll } from "../../hooks/use-window.ts";
+import { mainMatch } from "../../src/features/blackbox/match.ts";
 import { type BlackboxRecord, hasFailed } from "../../src/features/blackbox/record.ts";
 import { outcomeOf } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/text.ts";
@@ -13,23 +13,30 @@ import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { ONE_ROW } from "../common/rule.tsx";
 import { useReportWidth } from "../common/scroll-panel.tsx";
 import { BLACKBOX_KEYS } from "./keys.ts";
+import { recordBlocks } from "./record-blocks.ts";
 import { toneOf } from "./record-cells.ts";
-import { recordLines } from "./record-lines.ts";
+import { useRecordScroll } from "./use-record-scroll.ts";
 
 interface RecordDetailProps {
   readonly record: BlackboxRecord;
+  /** The search words that found it. */
+  readonly words: readonly string[];
   /** The user's choice for the main section. */
   readonly language: string | undefined;
   readonly onPickLanguage: () => void;
   readonly onBack: () => void;
 }
 
-export function RecordDetail({ record, language, onPickLanguage, onBack }: RecordDetailProps): ReactElement {
+export function RecordDetail({ record, words, language, onPickLanguage, onBack }: RecordDetailProps): ReactElement {
   const { palette } = useEnvironment();
   const width = useReportWidth();
-  const lines = useMemo(() => recordLines(record, language, width, palette), [record, language, width, palette]);
+  const blocks = useMemo(
+    () => recordBlocks(record, { words, language, width, palette }),
+    [record, words, language, width, palette],
+  );
+  const match = useMemo(() => mainMatch(record, words), [record, words]);
   const body = useBodyHeight();
-  const { start, end, position, actions } = useScroll(lines.length, body - 2);
+  const { lines, position, actions } = useRecordScroll(blocks, Math.max(1, body - 2), match);
   const hints = useKeymap([
     ...actions,
     { binding: BLACKBOX_KEYS.language, label: "language", run: onPickLanguage },
@@ -50,7 +57,7 @@ export function RecordDetail({ record, language, onPickLanguage, onBack }: Recor
         <Lines lines={[[kind, ...facts]]} />
         <Lines lines={[[toned("muted", localTime(record.time)), " "]]} />
       </Box>
-      <Lines marginLeft={1} lines={lines.slice(start, end)} />
+      <Lines marginLeft={1} lines={lines} />
     </Panel>
   );
 }

@@ -21,11 +21,16 @@ import { useRecordSearch } from "./use-record-search.ts";
 import type { ReadRecords } from "./use-records.ts";
 import { useRecords } from "./use-records.ts";
 
+export interface Opened {
+  readonly record: BlackboxRecord;
+  readonly words: readonly string[];
+}
+
 export interface RecordListProps {
   readonly read: ReadRecords;
   readonly query: string;
   readonly onExport: (matches: Selection) => void;
-  readonly onOpen: (record: BlackboxRecord) => void;
+  readonly onOpen: (opened: Opened) => void;
 }
 
 const SUGGESTIONS_SHOWN = 30;
@@ -33,7 +38,7 @@ const SUGGESTIONS_SHOWN = 30;
 export function RecordList({ read, query, onOpen, onExport }: RecordListProps): ReactElement {
   const { records, isWhole, whole } = useRecords(read);
   const { close, width } = useEnvironment();
-  const { search, words, matches, suggestions, complete } = useRecordSearch(records, query);
+  const { search, words, matches, isDone, suggestions, complete } = useRecordSearch(records, query);
   const body = useBodyHeight();
   const [bySize, setBySize] = useState(false);
   const rows = useMemo(
@@ -43,7 +48,8 @@ export function RecordList({ read, query, onOpen, onExport }: RecordListProps): 
   const window = useWindow(
     rows.length,
     body - 2,
-    `${bySize} ${search.query}`,
+    // The first match may be found after the key, and the cursor must then go to it.
+    `${bySize} ${matches.length > 0} ${search.query}`,
     rows[0] === matches[0] || bySize ? 0 : 1,
   );
   const selected = rows[window.cursor];
@@ -54,7 +60,7 @@ export function RecordList({ read, query, onOpen, onExport }: RecordListProps): 
   const hints = useKeymap(
     [
       ...listMovement(window),
-      { binding: KEYS.confirm, label: "details", run: () => selected && onOpen(selected) },
+      { binding: KEYS.confirm, label: "details", run: () => selected && onOpen({ record: selected, words }) },
       { binding: BLACKBOX_KEYS.export, label: "export", run: () => selected && exportMatches() },
       { binding: KEYS.order, label: bySize ? "by prompt" : "largest", run: () => setBySize(!bySize) },
       { binding: BLACKBOX_KEYS.complete, run: complete },
@@ -78,7 +84,8 @@ export function RecordList({ read, query, onOpen, onExport }: RecordListProps): 
     [toned("dim", duration(record.durationMs))],
     [toned("muted", sizeText(record.chars))],
   ];
-  const summary = [toned("muted", isWhole ? countOf(matches.length, records.length) : "reading…")];
+  const progress = isDone ? countOf(matches.length, records.length) : "searching…";
+  const summary = [toned("muted", isWhole ? progress : "reading…")];
   return (
     <Panel title="Blackbox" summary={summary} position={window.position} hints={hints} bodyHeight={body}>
       <SearchField search={search} placeholder="words and filters" />
@@ -88,7 +95,7 @@ export function RecordList({ read, query, onOpen, onExport }: RecordListProps): 
         window={window}
         columns={columns}
         cells={cells}
-        whenEmpty={isWhole ? emptyNote(records.length) : ""}
+        whenEmpty={isWhole && isDone ? emptyNote(records.length) : ""}
       />
     </Panel>
   );

@@ -6,11 +6,11 @@ import { parseQuery } from "../../src/features/blackbox/query.ts";
 import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
 import { createSearcher } from "../../src/features/blackbox/searcher.ts";
 import { shortNames } from "../../src/policy/names.ts";
+import { type Found, useScan } from "./use-scan.ts";
 
-export interface RecordSearch {
+export interface RecordSearch extends Found {
   readonly search: Search;
   readonly words: readonly string[];
-  readonly matches: readonly BlackboxRecord[];
   /** What the query's last word may become, without the filter's name once that is typed. */
   readonly suggestions: readonly string[];
   /** Takes the first suggestion, if there is one. */
@@ -22,6 +22,7 @@ export function useRecordSearch(records: readonly BlackboxRecord[], initial: str
   const search = useSearch(initial);
   const { query } = search;
   const find = useMemo(() => createSearcher(records), [records]);
+  const { matches, isDone } = useScan(useMemo(() => find(query), [find, query]));
   const names = useMemo(() => namesIn(records, shortNames(store.getState().catalog)), [records, store]);
 
   const found = useMemo(() => {
@@ -30,13 +31,12 @@ export function useRecordSearch(records: readonly BlackboxRecord[], initial: str
     const unfinished = values.includes(word) ? [] : values;
     return {
       words: parseQuery(query).words,
-      matches: find(query),
       suggestions: unfinished.map((value) => value.slice(word.indexOf(":") + 1)),
       completed: unfinished[0] && query.slice(0, query.length - word.length) + unfinished[0],
     };
-  }, [query, find, names]);
+  }, [query, names]);
 
-  return { ...found, search, complete: () => found.completed && search.set(found.completed) };
+  return { ...found, matches, isDone, search, complete: () => found.completed && search.set(found.completed) };
 }
 
 /** Only names that some record has are worth suggesting. */

@@ -1,4 +1,5 @@
 import { useEffect, useState } from "react";
+import { useEnvironment } from "../../hooks/environment.ts";
 import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
 
 export type ReadRecords = () => Iterator<readonly BlackboxRecord[]>;
@@ -11,11 +12,9 @@ interface Records {
   readonly whole: () => readonly BlackboxRecord[];
 }
 
-/** More than a terminal has rows. */
-const FIRST_RECORDS = 150;
-
-/** The newest records at once, and all of them when the rest has been read between keys. */
+/** A screen of the newest records at once, and all of them when the rest has been read between keys. */
 export function useRecords(read: ReadRecords): Records {
+  const { height } = useEnvironment();
   const [reader] = useState(() => {
     const [slices, records] = [read(), [] as BlackboxRecord[]];
     const more = (): boolean => {
@@ -27,7 +26,7 @@ export function useRecords(read: ReadRecords): Records {
   });
   const [shown, setShown] = useState(() => {
     let hasMore = true;
-    while (hasMore && reader.records.length < FIRST_RECORDS) hasMore = reader.more();
+    while (hasMore && reader.records.length < height) hasMore = reader.more();
     return { records: [...reader.records], isWhole: !hasMore };
   });
   useEffect(() => {

@@ -37,7 +37,8 @@ export const stories: Story[] = [
   opened("message", "kind:assistant"),
   opened("script", "tool:codemode"),
   opened("toolset change", "kind:toolset"),
-  { name: "blackbox end of a cut record", element: browser("", longLog), keys: [KEY.enter, KEY.end] },
+  { name: "blackbox end of a long record", element: browser("", longLog), keys: [KEY.enter, KEY.end] },
+  { name: "blackbox long record at its match", element: browser("2718", longLog), keys: [KEY.enter] },
   opened("language picker", "kind:assistant", ctrl("l")),
   opened("message as plain text", "kind:assistant", ctrl("l"), "plain", KEY.enter),
   {

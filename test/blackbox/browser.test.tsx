@@ -126,7 +126,7 @@ test("Markdown cannot spell a control, and links only to the web", () => {
   const text = "&#27;]0;title&#7; &#x202e; [odd](pi-marker:c) [web](https://example.com/)";
   const drawn = markdownLines(text, 200, { ...PLAIN_PALETTE }).join("\n");
   expect(drawn).toContain("\x1b]8;;https://example.com/");
-  for (const unwanted of ["\x1b]0", "\u202e", "pi-marker"]) expect(drawn).not.toContain(unwanted);
+  for (const unwanted of ["\x1b]0", "\u202e", "\x1b]8;;pi-marker"]) expect(drawn).not.toContain(unwanted);
 });
 
 const titlesIn = (view) => [...view.frame().matchAll(/(?:prompt|tool|edit) {3,}(\S+ \S+)/g)].map(([, title]) => title);
@@ -165,4 +165,70 @@ test("the newest are drawn before a long branch is read, and an export waits for
   expect(hasty.onExport.mock.calls[0][0].records).toHaveLength(701);
   await until(() => view.frame().includes("701 records"));
   expect(view.frame()).toContain(" 2/701 ");
+});
+
+const log = (count) => Array.from({ length: count }, (_, at) => `ok ${at + 1}.`).join("\n");
+
+test("a long record opens at its match, and Enter goes round the matches", () => {
+  const output = `${log(2_000)}\nrefused once\n${log(2_000)}\nrefused twice\n${log(2_000)}`;
+  const view = browse([ran("bash", { command: "make" }, output)], "make REFUSED");
+  const after = (key) => {
+    view.press(key);
+    return /refused \w+|│ make/.exec(view.frame())?.[0];
+  };
+  expect([KEY.enter, KEY.enter, KEY.enter, KEY.enter].map(after)).toEqual([
+    "refused once",
+    "refused twice",
+    "│ make",
+    "refused once",
+  ]);
+});
+
+test.for([
+  ["an output", (text) => ran("bash", { command: "make" }, text)],
+  ["a heredoc", (text) => ran("bash", { command: `python3 <<PY\n${text}\nPY` }, "")],
+  ["a code block", (text) => said("assistant", `~~~\n${text}\n~~~`)],
+  ["a diff", (text) => ran("edit", { path: "a" }, "Done.", { details: { diff: text } })],
+])("paging through %s shows every line", ([, entriesOf]) => {
+  initTheme("dark");
+  const view = browse([entriesOf(log(2_000))], "", { height: 100, palette: { ...PLAIN_PALETTE } });
+  const seen = new Set();
+  view.press(KEY.enter);
+  for (let page = 0; page < 22; page++) {
+    for (const [line] of view.frame().matchAll(/^[ │]+ok \d+\.(?=[ │]*$)/gm)) seen.add(line.replace(/^[ │]+/, ""));
+    view.press(KEY.pageDown);
+  }
+  expect([...seen].join("\n")).toBe(log(2_000));
+  expect(view.frame()).toContain(" 100% ");
+});
+
+test.for([
+  ["a wrap splits", ran("bash", { command: "make" }, `${log(900)}\n${"-".repeat(70)}NEEDLE${"-".repeat(70)}`)],
+  [
+    "lies where a long line is cut in pieces",
+    ran("bash", { command: "make" }, `${"-".repeat(5_997)}NEEDLE${"-".repeat(9_000)}`),
+  ],
+  ["follows wide letters", ran("bash", { command: "make" }, `${log(900)}\n\t日本語 NEEDLE 😀`)],
+  ["Markdown would hide", said("assistant", `${log(900)}\n\n[unused]: https://example.com/NEEDLE\n\nThe end.`)],
+])("a record opens at a marked match that %s", ([, entries]) => {
+  const palette = { ...PLAIN_PALETTE, underline: (text) => `\x1b[4m${text}\x1b[24m` };
+  const view = browse([entries], "needle", { palette });
+  view.press(KEY.enter);
+  const marked = view.raw().split("\x1b[4m").slice(1);
+  expect(marked.map((rest) => rest.split("\x1b")[0]).join("")).toBe("NEEDLE");
+});
+
+test("a search that outlasts its key says so, and ends with the cursor on the match", async () => {
+  const large = ran("read", { path: "large.txt" }, "needl ".repeat(200_000));
+  const view = browse([said("user", "one ask"), ran("read", { path: "old.txt" }, "needle"), ...Array(20).fill(large)]);
+  await until(() => view.frame().includes("22 records"));
+  // Each look at the clock finds the turn over, however fast the machine is.
+  let now = performance.now();
+  const clock = vi.spyOn(performance, "now").mockImplementation(() => (now += 100));
+  view.press("needle");
+  clock.mockRestore();
+  expect(view.frame()).toContain("searching…");
+  expect(view.frame()).not.toContain("No record matches");
+  await until(() => view.frame().includes("1 of 22 records"));
+  expect(view.frame()).toMatch(/→.*read old\.txt/);
 });

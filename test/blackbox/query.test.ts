@@ -7,7 +7,7 @@ import { blackbox } from "../../src/features/blackbox/index.ts";
 import { filterRecords, parseQuery } from "../../src/features/blackbox/query.ts";
 import { latestMatches } from "../../src/features/blackbox/report.ts";
 import { createSearcher } from "../../src/features/blackbox/searcher.ts";
-import { recordsOf, SAMPLE_SESSION, said } from "../../stories/blackbox/sample-session.ts";
+import { ran, recordsOf, SAMPLE_SESSION, said } from "../../stories/blackbox/sample-session.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 
 const records = recordsOf(SAMPLE_SESSION);
@@ -33,16 +33,41 @@ test.for([
 });
 
 test("searching as you type gives what a fresh search gives", async () => {
+  const padded = recordsOf(SAMPLE_SESSION.flatMap((entry) => [entry, said("user", "s".repeat(150_000))]));
+  const ids = (found) => found.map(({ id }) => id);
   const keys = fc.constantFrom(..."seiont ", "\b", "\b", "kind:test", " status:failed", "tool:", "read", "*");
   const property = fc.property(fc.array(keys, { maxLength: 25 }), (typed) => {
-    const find = createSearcher(records);
+    const find = createSearcher(padded);
     let query = "";
     for (const key of typed) {
       query = key === "\b" ? query.slice(0, -1) : query + key;
-      expect(find(query), query).toEqual(filterRecords(records, parseQuery(query)));
+      const scan = find(query);
+      // Every other search is left unfinished, as the next key leaves it.
+      scan.step();
+      if (query.length % 2 === 1) continue;
+      while (!scan.isDone()) scan.step();
+      expect(ids(scan.matches), query).toEqual(ids(filterRecords(padded, parseQuery(query))));
     }
   });
-  await fc.assert(property, { seed: 7, numRuns: 200 });
+  await fc.assert(property, { seed: 7, numRuns: 60 });
+});
+
+const FILLER = "ok \x1b[32mfine\x1b[0m\n".repeat(5_000);
+const BURIED = `${FILLER}ECONNREFUSED\n${FILLER}`;
+const script = (calls) => ran("codemode", { code: "run()" }, "done", { nestedCalls: { calls } });
+
+test.for([
+  ["an output", ran("bash", { command: "make" }, BURIED)],
+  ["a command", ran("bash", { command: BURIED }, "")],
+  ["arguments", ran("search", { text: BURIED }, "")],
+  ["a prompt", said("user", BURIED)],
+  ["a summary", { type: "compaction", summary: BURIED }],
+  ["a path", ran("read", { path: `${"a/".repeat(200)}ECONNREFUSED${"/b".repeat(200)}` }, "")],
+  ["a nested call's error", script([{ name: "bash", status: "error", error: BURIED }])],
+  ["a nested call's arguments", script([{ name: "get", arguments: { ids: [1, 2, 3, 4, BURIED] } }])],
+  ["the last of many nested calls", script([...Array(600).fill({ name: "ls" }), { name: "ECONNREFUSED" }])],
+])("a search finds a word deep in %s", ([, entries]) => {
+  expect(latestMatches(recordsOf([entries]), "econnrefused").matches).toBe(1);
 });
 
 test("the text view has the latest 30 matches, oldest first", () => {

@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { exportDocument } from "../../src/features/blackbox/export/markdown.ts";
 import { MARKER } from "../../src/features/blackbox/records/marker.ts";
+import { latestMatches, reportJson } from "../../src/features/blackbox/report.ts";
 import { custom, ran, recordsOf, said } from "../../stories/blackbox/sample-session.ts";
 
 const one = (...entries) => {
@@ -74,20 +75,6 @@ describe("privacy", () => {
     expect(JSON.stringify(one(entries))).not.toContain("SECRET");
   });
 
-  test("a record holds 6,000 characters, which a long command shares with its output", () => {
-    const lengths = (command, output) =>
-      one(ran("bash", { command }, output)).sections.map(({ text, truncated }) => [text.length, truncated]);
-    expect(lengths("ls", "x".repeat(1e6))).toEqual([
-      [2, false],
-      [5998, true],
-    ]);
-    expect(lengths("c".repeat(9000), "x".repeat(9000))).toEqual([
-      [3000, true],
-      [3000, true],
-    ]);
-    expect(one(said("user", `a${"😀".repeat(4000)}`)).sections[0].text).toBe(`a${"😀".repeat(2999)}`);
-  });
-
   test("controls reach neither a record nor an export", () => {
     const hostile = "a\x1b[31m\x1b]0;title\x07\x07\b\u202eb\r\nc\rd";
     const record = one(ran(hostile, { path: hostile }, hostile, { nestedCalls: { calls: [{ name: hostile }] } }));
@@ -101,6 +88,56 @@ describe("privacy", () => {
     expect(text).toContain("## command: `` echo `date` ``\n");
     expect(text).toContain("\n`````text\n````\n# Out\n`````\n");
   });
+});
+
+describe("an excerpt", () => {
+  const json = (entries, query = "") => reportJson(latestMatches(recordsOf([entries]), query)).records[0];
+  const numbers = Array.from({ length: 9_000 }, (_, at) => `<${at}>`).join("\n");
+  const counted = ran("bash", { command: "count" }, numbers);
+
+  test("keeps whole lines of the start, the end and each match, and counts the rest", () => {
+    const { sections, match } = json(counted, "<6000> <3000>");
+    const { text, truncated } = sections[1];
+    expect([truncated, match]).toEqual([true, "<6000>"]);
+    expect(text).toMatch(/^<0>\n.*\n<3000>\n.*\n<6000>\n.*\n<8999>$/s);
+    expect(text.split("\n").filter((line) => !/^(<\d+>|\[… .* …\])$/.test(line))).toEqual([]);
+    const refilled = text.replace(/\n\[… ([\d,]+) .*\n/g, (_, count) => "x".repeat(count.replace(",", "")));
+    expect(refilled).toHaveLength(numbers.length);
+    expect(exported([one(counted)], "<6000> <3000>")).toContain(text);
+  });
+
+  test("holds 6,000 characters, which a long command shares with its output", () => {
+    const hundreds = (command) =>
+      json(ran("bash", { command }, "x".repeat(1e6))).sections.map(({ text }) => Math.ceil(text.length / 100));
+    expect([hundreds("ls"), hundreds("c".repeat(9_000))]).toEqual([
+      [1, 60],
+      [30, 30],
+    ]);
+  });
+
+  test.for(["", "a"])("splits no character after %j", (lead) => {
+    const { title, sections } = json(said("user", `${lead}${"😀".repeat(4_000)}${lead}`));
+    expect([title.isWellFormed(), sections[0].text.isWellFormed()]).toEqual([true, true]);
+  });
+
+  test("of a title or of a script's calls keeps the end too", () => {
+    expect(json(said("assistant", numbers)).title).toMatch(/^<0> .*….* <8999>$/);
+    const calls = Array.from({ length: 600 }, (_, at) => ({ name: `tool${at}` }));
+    expect(json(ran("codemode", {}, "", { nestedCalls: { calls } })).calls).toMatchObject({
+      length: 500,
+      0: { tool: "tool0" },
+      499: { tool: "tool599" },
+    });
+  });
+});
+
+test("a test run is known at the end of a long script", () => {
+  expect(one(ran("bash", { command: `${"echo a\n".repeat(2_000)}npm test` }, "")).kind).toBe("test");
+});
+
+test("a user's shell run that Pi cut says where the rest is", () => {
+  const message = { role: "bashExecution", command: "make", output: "end", truncated: true, fullOutputPath: "/a.log" };
+  expect(one({ type: "message", message }).sections[1].text).toMatch(/only the end.*\/a\.log\]\nend$/);
 });
 
 test("a marker of any shape that holds a string is a decision", () => {

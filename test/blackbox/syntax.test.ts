@@ -2,14 +2,14 @@ import { expect, test } from "vitest";
 import { splitHeredocs } from "../../src/features/blackbox/syntax/heredocs.ts";
 import { HINTED_LANGUAGES } from "../../src/features/blackbox/syntax/hints.ts";
 import { languageChoices } from "../../src/features/blackbox/syntax/language-choices.ts";
-import { renditionOf } from "../../src/features/blackbox/syntax/rendition.ts";
+import { renditionsOf } from "../../src/features/blackbox/syntax/rendition.ts";
 import { runsTests } from "../../src/features/blackbox/syntax/test-runners.ts";
 import { installedGrammars } from "../../src/pi/workarounds/installed-grammars.ts";
 import { ran, recordsOf } from "../../stories/blackbox/sample-session.ts";
 
 const rendered = (tool, args, output, chosen?) => {
   const [record] = recordsOf([ran(tool, args, output)]);
-  return renditionOf(record, record.sections.at(-1), chosen);
+  return renditionsOf(record, record.sections.at(-1), chosen)(0, Infinity);
 };
 const listing = (command, output, chosen?) =>
   rendered("bash", { command }, output, chosen).lines.map(({ prefix, language }) => [prefix, language]);

@@ -223,3 +223,35 @@ test.for(["fullscreen", "regular"] as const)("the browser in the %s interface", 
   pi.type("back in the editor");
   await pi.waitFor(/Transcript text[\s\S]*back in the editor/);
 });
+
+test("a failure in the middle of a long output is found, shown and exported", async () => {
+  const sandbox = await openSandbox();
+  const writer = await sandbox.rpc();
+  const lines = (name) => Array.from({ length: 600 }, (_, at) => `ok ${name} check ${at + 1}.\n`).join("");
+  sandbox.write("build.log", `${lines("early")}connect ECONNREFUSED 127.0.0.1:5432\n${lines("late")}`);
+  sandbox.model.reply(bash("cat build.log; exit 1"), "It failed");
+  await writer.prompt("Build it");
+
+  const { text } = await writer.command("/blackbox text econnrefused");
+  expect(text).toMatch(/cat build\.log; exit 1 \(exit 1\)\n +connect ECONNREFUSED 127\.0\.0\.1:5432$/);
+  const [record] = JSON.parse((await writer.command("/blackbox text --json econnrefused")).text).records;
+  expect(record.sections[1].text).toMatch(/^ok early check 1\..*ECONNREFUSED.*exited with code 1$/s);
+  writer.answer(true);
+  await writer.command("/blackbox export all.md");
+  expect(sandbox.read("all.md")).toMatch(/early check 1\..*characters left out.*late check 600\./s);
+  const args = ["--session", await writer.sessionFile()];
+  await writer.close();
+
+  const pi = await sandbox.terminal({ cols: 50, rows: 24, args });
+  await pi.waitFor("It failed");
+  pi.submit("/blackbox econnrefused");
+  await pi.waitFor("1 of 4 records");
+  pi.press("enter");
+  await pi.waitFor(/early check 600\..*\n.*ECONNREFUSED.*\n.*late check 1\./);
+  expect(pi.cell("ECONNREFUSED").bold).toBe(true);
+  expect(pi.cell("connect").bold).toBeFalsy();
+  pi.press("end");
+  await pi.waitFor("Command exited with code 1");
+  pi.press("home");
+  await pi.waitFor("early check 1.");
+});

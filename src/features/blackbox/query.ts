@@ -26,12 +26,16 @@ export function parseQuery(text: string): Query {
   return { ...filters, words: [...words] };
 }
 
-/** A case-blind RegExp searches the excerpts in place, where `includes` would need a lower-case copy of them all. */
+/** A case-blind RegExp searches the texts in place, where `includes` would need a lower-case copy of them all. */
 export function wordPattern(...words: string[]): RegExp {
   return new RegExp(words.map((word) => word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")).join("|"), "i");
 }
 
 export function filterRecords(records: readonly BlackboxRecord[], query: Query): BlackboxRecord[] {
+  return records.filter(matcherOf(query));
+}
+
+export function matcherOf(query: Query): (record: BlackboxRecord) => boolean {
   const { kind, failed, tool, toolset } = query;
   const patterns = query.words.map((word) => wordPattern(word));
   const isTool = remembered((name: string) =>
@@ -40,18 +44,18 @@ export function filterRecords(records: readonly BlackboxRecord[], query: Query):
   const isToolset = remembered(
     (named: BlackboxRecord["toolsets"][number]) => matching([named], toolset ?? "").length > 0,
   );
-  return records.filter(
-    (record) =>
-      (kind === undefined || record.kind === kind) &&
-      (!failed || hasFailed(record)) &&
-      (tool === undefined || record.tools.some(isTool)) &&
-      (toolset === undefined || record.toolsets.some(isToolset)) &&
-      patterns.every((pattern) => mentions(record, pattern)),
-  );
+  return (record) =>
+    (kind === undefined || record.kind === kind) &&
+    (!failed || hasFailed(record)) &&
+    (tool === undefined || record.tools.some(isTool)) &&
+    (toolset === undefined || record.toolsets.some(isToolset)) &&
+    patterns.every((pattern) => mentions(record, pattern));
 }
 
-function mentions({ title, id, sections }: BlackboxRecord, pattern: RegExp): boolean {
-  return pattern.test(title) || sections.some(({ text }) => pattern.test(text)) || pattern.test(id);
+function mentions({ title, id, path = "", sections }: BlackboxRecord, pattern: RegExp): boolean {
+  return (
+    pattern.test(title) || sections.some(({ text }) => pattern.test(text)) || pattern.test(id) || pattern.test(path)
+  );
 }
 
 function remembered<Key>(test: (key: Key) => boolean): (key: Key) => boolean {

@@ -8,8 +8,6 @@ export interface Section {
   readonly title: string;
   readonly format: "markdown" | "shell" | "output" | "file" | "json" | "javascript" | "calls" | "diff" | "text";
   readonly text: string;
-  /** Whether the excerpt limit cut it. */
-  readonly truncated?: boolean;
 }
 
 export interface NestedCall {
@@ -26,9 +24,9 @@ export interface BlackboxRecord {
   readonly time: number | undefined;
   readonly kind: Kind;
   readonly title: string;
-  /** The last is the main one, whose language the user may choose. */
+  /** Each is whole. The last is the main one, whose language the user may choose. */
   readonly sections: readonly Section[];
-  /** The characters of all that it stands for, where `sections` has only their start. */
+  /** The characters of all that it stands for, with the arguments that `sections` leaves out. */
   readonly chars: number;
   /** The prompt that it followed. */
   readonly prompt?: BlackboxRecord;
@@ -47,7 +45,7 @@ export interface BlackboxRecord {
   readonly toolsets: readonly Named[];
 }
 
-/** A record as read from the session: not yet cut, and not yet safe. */
+/** A record as read from the session: not yet safe. */
 export interface Draft extends Omit<BlackboxRecord, "id" | "time" | "tools" | "toolsets" | "chars"> {
   readonly chars?: number;
   readonly tools?: readonly string[];

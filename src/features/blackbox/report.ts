@@ -1,3 +1,6 @@
+import { LIMITS } from "../../policy/limits.ts";
+import { excerpts } from "./excerpt.ts";
+import { matchingLine } from "./match.ts";
 import { filterRecords, parseQuery } from "./query.ts";
 import type { BlackboxRecord } from "./record.ts";
 import { isoTime } from "./wording.ts";
@@ -19,6 +22,7 @@ export function latestMatches(all: readonly BlackboxRecord[], query: string): Re
 
 /** The fields are named one by one, as scripts rely on them. */
 export function reportJson(report: Report): object {
+  const { words } = parseQuery(report.query);
   const records = report.records.map((record) => ({
     id: record.id,
     time: isoTime(record.time),
@@ -32,9 +36,10 @@ export function reportJson(report: Report): object {
     path: record.path,
     chars: record.chars,
     prompt: record.prompt?.id,
-    calls: record.calls,
+    calls: record.calls?.toSpliced(LIMITS.nestedCalls / 2, record.calls.length - LIMITS.nestedCalls),
     toolsets: record.toolsets.map(({ id }) => id),
-    sections: record.sections.map(({ title, text, truncated = false }) => ({ title, text, truncated })),
+    match: matchingLine(record, words),
+    sections: excerpts(record.sections, words).map(({ title, text, truncated }) => ({ title, text, truncated })),
   }));
   return { ...report, records };
 }

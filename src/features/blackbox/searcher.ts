@@ -1,21 +1,61 @@
-import { filterRecords, parseQuery, type Query } from "./query.ts";
+import { matcherOf, parseQuery, type Query } from "./query.ts";
 import type { BlackboxRecord } from "./record.ts";
 
-const REMEMBERED_SEARCHES = 64;
+/** A search that goes on in steps, so that no amount of text holds up a key. */
+export interface Scan {
+  /** Those found so far, in the records' order. */
+  readonly matches: readonly BlackboxRecord[];
+  readonly isDone: () => boolean;
+  readonly step: () => void;
+}
 
-/** Search as you type: a longer query looks only through a shorter one's matches, and Backspace finds its own ready. */
-export function createSearcher(records: readonly BlackboxRecord[]): (text: string) => readonly BlackboxRecord[] {
-  const earlier: { query: Query; matches: readonly BlackboxRecord[] }[] = [];
+interface Remembered extends Scan {
+  readonly query: Query;
+  /** The records that it has neither taken nor ruled out. */
+  readonly unread: () => readonly BlackboxRecord[];
+  /** How many records a narrower query would have to read. */
+  readonly candidates: () => number;
+}
+
+const REMEMBERED_SEARCHES = 64;
+/** The characters read times the letters sought, which bounds the work. A step takes a few milliseconds at most. */
+const STEP_WORK = 2_000_000;
+
+/** Search as you type: a longer query skips what a shorter one has ruled out, and Backspace resumes its own. */
+export function createSearcher(records: readonly BlackboxRecord[]): (text: string) => Scan {
+  const earlier: Remembered[] = [];
   return (text) => {
     const query = parseQuery(text);
-    const wider = earlier.filter((search) => narrows(query, search.query));
-    const same = wider.find((search) => narrows(search.query, query));
-    if (same) return same.matches;
-    const [base] = wider.sort((a, b) => a.matches.length - b.matches.length);
-    const words = query.words.filter((word) => !base?.query.words.includes(word));
-    const matches = filterRecords(base?.matches ?? records, { ...query, words });
-    if (earlier.push({ query, matches }) > REMEMBERED_SEARCHES) earlier.shift();
-    return matches;
+    const wider = earlier.filter((scan) => narrows(query, scan.query));
+    const same = wider.find((scan) => narrows(scan.query, query));
+    if (same) return same;
+    const [base] = wider.sort((a, b) => a.candidates() - b.candidates());
+    const scan = scanOf(base ? base.matches.concat(base.unread()) : records, query);
+    if (earlier.push(scan) > REMEMBERED_SEARCHES) earlier.shift();
+    return scan;
+  };
+}
+
+function scanOf(records: readonly BlackboxRecord[], query: Query): Remembered {
+  const isMatch = matcherOf(query);
+  const letters = query.words.join("").length;
+  const matches: BlackboxRecord[] = [];
+  let next = 0;
+  const step = (): void => {
+    for (let work = 0; work < STEP_WORK; next++) {
+      const record = records[next];
+      if (!record) return;
+      if (isMatch(record)) matches.push(record);
+      for (const { text } of record.sections) work += text.length * letters;
+    }
+  };
+  return {
+    query,
+    matches,
+    step,
+    isDone: () => next === records.length,
+    unread: () => records.slice(next),
+    candidates: () => matches.length + records.length - next,
   };
 }
 

@@ -1,8 +1,5 @@
-import { LIMITS } from "../../policy/limits.ts";
 import { grouped, plural } from "../../util/text.ts";
 import type { BlackboxRecord } from "./record.ts";
-
-export const TRUNCATED = `Cut here: a record holds ${grouped(LIMITS.excerptChars)} characters. The session file has the rest.`;
 
 /** Such as `failed`, `exit 1`, `2.4 s`. */
 export function outcomeOf({ status, exitCode, durationMs, folded }: BlackboxRecord): string[] {

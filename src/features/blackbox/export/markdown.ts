@@ -1,6 +1,8 @@
 import { plural } from "../../../util/text.ts";
+import { excerpts } from "../excerpt.ts";
+import { parseQuery } from "../query.ts";
 import type { BlackboxRecord, Section } from "../record.ts";
-import { isoTime, outcomeOf, TRUNCATED } from "../wording.ts";
+import { isoTime, outcomeOf } from "../wording.ts";
 
 export interface Selection {
   /** Oldest first. */
@@ -27,20 +29,21 @@ export function* exportDocument({ records, query }: Selection, session: string, 
     `${plural(records.length, "record")} of the active branch, oldest first`,
   ];
   yield `# Blackbox export\n\n${facts.map((fact) => `- ${fact}\n`).join("")}\n> ${SECRETS_WARNING}\n`;
+  const { words } = parseQuery(query);
   for (const record of records) {
     const about = [isoTime(record.time), ...outcomeOf(record), record.id && `entry ${codeSpan(record.id)}`];
     const heading = `## ${record.kind}: ${codeSpan(record.title)}`;
-    yield `\n${[heading, about.filter(Boolean).join(" · "), ...record.sections.flatMap(blocksOf)].join("\n\n")}\n`;
+    const blocks = excerpts(record.sections, words).flatMap(blocksOf);
+    yield `\n${[heading, about.filter(Boolean).join(" · "), ...blocks].join("\n\n")}\n`;
   }
 }
 
-function blocksOf({ title, format, text, truncated }: Section): string[] {
+function blocksOf({ title, format, text }: Section): string[] {
   const fence = backticksAround(text, 3);
   return [
     // A read's section is titled with its path, which the heading already gives.
     ...(title === "" || format === "file" ? [] : [`### ${title}`]),
     `${fence}${FENCE_LANGUAGES[format] ?? "text"}\n${text}\n${fence}`,
-    ...(truncated ? [`_${TRUNCATED}_`] : []),
   ];
 }
 

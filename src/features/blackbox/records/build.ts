@@ -3,17 +3,19 @@ import { ENTRY } from "../../../policy/entries.ts";
 import { itemsIn, type JsonObject, objectIn } from "../../../util/json.ts";
 import { oneLine } from "../../../util/text.ts";
 import type { BlackboxRecord, Draft } from "../record.ts";
-import { excerpts, titleOf } from "./excerpt.ts";
-import { stringIn, timeOf } from "./fields.ts";
+import { stringIn, timeOf, visibleText } from "./fields.ts";
 import { batchDraft, foldedIn } from "./folds.ts";
 import { MARKER, noteIn } from "./marker.ts";
 import { assistantDrafts, modelDraft, promptDraft, proseDraft } from "./messages.ts";
 import { Owners } from "./owners.ts";
+import { safeSection, titleOf } from "./safe-texts.ts";
 import { userShellDraft } from "./shell-runs.ts";
 import { toolDraft } from "./tool-results.ts";
 import { toolsetDrafts } from "./toolset-changes.ts";
 
 const SLICE_ENTRIES = 200;
+/** Every character is read to make it safe, so large results end a slice early. */
+const SLICE_CHARS = 500_000;
 
 /** The records of a branch, oldest first. Entries may have any shape: what does not fit is passed over. */
 export function buildRecords(branch: readonly unknown[], catalog: Catalog): BlackboxRecord[] {
@@ -29,8 +31,11 @@ export function* readBackwards(branch: readonly unknown[], catalog: Catalog): Ge
   let opening: { at: number; record: BlackboxRecord | undefined } = { at: branch.length, record: undefined };
 
   for (let to = branch.length, from = to; to > 0; to = from) {
+    for (let chars = 0; from > 0 && to - from < SLICE_ENTRIES && chars < SLICE_CHARS; ) {
+      const { content, output } = objectIn(objectIn(branch[--from]).message);
+      chars += visibleText(content ?? output).length;
+    }
     // Nothing is cut between a call and its result, or within a command's entries.
-    from = Math.max(0, to - SLICE_ENTRIES);
     while (from > 0 && roleAt(from) !== "user" && roleAt(from) !== "assistant") from--;
     const later = opening;
     if (opening.at >= from) {
@@ -114,7 +119,7 @@ function finished(
     time: timeOf(entry),
     kind,
     title: titleOf(draft.title) || "(empty)",
-    sections: excerpts(draft.sections),
+    sections: draft.sections.map(safeSection),
     chars: draft.chars ?? draft.sections.reduce((chars, { text }) => chars + text.length, 0),
     prompt,
     diff: draft.diff,

@@ -1,8 +1,8 @@
 import type { JsonObject } from "../../../util/json.ts";
 import { itemsIn, objectIn } from "../../../util/json.ts";
 import type { Section } from "../record.ts";
-import { excerpts } from "./excerpt.ts";
 import { stringIn } from "./fields.ts";
+import { safeSection } from "./safe-texts.ts";
 
 /** Pi's own diff of an edit, with its line numbers. Without one, the texts that the call swapped. */
 export function diffOf({ details }: JsonObject, args: JsonObject): Section {
@@ -15,10 +15,9 @@ export function diffOf({ details }: JsonObject, args: JsonObject): Section {
   const swaps = [args, ...itemsIn(args.edits).map(objectIn)].map(({ oldText, newText }) =>
     [...signed("-", oldText), ...signed("+", newText)].join("\n"),
   );
-  const section: Section = {
+  return safeSection({
     title: "Diff",
     format: "diff",
     text: stringIn(objectIn(details).diff) || swaps.filter(Boolean).join("\n@@\n"),
-  };
-  return excerpts([section])[0] ?? section;
+  });
 }

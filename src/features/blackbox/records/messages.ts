@@ -3,7 +3,7 @@ import type { Draft, Kind } from "../record.ts";
 import { stringIn, visibleText } from "./fields.ts";
 
 export function proseDraft(kind: Kind, text: string, lead = ""): Draft {
-  const title = kind === "prompt" || kind === "decision" ? text : text.slice(0, 1_000).replace(/^#{1,6} /gm, "");
+  const title = kind === "prompt" || kind === "decision" ? text : text.replace(/^#{1,6} /gm, "");
   return { kind, title: lead + title, sections: [{ title: "", format: "markdown", text }] };
 }
 

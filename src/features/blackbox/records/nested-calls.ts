@@ -1,23 +1,22 @@
 import { nestedCallsIn } from "../../../policy/calls.ts";
-import { LIMITS } from "../../../policy/limits.ts";
 import { type JsonObject, objectIn } from "../../../util/json.ts";
+import { oneLine } from "../../../util/text.ts";
 import type { NestedCall, Section } from "../record.ts";
 import { duration } from "../wording.ts";
-import { titleOf } from "./excerpt.ts";
 import { numberIn, stringIn } from "./fields.ts";
 import { subjectOf, withoutEcho } from "./payloads.ts";
+import { titleOf } from "./safe-texts.ts";
 
 const STATUS_WORDS = new Map(Object.entries({ ok: "completed", error: "failed", cancelled: "cancelled" }));
 
 /** The calls that a tool, such as a codemode script, made in turn. */
 export function nestedCallsOf(result: JsonObject): { calls: NestedCall[]; section: Section } | undefined {
   const { complete } = objectIn(result.nestedCalls);
-  const recorded = nestedCallsIn(result);
-  const stored = recorded.slice(0, LIMITS.nestedCalls);
+  const stored = nestedCallsIn(result);
   if (stored.length === 0) return undefined;
 
   const lines = stored.map(lineOf);
-  if (complete === false || stored.length < recorded.length) lines.push("This list may be incomplete.");
+  if (complete === false) lines.push("This list may be incomplete.");
   return { calls: stored.map(callOf), section: { title: "Calls", format: "calls", text: lines.join("\n") } };
 }
 
@@ -31,7 +30,7 @@ function callOf({ name, status, durationMs }: JsonObject): NestedCall {
 
 function lineOf(stored: JsonObject): string {
   const { tool, status, durationMs } = callOf(stored);
-  const subject = titleOf(`${tool} ${subjectOf(tool, objectIn(stored.arguments))}`);
-  const error = titleOf(withoutEcho(stringIn(stored.error)));
+  const subject = oneLine(`${tool} ${subjectOf(tool, objectIn(stored.arguments), Infinity)}`);
+  const error = oneLine(withoutEcho(stringIn(stored.error)));
   return `${status.padEnd(10)} ${duration(durationMs).padStart(7)}  ${subject}${error && `: ${error}`}`;
 }

@@ -34,10 +34,10 @@ export function shownArguments(tool: string, args: JsonObject): string {
   }
 }
 
-/** A few words on what a call was about. */
-export function subjectOf(tool: string, args: JsonObject): string {
+/** What a call was about: the first `most` of its plain values. */
+export function subjectOf(tool: string, args: JsonObject, most = 4): string {
   if (writesFiles(tool)) return pathIn(args);
-  const values = Object.values(args).flatMap((value) => (Array.isArray(value) ? value.slice(0, 4) : [value]));
+  const values = Object.values(args).flatMap((value) => (Array.isArray(value) ? value.slice(0, most) : [value]));
   const plain = values.filter((value) => typeof value === "string" || typeof value === "number");
-  return plain.slice(0, 4).join(" ");
+  return plain.slice(0, most).join(" ");
 }

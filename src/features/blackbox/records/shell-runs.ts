@@ -20,5 +20,7 @@ export function userShellDraft(message: JsonObject): Draft {
   const exitCode = numberIn(message.exitCode);
   const ended: Status = exitCode ? "failed" : "completed";
   const status = message.cancelled === true ? "cancelled" : ended;
-  return { ...shellDraft(command, stringIn(message.output), `$ ${command}`), status, exitCode };
+  const file = stringIn(message.fullOutputPath);
+  const note = message.truncated === true ? `[Pi kept only the end.${file && ` The whole output: ${file}`}]\n` : "";
+  return { ...shellDraft(command, note + stringIn(message.output), `$ ${command}`), status, exitCode };
 }

@@ -2,12 +2,13 @@ import { valueChars } from "../../../pi/message-size.ts";
 import { nestedCallsIn } from "../../../policy/calls.ts";
 import { RECALL_TOOL, TOOLBOX_TOOL } from "../../../policy/tool.ts";
 import { type JsonObject, objectIn } from "../../../util/json.ts";
+import { oneLine } from "../../../util/text.ts";
 import type { Draft, Section, Status } from "../record.ts";
 import { diffOf } from "./diff.ts";
-import { titleOf } from "./excerpt.ts";
 import { numberIn, stringIn, visibleText } from "./fields.ts";
 import { nestedCallsOf } from "./nested-calls.ts";
 import { pathIn, scriptWritesFiles, shownArguments, subjectOf, withoutEcho, writesFiles } from "./payloads.ts";
+import { titleOf } from "./safe-texts.ts";
 import { shellDraft } from "./shell-runs.ts";
 
 /** `call` is empty for a result whose call is not on the branch. */
@@ -54,7 +55,7 @@ function describe(tool: string, given: unknown, output: string, status: Status, 
     return { ...shellDraft(command, output, command || tool), exitCode: code ? Number(code) : undefined };
   }
 
-  const path = titleOf(pathIn(args)) || undefined;
+  const path = oneLine(pathIn(args)) || undefined;
   const kind = failed ? "error" : "tool";
   const shown = (text: string): Section => ({ title: failed ? "Error" : "Output", format: "output", text });
   if (tool === "edit" || tool === "write") {

@@ -23,7 +23,5 @@ const TEST_WORD = new RegExp(String.raw`test|check|spec|verify|cypress|\bt\b|\\\
 export function runsTests(script: string): boolean {
   if (!TEST_WORD.test(script)) return false;
   const parts = splitHeredocs(script.slice(0, LIMITS.commandChars)).filter(({ isBody }) => !isBody);
-  return parts.some(({ text }) =>
-    simpleCommands(text.slice(0, LIMITS.excerptChars)).some((words) => TEST_COMMAND.test(words.join(" "))),
-  );
+  return parts.some(({ text }) => simpleCommands(text).some((words) => TEST_COMMAND.test(words.join(" "))));
 }
