@@ -15,6 +15,8 @@ interface Setup extends Pick<SandboxOptions, "settings"> {
   readonly tools: number;
   readonly entries?: number;
   readonly compacted?: boolean;
+  /** The lines in each test run's output. */
+  readonly logLines?: number;
 }
 
 /** A sandbox, and the arguments that give its Pi the tools and the session. */
@@ -50,14 +52,18 @@ export async function recorded({ sandbox }: Rig, kind: string, act: () => unknow
   return value;
 }
 
-async function openRig(inputs: Inputs, { product, tools, entries, compacted = false, settings }: Setup): Promise<Rig> {
+async function openRig(
+  inputs: Inputs,
+  { product, tools, entries, compacted = false, logLines, settings }: Setup,
+): Promise<Rig> {
   const sandbox = await Sandbox.open({
     bare: product !== "installed",
     settings,
     model: { contextWindow: 100_000_000 },
     files: { "toolsets.json": JSON.stringify(toolsetsOf(inputs, tools)) },
   });
-  const session = entries && sandbox.write("session.jsonl", sessionFile(sandbox.projectDir, entries, compacted));
+  const session =
+    entries && sandbox.write("session.jsonl", sessionFile(sandbox.projectDir, entries, compacted, logLines));
   const extensions = [...(product === "timed" ? ["stopwatch.ts"] : []), "toolsets.ts"];
   const args = [...extensions.flatMap((file) => ["-e", inside(file)]), ...(session ? ["--session", session] : [])];
   return { sandbox, args };

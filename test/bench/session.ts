@@ -6,14 +6,14 @@ const USAGE = { ...NO_TOKENS, totalTokens: 0, cost: { ...NO_TOKENS, total: 0 } }
 const ASSISTANT = { role: "assistant", api: "openai-completions", provider: "local", model: "recorder", usage: USAGE };
 
 /** A prompt, three calls with their results, and an answer. */
-function exchange(seed: number): object[] {
+function exchange(seed: number, logLines = 10): object[] {
   const text = (value: string): object[] => [{ type: "text", text: value }];
   const lines = (count: number): string => Array.from({ length: count }, (_, at) => phrase(seed + at, 10)).join("\n");
   const path = `src/${phrase(seed, 2, "/")}.ts`;
   const calls = [
     ["read", { path }, lines(20)],
     ["bash", { command: `git log --oneline -- ${path}` }, lines(6)],
-    ["bash", { command: `npm test -- ${path}` }, lines(10)],
+    ["bash", { command: `npm test -- ${path}` }, lines(logLines)],
   ] as const;
   return [
     { role: "user", content: text(phrase(seed, 20)) },
@@ -29,9 +29,9 @@ function exchange(seed: number): object[] {
 }
 
 /** A session file of `count` messages. In a `compacted` one Pi draws and sends only the last exchange. */
-export function sessionFile(cwd: string, count: number, compacted: boolean): string {
+export function sessionFile(cwd: string, count: number, compacted: boolean, logLines?: number): string {
   const messages: object[] = [];
-  while (messages.length < count) messages.push(...exchange(messages.length));
+  while (messages.length < count) messages.push(...exchange(messages.length, logLines));
   const idOf = (index: number): string => index.toString(16).padStart(8, "0");
   const kept = idOf(messages.length - exchange(0).length);
   const entries = [

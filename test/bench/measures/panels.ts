@@ -40,11 +40,36 @@ export async function* list(inputs: Inputs): AsyncIterable<Row> {
 export const picker = (inputs: Inputs): AsyncIterable<Row> =>
   panelRows(inputs, "Picker, 5,000 tools", PANELS.picker, { tools: 5_000 }, ["search-file", "craete-isue"]);
 
-export const blackbox = (inputs: Inputs): AsyncIterable<Row> =>
-  panelRows(inputs, "Blackbox, 50,000 entries", PANELS.blackbox, { tools: 100, entries: 50_000 }, [
-    "deploy zebra",
-    "kind:test cache",
-  ]);
+export async function* blackbox(inputs: Inputs): AsyncIterable<Row> {
+  const queries = ["deploy zebra", "kind:test cache"];
+  yield* panelRows(inputs, "Blackbox, 50,000 entries", PANELS.blackbox, { tools: 100, entries: 50_000 }, queries);
+  // An output of 750 lines has about 50 KB, the most that Pi's own tools return.
+  const large = { tools: 100, entries: 16_000, logLines: 750 };
+  yield* panelRows(inputs, "Blackbox, 2,000 results of 50 KB", PANELS.blackbox, large, queries);
+  const rig = { product: "timed", compacted: true, ...large } as const;
+  const runs = await withRigs(inputs, [rig, { ...rig, entries: large.entries / 10 }], (...rigs) =>
+    alternate(STARTS, ...rigs.map((rig) => () => searchAndRead(rig))),
+  );
+  const both = (kind: "search" | "open"): [number, number] => runs.map((all) => median(all.map((run) => run[kind])));
+  yield scaledRow("  a search of all the text, to its end", ...both("search"));
+  yield scaledRow("  opening a result at its match", ...both("open"), 50);
+}
+
+async function searchAndRead(rig: Rig): Promise<{ search: number; open: number }> {
+  const pi = await startTerminal(rig);
+  pi.submit(PANELS.blackbox.command);
+  await pi.waitFor(/\d records/);
+  const start = performance.now();
+  pi.paste("zebra");
+  await pi.waitFor("No record matches");
+  const search = performance.now() - start;
+  pi.press("ctrl+u");
+  pi.paste("kind:test deploy");
+  await pi.waitFor(/[1-9][\d,]* of [\d,]+ records/);
+  const open = await recorded(rig, "frame", () => pi.press("enter"));
+  await pi.close();
+  return { search, open };
+}
 
 /** Starts the terminal, and waits for the status slot, after which nothing of ours runs unasked. */
 export async function startTerminal({ sandbox, args }: Rig, options: object = {}): Promise<TerminalPi> {
