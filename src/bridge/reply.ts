@@ -14,7 +14,7 @@ type Level = "info" | "warning" | "error";
 export type ReplyTo = (ctx: ExtensionContext, command: string) => Reply;
 
 interface Outlet extends Needs<"store" | "appendEntry"> {
-  readonly withholdStaleAnswer: (ctx: ExtensionContext) => void;
+  readonly withholdStaleAnswer: (ctx: ExtensionContext, isData: boolean) => void;
 }
 
 /** A command's answer, delivered in the way that Pi's current mode allows. */
@@ -65,7 +65,7 @@ export class Reply {
     if (level === "error") process.exitCode = 1;
     if (mode === "print") {
       await writeWhole(level === "error" ? process.stderr : process.stdout, `${text}\n`);
-      return this.#outlet.withholdStaleAnswer(this.#ctx);
+      return this.#outlet.withholdStaleAnswer(this.#ctx, data !== undefined);
     }
     this.#outlet.appendEntry(ownEntry(ENTRY.output, { command: this.#command, level, text, data }));
   }

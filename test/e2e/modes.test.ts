@@ -76,6 +76,18 @@ test("a report on a resumed session is not followed by its old answer, and a new
   );
 });
 
+test("JSON after a prompt is all that stdout holds, and a failure of that prompt is still told", async () => {
+  const sandbox = await createSandbox();
+  const { stdout } = await sandbox.print(["hello", "/tbox context --json"]);
+  expect(JSON.parse(stdout).requests).toBe(1);
+  const resumed = await sandbox.print(["--continue", "/toolbox return all", "again", "/tbox context --json"]);
+  expect(JSON.parse(resumed.stdout.replace("Nothing is on loan.", "")).requests).toBe(2);
+
+  sandbox.model.reply({ status: 400, message: "Out of credit" });
+  const failed = await sandbox.print(["hello", "/tbox context --json"]);
+  expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining("Out of credit") });
+});
+
 test("a report on a session whose last turn failed exits with its own code", async () => {
   const sandbox = await createSandbox();
   const outOfCredit = { status: 400, message: "Out of credit" };
