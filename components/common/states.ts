@@ -30,8 +30,15 @@ export function marked({ glyph, tone }: StateLook, name: string): Line {
   return [toned(tone, glyph), ` ${name}`];
 }
 
-export function toolsetLook({ state, partial }: { state: ToolsetState | "mixed"; partial?: boolean }): StateLook {
-  if (state === "off" && !partial) return OFF;
-  if (state === "auto") return ON_DEMAND;
+interface ToolsetStanding {
+  readonly state: ToolsetState | "mixed";
+  readonly effective?: ToolsetState | "mixed";
+  readonly partial?: boolean;
+}
+
+export function toolsetLook({ state, effective = state, partial }: ToolsetStanding): StateLook {
+  if (effective === "auto") return ON_DEMAND;
+  // A toolset that is off is partial while its stand-ins for built-ins stay on.
+  if (effective === "off" && !(state === "off" && partial)) return OFF;
   return partial || state === "mixed" ? { glyph: "◐", word: "partly on", tone: "warning" } : ON;
 }

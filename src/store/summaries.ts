@@ -8,6 +8,7 @@ import type { Tier } from "../policy/tiers.ts";
 import { ruleReader, stateSetBy } from "../policy/tool-rules.ts";
 import type { Toolset, ToolsetState } from "../policy/toolset.ts";
 import { by } from "../util/lists.ts";
+import { stateOf } from "./changes.ts";
 import type { Snapshot } from "./snapshot.ts";
 
 // `--json` prints these, so their fields are a promise.
@@ -26,6 +27,8 @@ export interface ToolsetSummary {
   readonly label: string;
   readonly kind: string;
   readonly state: ToolsetState;
+  /** What its tools come to: `state`, unless rules or a read-only profile leave none of them so. */
+  readonly effective: ToolsetState;
   readonly decidedBy: Tier;
   /** On, but some of its tools are off or kept out. Or off, but for those that stand in for a built-in. */
   readonly partial: boolean;
@@ -76,6 +79,7 @@ export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetS
     label,
     kind,
     state,
+    effective: partial ? effectiveState(state, tools) : state,
     decidedBy: tier,
     partial,
     excluded,
@@ -85,6 +89,12 @@ export function summarizeToolset(snapshot: Snapshot, toolset: Toolset): ToolsetS
     scriptOnly,
     ...serversOf(snapshot, toolset),
   };
+}
+
+function effectiveState(state: ToolsetState, tools: readonly ToolSummary[]): ToolsetState {
+  const states = new Set(tools.map((tool) => stateOf(tool.state)));
+  if (state === "off" || states.has("on")) return state;
+  return states.has("auto") ? "auto" : "off";
 }
 
 function serversOf(policy: Policy, toolset: Toolset): Pick<ToolsetSummary, "servers"> {

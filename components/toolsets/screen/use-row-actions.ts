@@ -24,7 +24,7 @@ export function useRowActions(
     onRow(({ section, tool, open }) => {
       const from = (now: ToolsetState): ToolsetState => (now === state ? "on" : state);
       if (tool) return intents.setTool(tool.name, from(stateOf(tool.state)));
-      if (section.toolset) return intents.setToolset(section.name, from(section.toolset.state));
+      if (section.toolset) return intents.setToolset(section.name, from(section.toolset.effective));
       if (section.server) return intents.setTool(section.name, from(section.server.state));
       setOpen(section, state === "auto" || !open);
       return undefined;
