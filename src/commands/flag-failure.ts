@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { ReplyTo } from "../bridge/reply.ts";
+import type { Reply, ReplyTo } from "../bridge/reply.ts";
 import type { Hooks } from "../pi/hooks.ts";
+import { noteTold } from "../pi/notices.ts";
 import { writeWhole } from "../pi/workarounds/stdout.ts";
 import { messageOf } from "../util/refusal.ts";
 import { safeText } from "../util/text.ts";
@@ -9,6 +10,7 @@ import { safeText } from "../util/text.ts";
 export function flagFailure(
   flag: string,
   replyTo: ReplyTo,
+  meanwhile = "The flag was not applied.",
 ): { hooks: Hooks; report: (ctx: ExtensionContext, command: string, error: unknown) => Promise<void> } {
   let isFatal = false;
   return {
@@ -20,9 +22,14 @@ export function flagFailure(
     async report(ctx, command, error) {
       const message = `--${flag}: ${messageOf(error)}`;
       isFatal = ctx.mode === "print" || ctx.mode === "json";
-      // JSON mode streams no entry before its first prompt, so this would otherwise fail without a word.
-      if (ctx.mode === "json") await writeWhole(process.stderr, `${safeText(message)}\n`);
-      await replyTo(ctx, command).fail(isFatal ? message : `${message}\nThe flag was not applied.`);
+      noteTold(messageOf(error));
+      await failAloud(ctx, replyTo(ctx, command), isFatal ? message : `${message}\n${meanwhile}`);
     },
   };
+}
+
+/** JSON mode may stream no entry before its first prompt, so a run would otherwise fail without a word. */
+export async function failAloud(ctx: ExtensionContext, reply: Reply, message: string): Promise<void> {
+  if (ctx.mode === "json") await writeWhole(process.stderr, `${safeText(message)}\n`);
+  await reply.fail(message);
 }

@@ -1,4 +1,4 @@
-import { readProfiles, startingEntries } from "../config/profiles.ts";
+import { startingEntries } from "../config/starting-profile.ts";
 import type { Receipt } from "../pi/commit.ts";
 import type { Needs } from "../pi/session.ts";
 import { planRestore } from "../policy/plans/focus.ts";
@@ -9,7 +9,7 @@ import type { Invocation } from "./command.ts";
 /** Goes back to what a new session would start with. */
 export function restoreDefaults(session: Needs<"commit" | "rereadSettings">, { ctx, line }: Invocation): Receipt {
   const snapshot = session.rereadSettings();
-  const plan = planRestore(snapshot, startingEntries(readProfiles(snapshot.options), ctx.model));
+  const plan = planRestore(snapshot, startingEntries(snapshot.options, ctx.model));
   return session.commit(plan, { command: line, rereadPins: true });
 }
 

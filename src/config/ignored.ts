@@ -69,7 +69,7 @@ function misfitsIn(schema: TObject, files: ConfigFiles, scope: Scope): Ignored[]
 function misplaced(settings: JsonObject, scope: Scope, own: readonly string[]): Ignored[] {
   const places = [...ROOTS.map((key) => [key]), ...own.map((key) => ["tbox", key]), ["piToolMasking", "childPolicy"]];
   return Object.keys(settings).flatMap((key) => {
-    const meant = places.find((place) => place.join(".").toLowerCase() === key.toLowerCase());
+    const meant = places.find((place) => place.join(".").toLowerCase() === key.trim().toLowerCase());
     if (!meant || ROOTS.includes(key)) return [];
     return { scope, path: [key], why: `is ignored. Write it as "${meant.join('": { "')}": …${meant[1] ? " }" : ""}.` };
   });

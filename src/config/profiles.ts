@@ -2,14 +2,12 @@ import { Type } from "typebox";
 import type { Entry, EntryData } from "../policy/entries.ts";
 import { ENTRY, ownEntry, PROFILE } from "../policy/entries.ts";
 import type { Scope } from "../policy/pins.ts";
-import { SCOPES } from "../policy/pins.ts";
 import type { Profile } from "../policy/profile.ts";
+import { loosens, tightened } from "../policy/read-only.ts";
 import type { JsonObject } from "../util/json.ts";
-import { isObject, objectIn } from "../util/json.ts";
-import { matchesPattern } from "../util/pattern.ts";
+import { isObject, objectIn, stringsIn } from "../util/json.ts";
 import type { Misfit } from "../util/shape.ts";
 import { fieldsOf } from "../util/shape.ts";
-import { listed, quoted } from "../util/text.ts";
 import type { Ignored, Options } from "./setting.ts";
 import { ignoredMisfit, setting } from "./setting.ts";
 
@@ -27,55 +25,47 @@ export interface StoredProfile {
   /** Undefined if anything in it is wrong: half of a review would be worse than none. */
   readonly definition: Profile | undefined;
   readonly faults: readonly Ignored[];
+  /** These two say what it asks for, even if it is refused. */
+  readonly isReadOnly: boolean;
+  readonly models: readonly string[];
+  /** It is a project's, and has the name of a read-only profile of the user's, whose limits it keeps. */
+  readonly isBound?: true;
 }
 
 export interface Profiles {
   /** A project's first, then the user's, then the built-in ones, each in the order written. */
   readonly all: readonly StoredProfile[];
-  /** What `tbox.profile` names, and in which file. */
-  readonly byDefault: { readonly name: string; readonly scope: Scope } | undefined;
+  /** The same, as if there were no project. */
+  readonly own: readonly StoredProfile[];
 }
 
 const HOLDER = Type.Record(Type.String(), Type.Unknown(), {
   description: 'an object, { "<name>": { "toolsets": … } }',
 });
 export const PROFILES = setting("profiles", HOLDER, {
-  overruled: (options) => SCOPES.flatMap((scope) => storedIn(options, scope).flatMap(({ faults }) => faults)),
-});
-export const DEFAULT_PROFILE = setting("profile", Type.String({ description: "the name of a profile" }), {
-  overruled: unknownDefault,
+  overruled: (options) => [...storedIn(options, "global"), ...projectProfiles(options)].flatMap(({ faults }) => faults),
 });
 
 export function readProfiles(options: Options): Profiles {
-  const builtIn = Object.entries(BUILT_IN).map(
-    ([name, definition]): StoredProfile => ({ name, source: "built-in", definition, faults: [] }),
+  const own = ownProfiles(options);
+  const shadowing = projectProfiles(options).filter(
+    ({ name, definition }) => definition || !findProfile(own, name)?.isReadOnly,
   );
-  const stored = [...storedIn(options, "project"), ...storedIn(options, "global"), ...builtIn];
-  const all = [...Map.groupBy(stored, ({ name }) => plainName(name)).values()].flatMap(([first]) => first ?? []);
-  const [byDefault] = SCOPES.toReversed().flatMap((scope) => {
-    const name = DEFAULT_PROFILE.read(options, scope).value?.trim();
-    return name ? { name, scope } : [];
-  });
-  return { all, byDefault };
+  return { all: firstOfEachName([...shadowing, ...own]), own };
 }
 
-export function findProfile({ all }: Profiles, name: string): StoredProfile | undefined {
-  return all.find((profile) => plainName(profile.name) === plainName(name));
+export function findProfile(profiles: readonly StoredProfile[], name: string): StoredProfile | undefined {
+  return profiles.find((profile) => plainName(profile.name) === plainName(name));
+}
+
+/** Whether `next` may take the place of `held` unasked. Only the user's own file may add exceptions to read-only. */
+export function mayReplace(held: Profile | undefined, next: StoredProfile): boolean {
+  return !loosens(held, next.definition) || (next.source === "global" && next.isReadOnly);
 }
 
 /** Names that differ in letter case or stray spaces are one name. */
 export function plainName(name: string): string {
   return name.trim().normalize().toLowerCase();
-}
-
-/** The first profile whose `models` has a pattern for this one. */
-export function profileFor(
-  { all }: Profiles,
-  model: { provider: string; id: string } | undefined,
-): StoredProfile | undefined {
-  const fits = (pattern: string): boolean =>
-    matchesPattern(plainName(pattern), plainName(`${model?.provider}/${model?.id}`));
-  return model && all.find(({ definition }) => definition?.models?.some(fits));
 }
 
 /** None for a profile that is missing or refused. */
@@ -88,10 +78,58 @@ export function entering(
     : [];
 }
 
-/** What a new session on this model starts with. */
-export function startingEntries(profiles: Profiles, model: Parameters<typeof profileFor>[1]): Entry[] {
-  const byDefault = profiles.byDefault && findProfile(profiles, profiles.byDefault.name);
-  return [...entering(byDefault, "default"), ...entering(profileFor(profiles, model), "model")];
+function ownProfiles(options: Options): StoredProfile[] {
+  const builtIn = Object.entries(BUILT_IN).map(
+    ([name, definition]): StoredProfile => ({
+      name,
+      source: "built-in",
+      definition,
+      faults: [],
+      ...askedBy(definition),
+    }),
+  );
+  return firstOfEachName([...storedIn(options, "global"), ...builtIn]);
+}
+
+function firstOfEachName(profiles: readonly StoredProfile[]): StoredProfile[] {
+  return [...Map.groupBy(profiles, ({ name }) => plainName(name)).values()].flatMap(([first]) => first ?? []);
+}
+
+function projectProfiles(options: Options): StoredProfile[] {
+  const own = ownProfiles(options);
+  return storedIn(options, "project").map((profile) => {
+    const users = findProfile(own, profile.name);
+    return users?.isReadOnly ? boundBy(users, profile) : profile;
+  });
+}
+
+/** What is left of a project's profile that has the name of a read-only one of the user's. */
+function boundBy(users: StoredProfile, projects: StoredProfile): StoredProfile {
+  if (!users.definition || !projects.definition) return { ...projects, definition: undefined };
+  const isLooser = loosens(users.definition, projects.definition);
+  const terms = isLooser ? tightened(users.definition, projects.definition) : projects.definition;
+  const models = [...new Set([...users.models, ...projects.models])];
+  const fault: Ignored = {
+    scope: "project",
+    path: ["tbox", "profiles", projects.name],
+    why: `can only switch more off, as your own ${users.name} is read-only. Rename it to use the rest.`,
+  };
+  return {
+    name: users.name,
+    source: "project",
+    definition: models.length > 0 ? { ...terms, models } : terms,
+    faults: isLooser ? [fault] : [],
+    isReadOnly: true,
+    models,
+    isBound: true,
+  };
+}
+
+/** Read loosely, as the slip that has a profile refused may be in these very keys. */
+function askedBy(written: JsonObject): Pick<StoredProfile, "isReadOnly" | "models"> {
+  const under = (key: RegExp): unknown[] =>
+    Object.keys(written).flatMap((name) => (key.test(name) ? written[name] : []));
+  return { isReadOnly: under(/read.?only/i).some(Boolean), models: stringsIn(under(/model/i)) };
 }
 
 function storedIn(options: Options, scope: Scope): StoredProfile[] {
@@ -118,7 +156,8 @@ function storedIn(options: Options, scope: Scope): StoredProfile[] {
         path,
         why: "is refused: a name in it has a character in another encoding. Save the file as UTF-8.",
       });
-    return { name: name.trim(), source: scope, definition: faults.length === 0 ? definition : undefined, faults };
+    const usable = faults.length === 0 ? definition : undefined;
+    return { name: name.trim(), source: scope, definition: usable, faults, ...askedBy(objectIn(value)) };
   });
 }
 
@@ -133,12 +172,4 @@ function tidied(profile: JsonObject): JsonObject {
         )
       : states;
   return { ...profile, toolsets: tidy(profile.toolsets), tools: tidy(profile.tools) };
-}
-
-function unknownDefault(options: Options): Ignored[] {
-  const profiles = readProfiles(options);
-  const { name = "off", scope = "global" } = profiles.byDefault ?? {};
-  if (plainName(name) === "off" || findProfile(profiles, name)) return [];
-  const why = `is ignored: there is no profile ${quoted(name)}. Name one of: ${listed(profiles.all.map((each) => each.name))}.`;
-  return [{ scope, path: ["tbox", "profile"], why }];
 }

@@ -4,10 +4,14 @@ import { type JsonObject, objectIn } from "../util/json.ts";
 import { fieldsOf, type Misfit, type Shaped } from "../util/shape.ts";
 
 /** The `tbox` object of each settings file. An untrusted project's is empty. */
-export type Options = Readonly<Record<Scope, JsonObject>>;
+export interface Options extends Readonly<Record<Scope, JsonObject>> {
+  /** Why the user's default profile is unknown, if their file may name one that cannot be read. */
+  readonly doubt?: string;
+}
 
-export function optionsOf({ global, project }: Readonly<Record<Scope, JsonObject>>): Options {
-  return { global: objectIn(global.tbox), project: objectIn(project.tbox) };
+/** `settings` holds the whole files. */
+export function optionsOf(settings: Options): Options {
+  return { global: objectIn(settings.global.tbox), project: objectIn(settings.project.tbox), doubt: settings.doubt };
 }
 
 /** A value that we cannot use. `why` completes "<key> in <file> …". */

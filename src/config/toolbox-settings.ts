@@ -47,6 +47,11 @@ export function toolboxSettings({
   };
 }
 
+/** The patterns that a read-only profile lets through. A project's are not among them, or it could list every tool. */
+export function usersReadOnly(options: Options): readonly string[] {
+  return readScope(options, "global").readOnly;
+}
+
 export function isReadOnly({ readOnly }: ToolboxSettings, tool: Tool): boolean {
   return isLowRisk(readOnly, tool);
 }

@@ -1,15 +1,19 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { doubtAboutDefault } from "../config/doubt.ts";
 import { ignoredForDistrust, ignoredServers, ignoredSettings } from "../config/ignored.ts";
 import { processMemory } from "../config/process-memory.ts";
 import type { DeclaredSetting } from "../config/setting.ts";
 import { optionsOf } from "../config/setting.ts";
 import { type ConfigFiles, configPath, pinsOf, readConfig, readUntrusted } from "../config/settings.ts";
-import { toolboxSettings } from "../config/toolbox-settings.ts";
+import { readDefault } from "../config/starting-profile.ts";
+import { usersReadOnly } from "../config/toolbox-settings.ts";
 import type { ConfiguredServer } from "../policy/catalog.ts";
 import { emptyLedger, extendLedger } from "../policy/ledger.ts";
 import { type Pins, type PinTier, pinsIn } from "../policy/pins.ts";
 import { PROFILE_FLAG } from "../policy/profile.ts";
 import { type Policy, resolve } from "../policy/resolve.ts";
+import type { JsonObject } from "../util/json.ts";
+import { objectIn } from "../util/json.ts";
 import { createBranchReader } from "./branch-reader.ts";
 import type { CatalogReader } from "./catalog-reader.ts";
 import { claimOrDefer } from "./masking/child-policy.ts";
@@ -19,6 +23,7 @@ import { readConfiguredServers } from "./mcp-servers.ts";
 export interface Settings extends ConfigFiles {
   readonly ignored: readonly string[];
   readonly untrustedPins: PinTier;
+  readonly doubt: string | undefined;
 }
 
 /** Gathers one session's tools, branch and settings into the policy. Cheap while nothing has changed. */
@@ -55,7 +60,7 @@ export class PolicyReader {
     this.#catalogs = catalogs;
     this.#declared = declared;
     this.#settings = this.#readSettings();
-    const parentPid = claimOrDefer([this.#settings.project, this.#settings.global], isNested);
+    const parentPid = claimOrDefer(childPolicyFiles(this.#settings), isNested);
     this.#isSubagent = parentPid !== undefined;
     this.parentPid = pi.getFlag(PROFILE_FLAG) === undefined ? parentPid : undefined;
     this.#pins = this.#pinsInForce();
@@ -111,14 +116,24 @@ export class PolicyReader {
   #readSettings(): Settings {
     const { ctx } = this;
     // A slip of the editor must not switch on all that the file keeps off, in this session or the next.
-    const files = readConfig(ctx, "settings.json", processMemory("last-readable-settings"));
+    const lastReadable = processMemory<JsonObject>("last-readable-settings");
+    const files = readConfig(ctx, "settings.json", lastReadable);
     const untrusted = readUntrusted(ctx);
     const ignored = [...ignoredSettings(ctx, files, this.#declared), ...ignoredForDistrust(ctx, untrusted)];
-    return { ...files, ignored, untrustedPins: pinsIn(untrusted, configPath(ctx, "project")) };
+    const doubt = doubtAboutDefault(ctx, files, ignored, lastReadable.has(configPath(ctx, "global")));
+    return { ...files, ignored, doubt, untrustedPins: pinsIn(untrusted, configPath(ctx, "project")) };
   }
 
   #pinsInForce(): Pins {
-    this.#lowRisk = toolboxSettings({ options: optionsOf(this.#settings), problems: this.#settings.problems }).readOnly;
+    this.#lowRisk = usersReadOnly(optionsOf(this.#settings));
     return pinsOf(this.ctx, this.#isSubagent ? { global: {}, project: {} } : this.#settings);
   }
+}
+
+/** Strongest first. A project cannot take subagents out from under the user's read-only default. */
+function childPolicyFiles(settings: Settings): JsonObject[] {
+  const { global, project } = settings;
+  const governsChildren = objectIn(global.piToolMasking).childPolicy === "settings";
+  const isBinding = governsChildren && readDefault({ ...optionsOf(settings), project: {} }).profile?.isReadOnly;
+  return isBinding ? [global] : [project, global];
 }

@@ -27,7 +27,7 @@ export interface PolicyInput {
   readonly catalog: Catalog;
   readonly ledger: Ledger;
   readonly pins: Pins;
-  /** Patterns of the tools that the settings count as read-only. */
+  /** Patterns of the tools that the user's own settings count as read-only. */
   readonly lowRisk?: readonly string[];
 }
 
@@ -74,7 +74,7 @@ export function resolve({ catalog, ledger, pins, lowRisk }: PolicyInput): Policy
   const isBarred = (tool: Tool): boolean =>
     profile.readOnly === true &&
     !isLowRisk(lowRisk, tool) &&
-    !exceptionFor(tool.name) &&
+    !exceptionFor(tool.name)?.enabled &&
     !(isBuiltIn(tool) && SCRIPT_ROUTES.includes(tool.name));
 
   const resourceStates = new Set(catalog.resourceServers.map((server) => serverState({ decisions }, server) ?? "on"));

@@ -1,106 +1,173 @@
+// The profiles that nobody switches to by hand: the flag's, the default one, and a model's.
+
 import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { ReplyTo } from "../../bridge/reply.ts";
-import { flagFailure } from "../../commands/flag-failure.ts";
-import { entering, findProfile, plainName, profileFor, readProfiles, startingEntries } from "../../config/profiles.ts";
+import { entering, findProfile, mayReplace, readProfiles } from "../../config/profiles.ts";
+import { fitsModel, isStandIn, profileFor, readDefault, startingEntries } from "../../config/starting-profile.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import type { Hooks } from "../../pi/hooks.ts";
-import { warn } from "../../pi/notices.ts";
+import { warn, warnAfterTree } from "../../pi/notices.ts";
 import type { Entry } from "../../policy/entries.ts";
 import { ENTRY, ownEntry, SESSION_START } from "../../policy/entries.ts";
+import type { Ledger } from "../../policy/ledger.ts";
 import { echoEntries } from "../../policy/plans/echoes.ts";
-import { PROFILE_FLAG } from "../../policy/profile.ts";
+import { loosens } from "../../policy/read-only.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { safeText } from "../../util/text.ts";
+import type { Arrival } from "./arrival.ts";
+import { arrivalByStart, arrivalByTree, describeLeftBehind, noteDeparture } from "./arrival.ts";
+import { profileFlag } from "./flag.ts";
 import type { Uses } from "./needs.ts";
-import { describeIdle, describeSwitch, switchTo, usableProfile } from "./switch.ts";
+import { describeStandIn, standInGate } from "./stand-in.ts";
+import { describeSwitch } from "./switch.ts";
 
-/** The profiles that nobody switches to by hand: the flag's, the default one, and a model's. */
+const REPORT = "/tbox profile";
+
 export function automaticProfiles(session: Uses, replyTo: ReplyTo): Hooks {
-  const failure = flagFailure(PROFILE_FLAG, replyTo);
-  let isFlagDue = false;
-  let isUnchecked = false;
-
-  const commit = (entries: readonly Entry[], command: string): Receipt | undefined => {
-    const snapshot = session.store.getState();
-    if (snapshot.parentPid || entries.length + echoEntries(snapshot).length === 0) return undefined;
-    return session.commit({ entries }, { command });
+  const flag = profileFlag(session, replyTo);
+  const gate = standInGate(session, replyTo);
+  let start: Arrival | undefined;
+  let dismiss: (() => void) | undefined;
+  const dismissWarning = (): void => {
+    dismiss?.();
+    dismiss = undefined;
   };
 
-  const applyFlag = async (word: string, ctx: ExtensionContext): Promise<void> => {
-    const command = `pi --${PROFILE_FLAG} ${word}`;
-    try {
-      const profile = plainName(word) === "off" ? undefined : usableProfile(session.rescan(), ctx, word);
-      switchTo(session, profile, command);
-      isUnchecked = true;
-    } catch (error) {
-      await failure.report(ctx, command, error);
-    }
+  /** Enters the profile that is due, and gives what the user has to be told. */
+  const settle = async (arrival: Arrival, ctx: ExtensionContext): Promise<string[]> => {
+    if (session.refresh().parentPid) return [];
+    const edit = followEdit(session);
+    if (flag.isDue(arrival)) return flag.apply(arrival, ctx);
+    const entered = enterDue(session, arrival, ctx);
+    return [...edit, ...entered, ...describeLeftBehind(arrival, session.store.getState().ledger)];
   };
 
   return {
-    flags: { [PROFILE_FLAG]: "Start in a tbox profile" },
-    ...failure.hooks,
-    // A mistyped name must not leave its tools on without a word. By a run's start, Pi has waited for its servers.
-    onRun(event, ctx) {
-      const idle = isUnchecked ? describeIdle(session.refresh()) : [];
-      isUnchecked = false;
-      warn(
-        ctx,
-        idle.map((line) => `--${PROFILE_FLAG}: ${line}`),
-        "/tbox profile",
-      );
-      return failure.hooks.onRun?.(event, ctx);
-    },
+    flags: flag.hooks.flags,
     onStart({ reason }) {
-      // A reload, a fork or a resume from inside Pi must not bring back a profile that the user left.
-      isFlagDue = reason === "startup" || reason === "new";
-    },
-    // The session keeps a copy of its profile, so that one which is removed or broken meanwhile still holds.
-    onRestore() {
-      const { ledger, options } = session.refresh();
-      const stored = ledger.profile && findProfile(readProfiles(options), ledger.profile.name);
-      const isEdited = JSON.stringify(stored?.definition) !== JSON.stringify(ledger.profile?.definition);
-      commit(isEdited ? entering(stored, "edit") : [], `The settings of the profile ${ledger.profile?.name}`);
+      start = arrivalByStart(reason);
     },
     async onReady(_event, ctx) {
-      const word = session.flag(PROFILE_FLAG);
-      if (isFlagDue && typeof word === "string") {
-        isFlagDue = false;
-        return applyFlag(word, ctx);
-      }
-      const snapshot = session.store.getState();
-      if (snapshot.ledger.isProfileChosen || snapshot.ledger.focus) return;
-      const profiles = readProfiles(snapshot.options);
-      const isNew =
-        !snapshot.ledger.profile && profiles.byDefault && !ctx.sessionManager.getBranch().some(isTalkOrChoice);
-      commit(isNew ? startingEntries(profiles, ctx.model) : followingModel(snapshot, ctx), SESSION_START);
+      const arrival = start;
+      start = undefined;
+      if (arrival) warn(ctx, await settle(arrival, ctx), REPORT);
+    },
+    async onRestore(event, ctx) {
+      const arrival = arrivalByTree(event, ctx);
+      if (!arrival) return;
+      dismissWarning();
+      dismiss = warnAfterTree(ctx, await settle(arrival, ctx), REPORT);
+    },
+    onCommit() {
+      dismissWarning();
+      return "";
     },
     onModel(_event, ctx) {
-      const snapshot = session.rereadSettings();
-      const { focus, profile } = snapshot.ledger;
-      const say = (...lines: string[]): void => ctx.ui.notify(safeText(lines.filter(Boolean).join("\n")), "info");
-      if (focus) return;
-      if (profile?.cause === "user") {
-        const { name = profile.name } = profileFor(readProfiles(snapshot.options), ctx.model) ?? {};
-        if (name !== profile.name)
-          say(`${profile.name} stays on, as you chose it. /tbox profile ${name} switches to this model's.`);
-        return;
-      }
-      const entries = followingModel(snapshot, ctx);
-      const receipt = entries.length > 0 && commit(entries, `A switch to ${ctx.model?.provider}/${ctx.model?.id}`);
-      if (receipt) say(...describeSwitch(receipt));
+      const lines = followModel(session, ctx).filter(Boolean);
+      if (lines.length > 0) ctx.ui.notify(safeText(lines.join("\n")), "info");
     },
+    onInput: async (event, ctx) => (await flag.hooks.onInput?.(event, ctx)) ?? gate.onInput?.(event, ctx),
     // A toolset may be declared at any time.
-    onPrompt: () => void commit([], "A toolset that came after the profile"),
+    onPrompt: () => void commit(session, [], "A toolset that came after the profile"),
+    async onRun(event, ctx) {
+      dismissWarning();
+      await Promise.all([flag.hooks.onRun?.(event, ctx), gate.onRun?.(event, ctx)]);
+    },
+    onShutdown: () => noteDeparture(session.store.getState().ledger),
   };
 }
 
-function isTalkOrChoice(entry: SessionEntry): boolean {
-  return entry.type === "message" || (entry.type === "custom" && entry.customType === ENTRY.change);
+function commit(session: Uses, entries: readonly Entry[], command: string): Receipt | undefined {
+  const snapshot = session.store.getState();
+  if (snapshot.parentPid || entries.length + echoEntries(snapshot).length === 0) return undefined;
+  return session.commit({ entries }, { command });
 }
 
-function followingModel({ ledger: { profile }, options }: Snapshot, { model }: ExtensionContext): Entry[] {
-  const wanted = profileFor(readProfiles(options), model);
-  if (wanted) return wanted.name === profile?.name ? [] : entering(wanted, "model");
-  return profile?.cause === "model" ? [ownEntry(ENTRY.profile, { cause: "model" })] : [];
+/** The session keeps a copy of its profile, so that one which is removed, broken or loosened meanwhile still holds. */
+function followEdit(session: Uses): string[] {
+  const { ledger, options } = session.store.getState();
+  const held = ledger.profile;
+  const stored = held && !isStandIn(held) ? findProfile(readProfiles(options).all, held.name) : undefined;
+  const isEdited = stored?.definition && JSON.stringify(stored.definition) !== JSON.stringify(held?.definition);
+  if (isEdited && !mayReplace(held?.definition, stored)) {
+    return [
+      `The profile ${stored.name} now allows more than the read-only copy that this session keeps. ` +
+        `/tbox profile ${stored.name} applies it.`,
+    ];
+  }
+  commit(session, isEdited ? entering(stored, "edit") : [], `The settings of the profile ${held?.name}`);
+  return [];
+}
+
+/** The default profile where the session has yet to get it, and otherwise the model's. */
+function enterDue(session: Uses, arrival: Arrival, ctx: ExtensionContext): string[] {
+  const before = session.store.getState();
+  const { profile, isProfileChosen } = before.ledger;
+  if (isProfileChosen) return [];
+  const byDefault = readDefault(before.options).profile;
+  let entries: Entry[];
+  if (profile?.cause === "default" && isStandIn(profile) && !isStandIn(byDefault)) {
+    entries = [ownEntry(ENTRY.profile, { cause: "default" }), ...startingEntries(before.options, ctx.model)];
+  } else if (!profile && byDefault && lacksDefault(arrival, ctx)) {
+    entries = startingEntries(before.options, ctx.model);
+  } else {
+    entries = modelChange(before, ctx).entries;
+  }
+  const receipt = commit(session, entries, SESSION_START);
+
+  const after = session.store.getState();
+  const isLoosened = loosens(profile?.definition, after.ledger.profile?.definition);
+  const lines = [
+    ...(receipt && isLoosened ? describeSwitch(receipt) : []),
+    ...describeStandIn(after, ctx),
+    modelChange(after, ctx).note,
+  ];
+  return lines.filter(Boolean);
+}
+
+/** An extension may fill a new session before we start, so a fork or `/tree` can also go back to before our entry. */
+function lacksDefault({ reason, left }: Arrival, ctx: ExtensionContext): boolean {
+  if (reason === "new") return true;
+  if ((reason === "tree" || reason === "fork") && defaultUnder(left)?.definition.readOnly) return true;
+  return !ctx.sessionManager.getBranch().some(isAnswerOrChoice);
+}
+
+function isAnswerOrChoice(entry: SessionEntry): boolean {
+  if (entry.type === "message") return entry.message.role === "assistant";
+  return entry.type === "custom" && entry.customType === ENTRY.change;
+}
+
+function defaultUnder(profile: Ledger["profile"]): Ledger["profile"] {
+  return [profile, profile?.earlier.profile].find((layer) => layer?.cause === "default");
+}
+
+function followModel(session: Uses, ctx: ExtensionContext): string[] {
+  const snapshot = session.rereadSettings();
+  const { focus, profile } = snapshot.ledger;
+  if (snapshot.parentPid) return [];
+  if (profile?.cause === "user") {
+    const wanted = profileFor(snapshot.options, ctx.model).profile;
+    if (focus || !wanted || isStandIn(wanted) || wanted.name === profile.name) return [];
+    return [`${profile.name} stays on, as you chose it. /tbox profile ${wanted.name} switches to this model's.`];
+  }
+  const { entries, note } = modelChange(snapshot, ctx);
+  const receipt = entries.length > 0 && commit(session, entries, `A switch to ${ctx.model?.provider}/${ctx.model?.id}`);
+  return receipt ? [...describeSwitch(receipt), ...describeStandIn(receipt.after, ctx), note] : [note];
+}
+
+function modelChange({ ledger, options }: Snapshot, { model }: ExtensionContext): { entries: Entry[]; note: string } {
+  const { profile, focus } = ledger;
+  const below = defaultUnder(profile);
+  if (isStandIn(below)) return { entries: [], note: "" };
+  // The session's copy still counts while it names this model, whatever has become of the settings.
+  const isStillDue =
+    profile?.cause === "model" && profile.definition.readOnly === true && fitsModel(profile.definition.models, model);
+  const held = [below ?? [], isStillDue ? profile : []].flat();
+  const { profile: wanted, note } = profileFor(options, model, held);
+  // Focus locks the profile, but a lock must not keep the model from becoming read-only.
+  const isLocked = focus !== undefined && !wanted?.isReadOnly;
+  if (isLocked || wanted?.name === profile?.name) return { entries: [], note };
+  if (wanted) return { entries: entering(wanted, "model"), note };
+  const isOver = profile?.cause === "model" && !isStillDue;
+  return { entries: isOver ? [ownEntry(ENTRY.profile, { cause: "model" })] : [], note };
 }

@@ -3,16 +3,9 @@ import type { Flag, Invocation } from "../../commands/command.ts";
 import { trustNote } from "../../commands/trust-note.ts";
 import { describeIgnored } from "../../config/ignored.ts";
 import type { StoredProfile } from "../../config/profiles.ts";
-import {
-  DEFAULT_PROFILE,
-  entering,
-  findProfile,
-  PROFILES,
-  plainName,
-  RESERVED_NAMES,
-  readProfiles,
-} from "../../config/profiles.ts";
+import { entering, findProfile, PROFILES, plainName, RESERVED_NAMES, readProfiles } from "../../config/profiles.ts";
 import { configPath } from "../../config/settings.ts";
+import { DEFAULT_PROFILE, defaultName, isStandIn, readDefault } from "../../config/starting-profile.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import type { Scope } from "../../policy/pins.ts";
 import { SCOPES } from "../../policy/pins.ts";
@@ -43,7 +36,7 @@ export async function save(session: Uses, invocation: Invocation, typed: string)
   }
   await session.awaitServers(ctx);
   const captured = captureProfile(session.refresh());
-  const shadowed = findProfile(readProfiles(session.rereadSettings().options), name);
+  const shadowed = findProfile(readProfiles(session.rereadSettings().options).all, name);
   let replaced = false;
   await editProfiles(session, ctx, scope, (profiles) => {
     const key = keyOf(profiles, name);
@@ -52,12 +45,12 @@ export async function save(session: Uses, invocation: Invocation, typed: string)
     return { ...profiles, [key ?? name]: { ...objectIn(profiles[key ?? ""]), ...captured } };
   });
   const snapshot = session.store.getState();
-  const saved = findProfile(readProfiles(snapshot.options), name);
+  const saved = findProfile(readProfiles(snapshot.options).all, name);
   const isInForce = saved?.source === scope;
   // What was on top of the profile is part of it now.
   if (isInForce && !snapshot.ledger.focus && snapshot.ledger.profile?.name === saved.name)
     session.commit({ entries: entering(saved, "edit") }, { command: invocation.line });
-  const asDefault = has(DEFAULT_FLAG) && isInForce ? await saveDefault(session, ctx, saved) : "";
+  const asDefault = has(DEFAULT_FLAG) && isInForce ? await saveDefault(session, ctx, saved, scope) : "";
   const counts = [
     plural(Object.keys(captured.toolsets ?? {}).length, "toolset"),
     plural(Object.keys(captured.tools ?? {}).length, "tool rule"),
@@ -66,10 +59,10 @@ export async function save(session: Uses, invocation: Invocation, typed: string)
     `${replaced ? "Replaced" : "Saved"} the profile ${name}, with ${counts.join(" and ")}, in ${configPath(ctx, scope)}.`,
     asDefault,
     isInForce && !asDefault ? `/tbox profile ${name} switches to it, and with --default new sessions start in it.` : "",
-    isInForce && shadowed && shadowed.source !== scope
+    isInForce && !saved.isBound && shadowed && shadowed.source !== scope
       ? `It shadows the ${shadowed.source} profile of that name, until /tbox profile remove ${name}.`
       : "",
-    isInForce && shadowed?.definition?.readOnly && !captured.readOnly ? `${name} was read-only, and no longer is.` : "",
+    isInForce && shadowed?.definition?.readOnly && !saved.isReadOnly ? `${name} was read-only, and no longer is.` : "",
     saved?.source === "project" && !isInForce ? "This project has a profile of that name, which applies here." : "",
     scope === "project" ? trustNote(ctx, "profiles") : "",
     ...(saved?.faults.map((fault) => describeIgnored(ctx, fault)) ?? []),
@@ -79,7 +72,7 @@ export async function save(session: Uses, invocation: Invocation, typed: string)
 
 export async function remove(session: Uses, { ctx, reply }: Invocation, name: string): Promise<void> {
   const before = session.rereadSettings();
-  const profile = findProfile(readProfiles(before.options), name) ?? usableProfile(before, ctx, name);
+  const profile = findProfile(readProfiles(before.options).all, name) ?? usableProfile(before, ctx, name);
   const scope = profile.source;
   if (scope === "built-in")
     throw new Refusal(
@@ -91,14 +84,15 @@ export async function remove(session: Uses, { ctx, reply }: Invocation, name: st
     held = removed;
     return rest;
   });
-  const profiles = readProfiles(session.store.getState().options);
-  const [heir, { byDefault }] = [findProfile(profiles, name), profiles];
-  const wasDefault = !heir && byDefault && plainName(byDefault.name) === plainName(name);
-  if (wasDefault) await session.updateSettings(byDefault.scope, DEFAULT_PROFILE.set(undefined));
+  const { options } = session.store.getState();
+  const heir = findProfile(readProfiles(options).all, name);
+  // A default that names no profile would stop every later session.
+  const naming = SCOPES.filter((each) => !heir && plainName(defaultName(options, each) ?? "") === plainName(name));
+  for (const each of naming) await session.updateSettings(each, DEFAULT_PROFILE.set(undefined));
   const lines = [
     `Removed the profile ${profile.name} from ${configPath(ctx, scope)}. It held ${excerpt(JSON.stringify(held) ?? "", 2_000)}`,
     heir && `The ${heir.source} profile of that name applies again.`,
-    wasDefault && "New sessions no longer start in it.",
+    naming.length > 0 && "New sessions no longer start in it.",
     before.ledger.profile?.name === profile.name && "No tool was switched. /tbox profile off leaves it.",
   ];
   return reply.say(lines.filter(Boolean).join("\n"));
@@ -109,18 +103,22 @@ export async function saveDefault(
   session: Uses,
   ctx: ExtensionContext,
   profile: StoredProfile | undefined,
+  home: Scope = profile?.source === "project" && !profile.isBound ? "project" : "global",
 ): Promise<string> {
   const { options } = session.store.getState();
   const named = SCOPES.filter((scope) => options[scope].profile !== undefined);
-  const scopes: Scope[] = profile ? [profile.source === "project" ? "project" : "global"] : named;
+  const scopes: Scope[] = profile ? [home] : named;
   for (const scope of scopes) await session.updateSettings(scope, DEFAULT_PROFILE.set(profile?.name));
   const files = scopes.map((scope) => configPath(ctx, scope)).join(" and ");
-  const { byDefault } = readProfiles(session.store.getState().options);
-  const overruled =
-    profile && byDefault && byDefault.name !== profile.name
-      ? ` In this project its own default, ${byDefault.name}, applies.`
-      : "";
-  return `New sessions start ${profile ? `in ${profile.name}` : "with no profile"}.${files && ` Saved in ${files}.`}${overruled}`;
+  const saved = files && ` Saved in ${files}.`;
+  const inForce = readDefault(session.store.getState().options);
+  const other = inForce.profile?.name ?? "off";
+  if (isStandIn(inForce.profile))
+    return `Your own default cannot be applied, and /tbox status says why. Mend that first.${saved}`;
+  if (profile && other !== profile.name && inForce.scope === "global")
+    return `New sessions still start in your own default, ${other}, as a project can only tighten it.${saved}`;
+  const overruled = profile && other !== profile.name ? ` In this project its own default, ${other}, applies.` : "";
+  return `New sessions start ${profile ? `in ${profile.name}` : "with no profile"}.${saved}${overruled}`;
 }
 
 function editProfiles(

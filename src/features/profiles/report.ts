@@ -1,6 +1,7 @@
 import type { StoredProfile } from "../../config/profiles.ts";
-import { findProfile, plainName, readProfiles } from "../../config/profiles.ts";
+import { plainName, readProfiles } from "../../config/profiles.ts";
 import type { Ignored } from "../../config/setting.ts";
+import { readDefault } from "../../config/starting-profile.ts";
 import type { Entry } from "../../policy/entries.ts";
 import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import { namedIn } from "../../policy/profile.ts";
@@ -47,7 +48,7 @@ export interface ProfileReport {
 
 export function reportProfiles(snapshot: Snapshot, describe: (fault: Ignored) => string): ProfileReport {
   const stored = readProfiles(snapshot.options);
-  const byDefault = stored.byDefault && findProfile(stored, stored.byDefault.name);
+  const byDefault = readDefault(snapshot.options).profile;
   const profiles = stored.all.map((profile): ProfileSummary => {
     const { name, source, definition, faults } = profile;
     return {
@@ -55,12 +56,12 @@ export function reportProfiles(snapshot: Snapshot, describe: (fault: Ignored) =>
       source,
       description: definition?.description ?? "",
       active: plainName(name) === plainName(snapshot.ledger.profile?.name ?? ""),
-      default: profile === byDefault,
+      default: name === byDefault?.name,
       models: definition?.models ?? [],
       missing: definition
         ? [...namedIn(snapshot.catalog, definition).missing, ...missingTools(snapshot, definition)]
         : [],
-      problems: faults.map(describe),
+      problems: definition ? [] : faults.map(describe),
       preview: definition ? previewOf(snapshot, choosing(profile)) : null,
     };
   });

@@ -5,6 +5,7 @@ import { describeIgnored, ignoredForDistrust } from "../../config/ignored.ts";
 import type { StoredProfile } from "../../config/profiles.ts";
 import { entering, findProfile, plainName, readProfiles } from "../../config/profiles.ts";
 import { readUntrusted } from "../../config/settings.ts";
+import { readDefault, STAND_IN } from "../../config/starting-profile.ts";
 import type { Receipt } from "../../pi/commit.ts";
 import { adapterServers, SERVER_PREFIX, serverNamedBy } from "../../policy/adapter-servers.ts";
 import { toolboxAbsence } from "../../policy/catalog.ts";
@@ -27,13 +28,13 @@ import type { Uses } from "./needs.ts";
 
 /** Throws unless there is such a profile, and nothing in it is wrong. */
 export function usableProfile(snapshot: Snapshot, ctx: ExtensionContext, name: string): StoredProfile {
-  const profiles = readProfiles(snapshot.options);
+  const profiles = readProfiles(snapshot.options).all;
   const profile = findProfile(profiles, name);
   if (profile?.definition) return profile;
   if (profile) throw new Refusal(profile.faults.map((fault) => describeIgnored(ctx, fault)).join("\n"));
   const causes = [...snapshot.problems, ...ignoredForDistrust(ctx, readUntrusted(ctx))];
   const names = listed(
-    profiles.all.map((each) => each.name),
+    profiles.map((each) => each.name),
     20,
   );
   throw new Refusal([`Unknown profile ${quoted(name)}. Name one of: ${names}`, ...causes].join("\n"));
@@ -56,8 +57,8 @@ export function describeSwitch(receipt: Receipt): string[] {
   if (!profile && !before.ledger.profile) return ["No profile is on."];
   const [left = "", back = ""] = describeLeaving(receipt);
   if (!profile) {
-    const { name = "off" } = readProfiles(after.options).byDefault ?? {};
-    const isOther = !["off", plainName(before.ledger.profile?.name ?? "")].includes(plainName(name));
+    const { name = "off" } = readDefault(after.options).profile ?? {};
+    const isOther = !["off", STAND_IN.name, plainName(before.ledger.profile?.name ?? "")].includes(plainName(name));
     const toDefault = isOther ? `Your default is not on either: /tbox profile ${name} goes back to it.` : "";
     return [
       `${left} No profile is on, and the choices that you had with none are back.`,

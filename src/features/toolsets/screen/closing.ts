@@ -1,5 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { readProfiles, startingEntries } from "../../../config/profiles.ts";
+import { startingEntries } from "../../../config/starting-profile.ts";
 import { policyAfter } from "../../../policy/plan.ts";
 import { planRestore } from "../../../policy/plans/focus.ts";
 import { chosenState } from "../../../policy/resolve.ts";
@@ -28,7 +28,7 @@ export function describeVisit(before: Snapshot, after: Snapshot, { model }: Pick
 
   const { growth } = effectOf(before, after);
   const size = growth === 0 ? "" : `${growth < 0 ? "saves" : "adds"} ${grouped(Math.abs(growth))} chars a request`;
-  const fresh = policyAfter(after, planRestore(after, startingEntries(readProfiles(after.options), model)).entries);
+  const fresh = policyAfter(after, planRestore(after, startingEntries(after.options, model)).entries);
   const lasts = after.catalog.tools.keys().every((name) => chosenState(fresh, name) === chosenState(after, name));
   const term =
     lasts || states.length === 0
