@@ -65,8 +65,6 @@ export interface CommandTable {
   readonly commands: readonly Command[];
   /** Lines that help shows below the rows. */
   readonly notes?: readonly string[];
-  /** May take a line from the row that it fits. A leading `--command` prevents that. */
-  readonly preempt?: (words: readonly string[]) => Command["run"] | undefined;
   /** Runs before each row, and may refuse. */
   readonly prepare?: () => void;
 }

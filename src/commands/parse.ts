@@ -6,7 +6,7 @@ import { grouped, isLongerThan, nearest, quoted } from "../util/text.ts";
 import { type Command, type CommandTable, commandWords, type Parameter, usageOf } from "./command.ts";
 import { isText, type Match, matchWords } from "./match.ts";
 
-export type Parsed =
+type Parsed =
   | { readonly kind: "help"; readonly commands: readonly Command[] }
   | (Pick<Match, "command" | "values"> & { readonly kind: "run"; readonly flags: ReadonlySet<string> });
 

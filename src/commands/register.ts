@@ -1,14 +1,11 @@
 import type { ReplyTo } from "../bridge/reply.ts";
 import { lazyView } from "../bridge/view.ts";
 import type { SlashCommand } from "../pi/slash-command.ts";
-import { LIMITS } from "../policy/limits.ts";
 import { messageOf, Refusal } from "../util/refusal.ts";
-import { isLongerThan } from "../util/text.ts";
 import { type CommandTable, type Invocation, type Parameter, usageOf } from "./command.ts";
 import { completeArguments } from "./complete.ts";
 import { isText } from "./match.ts";
-import type { Parsed } from "./parse.ts";
-import { parseCommand, splitArguments } from "./parse.ts";
+import { parseCommand } from "./parse.ts";
 
 const helpView = lazyView(() => import("../../components/common/help.tsx"), "Help");
 
@@ -40,12 +37,7 @@ export function slashCommandOf(table: CommandTable, replyTo: ReplyTo): SlashComm
 
 async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, typed: string): Promise<void> {
   const { table, ctx, reply, line } = call;
-  const forced = table.preempt && /^\s*--command\s+(.*)/is.exec(typed)?.[1];
-  const { words, flags } = splitArguments(forced || isLongerThan(typed, LIMITS.commandChars) ? "" : typed);
-  const taken = flags.size === 0 && table.preempt?.(words);
-  const parsed: Parsed = taken
-    ? { kind: "run", command: { syntax: [], summary: "", run: taken }, values: new Map(), flags }
-    : parseCommand(table, forced || typed);
+  const parsed = parseCommand(table, typed);
   if (parsed.kind === "help") {
     const whole = parsed.commands.length === table.commands.length;
     const rows = parsed.commands.map((command) => ({ usage: usageOf(table.name, command), summary: command.summary }));
@@ -73,10 +65,7 @@ async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, t
       };
       const [json, print, open] = [reply.json.bind(reply), reply.print.bind(reply), reply.open.bind(reply)];
       const quiet = { say, fail: say, json, print, open };
-      await run(
-        { table, ctx, reply: quiet, line: `/${table.name} ${other}` },
-        table.preempt ? `--command ${other}` : other,
-      );
+      await run({ table, ctx, reply: quiet, line: `/${table.name} ${other}` }, other);
       return said;
     },
   });

@@ -5,7 +5,6 @@ export interface Commands {
   readonly command?: CommandTable;
   /** Further rows of `/tbox`. */
   readonly tbox?: readonly Command[];
-  readonly preempt?: CommandTable["preempt"];
 }
 
 export function commandTables(features: readonly Commands[]): CommandTable[] {
@@ -13,7 +12,6 @@ export function commandTables(features: readonly Commands[]): CommandTable[] {
     if (table?.name !== "tbox") return table ?? [];
     const rows = [...table.commands, ...features.flatMap(({ tbox = [] }) => tbox)];
     const words = commandWords(rows);
-    const preempt: Commands["preempt"] = (typed) => features.map((feature) => feature.preempt?.(typed)).find(Boolean);
-    return { ...table, preempt, commands: rows.map((row) => ({ ...row, commandWords: words })) };
+    return { ...table, commands: rows.map((row) => ({ ...row, commandWords: words })) };
   });
 }

@@ -78,3 +78,15 @@ test("odd names work, reserved ones are refused, and stored ones stay usable", a
   await say("group list off");
   expect(await sent(pi)).toEqual([]);
 });
+
+test("a command's word means the command, though a stored group has that name", async () => {
+  const lens = { toolsets: ["tbox.ext@lens"] };
+  const sandbox = await createSandbox({ extensions: extensions(), files: { [GROUPS]: { fold: lens, profile: lens } } });
+  const pi = await sandbox.rpc();
+  await pi.command("/tbox fold on");
+  expect(sandbox.readJson("../agent/settings.json").tbox.fold).toBe(true);
+  expect((await pi.command("/tbox profile off")).text).toContain("No profile is on");
+  expect(await sent(pi)).toContain("zoom");
+  await pi.command("/tbox group fold off");
+  expect(await sent(pi)).not.toContain("zoom");
+});

@@ -403,18 +403,6 @@ describe("--tbox-profile", () => {
   });
 });
 
-test("a group named profile keeps its toggles, and the reply spells the command", async () => {
-  const { pi } = await start(
-    {},
-    { files: { "../agent/pi-tbox/groups.json": { profile: { toolsets: ["tbox.ext@lens"] } } } },
-  );
-  await run(pi, "profile triage");
-  const { text } = await pi.command("/tbox profile off");
-  expect(await sent(pi)).toEqual(TRIAGE.filter((name) => !["zoom", "crop"].includes(name)));
-  await pi.command(/\/tbox --command profile off/.exec(text)[0]);
-  expect(await sent(pi)).toEqual(EVERYTHING);
-});
-
 test("in the terminal, the picker and the shortcut switch profiles", async () => {
   const sandbox = await createSandbox({
     extensions,

@@ -72,9 +72,4 @@ test("commands are taken as people type them, and a group keeps its name", async
   expect(await said("+lens +nope on")).toContain("nope");
   expect(await pi.activeTools()).not.toContain("zoom");
   expect(await said("contxt")).toContain("Did you mean /tbox context?");
-
-  sandbox.write("../agent/pi-tbox/groups.json", { undo: { toolsets: ["tbox.ext@web"] } });
-  await said("undo off");
-  expect((await pi.prompt())[0].tools).toEqual(BUILT_INS);
-  expect(await said("undo")).toContain("Took back /tbox undo off");
 });

@@ -1,9 +1,9 @@
 import { commandWords } from "../../commands/command.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
-import { groupParameter, STATE, suggestGroups } from "../../commands/parameters.ts";
+import { groupParameter, STATE } from "../../commands/parameters.ts";
 import { describeToggle } from "../../commands/receipt.ts";
 import { readGroup, readGroupIfAny, readGroups, readGroupsAndProblems, removeGroup } from "../../config/groups-file.ts";
-import { emptyGroupRefusal, membersOf, storedName } from "../../policy/groups.ts";
+import { emptyGroupRefusal, membersOf } from "../../policy/groups.ts";
 import { matching, shortNames } from "../../policy/names.ts";
 import { planToggle } from "../../policy/plans/toggle.ts";
 import { canBe } from "../../policy/toolset.ts";
@@ -12,7 +12,6 @@ import { Refusal } from "../../util/refusal.ts";
 import { labelled, listed, nearest, quoted } from "../../util/text.ts";
 import { type Command, type Feature, type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { groupEditCommands } from "./edit-commands.ts";
-import { LATER_WORDS } from "./new-name.ts";
 
 type Uses = Needs<"store" | "refresh" | "commit" | "refuseInSubagent" | "awaitServers">;
 
@@ -72,20 +71,7 @@ export function groups(session: Uses): Feature {
       },
     },
   ];
-  const preempt: Feature["preempt"] = ([word = "", last = "", ...rest]) => {
-    const state = STATE.read(last);
-    if (!state || rest.length > 0 || !LATER_WORDS.has(word.toLowerCase()) || !hasGroup(word)) return undefined;
-    const words = [word, ...(LATER_WORDS.get(word.toLowerCase())?.includes(state) ? [state] : [])];
-    const note = `${word} is your group, and now also a command: /tbox --command ${words.join(" ")} reaches that.`;
-    return async (invocation) => {
-      try {
-        await switchGroup(session, invocation, word, state, note);
-      } catch (error) {
-        throw error instanceof Refusal ? new Refusal(`${error.message}\n${note}`) : error;
-      }
-    };
-  };
-  return { tbox, preempt };
+  return { tbox };
 }
 
 /** A group has the first claim on a bare word. */
@@ -95,16 +81,6 @@ function isToolset(session: Uses, word: string): boolean {
 
 function plus(word: string): string {
   return /\s/.test(word) ? `"+${word}"` : `+${word}`;
-}
-
-/** A corrupt groups file must not cost a command. */
-function hasGroup(name: string): boolean {
-  return (
-    storedName(
-      suggestGroups().map(({ value }) => value),
-      name,
-    ) !== undefined
-  );
 }
 
 async function list(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {
@@ -132,13 +108,8 @@ async function remove(session: Uses, { reply }: Invocation, name: string): Promi
   return reply.say(`Removed the group ${name}.${held} No tool was switched.`);
 }
 
-function switchGroup(
-  session: Uses,
-  invocation: Invocation,
-  name: string,
-  state = invocation.arg(STATE),
-  note = "",
-): Promise<void> {
+function switchGroup(session: Uses, invocation: Invocation, name: string): Promise<void> {
+  const state = invocation.arg(STATE);
   const ids = readGroup(name);
   if (ids.length === 0) throw emptyGroupRefusal(name);
   const { installed, missing } = membersOf(session.store.getState().catalog, ids);
@@ -149,5 +120,5 @@ function switchGroup(
     throw new Refusal(`The group ${name} has only command tools, which cost nothing until called. Use on or off.`);
   }
   const receipt = session.commit(planToggle(session.store.getState(), switched, state), { command: invocation.line });
-  return replyWithEffect(invocation, receipt, [...describeToggle(receipt, switched, state), missingNote, note]);
+  return replyWithEffect(invocation, receipt, [...describeToggle(receipt, switched, state), missingNote]);
 }

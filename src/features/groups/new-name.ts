@@ -6,14 +6,6 @@ import { type Command, commandWords } from "../feature.ts";
 /** No row starts with these, yet they would read as a command in the place of a group's name. */
 const ALWAYS_RESERVED = ["on", "off", "auto", "edit", "add", "drop", "remove", "release", "restore"];
 
-/**
- * Commands that came after a release in which a group could have their name, each with the states that it takes too.
- * Such a group keeps its toggles.
- */
-export const LATER_WORDS: ReadonlyMap<string, readonly string[]> = new Map(
-  Object.entries({ profile: ["off"], fold: ["on", "off"], undo: [], context: [] }),
-);
-
 /** What no new group may be called, in lower case. */
 export function reservedWords(commands: readonly Command[]): Set<string> {
   return new Set([...commandWords(commands), ...ALWAYS_RESERVED]);
