@@ -175,6 +175,12 @@ describe("a profile of the user's that cannot be applied", () => {
     expect(await sent(pi)).toEqual([...READING, "jot"].sort());
   });
 
+  test("is not left behind by removing a profile that both files name as the default", async () => {
+    const sandbox = await open({ profile: "mine", profiles: { mine: {} } }, { profile: "mine" });
+    await sandbox.print("/tbox profile remove mine");
+    expect(await printed(sandbox)).toMatchObject({ code: 0, tools: EVERYTHING, stderr: "" });
+  });
+
   test("is not skipped by going back to the defaults", async () => {
     const pi = await (await open(broken)).rpc(["--tbox-profile", "off"]);
     expect(await sent(pi)).toEqual(EVERYTHING);
