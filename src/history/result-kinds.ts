@@ -19,7 +19,7 @@ const TOOL_KINDS: readonly (readonly [ResultKind, RegExp])[] = [
   ],
   ["todo", /\btodo|\btasks? list\b/],
   ["plan", /\bplan\b/],
-  ["report", /^(agent|task)s?( |$)|\b(sub ?agents?|delegate|(spawn|run|wait|dispatch) agents?)\b/],
+  ["report", /^(agent|task)( output| result)?$|\b(sub ?agents?|delegate|(spawn|run|wait|dispatch) agents?)\b/],
   ["instruction", /^((load|read|use|get|activate) )?skills?$/],
 ];
 

@@ -15,9 +15,9 @@ export const LIMITS = {
   sessionOutlineBytes: 4 * 1024 * 1024,
   /** Prompts that a loan may go unused. */
   loanPrompts: 10_000,
-  /** Characters of a Blackbox record that are shown, searched and exported. The rest is cut, and stays in the session. */
+  /** Characters of a Blackbox record in JSON or an export. */
   excerptChars: 6_000,
-  /** Nested calls that a Blackbox record lists. */
+  /** Nested calls in a Blackbox record's JSON. */
   nestedCalls: 500,
   /** Command tool definitions in one folder, and the bytes in each. */
   definitions: 500,
