@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from "node:fs";
 import { resolve } from "node:path";
+import { SETUPS } from "./replay/setups.ts";
 import { phrase } from "./words.ts";
 
 interface McpTool {
@@ -14,17 +15,9 @@ export interface LabelledQueries {
   readonly queries: [query: string, rightTools: string | string[]][];
 }
 
-/** The sizes of a real session: a prompt an item, and a reply of the model a step. */
-export type Trace = {
-  chars: number;
-  steps: {
-    chars: number;
-    calls: { tool: string; file?: number; argChars: number; resultChars: number; failed: boolean }[];
-  }[];
-}[];
-
 export interface Inputs {
-  readonly trace?: Trace;
+  /** The recorded sessions to replay, the names of the set-ups, and the folder that keeps the runs. */
+  readonly replay?: ReturnType<typeof chosenReplay>;
   /** Repeated under new names to reach any number of tools. */
   readonly tools: readonly McpTool[];
   readonly toolSource: string;
@@ -39,12 +32,12 @@ export function readInputs({
   catalog,
   queries = [],
   servers,
-  trace: tracePath,
+  ...replay
 }: {
   catalog?: string;
   queries?: string[];
   servers?: string;
-  trace?: string;
+  sessions?: string;
 }): Inputs {
   const tools = catalog ? Object.values<McpTool[]>(readJson(catalog)).flat() : generatedTools();
   if (tools.length === 0 || !tools.every((tool) => tool?.name && tool.inputSchema))
@@ -55,9 +48,27 @@ export function readInputs({
     throw new Error(`${path} is not { tools: { "<name>": "<description>" }, queries: [["<query>", "<name>"]] }.`);
   });
   const toolSource = catalog ? `copies of ${tools.length} from the catalog` : "generated";
-  const trace = tracePath ? readJson(tracePath) : undefined;
-  if (tracePath && !trace?.[0]?.steps) throw new Error(`${tracePath} is not [{ chars, steps: [{ chars, calls }] }].`);
-  return { tools, toolSource, labelled, trace, servers: servers ? installedServers(servers) : undefined };
+  return {
+    tools,
+    toolSource,
+    labelled,
+    replay: chosenReplay(replay),
+    servers: servers ? installedServers(servers) : undefined,
+  };
+}
+
+function chosenReplay({ sessions: path, setups, only, out }: Record<string, string | undefined>) {
+  if (!path) return undefined;
+  const all = readJson(path);
+  if (!all?.[0] || !all.every?.((session) => session?.model && session.steps?.[0]?.usage))
+    throw new Error(`${path} is not [{ model, steps: [{ second, usage, thinking, text, calls }] }].`);
+  const names = setups?.split(",") ?? Object.keys(SETUPS);
+  if (!names.every((name) => Object.hasOwn(SETUPS, name)))
+    throw new Error(`--setups takes any of ${Object.keys(SETUPS).join(", ")}.`);
+  const numbers = only?.split(",").map(Number) ?? [...all.keys()];
+  if (!numbers.every((number) => all[number])) throw new Error(`--only takes numbers from 0 to ${all.length - 1}.`);
+  const sessions = numbers.map((number) => ({ ...all[number], number }));
+  return { sessions, setups: names, folder: out && typedPath(out) };
 }
 
 /** npm runs scripts in the package's folder, and a path is typed from the user's. */

@@ -8,9 +8,9 @@ import { blackbox, list, picker } from "./measures/panels.ts";
 import { request } from "./measures/request.ts";
 import { ranking, search } from "./measures/search.ts";
 import { servers } from "./measures/servers.ts";
+import { sessions } from "./measures/sessions.ts";
 import { startUp } from "./measures/start-up.ts";
 import { toggle } from "./measures/toggle.ts";
-import { trace } from "./measures/trace.ts";
 import { formatRow, HEADING, type Row } from "./rows.ts";
 
 const MEASURES: Record<string, (inputs: Inputs) => AsyncIterable<Row>> = {
@@ -26,10 +26,11 @@ const MEASURES: Record<string, (inputs: Inputs) => AsyncIterable<Row>> = {
   ranking,
   servers,
   bill,
-  trace,
+  sessions,
 };
 
-const USAGE = `Usage: npm run bench -- [measure...] [--catalog <file>] [--queries <file>]... [--servers <folder>] [--trace <file>]
+const USAGE = `Usage: npm run bench -- [measure...] [--catalog <file>] [--queries <file>]... [--servers <folder>]
+  [--sessions <file> [--setups <name,...>] [--only <number,...>] [--out <folder>]]
 Measures: ${Object.keys(MEASURES).join(", ")}. See docs/performance.md.`;
 
 /** Prints each row as it is measured, and gives the exit code. A missed target is a figure, not a failure. */
@@ -53,8 +54,16 @@ async function runBenchmark(args: string[]): Promise<number> {
 }
 
 function parse(args: string[]): { names: string[]; inputs: Inputs } {
-  const path = { type: "string" } as const;
-  const options = { catalog: path, queries: { ...path, multiple: true }, servers: path, trace: path };
+  const text = { type: "string" } as const;
+  const options = {
+    catalog: text,
+    queries: { ...text, multiple: true },
+    servers: text,
+    sessions: text,
+    setups: text,
+    only: text,
+    out: text,
+  };
   const { values, positionals } = parseArgs({ args, options, allowPositionals: true });
   const unknown = positionals.find((name) => !Object.hasOwn(MEASURES, name));
   if (unknown !== undefined) throw new Error(`There is no measure named "${unknown}".`);

@@ -54,6 +54,16 @@ function textOf(content: Json, inner: Json[]): string {
   return content.text ?? JSON.stringify(content);
 }
 
+/** Whether two blocks extend a prefix alike. */
+export function isSame(one: Block, other: Block): boolean {
+  return (
+    one.text === other.text &&
+    one.role === other.role &&
+    one.signature === other.signature &&
+    one.images.join() === other.images.join()
+  );
+}
+
 /** The name of a prefix, from that of the prefix before its last block. */
 export function extend(prefix: string, { role, text, images, signature = "" }: Block): string {
   return createHash("md5")

@@ -1,4 +1,4 @@
-import { type Block, extend } from "./blocks.ts";
+import { type Block, extend, isSame } from "./blocks.ts";
 
 /**
  * Where a request can hit. `markers` is Claude's rule, `endings` that of GPT-5.6 and later, and `prefix` that of
@@ -23,8 +23,11 @@ export class Cache {
   readonly #usedAt = new Map<string, number>();
   readonly #rule: CacheRule;
   readonly #lifeMs: number;
+  readonly #warmTokens: number;
+  #lastPlaces: readonly Place[] = [];
 
-  constructor(rule: CacheRule, lifeSeconds: number) {
+  constructor(rule: CacheRule, lifeSeconds: number, warmTokens: number) {
+    this.#warmTokens = warmTokens;
     this.#rule = rule;
     this.#lifeMs = lifeSeconds * 1000;
   }
@@ -36,17 +39,32 @@ export class Cache {
     now: number,
     mostRead = Infinity,
   ): { read: number; written: number } {
-    const places: Place[] = [];
-    for (const block of blocks) {
-      const { prefix = "", tokens = 0 } = places.at(-1) ?? {};
-      places.push({ block, prefix: extend(prefix, block), tokens: tokens + tokensOf(block) });
-    }
+    const places = this.#placesOf(blocks, tokensOf);
+    const warm = this.#lastPlaces.length === 0 ? Math.min(this.#warmTokens, places.at(-1)?.tokens ?? 0) : 0;
+    this.#lastPlaces = places;
     const isAlive = ({ prefix }: Place): boolean => now - (this.#usedAt.get(prefix) ?? -Infinity) <= this.#lifeMs;
-    const hit = Math.min(mostRead, this.#reachable(places).findLast(isAlive)?.tokens ?? 0);
+    const hit = Math.min(mostRead, this.#reachable(places).findLast(isAlive)?.tokens ?? warm);
     const stored = this.#stored(places);
     for (const { prefix } of stored) this.#usedAt.set(prefix, now);
     if (this.#rule === "prefix") return { read: hit < FEWEST_TOKENS ? 0 : hit - (hit % PREFIX_STEP), written: 0 };
     return { read: hit, written: Math.max(0, (stored.at(-1)?.tokens ?? 0) - hit) };
+  }
+
+  /** A request mostly repeats the one before it, and comparing is much faster than hashing. */
+  #placesOf(blocks: readonly Block[], tokensOf: (block: Block) => number): Place[] {
+    const places: Place[] = [];
+    let isRepeated = true;
+    for (const block of blocks) {
+      const known = this.#lastPlaces[places.length];
+      const { prefix = "", tokens = 0 } = places.at(-1) ?? {};
+      isRepeated &&= known !== undefined && isSame(known.block, block);
+      places.push({
+        block,
+        prefix: isRepeated ? known.prefix : extend(prefix, block),
+        tokens: tokens + tokensOf(block),
+      });
+    }
+    return places;
   }
 
   #reachable(places: readonly Place[]): readonly Place[] {

@@ -7,6 +7,8 @@ import type { Answer, Said } from "./streams.ts";
 export interface ProviderRules {
   readonly cache?: CacheRule;
   readonly lifeSeconds?: number;
+  /** So many tokens of the first request are in the cache already, from other sessions. */
+  readonly warmTokens?: number;
   readonly charsPerToken?: number;
   /** The tokens of reasoning before each answer, of which the client sees only a short summary. */
   readonly thinks?: number;
@@ -30,7 +32,7 @@ export interface Charge {
 
 const BINDING_BETA = "thinking-binding-controls-2026-08-01";
 /** Around each block. */
-const FRAME_TOKENS = 4;
+export const FRAME_TOKENS = 4;
 const IMAGE_PATCH_PIXELS = 28;
 const MOST_IMAGE_TOKENS = 4_784;
 /** Real signatures are long, and no text. */
@@ -49,7 +51,7 @@ export class Provider {
 
   constructor(rules: ProviderRules) {
     this.#rules = rules;
-    this.#cache = new Cache(rules.cache ?? "none", rules.lifeSeconds ?? 300);
+    this.#cache = new Cache(rules.cache ?? "none", rules.lifeSeconds ?? 300, rules.warmTokens ?? 0);
   }
 
   /** Why it answers with a 400, if it does. OpenAI's Responses API drops stale reasoning and refuses nothing. */
@@ -66,7 +68,7 @@ export class Provider {
     const thinks = body.thinking?.type === "disabled" ? 0 : (said.thinks ?? this.#rules.thinks ?? 0);
     const texts = [said.text, ...said.calls.map(({ name, json }) => name + json)].filter(Boolean);
     const inputTokens = valid.reduce((total, block) => total + this.#tokensOf(block), 0);
-    const outputTokens = texts.reduce((total, text) => total + this.#textTokens(text), thinks);
+    const outputTokens = said.billedOutput ?? texts.reduce((total, text) => total + this.#textTokens(text), thinks);
     this.charges.push({
       input: inputTokens - read - written,
       cacheRead: read,
@@ -93,6 +95,7 @@ export class Provider {
     const binding = gateway === "ignores" ? undefined : body.thinking?.block_binding;
     const isAccepted = binds && !gateway && betas.includes(BINDING_BETA) && body.thinking?.type !== "disabled";
     if (binding && !isAccepted) return "thinking.block_binding: Extra inputs are not permitted";
+    if (!binds) return undefined;
     if (binding?.prefix_mismatch_behavior === "drop_block" || this.#check(body).stale === 0) return undefined;
     return "Invalid `signature` in `thinking` block. The block is bound to a different conversation.";
   }
@@ -120,7 +123,7 @@ export class Provider {
   }
 }
 
-function pngTokens(base64: string): number {
+export function pngTokens(base64: string): number {
   const header = Buffer.from(base64.slice(0, 32), "base64");
   const patches = (offset: number): number => Math.ceil(header.readUInt32BE(offset) / IMAGE_PATCH_PIXELS);
   return Math.min(MOST_IMAGE_TOKENS, patches(16) * patches(20));

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
-import { text as readText } from "node:stream/consumers";
+import { buffer } from "node:stream/consumers";
 import { cachedChars } from "../prefix.ts";
 import type { Provider } from "./provider.ts";
 import { type ModelRequest, parseRequest } from "./request.ts";
@@ -19,7 +19,7 @@ export type Reply =
   | string
   | ToolCall
   | ToolCall[]
-  | ({ readonly calls: ToolCall[] } & Pick<Said, "text" | "thinks" | "summary">)
+  | ({ readonly calls: ToolCall[] } & Pick<Said, "text" | "thinks" | "summary" | "billedOutput">)
   | { readonly status: number; readonly message?: string }
   | ((request: ModelRequest) => Reply | Promise<Reply>);
 
@@ -32,6 +32,9 @@ export class ModelServer {
   counts: "tokens" | "cache" | "nothing" = "tokens";
   /** Counts, caches and reasons by a real provider's rules, in place of `counts`. */
   provider: Provider | undefined;
+  /** Turn it off for a long session, whose requests would fill the memory. `counts` needs them. */
+  keepsRequests = true;
+  #turns = 0;
   readonly #queue: Reply[] = [];
   // Idle connections stay open: closing one just as a busy client reuses it would fail that request.
   readonly #server = createServer({ keepAliveTimeout: 0 }, (request, response) => {
@@ -66,8 +69,9 @@ export class ModelServer {
   }
 
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
-    const request = parseRequest(await readText(incoming));
-    const turn = this.requests.push(request);
+    const request = parseRequest(String(await buffer(incoming)));
+    const turn = ++this.#turns;
+    if (this.keepsRequests) this.requests.push(request);
     const refusal = this.provider?.refusal(request.body, String(incoming.headers["anthropic-beta"]));
     if (refusal) return fail(response, 400, refusal);
     let reply = this.#queue.shift() ?? this.fallback;
@@ -86,16 +90,16 @@ export class ModelServer {
     };
     const openAi = incoming.url?.includes("/responses") ? responsesStream : openAiStream;
     const stream = incoming.url?.includes("/messages") ? anthropicStream : openAi;
-    const answer = this.provider?.answer(request.body, said) ?? this.#counted(said, turn);
+    const answer = this.provider?.answer(request.body, said) ?? this.#counted(said, request);
     response.writeHead(200, { "content-type": "text/event-stream" }).end(stream(answer));
   }
 
-  #counted(said: Said, turn: number): Answer {
-    const requests = this.requests.slice(0, turn);
+  #counted(said: Said, request: ModelRequest): Answer {
+    const requests = this.requests.slice(0, this.requests.indexOf(request) + 1);
     const tokens = (chars = 0): number => (this.counts === "nothing" ? 0 : Math.ceil(chars / 4));
     return {
       ...said,
-      inputTokens: tokens(requests.at(-1)?.raw.length),
+      inputTokens: tokens(request.raw.length),
       cachedTokens: this.counts === "cache" ? tokens(cachedChars(requests)) : 0,
       outputTokens: tokens(said.text.length),
     };

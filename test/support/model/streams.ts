@@ -6,6 +6,8 @@ export interface Said {
   /** The tokens of its reasoning and what the client sees of that, in place of the provider's usual ones. */
   readonly thinks?: number;
   readonly summary?: string;
+  /** The tokens of output to bill, in place of those that the provider would count. */
+  readonly billedOutput?: number;
 }
 
 /** The same, with what the provider reports. */
