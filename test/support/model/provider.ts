@@ -84,7 +84,7 @@ export class Provider {
       inputTokens,
       cachedTokens: read,
       writtenTokens: written,
-      areWrittenForAnHour: (this.#rules.lifeSeconds ?? 0) >= 3_600,
+      areWrittenForAnHour: this.#rules.lifeSeconds === 3_600,
       outputTokens,
       droppedThinking: stale,
     };
