@@ -49,6 +49,26 @@ describe("a call as models write it", () => {
       { ...call, arguments: "{a" },
       { action: "call", tool: "x", unreadable: '"{a"' },
     ],
+    [{ arguments: call }, call],
+    [{ action: "call", arguments: { tool: "x", arguments: { a: 1 } } }, call],
+    [{ action: "call", arguments: JSON.stringify({ name: "x", args: { a: 1 } }) }, call],
+    [{ action: "call", tool: "x", arguments: call }, call],
+    [
+      { action: "call", tool: "toolbox", arguments: { action: "search", query: "q" } },
+      { action: "search", query: "q" },
+    ],
+    [
+      { action: "search", arguments: { query: "q" } },
+      { action: "search", query: "q" },
+    ],
+    [
+      { action: "call", tool: "proxy", arguments: call },
+      { action: "call", tool: "proxy", arguments: call },
+    ],
+    [
+      { ...call, arguments: { action: "add", tool: "x" } },
+      { ...call, arguments: { action: "add", tool: "x" } },
+    ],
   ])("reads %j", (raw, meant) => {
     expect(tidyCall(raw)).toEqual(meant);
   });

@@ -96,6 +96,18 @@ describe("ranking", () => {
     expect((await run(search, query)).details.matches[0].tool).toBe(tool);
   });
 
+  test.each([
+    ["일정 조회", "오늘의 일정을 보여줍니다."],
+    ["일정을", "일정 목록"],
+    ["일정".normalize("NFD"), "오늘의 일정을 보여줍니다."],
+    ["ປະຕິທິນ", "ເບິ່ງປະຕິທິນມື້ນີ້"],
+  ])("finds %s where no space ends the word", async (query, agenda) => {
+    const snapshot = onDemand(described("office", { agenda, mail: "메일 조회" }));
+    expect((await run(search, query, snapshot)).details.matches.map(({ tool }) => tool)).toContain(
+      "mcp__office__agenda",
+    );
+  });
+
   test("puts first every tool that a query names, but not one whose name is a plain word of a sentence", async () => {
     const many = Object.fromEntries(Array.from({ length: 12 }, (_, at) => [`job_${at}`, "Open nodes, list issues."]));
     const snapshot = onDemand([...TOOLS, ...described("ci", { ...many, show: "" })]);

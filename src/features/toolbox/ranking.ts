@@ -27,7 +27,8 @@ const B = 0.75;
 const ASIDE_WEIGHT = 0.3;
 
 const STOP_WORDS: ReadonlySet<string> = new Set(eng);
-const UNSPACED_RUN = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}]+/gu;
+const UNSPACED_RUN =
+  /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}ー\p{sc=Hangul}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}]+/gu;
 
 /** BM25 over stemmed words. Tools that the query names come first, and words match by their start only if none does whole. */
 export async function createRanker<Item extends Searchable>(items: readonly Item[]): Promise<Ranker<Item>> {
@@ -88,11 +89,11 @@ async function weighTerms(texts: readonly ReadonlyMap<string, number>[]): Promis
 }
 
 function termsOf(text: string): string[] {
-  const words = wordsOf(text.replace(UNSPACED_RUN, characterPairs));
+  const words = wordsOf(text.normalize("NFKC").replace(UNSPACED_RUN, characterPairs));
   return words.filter((word) => !STOP_WORDS.has(word)).map(stemmer);
 }
 
-/** Scripts that put no spaces between words are matched two characters at a time. */
+/** Scripts that put no spaces between words, or before particles as Korean does, are matched two characters at a time. */
 function characterPairs(run: string): string {
   const characters = [...run];
   const pairs = characters.slice(1).map((character, index) => characters[index] + character);

@@ -1,3 +1,4 @@
+import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import type { JsonObject } from "../../util/json.ts";
 import { isObject, itemsIn, objectIn } from "../../util/json.ts";
 import type { Call } from "./parameters.ts";
@@ -20,11 +21,36 @@ const RISK_KEYS = ["riskAcknowledged", "riskJustification"];
 export function tidyCall(raw: unknown): Call {
   const given = Object.entries(objectIn(raw)).map(([key, value]) => [key, tidyField(key, value)] as const);
   const fields: JsonObject = Object.fromEntries(given.filter(([key, value]) => !isBlank(key, value)));
+  const request = nestedRequest(fields);
+  if (request) return tidyCall(request);
   const action = actionOf(fields);
   const { tool, arguments: _unused, ...rest } = fields;
   if (action === "call") return { ...withArguments(withOneTool(fields), objectIn(raw)), action };
   const tools = tool === undefined ? rest.tools : [...itemsIn(rest.tools), ...[tool].flat()];
   return { ...rest, ...(tools !== undefined && { tools }), action } as Call;
+}
+
+/** The request that was put where a tool's arguments go. Undefined if they could be the arguments of the tool named. */
+function nestedRequest(fields: JsonObject): JsonObject | undefined {
+  const holder = ARGUMENT_KEYS.find((key) => isObject(parsed(fields[key])));
+  if (!holder) return undefined;
+  const inner = objectIn(parsed(fields[holder]));
+  const { [holder]: _inner, tool, ...outer } = fields;
+  const hasArguments = ARGUMENT_KEYS.some((key) => key in inner);
+  if (tool !== undefined && tool !== TOOLBOX_TOOL) {
+    const repeatsCall = inner.tool === tool && (hasArguments || inner.action === "call");
+    return repeatsCall && Object.keys(inner).every(isOurs) ? { ...outer, ...inner } : undefined;
+  }
+  if (actionOf(fields) === "call") {
+    const namesTool = "tools" in outer || "name" in outer;
+    const isRequest = "action" in inner || "tool" in inner || ("name" in inner && hasArguments);
+    return isRequest && !namesTool ? { ...outer, ...inner } : undefined;
+  }
+  return Object.keys(inner).every(isOurs) ? { ...inner, ...outer } : undefined;
+}
+
+function isOurs(key: string): boolean {
+  return Object.hasOwn(PARAMETERS.properties, key);
 }
 
 /** A list may come as one string. */
@@ -65,7 +91,6 @@ function withOneTool({ tools, ...fields }: JsonObject): JsonObject {
 
 /** With no `arguments`, the fields that are not ours are the tool's: running it without them would be another call. */
 function withArguments(fields: JsonObject, raw: JsonObject): JsonObject {
-  const isOurs = (key: string): boolean => Object.hasOwn(PARAMETERS.properties, key);
   const strays = Object.keys(fields).filter((key) => !isOurs(key));
   const holder =
     "arguments" in fields
