@@ -1,6 +1,8 @@
 import { type History, NO_HISTORY } from "../src/cost/history.ts";
 import { type CostBasis, Pricer } from "../src/cost/pricer.ts";
 import { buildCatalog, type CatalogInput } from "../src/policy/catalog.ts";
+import { isOff } from "../src/policy/concealed.ts";
+import { activeSets } from "../src/policy/drift.ts";
 import { choiceEntry, ENTRY, type Entry, ownEntry } from "../src/policy/entries.ts";
 import { emptyLedger, extendLedger } from "../src/policy/ledger.ts";
 import type { Loan } from "../src/policy/loans.ts";
@@ -49,12 +51,12 @@ export function sampleSnapshot(sample: Sample = {}): Snapshot {
   const expected = registered
     .filter((tool) => isDeclarable(tool) && !dormant.includes(tool.name))
     .map(({ name }) => name);
-  const active = expected.filter((name) => !policy.masked.has(name) && !missing.includes(name));
+  const enabled = expected.filter((name) => !isOff(policy, name) && !missing.includes(name));
   const state = {
     ...blankSnapshot(),
     ...policy,
     expected: new Set(expected),
-    active: new Set(active),
+    ...activeSets(policy, enabled),
     options: { global: objectIn(sample.globalSettings?.tbox), project: objectIn(sample.projectSettings?.tbox) },
   };
   const pricer = new Pricer(sample.basis);

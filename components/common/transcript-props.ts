@@ -8,6 +8,8 @@ export interface CallProps {
 }
 
 export interface ResultProps {
+  /** Those of its call. */
+  readonly args?: JsonObject;
   readonly text: string;
   readonly details: JsonObject;
   readonly isError: boolean;

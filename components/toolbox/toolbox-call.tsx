@@ -2,13 +2,12 @@ import type { ReactElement } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { useSnapshot } from "../../hooks/use-selector.ts";
 import { toolsCalled } from "../../src/features/toolbox/names.ts";
-import { tidyCall } from "../../src/features/toolbox/tidy-call.ts";
-import type { JsonObject } from "../../src/util/json.ts";
 import { stringsIn } from "../../src/util/json.ts";
 import { excerpt, listed } from "../../src/util/text.ts";
 import { type Line, strong, toned, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import type { CallProps } from "../common/transcript-props.ts";
+import { calledIn } from "./called-in.ts";
 
 const MOST_CHARS = 2_000;
 
@@ -44,14 +43,4 @@ export function ToolboxCall({ args, expanded }: CallProps): ReactElement {
     ...terms.filter(Boolean).map((term) => toned("muted", ` · ${term}`)),
   ];
   return <Lines lines={[call, ...reason]} />;
-}
-
-/** The transcript has the call as the model wrote it, and in pieces while it arrives. */
-function calledIn(args: JsonObject): { tool: string; args: JsonObject } | undefined {
-  try {
-    const { action, tool, arguments: given = {} } = tidyCall(args);
-    return action === "call" && typeof tool === "string" ? { tool: tool.trim(), args: given } : undefined;
-  } catch {
-    return undefined;
-  }
 }

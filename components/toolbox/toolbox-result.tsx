@@ -4,6 +4,7 @@ import { type Line, toned, widthOf, wrapped } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { type StateLook, TOOL_LOOKS } from "../common/states.ts";
 import type { ResultProps } from "../common/transcript-props.ts";
+import { calledIn } from "./called-in.ts";
 import { VERDICT_LOOKS } from "./verdict.ts";
 
 /** Until it is expanded: a headline of at most this many lines, and as many lines of detail. */
@@ -14,7 +15,7 @@ const INDENT = "  ";
 export function ToolboxResult(props: ResultProps): ReactElement {
   const { text, details, isError, expanded, expandKey } = props;
   const { width } = useEnvironment();
-  if (details.action === "call" && typeof details.tool === "string") return <Output {...props} />;
+  if (isOutput(props)) return <Output {...props} />;
   const { glyph, tone } = lookOf(props);
   const [headline = "", ...rest] = text.split("\n");
   const head = wrapped(headline, width, { tone: isError ? "error" : undefined }, INDENT).map((line, index) =>
@@ -32,6 +33,14 @@ export function ToolboxResult(props: ResultProps): ReactElement {
   const hidden = rest.length - rows.length + Math.max(0, head.length - FOLDED_LINES);
   const more = hidden > 0 ? [[toned("dim", `${INDENT}… ${hidden} more, ${expandKey} to expand`)]] : [];
   return <Lines lines={[...head.slice(0, FOLDED_LINES), ...rows, ...more]} />;
+}
+
+/** A stored result has the details of the tool that ran, so only the call tells it from an answer of toolbox's own. */
+function isOutput({ args = {}, details, text }: ResultProps): boolean {
+  if (details.action === "call" && typeof details.tool === "string") return true;
+  const isRefusal = details.action === "call" && text.startsWith("Refused: ");
+  const isLoan = details.action === "activate" && "chars" in details;
+  return calledIn(args) !== undefined && !isRefusal && !isLoan;
 }
 
 /** What a tool that was called gave back. */

@@ -43,7 +43,7 @@ async function mount(view: View<object>, uses: Uses, ctx: ExtensionContext, ende
 
   // A set that has lost the anchor changes unheard.
   const checkActive = (): void => {
-    if (!ended.aborted && activeTools().length !== store.getState().active.size) refreshSoon();
+    if (!ended.aborted && activeTools().length !== store.getState().enabled.size) refreshSoon();
   };
   if (ctx.mode === "tui") watchRepaints(ctx, STATUS_KEY, checkActive, repaint);
 }

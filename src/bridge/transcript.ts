@@ -17,9 +17,16 @@ export function transcriptRenderer(store: SnapshotStore, name: string, views: To
   return {
     renderCall: (args, theme, { expanded, invalidate }) =>
       drawCall({ args: objectIn(args), expanded }, theme, name, invalidate),
-    renderResult: ({ content, details }, { expanded }, theme, { isError, invalidate }) => {
+    renderResult: ({ content, details }, { expanded }, theme, { args, isError, invalidate }) => {
       const text = safeText(content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n"));
-      const props = { text, details: objectIn(details), isError, expanded, expandKey: keyText("app.tools.expand") };
+      const props = {
+        args: objectIn(args),
+        text,
+        details: objectIn(details),
+        isError,
+        expanded,
+        expandKey: keyText("app.tools.expand"),
+      };
       return drawResult(props, theme, expanded ? text : (text.split("\n", 1)[0] ?? ""), invalidate);
     },
   };

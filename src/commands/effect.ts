@@ -55,7 +55,7 @@ export function describeCache({ before, after }: Pick<Receipt, "before" | "after
   return describeEffect(before, after).slice(1).filter(Boolean).join("\n");
 }
 
-/** On demand is no saving by itself: `toolbox` has a cost, and some providers keep what they were sent. */
+/** On demand is no saving by itself: `toolbox` has a cost. */
 function describeOnDemand(before: Snapshot, after: Snapshot, growth: number): string {
   const wasDeclared = (name: string): boolean => before.active.has(name) && !before.onDemand.has(name);
   if (growth <= 0) return "";
@@ -66,10 +66,8 @@ function describeOnDemand(before: Snapshot, after: Snapshot, growth: number): st
       ([name, mask]) =>
         mask !== "on-demand" && name !== TOOLBOX_TOOL && (after.onDemand.has(name) || !after.masked.has(name)),
     );
-  if (isRaised || !after.onDemand.values().some(wasDeclared)) return "";
-  return after.bill().total < before.bill().total
-    ? "That raises this session's bill. On demand saves here only from a session's start: /tbox defaults save keeps it."
-    : "That raises the bill: toolbox costs more than these tools do. Leave them on, or put larger ones on demand too.";
+  if (isRaised || !after.onDemand.values().some(wasDeclared) || after.bill().total < before.bill().total) return "";
+  return "That raises the bill: toolbox costs more than these tools do. Leave them on, or put larger ones on demand too.";
 }
 
 function describeGrowth(deed: string, growth: number, isFewer: boolean): string {

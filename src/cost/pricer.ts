@@ -24,6 +24,7 @@ export interface CostBasis {
   readonly unlist?: (
     patches: readonly Patch[],
     policy: Pick<Policy, "catalog" | "masked" | "decisions">,
+    concealed: ReadonlySet<string>,
   ) => readonly Patch[];
 }
 

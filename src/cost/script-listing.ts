@@ -3,7 +3,12 @@ import type { Toolset } from "../policy/toolset.ts";
 
 // Codemode lists tools and namespaces in a section of the prompt, and MCP its servers in another.
 
-const LISTED_DECLARATION = /\n?### `([^`\n]+)`[^\n]*\n.*?\ncodemode tool declaration:\n```ts\n.*?\n```\n?/gs;
+const LISTED_DECLARATION = /\n\n### `([^`\n]+)`[^\n]*\n.*?\ncodemode tool declaration:\n```ts\n.*?\n```/gs;
+/** In the section, a declaration ends with a line break of its own. */
+const SECTION_DECLARATION = new RegExp(`${LISTED_DECLARATION.source}\\n`, "gs");
+/** Before Pi 1.9, in codemode's description. */
+const NAMESPACE_HEADING = /\n\n## ([\w-]+).*?(?=\n\n##|$)/gs;
+const BARE_HEADING = /\nNamespaces of tools scripts can call.*(?=\n<\/codemode>)/;
 const LISTED_NAMESPACE = /\n- ([\w-]+)(?=[ :\n]|$).*/g;
 const LISTED_NAMES = /^(Tools scripts can call: )(.*)$/m;
 
@@ -13,11 +18,14 @@ export function scriptName(tool: string): string {
   return tool.replace(/^\d|[^\w$]/gu, "_");
 }
 
-/** Such a section without these tools and namespaces. */
+/** Such a section as it would be without these tools and namespaces, to the byte. */
 export function unlisted(text: string, identifiers: ReadonlySet<string>): string {
+  const drop = (part: string, identifier: string): string => (identifiers.has(identifier) ? "" : part);
   return text
-    .replace(LISTED_DECLARATION, (block, identifier: string) => (identifiers.has(identifier) ? "" : block))
-    .replace(LISTED_NAMESPACE, (line, name: string) => (identifiers.has(name) ? "" : line))
+    .replace(text.startsWith("<") ? SECTION_DECLARATION : LISTED_DECLARATION, drop)
+    .replace(NAMESPACE_HEADING, drop)
+    .replace(LISTED_NAMESPACE, drop)
+    .replace(BARE_HEADING, "")
     .replace(LISTED_NAMES, (_line, lead: string, names: string) => {
       const kept = names.split(", ").filter((name) => !identifiers.has(name));
       return kept.length > 0 ? lead + kept.join(", ") : "";

@@ -1,3 +1,4 @@
+import { isWaiting } from "../policy/concealed.ts";
 import { type Change, ENTRY, type Move, ownEntry } from "../policy/entries.ts";
 import { builtInField, unrecordedDormant } from "../policy/memory/queries.ts";
 import { type Plan, policyAfter } from "../policy/plan.ts";
@@ -53,7 +54,9 @@ export function commit(
   const moved = moves.filter(({ id }) => after.catalog.toolsets.has(id));
   const shown = (names: readonly string[]): string[] => names.filter((name) => after.catalog.tools.has(name));
   const [woken, slept] = isActive ? [isActive.difference(wasActive), wasActive.difference(isActive)] : [[], []];
-  const [added, removed] = [shown([...alignment.added, ...woken]), shown(alignment.removed)];
+  const offer = offerChange(before, after, alignment, writer.active());
+  const added = shown([...offer.added, ...woken]);
+  const removed = shown(offer.removed);
   const entries = [...plan.entries, ...echoEntries(after)];
   if (entries.length + added.length + removed.length > 0) {
     const change: Change = {
@@ -77,7 +80,7 @@ export function commit(
   }
   // A listener may have toggled something from inside the event.
   reconciler.reconcile();
-  const notes = commitHooks.map((hook) => hook());
+  const notes = commitHooks.map((hook) => hook(earlier));
   // A feature may have edited a tool of its own, as `toolbox` does its index.
   reconciler.reconcile();
   return {
@@ -88,6 +91,23 @@ export function commit(
     notes,
     before: earlier,
     after: store.getState(),
+  };
+}
+
+/** What the model gains and loses. A tool that goes on demand or on loan does so without leaving Pi's active set. */
+function offerChange(
+  before: Policy,
+  after: Policy,
+  alignment: Alignment,
+  active: readonly string[],
+): Pick<Change, "added" | "removed"> {
+  const woken = new Set(alignment.added);
+  const stayed = active.filter((name) => !woken.has(name));
+  return {
+    added: active.filter((name) => (woken.has(name) || isWaiting(before, name)) && !isWaiting(after, name)),
+    removed: [...alignment.removed, ...stayed.filter((name) => isWaiting(after, name))].filter(
+      (name) => !isWaiting(before, name),
+    ),
   };
 }
 

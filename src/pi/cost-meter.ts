@@ -130,7 +130,7 @@ export class CostMeter implements CostSource {
   };
 }
 
-const unlist: CostBasis["unlist"] = (patches, policy) => {
-  const listed = maskedScriptTools(policy);
+const unlist: CostBasis["unlist"] = (patches, policy, concealed) => {
+  const listed = maskedScriptTools(policy, concealed);
   return listed.size > 0 ? patches.map((patch) => withoutListedTools(patch as SystemMessage, listed)) : patches;
 };

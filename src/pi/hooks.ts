@@ -9,7 +9,7 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import type { DeclaredSetting } from "../config/setting.ts";
-import type { CostEffect } from "../store/snapshot.ts";
+import type { CostEffect, Snapshot } from "../store/snapshot.ts";
 import type { Messages } from "./message-size.ts";
 import type { Places } from "./request/places.ts";
 
@@ -40,7 +40,7 @@ export interface Hooks extends CostEffect {
   /** After a start's `onRestore` of every feature. Also `early`, if a neighbour prompts before all have started. */
   readonly onReady?: Hook<{ readonly early: boolean }>;
   /** After a command or a key has changed what is on. What it returns joins the reply. */
-  readonly onCommit?: () => string;
+  readonly onCommit?: (before: Snapshot) => string;
   /** After a switch of the model. A start, also a resume, has none. */
   readonly onModel?: Hook<unknown>;
   readonly onInput?: Hook<unknown, InputEventResult | undefined>;

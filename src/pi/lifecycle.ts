@@ -1,4 +1,5 @@
 import type { ExtensionContext, SessionStartEvent } from "@earendil-works/pi-coding-agent";
+import { concealedEntry, concealedIn } from "../policy/concealed.ts";
 import type { Policy } from "../policy/resolve.ts";
 import type { Hooks, RequestStep } from "./hooks.ts";
 import { onToolsetEvents } from "./masking/events.ts";
@@ -9,6 +10,7 @@ import { blockWhatIsOff } from "./request/block.ts";
 import { explainAbsence } from "./request/explain-absence.ts";
 import { scrubResourceList } from "./request/mcp-resources.ts";
 import { createPlaceFinder } from "./request/places.ts";
+import { nameTheProxy, storeUnderRealName } from "./request/proxied-results.ts";
 import { scrubSearchResult } from "./request/scrub-discovery.ts";
 import { createRequestScrubber } from "./request/scrub-request.ts";
 import { createRequestShortener } from "./request/shorten-request.ts";
@@ -30,6 +32,15 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   const policy = (): Policy | undefined => runtime.reconciler?.policy();
   const recordHolds = (afterRequest: boolean): void => {
     const entry = runtime.reconciler?.holdsToRecord(afterRequest);
+    if (entry) session.appendEntry(entry);
+  };
+  const concealed = (): ReadonlySet<string> => {
+    const current = policy();
+    return current ? concealedIn(current, new Set(runtime.writer.active())) : new Set();
+  };
+  const recordConcealed = (): void => {
+    const current = policy();
+    const entry = current && !store.getState().parentPid && concealedEntry(current, concealed());
     if (entry) session.appendEntry(entry);
   };
 
@@ -109,6 +120,8 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     runtime.askResourceServers();
     meter.neighbours.noticeRun(options);
     recordHolds(false);
+    // Ahead of the message in which Pi stores the declarations, so that no branch has one without the other.
+    recordConcealed();
     const { masked } = store.getState();
     // Pi copied these options before we reconciled, and a later extension may freeze the prompt that they render.
     for (const name of options.selectedTools.filter((name) => masked.has(name))) options.hiddenTools?.push(name);
@@ -122,12 +135,18 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   // What is off goes first, so that no later step sees it. Shortening goes last, as the others need whole sections.
   const shortener = createRequestShortener(pi, store);
-  const requestSteps: readonly RequestStep[] = [createRequestScrubber(policy), ...all("editRequest"), shortener];
+  const requestSteps: readonly RequestStep[] = [
+    createRequestScrubber(policy, concealed),
+    ...all("editRequest"),
+    shortener,
+    nameTheProxy,
+  ];
   const warnOfToolCount = createToolCountWarning(runtime);
   const findPlaces = createPlaceFinder();
   let places = findPlaces([]);
   pi.on("context_with_system", ({ messages }, ctx) => {
     places = findPlaces(messages);
+    recordConcealed();
     meter.neighbours.noticeRequest(messages, ctx);
     meter.noticeRequest(store.getState());
     warnOfToolCount(ctx);
@@ -141,6 +160,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   for (const hook of all("editPayload")) pi.on("before_provider_request", ({ payload }, ctx) => hook(payload, ctx));
   pi.on("before_provider_request", ({ payload }) => runtime.lastRequest.notice(payload));
 
+  pi.on("tool_call", (event) => runtime.undeclaredCalls.noticeCall(event));
   pi.on(
     "tool_call",
     (event) => runtime.reconciler && blockWhatIsOff(event, runtime.reconciler.policy(), runtime.undeclaredCalls),
@@ -157,7 +177,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   pi.on("tool_result", (event) => scrubSearchResult(event, policy) ?? scrubResourceList(event, store.getState()));
   for (const hook of all("onResult")) pi.on("tool_result", hook);
-  pi.on("message_end", (event) => explainAbsence(event, policy));
+  pi.on("message_end", (event) => storeUnderRealName(event, policy) ?? explainAbsence(event, policy));
 
   // Not `turn_end`: Pi builds the whole session twice for that, and once more for each handler.
   let lastCall: string | undefined;
@@ -171,6 +191,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     pi.on("agent_end", hook);
   }
 
+  pi.on("agent_end", () => runtime.undeclaredCalls.forgetScripts());
   pi.on("agent_end", () => meter.neighbours.record(pi));
   pi.on("agent_end", () => void session.refresh());
   for (const hook of all("onSettled")) pi.on("agent_settled", hook);

@@ -15,7 +15,7 @@ export function followOwnerDisables({ store, refresh, commit }: Needs<"store" | 
       const snapshot = refresh();
       // A subagent in this process shares the handle, but passes an API with its own tools.
       const { getActiveTools } = objectIn(api);
-      if (typeof getActiveTools === "function" && !sameItems(getActiveTools.call(api), [...snapshot.active])) return;
+      if (typeof getActiveTools === "function" && !sameItems(getActiveTools.call(api), [...snapshot.enabled])) return;
       const toolset = snapshot.catalog.known.get(id);
       const plan = toolset && planToggle(snapshot, [toolset], "off");
       if (!plan || plan instanceof Refusal) return;

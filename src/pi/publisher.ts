@@ -1,5 +1,6 @@
 import type { StoreApi } from "zustand/vanilla";
 import { optionsOf } from "../config/setting.ts";
+import { activeSets } from "../policy/drift.ts";
 import type { Policy } from "../policy/resolve.ts";
 import { metered } from "../store/metering.ts";
 import type { CostSource, Snapshot } from "../store/snapshot.ts";
@@ -33,7 +34,7 @@ export function createPublisher({ store, writer, meter }: Parts, reader: PolicyR
     [lastActive, model] = [active, reader.ctx.model];
     const state = {
       ...policy,
-      active: new Set(active),
+      ...activeSets(policy, active),
       expected,
       isExcluded,
       toolFlags,

@@ -3,6 +3,7 @@ import { type ExtensionContext, estimateTokens } from "@earendil-works/pi-coding
 import type { History } from "../cost/history.ts";
 import { withoutTools } from "../cost/request/patch.ts";
 import { boundThinking, emptyThinkingLog, extendThinkingLog } from "../history/thinking.ts";
+import { CONCEALED_ENTRY, readConcealed } from "../policy/concealed.ts";
 import { ENTRY } from "../policy/entries.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 
@@ -10,7 +11,14 @@ import { ANCHOR_TOOL } from "../policy/tool.ts";
 export function readHistory(ctx: ExtensionContext): Omit<History, "sent" | "schemaForm" | "neighbours"> {
   const { messages } = ctx.sessionManager.buildSessionProjection();
   const system = messages.filter((message) => message.role === "system");
-  const current = getCurrentSystemMessage(system);
+  const branch = ctx.sessionManager.getBranch();
+  const record = branch
+    .filter((entry) => entry.type === "custom")
+    .findLast(({ customType }) => customType === CONCEALED_ENTRY);
+  const concealed = readConcealed(record?.data);
+  const current = getCurrentSystemMessage(
+    system.map((message) => withoutTools(message, (name) => concealed.has(name))),
+  );
   const answers = messages.filter((message) => message.role === "assistant");
   const answer = answers.findLast(({ stopReason }) => stopReason !== "error");
   const isRouted = isVirtual(ctx.model);
@@ -23,7 +31,7 @@ export function readHistory(ctx: ExtensionContext): Omit<History, "sent" | "sche
     model: model?.cost.tiers ? Object.assign({ contextTokens }, model) : model,
     isRouted,
     requests: answers.length,
-    boundThinking: boundThinking(extendThinkingLog(emptyThinkingLog(), ctx.sessionManager.getBranch()), model),
+    boundThinking: boundThinking(extendThinkingLog(emptyThinkingLog(), branch), model),
     cachedTokens: answer && answer.provider === model?.provider && answer.model === model.id ? contextTokens : 0,
   };
 }

@@ -1,8 +1,9 @@
 import type { ExtensionAPI, ExtensionContext, ToolLoadout } from "@earendil-works/pi-coding-agent";
 import { createStore } from "zustand/vanilla";
 import type { DeclaredSetting } from "../config/setting.ts";
+import { concealedIn, isOff } from "../policy/concealed.ts";
 import type { Policy } from "../policy/resolve.ts";
-import { isMcpResourceTool, type ToolSource } from "../policy/tool.ts";
+import { isMcpResourceTool, TOOLBOX_TOOL, type ToolSource } from "../policy/tool.ts";
 import { blankSnapshot } from "../store/metering.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { coalesced } from "../util/coalesce.ts";
@@ -19,6 +20,7 @@ import { createLastRequest } from "./request/last-request.ts";
 import { UndeclaredCalls } from "./undeclared-calls.ts";
 import { anchorTool } from "./workarounds/anchor.ts";
 import { isCalledBy } from "./workarounds/caller.ts";
+import { inheritExecutionMode } from "./workarounds/execution-mode.ts";
 import { watchNesting } from "./workarounds/nested-session.ts";
 import { askResourceServers } from "./workarounds/resource-servers.ts";
 import { createStaleAnswerFilter } from "./workarounds/stale-answer.ts";
@@ -38,15 +40,15 @@ export class Runtime {
   readonly catalogs: CatalogReader;
   readonly meter: CostMeter;
   readonly writer: Writer;
-  readonly undeclaredCalls: UndeclaredCalls;
+  readonly undeclaredCalls = new UndeclaredCalls(this.store);
   readonly staleAnswer = createStaleAnswerFilter();
-  readonly lastRequest = createLastRequest();
+  readonly lastRequest = createLastRequest(() => this.store.getState().ledger.concealed);
   readonly refreshSoon = coalesced(() => this.reconciler?.reconcile());
   /** Undefined outside a session, where a captured context throws. */
   reconciler: Reconciler | undefined;
   /** Those that the features declare. */
   settings: readonly DeclaredSetting[] = [];
-  commitHooks: readonly (() => string)[] = [];
+  commitHooks: readonly ((before: Snapshot) => string)[] = [];
   sentForms: readonly ((messages: Messages) => Messages)[] = [];
   /** Until when a one-shot report waits for MCP servers. */
   serversDeadline = 0;
@@ -60,7 +62,6 @@ export class Runtime {
     this.catalogs = new CatalogReader(pi);
     this.meter = new CostMeter(pi, () => this.reconciler?.reader.ctx);
     this.writer = new Writer(pi);
-    this.undeclaredCalls = new UndeclaredCalls(this.writer);
     this.catalogs.registerOwnTool(
       anchorTool((loadout) => this.#onLoadout(loadout)),
       "internal",
@@ -91,6 +92,14 @@ export class Runtime {
     });
   }
 
+  /** Makes `toolbox` stand in for the tools on demand, and gives those that requests must leave out. */
+  standIn(loadout: ToolLoadout): string[] {
+    const policy = this.reconciler?.policy();
+    if (!policy) return [];
+    inheritExecutionMode(loadout, TOOLBOX_TOOL, policy.onDemand);
+    return [...concealedIn(policy, new Set(loadout.declared.map(({ name }) => name)))];
+  }
+
   /** Gives the tools that requests must leave out. */
   #onLoadout(loadout: ToolLoadout): string[] {
     const active = loadout.declared.map(({ name }) => name);
@@ -109,11 +118,11 @@ export class Runtime {
     this.#judgeWrites(policy, active);
     // Pi also calls this for every request, when nothing has moved.
     const isNews =
-      !sameItems(active, [...this.store.getState().active]) || policy.masked !== this.store.getState().masked;
+      !sameItems(active, [...this.store.getState().enabled]) || policy.masked !== this.store.getState().masked;
     if (!this.writer.pending && isNews) this.refreshSoon();
     this.#loadout = loadout;
     if (!this.writer.pending) this.askResourceServers();
-    return active.filter((name) => policy.masked.has(name));
+    return [...active.filter((name) => isOff(policy, name)), ...concealedIn(policy, new Set(active))];
   }
 
   /** What a tool's own extension does to it stands. What a neighbour takes away is drift. */

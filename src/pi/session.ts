@@ -99,6 +99,9 @@ export function sessionOf(runtime: Runtime) {
 
     /** For `onTurnEnd`, once a run has failed. */
     retryRun: (): void => retryRun(pi),
+    /** For the `prepareLoadout` of `toolbox`, which must work while the anchor is away. */
+    standIn: runtime.standIn.bind(runtime),
+
     activationFor: (feature: string): Activation => createActivation(runtime, feature),
     /** Counts a section of the prompt towards the cost of the tools that it lists. */
     priceSection: (section: ScriptSection): void => runtime.meter.noticeSection(section),

@@ -1,4 +1,5 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
+import { isWaiting } from "../policy/concealed.ts";
 import { hasAnchor, mayStay, toWake } from "../policy/memory/queries.ts";
 import { type MemoryEvent, reduce } from "../policy/memory/reduce.ts";
 import { NO_MEMORY, type ToolMemory } from "../policy/memory/states.ts";
@@ -21,9 +22,8 @@ export class Writer {
   #memory = NO_MEMORY;
   #lastActive: readonly string[] = [];
   #writing: { readonly policy: Policy | undefined } | undefined;
-  /** Tools that Pi has active only while `toolbox` runs them, with the number of such calls. Nothing else sees them. */
-  readonly #visits = new Map<string, number>();
-  #visitors: ReadonlySet<string> = new Set();
+  /** The active tools that waited on demand at our last write. */
+  #waiting: readonly string[] = [];
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -48,35 +48,16 @@ export class Writer {
   }
 
   active(): string[] {
-    return this.#withoutVisitors(this.#pi.getActiveTools());
+    return this.#pi.getActiveTools();
   }
 
   set(names: readonly string[], policy?: Policy): void {
     this.#writing = { policy };
-    this.#visitors = new Set(this.#visits.keys().filter((name) => !names.includes(name)));
     try {
-      this.#pi.setActiveTools([...names, ...this.#visitors]);
+      this.#pi.setActiveTools([...names]);
     } finally {
       this.#writing = undefined;
       this.#lastActive = this.active();
-    }
-  }
-
-  /** Pi runs only active tools. It fixes a request's tools after the turn's calls, so no request sees these. */
-  async whileActive<Result>(names: readonly string[], run: () => Promise<Result>): Promise<Result> {
-    const count = (step: number): void => {
-      for (const name of names) {
-        const visits = (this.#visits.get(name) ?? 0) + step;
-        if (visits > 0) this.#visits.set(name, visits);
-        else this.#visits.delete(name);
-      }
-      if (names.length > 0) this.set(this.active());
-    };
-    try {
-      count(1);
-      return await run();
-    } finally {
-      count(-1);
     }
   }
 
@@ -89,9 +70,13 @@ export class Writer {
     );
     const waking = toWake(this.#memory, policy, new Set(before), repair);
     const anchor = hasAnchor(policy) && !before.includes(ANCHOR_TOOL) ? [ANCHOR_TOOL] : [];
-    if (leaving.length + waking.length + anchor.length === 0) return { added: [], removed: [], refused: [] };
+    const waiting = [...kept, ...waking].filter((name) => isWaiting(policy, name));
+    // Even a write of the same set makes Pi build its prompt again, without the lines of the tools that now wait.
+    if (leaving.length + waking.length + anchor.length === 0 && sameItems(waiting, this.#waiting))
+      return { added: [], removed: [], refused: [] };
     try {
       this.set([...kept, ...waking, ...anchor], policy);
+      this.#waiting = waiting;
     } catch (error) {
       this.set(before);
       throw error;
@@ -109,13 +94,9 @@ export class Writer {
 
   /** For each change of the set. If it is not ours, gives the set that it replaces. */
   notice(active: string[]): readonly string[] | undefined {
-    const [before, after] = [this.#lastActive, this.#withoutVisitors(active)];
-    this.#lastActive = after;
-    this.dispatch({ type: "sawActive", tools: after });
-    return this.#writing || sameItems(before, after) ? undefined : before;
-  }
-
-  #withoutVisitors(names: string[]): string[] {
-    return this.#visitors.size === 0 ? names : names.filter((name) => !this.#visitors.has(name));
+    const before = this.#lastActive;
+    this.#lastActive = active;
+    this.dispatch({ type: "sawActive", tools: active });
+    return this.#writing || sameItems(before, active) ? undefined : before;
   }
 }

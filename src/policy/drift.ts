@@ -1,3 +1,4 @@
+import { isWaiting } from "./concealed.ts";
 import { isLent } from "./loans.ts";
 import { decisionOf, type Policy } from "./resolve.ts";
 import { isDeclarable } from "./tool.ts";
@@ -5,12 +6,23 @@ import type { Toolset, ToolsetState } from "./toolset.ts";
 
 /** The policy, beside what Pi really has active. */
 export interface LiveState extends Policy {
+  /** Pi's active set, in its order. */
+  readonly enabled: ReadonlySet<string>;
+  /** Those of them that the model is offered: all but the ones that wait on demand. */
   readonly active: ReadonlySet<string>;
   /** Tools that should be active unless masked. Other inactive ones are dormant. */
   readonly expected: ReadonlySet<string>;
   /** Whether Pi's `--tools` or `--exclude-tools` keeps a name from ever being active. */
   readonly isExcluded: (tool: string) => boolean;
   readonly toolFlags: ToolFlags;
+}
+
+/** The two sets of a live state, from Pi's active tools. */
+export function activeSets(
+  policy: Pick<Policy, "masked">,
+  names: readonly string[],
+): Pick<LiveState, "enabled" | "active"> {
+  return { enabled: new Set(names), active: new Set(names.filter((name) => !isWaiting(policy, name))) };
 }
 
 export type ToolState =
@@ -27,7 +39,7 @@ export type ToolState =
   | "excluded";
 
 export function toolState(
-  { catalog, ledger, masked, onDemand, active, expected, isExcluded }: LiveState,
+  { catalog, ledger, masked, onDemand, enabled, active, expected, isExcluded }: LiveState,
   name: string,
 ): ToolState {
   const mask = masked.get(name);
@@ -36,8 +48,9 @@ export function toolState(
   const tool = catalog.tools.get(name);
   if (tool && !isDeclarable(tool)) return "scripts";
   if (isExcluded(name)) return "excluded";
+  if (enabled.has(name)) return "on-demand";
   if (!expected.has(name) || !(catalog.ownerOf.has(name) || onDemand.has(name))) return "dormant";
-  return mask ? "on-demand" : "missing";
+  return "missing";
 }
 
 export interface Drift {

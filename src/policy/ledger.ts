@@ -1,5 +1,6 @@
 import { objectIn } from "../util/json.ts";
 import { fieldsOf } from "../util/shape.ts";
+import { CONCEALED_ENTRY, readConcealed } from "./concealed.ts";
 import { type BranchEntry, CHOICE, dataOf, ENTRY } from "./entries.ts";
 import { ageLoans, applyLoanEntry, type Loan } from "./loans.ts";
 import type { Profile } from "./profile.ts";
@@ -62,6 +63,8 @@ interface Draft {
   held: ReadonlyMap<string, Hold>;
   /** Built-ins' names whose last change was that we took them out. */
   withheld: readonly string[];
+  /** The tools whose stored declarations the last request left out. */
+  concealed: ReadonlySet<string>;
 }
 
 /** What a session's branch says. A toggle, a resume and `/tree` all get here through `extendLedger`. */
@@ -79,6 +82,7 @@ export function emptyLedger(): Ledger {
     focusLabel: undefined,
     rules: [],
     withheld: [],
+    concealed: new Set(),
   };
 }
 
@@ -140,6 +144,9 @@ function applyCustomEntry(
       break;
     case ENTRY.loans:
       applyLoanEntry(edit().loans, stored);
+      break;
+    case CONCEALED_ENTRY:
+      edit().concealed = readConcealed(stored);
       break;
     case ENTRY.change:
     case ENTRY.held:

@@ -1,3 +1,4 @@
+import { toolboxSettings } from "../config/toolbox-settings.ts";
 import type { Loan } from "../policy/loans.ts";
 import { isLent } from "../policy/loans.ts";
 import { withRequirements } from "../policy/requires.ts";
@@ -33,6 +34,21 @@ export function selectConsents(snapshot: Snapshot): LoanSummary[] {
 
 /** Loans and consents. A required toolset's last at least as long as those that require it. */
 export function selectGrants(snapshot: Snapshot): LoanSummary[] {
+  return grantsIn(snapshot).map((grant) => ({
+    ...grant,
+    promptsLeft: grant.promptsLeft && Math.max(0, grant.promptsLeft),
+  }));
+}
+
+/** Whether a loan has outlasted the time that the user agreed to, as one does that is kept for a model's reasoning. */
+export function isOverdue(snapshot: Snapshot, tool: string): boolean {
+  const loan = snapshot.ledger.loans.get(tool);
+  if (!loan || ownTime(loan) >= 0 || !toolboxSettings(snapshot).confirm) return false;
+  return grantsIn(snapshot).some((grant) => grant.tool === tool && (grant.promptsLeft ?? 0) < 0);
+}
+
+/** `promptsLeft` is negative past a loan's last prompt. */
+function grantsIn(snapshot: Snapshot): LoanSummary[] {
   const { catalog, ledger, active, costOf } = snapshot;
   if (ledger.loans.size === 0) return [];
   const ownerOf = ownerReader(snapshot);
@@ -40,16 +56,16 @@ export function selectGrants(snapshot: Snapshot): LoanSummary[] {
   const requiredFor = new Map<string | null, number>();
   for (const [id, held] of Map.groupBy(loans, ownerOf)) {
     if (id === null) continue;
-    const longest = held.reduce((most, loan) => Math.max(most, ownTime(loan)), 0);
+    const longest = held.reduce((most, loan) => Math.max(most, ownTime(loan)), -1);
     for (const required of withRequirements(catalog.known, [id])) {
-      if (required !== id) requiredFor.set(required, Math.max(longest, requiredFor.get(required) ?? 0));
+      if (required !== id) requiredFor.set(required, Math.max(longest, requiredFor.get(required) ?? -1));
     }
   }
   return loans
     .map((loan) => {
       const { tool, reason, ttl, pinned, undeclared } = loan;
       const toolset = ownerOf(loan);
-      const left = Math.max(ownTime(loan), requiredFor.get(toolset) ?? 0);
+      const left = Math.max(ownTime(loan), requiredFor.get(toolset) ?? -1);
       const promptsLeft = left === Infinity ? null : left;
       const chars = undeclared ? 0 : costOf(tool);
       return { tool, toolset, reason, ttl, pinned, promptsLeft, active: active.has(tool), chars };
@@ -63,7 +79,7 @@ export function timeLeft({ pinned, promptsLeft }: Pick<LoanSummary, "pinned" | "
 }
 
 function ownTime({ pinned, ttl, idle }: Loan): number {
-  return pinned ? Infinity : Math.max(0, ttl - idle);
+  return pinned ? Infinity : ttl - idle;
 }
 
 /** By the stored key too, as the tools of a server that is slow to return have no owner yet. */

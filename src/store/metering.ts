@@ -5,7 +5,8 @@ import { type Bill, Pricer } from "../cost/pricer.ts";
 import { type Forecast, forecast } from "../cost/request/forecast.ts";
 import type { Setup } from "../cost/request/next-patch.ts";
 import { buildCatalog } from "../policy/catalog.ts";
-import type { LiveState } from "../policy/drift.ts";
+import { concealedIn } from "../policy/concealed.ts";
+import { activeSets, type LiveState } from "../policy/drift.ts";
 import { emptyLedger } from "../policy/ledger.ts";
 import { pinsIn } from "../policy/pins.ts";
 import { resolve } from "../policy/resolve.ts";
@@ -26,7 +27,17 @@ export function setupOf(snapshot: Snapshot): Setup {
   const { catalog, masked, decisions, options, effects } = snapshot;
   const ownSections: Setup["ownSections"] = (declared) =>
     Object.assign({}, ...effects.map(({ sections }) => sections?.(options, declared)));
-  return { catalog, masked, decisions, offered: offeredTools(snapshot), pricer: snapshot.pricer(), ownSections };
+  return {
+    catalog,
+    masked,
+    decisions,
+    offered: offeredTools(snapshot),
+    waiting: [...snapshot.enabled.difference(snapshot.active)],
+    concealed: concealedIn(snapshot, snapshot.active),
+    wasConcealed: snapshot.ledger.concealed,
+    pricer: snapshot.pricer(),
+    ownSections,
+  };
 }
 
 /** Completes a snapshot with its costs. */
@@ -85,7 +96,7 @@ export function blankSnapshot(): Snapshot {
   const unpinned = pinsIn({}, "");
   const pricer = new Pricer();
   const policy = resolve({ catalog, ledger: emptyLedger(), pins: { global: unpinned, project: unpinned } });
-  const live = { active: new Set<string>(), expected: new Set<string>(), isExcluded: () => false };
+  const live = { ...activeSets(policy, []), expected: new Set<string>(), isExcluded: () => false };
   const state = {
     ...policy,
     ...live,

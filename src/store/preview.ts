@@ -1,3 +1,5 @@
+import { isOff } from "../policy/concealed.ts";
+import { activeSets } from "../policy/drift.ts";
 import type { Entry } from "../policy/entries.ts";
 import { policyAfter } from "../policy/plan.ts";
 import { chosenState } from "../policy/resolve.ts";
@@ -9,14 +11,19 @@ import type { Snapshot } from "./snapshot.ts";
 /** The snapshot as it would be once the entries were committed. Nothing is written. */
 export function snapshotAfter(snapshot: Snapshot, entries: readonly Entry[]): Snapshot {
   const policy = policyAfter(snapshot, entries);
-  const { catalog, masked, raised } = policy;
+  const { catalog, raised } = policy;
   const lowered = snapshot.raised.filter((name) => !raised.includes(name) && chosenState(policy, name) === undefined);
-  const woken = [...snapshot.masked.keys()].filter((name) => snapshot.expected.has(name) || name === TOOLBOX_TOOL);
-  const wanted = [...snapshot.active, ...woken, ...raised.filter((name) => !snapshot.isExcluded(name))];
+  const woken = [...snapshot.masked.keys()].filter(
+    (name) => isOff(snapshot, name) && (snapshot.expected.has(name) || name === TOOLBOX_TOOL),
+  );
+  const wanted = [...snapshot.enabled, ...woken, ...raised.filter((name) => !snapshot.isExcluded(name))];
   const live = {
     ...snapshot,
     ...policy,
-    active: new Set(wanted.filter((name) => !masked.has(name) && !lowered.includes(name))),
+    ...activeSets(
+      policy,
+      wanted.filter((name) => !isOff(policy, name) && !lowered.includes(name)),
+    ),
   };
 
   const descriptions: Record<string, string> = Object.assign(

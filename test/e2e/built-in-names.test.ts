@@ -40,9 +40,7 @@ test.for([
         /Left (on|as they are).*bash|left as they are.*bash/,
       );
       await pi.reload();
-      expect((await pi.activeTools()).filter((name) => name !== "tbox_anchor").sort(), command).toEqual(
-        builtInsAnd(...expected),
-      );
+      expect((await pi.prompt())[0].tools.toSorted(), command).toEqual(builtInsAnd(...expected));
       await pi.command("/tbox defaults restore");
     }
     await pi.command("/tbox focus +other");

@@ -75,7 +75,6 @@ describe("a call through toolbox", () => {
     expect(ran(sandbox).sort()).toEqual(["lens_references", ...Array(3).fill("lens_symbols"), "save-page"]);
     const { requests } = sandbox.model;
     expect(requests.slice(1).map((request, at) => keepsPrefix(requests[at], request))).toEqual(Array(8).fill(true));
-    expect((await pi.entries()).filter(({ message }) => message?.role === "system")).toHaveLength(1);
     expect(await pi.activeTools()).toEqual(active);
     expect(await json(pi, "/toolbox")).toMatchObject({ verdict: "pass", loans: [], consents: [] });
     expect(pi.errors()).toEqual([]);
@@ -99,7 +98,7 @@ describe("a call through toolbox", () => {
       Object.values(refusals).map((text) => expect.stringContaining(text)),
     );
     expect(resultOf(run.at(-1))).toContain("lens_ask was not run, as Pi runs it only when it is declared");
-    expect(run.at(-1).tools).toEqual([...BUILT_INS, "toolbox", "lens_ask"]);
+    expect(run.at(-1).tools).toEqual([...BUILT_INS, "lens_ask", "toolbox"]);
     expect(ran(sandbox)).toEqual([]);
   });
 
@@ -156,6 +155,23 @@ describe("a call through toolbox", () => {
       expect(await isAllowed(), name).toBe(true);
     }
     expect(sandbox.model.requests.flatMap(({ tools }) => tools)).not.toContain("lens_rename");
+  });
+
+  test("shows the user its arguments, and both ends of a long one", async () => {
+    const sandbox = await createSandbox({ extensions: { lens }, settings: confirming() });
+    const pi = await sandbox.rpc();
+    pi.answer(false);
+    const args = { script: `start ${"x".repeat(9_000)} end`, input: "prod\u001b[2J\u202e" };
+    await use(sandbox, pi, call("lens_rename", args, RISK));
+    const { message } = pi.events.find(({ method }) => method === "confirm");
+    expect(message).toMatch(
+      /This call: lens_rename\n {2}script: "start x+ … [\d,]+ more chars … x+ end"\n {2}input: "prod/,
+    );
+    expect([message.includes("\u001b"), message.includes("\u202e"), message.length < 1_000]).toEqual([
+      false,
+      false,
+      true,
+    ]);
   });
 
   test("is the only way: the tool's own name and a script get the call to make, even while it runs", async () => {
@@ -254,7 +270,8 @@ describe("a call through toolbox", () => {
       {
         isError: false,
         content: [{ text: "a\u001b[1m" }, { data: pixel }],
-        details: { tool: "shot", details: { own: 1 } },
+        toolName: "shot",
+        details: { own: 1 },
       },
       { isError: true, content: [{ text: "It broke." }] },
       ...Array(2).fill({ isError: false, content: [{ text: "met" }] }),
@@ -267,7 +284,7 @@ describe("a call through toolbox", () => {
     expect(await pi.activeTools()).toEqual(active);
   });
 
-  test("lets a tool reach the toolset that it requires, and no other", async () => {
+  test("lets a tool call others on demand, but none that is off or that the user wants to be asked about", async () => {
     const portal = maskingExtension(
       {
         version: 2,
@@ -278,16 +295,19 @@ describe("a call through toolbox", () => {
       },
       running(
         "study",
-        `for (const name of ["browse", "lens_references"]) await ctx.executeTool(name, {}); return { content: [] };`,
+        `for (const name of ["browse", "lens_references", "lens_rename"]) await ctx.executeTool(name, {}); return { content: [] };`,
       ),
     );
     const sandbox = await createSandbox({ extensions: { lens, portal }, settings: onDemand(LENS, "web", "learn") });
     const pi = await sandbox.rpc();
     await use(sandbox, pi, call("study"));
-    expect(ran(sandbox)).toEqual(["browse"]);
+    expect(ran(sandbox)).toEqual(["browse", "lens_references", "lens_rename"]);
+    const settings = sandbox.readJson("../agent/settings.json");
+    sandbox.write("../agent/settings.json", { ...settings, tbox: { ...settings.tbox, toolbox: { confirm: true } } });
+    await pi.reload();
     await pi.command("/tbox tool browse off");
     await use(sandbox, pi, call("study"));
-    expect(ran(sandbox)).toEqual(["browse"]);
+    expect(ran(sandbox).slice(3)).toEqual(["lens_references"]);
   });
 
   test("tells the guidelines once, and answers wrong arguments with the signature", async () => {

@@ -3,7 +3,7 @@ import { describe, expect, test } from "vitest";
 import { filler } from "../bench/workload.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
 import { billOf, keepsPrefix } from "../support/prefix.ts";
-import { BUILT_INS, onDemand, readOnly, resultOf, script, toolbox } from "../support/toolbox.ts";
+import { BUILT_INS, onDemand, pinnedOff, readOnly, resultOf, script, toolbox } from "../support/toolbox.ts";
 
 const json = async (pi, line) => JSON.parse((await pi.command(`${line} --json`)).text);
 const idIn = (note) => /tbox_recall \{"id":"(\w+)"/.exec(note)?.[1];
@@ -235,11 +235,12 @@ describe("folding", () => {
     const { pi, model, read, causes } = await start({
       model: { ...RELUCTANT, api: "anthropic-messages", compat: inPlace },
       extensions: { lens },
-      settings: onDemand("tbox.ext@lens"),
+      settings: pinnedOff("tbox.ext@lens"),
     });
     await read(4);
-    model.reply(toolbox({ action: "activate", tools: ["zoom"] }));
-    const [before, after] = await pi.prompt();
+    const before = model.last;
+    await pi.command("/tbox +lens on");
+    const [after] = await pi.prompt();
     expect([keepsPrefix(before, after), await causes()]).toEqual([true, []]);
 
     const editor = toolsExtension(

@@ -64,7 +64,7 @@ test("the reply to auto says when that raises the bill", async () => {
   expect((await pi.command("/tbox all auto")).text).not.toContain("raises");
   await pi.command("/tbox all on");
   await pi.prompt();
-  expect((await pi.command("/tbox +kit auto")).text).toContain("That raises this session's bill");
+  expect((await pi.command("/tbox +kit auto")).text).toMatch(/20 tools removed \(−.*\n.*re-bills/);
 });
 
 test("slim's hint and suggest recommend only what lowers the bill of the open session", async () => {

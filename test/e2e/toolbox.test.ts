@@ -158,13 +158,13 @@ describe("the toolbox tool", () => {
     );
   });
 
-  test("rolls back exactly when Pi throws, ignores or half-applies a loan", async () => {
+  test("rolls back exactly when Pi throws or half-applies a loan", async () => {
     const faulty = `import { AgentSession } from "@earendil-works/pi-coding-agent";
       export default function () {
         const real = AgentSession.prototype.setActiveToolsByName;
         AgentSession.prototype.setActiveToolsByName = function (names) {
           const fault = names.includes("lens_symbols") && globalThis.fault;
-          if (fault === "ignores") return;
+          if (fault) globalThis.fault = null;
           if (fault === "throws") throw new Error("out of order");
           const lost = { halves: "lens_symbols", drops: "read" }[fault];
           real.call(this, names.filter((name) => name !== lost));
@@ -176,7 +176,8 @@ describe("the toolbox tool", () => {
     const pi = await sandbox.rpc();
     const before = await pi.activeTools();
 
-    for (const fault of ["throws", "throws late", "ignores", "halves", "drops", "adds"]) {
+    for (const fault of ["throws", "throws late", "halves", "drops", "adds"]) {
+      await pi.command("/tbox sync");
       await pi.evaluate(`globalThis.fault = "${fault}"`);
       const [first, second] = await use(sandbox, pi, { action: "activate", toolsets: ["lens"] });
       expect(resultOf(second), fault).toMatch(/^Refused: Pi .* Nothing was changed\.$/);
@@ -185,7 +186,6 @@ describe("the toolbox tool", () => {
     }
     expect(await pi.entries("tbox-loans")).toEqual([]);
 
-    await pi.evaluate("globalThis.fault = null");
     expect(borrowed((await use(sandbox, pi, { action: "activate", toolsets: ["lens"] }))[1])).toHaveLength(2);
   });
 
@@ -202,15 +202,15 @@ describe("the toolbox tool", () => {
     expect((await detailsOf(pi)).at(-2)).toMatchObject({
       verdict: "fail",
       findings: [
-        { check: "baseline", names: ["jot"] },
+        { check: "baseline", names: ["jot", "lens_references", "lens_rename"] },
         { check: "registrations" },
         { check: "loans", names: ["lens_symbols"] },
       ],
     });
-    expect(run.flatMap(borrowed)).not.toContain("jot");
+    expect(run.flatMap(borrowed)).toEqual([]);
 
     await pi.command("/tbox sync");
-    expect(borrowed((await pi.prompt())[0])).toEqual(["jot", "lens_references", "lens_symbols"]);
+    expect(borrowed((await pi.prompt())[0])).toEqual(["jot", "lens_symbols"]);
   });
 
   test("yields its name to another extension's tool", async () => {

@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { isOff } from "../../src/policy/concealed.ts";
 import { ENTRY, ownEntry } from "../../src/policy/entries.ts";
 import { mayStay, toWake, unrecorded } from "../../src/policy/memory/queries.ts";
 import { reduce } from "../../src/policy/memory/reduce.ts";
@@ -68,7 +69,7 @@ test("whoever moves a tool, off stays off, dormant stays dormant, and on brings 
     // What the owners want awake, and what neighbours have taken, kept here with no reducer.
     const [awake, taken] = [new Set(initial), new Set()];
     for (const { does, tool, state } of steps) {
-      const [wasActive, isMasked] = [world.active.includes(tool), world.policy.masked.has(tool)];
+      const [wasActive, isMasked] = [world.active.includes(tool), isOff(world.policy, tool)];
       if (does === "toggle") world.policy = policyAfter(world.policy, chose(state, toolsetOf(tool)));
       if (does === "ownerWakes" || does === "neighbourAdds") {
         world.set([...world.active, tool]);
@@ -88,7 +89,7 @@ test("whoever moves a tool, off stays off, dormant stays dormant, and on brings 
         world.start();
       }
       world.align({ repair: does === "sync" ? "all" : undefined, byUser: does === "toggle" });
-      const isOn = (name) => !world.policy.masked.has(name);
+      const isOn = (name) => !isOff(world.policy, name);
       if (does === "sync") for (const name of TOOLS.filter(isOn)) taken.delete(name);
 
       const wanted = TOOLS.filter((name) => isOn(name) && awake.has(name) && !taken.has(name));

@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
+import { isOff } from "../../src/policy/concealed.ts";
 import { toWake } from "../../src/policy/memory/queries.ts";
 import { reduce } from "../../src/policy/memory/reduce.ts";
 import { NO_MEMORY } from "../../src/policy/memory/states.ts";
@@ -87,12 +88,12 @@ describe("any sequence of commands", () => {
           }
           written.push(...plan.entries);
           policy = policyAfter(policy, plan.entries);
-          const { true: removed = [], false: kept = [] } = Object.groupBy(active, (name) => policy.masked.has(name));
+          const { true: removed = [], false: kept = [] } = Object.groupBy(active, (name) => isOff(policy, name));
           active = [...kept, ...toWake(memory, policy, new Set(active), plan.repair)];
           memory = reduce(memory, { type: "wrote", policy, removed, byUser: true });
 
           expect(active.filter((name) => name !== "toolbox").sort()).toEqual(
-            [...policy.catalog.tools.keys()].filter((name) => !policy.masked.has(name)).sort(),
+            [...policy.catalog.tools.keys()].filter((name) => !isOff(policy, name)).sort(),
           );
           expect(toWake(memory, policy, new Set(active), "all")).toEqual([]);
           expect(states(policy)).not.toMatch(/^(on|auto) off|^\w+ (on|auto) off/);

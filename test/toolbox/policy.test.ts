@@ -182,15 +182,12 @@ describe("loans", () => {
   });
 });
 
-test("the doctor fails an on-demand tool that is active with no loan, and a toolbox that is gone", () => {
+test("the doctor fails a toolbox that is gone", () => {
   const snapshot = snapshotOf([lent("portal.web", "web_fetch")]);
   expect(diagnose(snapshot)).toEqual({ verdict: "pass", findings: [] });
-  const active = new Set([...snapshot.active, CREATE].filter((name) => name !== "toolbox"));
+  const active = snapshot.active.difference(new Set(["toolbox"]));
   expect(diagnose({ ...snapshot, active })).toMatchObject({
     verdict: "fail",
-    findings: [
-      { check: "baseline", names: ["toolbox"] },
-      { check: "unloaned", names: [CREATE] },
-    ],
+    findings: [{ check: "baseline", names: ["toolbox"] }],
   });
 });

@@ -29,7 +29,7 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
   const { patches, sent, cachedTokens } = history;
   const { pricer } = setup;
   const { lastSetup, lastDraft, last, lastChars } = lastRequestOf(history, sent ?? earlier, pricer);
-  const draft = draftOf(setup, setup.offered);
+  const draft = draftOf(setup);
   const upcoming = [...patches, nextPatch(patches, setup, draft, lastDraft, sent !== undefined)];
 
   // Pi works out anew what a prompt starts out hiding only when the active tools change.
@@ -75,8 +75,13 @@ const LAST_REQUESTS = new WeakMap<History, { setup: Setup; pricer: Pricer; value
 function lastRequestOf(history: History, setup: Setup, pricer: Pricer): LastRequest {
   const known = LAST_REQUESTS.get(history);
   if (known?.setup === setup && known.pricer === pricer) return known.value;
-  const lastSetup = { ...setup, pricer: pricer.withSchemas(history.schemaForm) };
-  const lastDraft = draftOf(lastSetup, history.sent?.offered ?? toolsAfter(history.patches).keys());
+  const { wasConcealed } = setup;
+  const { offered = [], waiting = [] } = Object.groupBy(toolsAfter(history.patches).keys(), (name) =>
+    wasConcealed.has(name) ? "waiting" : "offered",
+  );
+  const tools = history.sent ? {} : { offered, waiting, concealed: wasConcealed };
+  const lastSetup = { ...setup, ...tools, pricer: pricer.withSchemas(history.schemaForm) };
+  const lastDraft = draftOf(lastSetup);
   const last = asSent(history.patches, history, lastSetup, lastDraft, history.hiddenAtPrompt);
   const value = { lastSetup, lastDraft, last, lastChars: charsIn(last, lastSetup.pricer) };
   if (history.sent) LAST_REQUESTS.set(history, { setup, pricer, value });
@@ -98,12 +103,13 @@ function asSent(
   { hidden, tools }: Draft,
   hiddenAtPrompt: Iterable<string> = hidden,
 ): Part[] {
-  const { catalog, masked, pricer } = setup;
+  const { catalog, masked, concealed, pricer } = setup;
   const { model, unlist = (patches) => patches, listsOnly = false } = pricer.basis;
   const { merges, forced } = history.neighbours;
   const late = forced ? [...hidden.difference(new Set(hiddenAtPrompt))] : [];
   const given = forced ? [withForced(merged(stored), forced, setup, late)] : merges ? [merged(stored)] : stored;
-  const patches = shorten(unlist(given, setup), {
+  const shown = given.map((patch) => withoutTools(patch, (name) => concealed.has(name)));
+  const patches = shorten(unlist(shown, setup, concealed), {
     // We shorten nothing while a router may pick any model.
     model: history.isRouted ? undefined : model,
     isChosen: ({ timestamp }) => timestamp === Number.POSITIVE_INFINITY || history.chosen.has(timestamp),

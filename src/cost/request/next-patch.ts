@@ -11,6 +11,11 @@ import { type Patch, type Sections, sectionsAfter, toolsAfter } from "./patch.ts
 export interface Setup extends Pick<Policy, "catalog" | "masked" | "decisions"> {
   /** In Pi's order. */
   readonly offered: readonly string[];
+  /** Active in Pi, but on demand. */
+  readonly waiting: readonly string[];
+  /** Tools whose stored declarations the request leaves out, and those that the branch's last request did. */
+  readonly concealed: ReadonlySet<string>;
+  readonly wasConcealed: ReadonlySet<string>;
   readonly pricer: Pricer;
   /** The text of the sections that our features write for these declared tools. Blank for one that is left out. */
   readonly ownSections: (declared: readonly string[]) => Sections;
@@ -28,9 +33,13 @@ export interface Draft {
 
 const BASH_RULE = "Use bash for file operations like ls, rg, find";
 
-export function draftOf({ catalog, pricer }: Setup, offered: Iterable<string>): Draft {
-  const tools = Array.from(offered, (name) => registeredTool(catalog, name)).filter((tool) => tool !== undefined);
-  const { descriptions, hidden, section } = pricer.codemodeEffect(catalog, tools);
+export function draftOf({ catalog, pricer, offered, waiting }: Setup): Draft {
+  const registered = (names: readonly string[]): Tool[] => names.flatMap((name) => registeredTool(catalog, name) ?? []);
+  const tools = registered(offered);
+  // Codemode lists the tools on demand too, and only the request loses them.
+  const effect = pricer.codemodeEffect(catalog, [...tools, ...registered(waiting)]);
+  const { descriptions, section } = effect;
+  const hidden = effect.hidden.difference(new Set(waiting));
   const described = (tool: Tool): Declaration => {
     const description = descriptions.get(tool.name);
     return description === undefined ? tool : { ...tool, description };

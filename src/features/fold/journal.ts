@@ -8,6 +8,7 @@ import { type Call, type ResultKind, ResultSorter } from "../../history/result-k
 import { emptyThinkingLog, extendThinkingLog, type ThinkingLog } from "../../history/thinking.ts";
 import { messageChars } from "../../pi/message-size.ts";
 import { nestedCallsIn } from "../../policy/calls.ts";
+import { CONCEALED_ENTRY, readConcealed } from "../../policy/concealed.ts";
 import type { EntryData } from "../../policy/entries.ts";
 import { dataOf, ENTRY } from "../../policy/entries.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
@@ -43,6 +44,8 @@ export interface Stored {
 
 /** What has happened on the branch since the model last answered. */
 interface Gap {
+  /** A tool that was on demand is now declared at the head of requests. */
+  isRevealed?: true;
   /** When the provider last had the prefix, in milliseconds since 1970. */
   warmAt: number;
   patches: Patch[];
@@ -74,6 +77,8 @@ export interface Journal {
   calls: readonly ToolCall[];
   answer: AssistantMessage | undefined;
   gap: Gap;
+  /** The tools whose stored declarations requests leave out. */
+  concealed: ReadonlySet<string>;
   readonly thinking: ThinkingLog;
   requests: number;
   /** Blocks of reasoning so far. */
@@ -95,6 +100,7 @@ export function emptyJournal(): Journal {
     calls: [],
     answer: undefined,
     gap: gapFrom(0),
+    concealed: new Set(),
     thinking: emptyThinkingLog(),
     requests: 0,
     thoughts: 0,
@@ -113,6 +119,7 @@ export function extendJournal(journal: Journal, entries: readonly SessionEntry[]
     } else if (entry.type === "custom" && entry.customType === ENTRY.asked)
       journal.gap.asking = [...(journal.gap.asking ?? []), ...(dataOf(ENTRY.asked, entry.data).calls ?? [])];
     else if (entry.type === "custom" && entry.customType === ENTRY.altered) addAlterations(journal, entry.data);
+    else if (entry.type === "custom" && entry.customType === CONCEALED_ENTRY) addConcealed(journal, entry.data);
     else if (entry.type === "usage" && entry.kind === "cache_warm") journal.gap.warmAt = Date.parse(entry.timestamp);
     else if (entry.type === "custom" && entry.customType === ENTRY.fold) addBatch(journal, entry.data);
     else if (entry.type === "context_edit") {
@@ -185,6 +192,12 @@ function addMessage(journal: Journal, { id, message, timestamp }: Extract<Sessio
     if (last) last.isWorkedOn = message.toolName === "edit";
     if (message.toolName === "read") journal.lastReads.set(path, stored);
   }
+}
+
+function addConcealed(journal: Journal, data: unknown): void {
+  const concealed = readConcealed(data);
+  if (!journal.concealed.isSubsetOf(concealed)) journal.gap.isRevealed = true;
+  journal.concealed = concealed;
 }
 
 function addBatch(journal: Journal, data: unknown): void {

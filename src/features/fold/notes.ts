@@ -1,6 +1,6 @@
 import type { ToolResultMessage } from "@earendil-works/pi-ai";
-import { RECALL_TOOL, TOOLBOX_TOOL } from "../../policy/tool.ts";
-import { objectIn } from "../../util/json.ts";
+import { isBriefed } from "../../policy/calls.ts";
+import { RECALL_TOOL } from "../../policy/tool.ts";
 import { excerpt, grouped, oneLine, plural } from "../../util/text.ts";
 import type { Journal, Stored } from "./journal.ts";
 import type { Terms } from "./settings.ts";
@@ -31,8 +31,7 @@ export function sentNote(stored: Stored, note: string): string {
 /** What `toolbox` added to a result tells how to call the tool, and stays. */
 export function foldedContent(message: ToolResultMessage, note: string): ToolResultMessage["content"] {
   const content: ToolResultMessage["content"] = [{ type: "text", text: note }];
-  if (message.toolName === TOOLBOX_TOOL && objectIn(message.details).briefed)
-    content.push(...message.content.slice(-1));
+  if (isBriefed({ ...message })) content.push(...message.content.slice(-1));
   return content;
 }
 

@@ -1,6 +1,6 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { requestsAhead } from "../../cost/payback.ts";
-import type { Patch } from "../../cost/request/patch.ts";
+import { type Patch, withoutTools } from "../../cost/request/patch.ts";
 import { appendsSections, changeStyle } from "../../cost/wire.ts";
 import type { Candidate } from "./conversation.ts";
 import type { Batch, Journal } from "./journal.ts";
@@ -12,7 +12,7 @@ type PiModel = NonNullable<ExtensionContext["model"]>;
 
 /** Why the next request misses the cache whatever we do. `lastSentAt` is that of any branch, which shares a prefix. */
 export function cacheLoss(
-  { answer, gap }: Journal,
+  { answer, gap, concealed }: Journal,
   model: PiModel,
   lastSentAt: number,
   now: number,
@@ -25,7 +25,8 @@ export function cacheLoss(
     (Object.keys(sections).length > 0 && !appendsSections(model)) ||
     (toolsAdded.length > 0 && style === "rewrite") ||
     (toolsRemoved.length > 0 && style !== "append");
-  if (gap.patches.some(rewrites)) return "tools";
+  const patches = gap.patches.map((patch) => withoutTools(patch, (name) => concealed.has(name)));
+  if (gap.isRevealed || patches.some(rewrites)) return "tools";
   const life =
     model.promptCache?.[process.env.PI_CACHE_RETENTION === "long" ? "long" : "short"] ?? LONGEST_CACHE_SECONDS;
   return now - Math.max(gap.warmAt, lastSentAt) > life * 1000 ? "expired" : undefined;

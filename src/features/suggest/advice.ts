@@ -8,7 +8,7 @@ import { decisionOf } from "../../policy/resolve.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import type { Toolset } from "../../policy/toolset.ts";
 import type { Outlook } from "../../store/cache.ts";
-import { offeredTools, setupOf } from "../../store/metering.ts";
+import { setupOf } from "../../store/metering.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { grouped, listed, plural } from "../../util/text.ts";
@@ -111,7 +111,7 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
 function listingOf(snapshot: Snapshot): string {
   const { catalog, history } = snapshot;
   if (!catalog.toolsets.values().some(({ isScriptOnly }) => isScriptOnly)) return "";
-  const { codemode } = draftOf(setupOf(snapshot), offeredTools(snapshot));
+  const { codemode } = draftOf({ ...setupOf(snapshot), waiting: [] });
   const expected = codemode ? [] : [...catalog.scriptServers.keys()].map((name) => `\n- mcp__${name} (codemode)`);
   return `${codemode}\n${sectionsAfter(history().patches).mcp_servers ?? expected.join("")}`;
 }

@@ -1,3 +1,4 @@
+import { concealedIn } from "../../policy/concealed.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import type { Outlook } from "../../store/cache.ts";
 import { describeSetback, outlookOf } from "../../store/cache.ts";
@@ -18,13 +19,19 @@ export function outlookOfCuts(
   cuts: readonly { kind: string; id: string; cut?: string }[],
 ): Outlook {
   const { catalog } = snapshot;
-  const gone = new Set(
-    cuts.flatMap(({ kind, id }) => (kind === "tool" ? id : (catalog.toolsets.get(id)?.tools ?? []))),
+  const toolsOf = ({ kind, id }: (typeof cuts)[number]): readonly string[] =>
+    kind === "tool" ? [id] : (catalog.toolsets.get(id)?.tools ?? []);
+  const gone = new Set(cuts.flatMap(toolsOf));
+  const onDemand = cuts.filter(({ cut }) => cut === "auto");
+  const toolbox = onDemand.length > 0 ? [TOOLBOX_TOOL] : [];
+  const demanded = new Set(onDemand.flatMap(toolsOf));
+  const waiting = [...snapshot.enabled].filter(
+    (name) => demanded.has(name) || !(gone.has(name) || snapshot.active.has(name)),
   );
-  const toolbox = cuts.some(({ cut }) => cut === "auto") ? [TOOLBOX_TOOL] : [];
+  const concealed = concealedIn(snapshot, snapshot.active).union(demanded);
   const offered = [...new Set([...offeredTools(snapshot).filter((name) => !gone.has(name)), ...toolbox])];
   const masked = new Map([...snapshot.masked, ...[...gone].map((name) => [name, "rule"] as const)]);
-  return outlookOf(snapshot, { offered, masked });
+  return outlookOf(snapshot, { offered, masked, waiting, concealed });
 }
 
 /** Blank unless the cuts would raise the bill of the session that is open. */

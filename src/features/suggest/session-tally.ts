@@ -1,5 +1,6 @@
 import { LISTING_SECTIONS, listedIn } from "../../cost/script-listing.ts";
 import { calledTools } from "../../policy/calls.ts";
+import { CONCEALED_ENTRY, readConcealed } from "../../policy/concealed.ts";
 import { itemsIn, type JsonObject, objectIn, stringsIn } from "../../util/json.ts";
 
 /** What one session sent and called, on all of its branches. */
@@ -13,6 +14,8 @@ export class SessionTally {
   readonly #forkedAt: number;
   /** Declared since the last request. */
   readonly #waiting = new Set<string>();
+  /** Stored in the session like the others, but left out of requests. */
+  #concealed: ReadonlySet<string> = new Set();
   readonly #unanswered = new Set<unknown>();
 
   constructor(header: JsonObject) {
@@ -20,6 +23,7 @@ export class SessionTally {
   }
 
   add(entry: JsonObject): void {
+    if (entry.customType === CONCEALED_ENTRY) this.#concealed = readConcealed(entry.data);
     if (entry.type !== "message") return;
     const message = objectIn(entry.message);
     // Copies keep their time, so they need no record of ids to be recognised.
@@ -46,8 +50,10 @@ export class SessionTally {
 
   #request(): void {
     this.hasRequest = true;
-    for (const name of this.#waiting) this.sent.add(name);
-    this.#waiting.clear();
+    for (const name of this.#waiting.difference(this.#concealed)) {
+      this.sent.add(name);
+      this.#waiting.delete(name);
+    }
   }
 }
 

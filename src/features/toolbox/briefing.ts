@@ -1,7 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { answersToolbox } from "../../policy/calls.ts";
 import { signatureOf } from "../../policy/signature.ts";
 import type { Tool } from "../../policy/tool.ts";
-import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { excerpt, oneLine } from "../../util/text.ts";
 
 const DESCRIPTION_CHARS = 120;
@@ -33,8 +33,6 @@ export function untoldGuidelines(tool: Tool, { sessionManager }: Pick<ExtensionC
   if (lines.length === 0) return [];
   const told = sessionManager
     .buildSessionProjection()
-    .messages.flatMap((message) =>
-      message.role === "toolResult" && message.toolName === TOOLBOX_TOOL ? message.content : [],
-    );
+    .messages.flatMap((message) => (message.role === "toolResult" && answersToolbox(message) ? message.content : []));
   return lines.filter((line) => !told.some((part) => part.type === "text" && part.text.includes(line)));
 }

@@ -14,7 +14,6 @@ export const CHECKS = {
   baseline: "Everything that is on is active.",
   registrations: "Every tool that a toolset names is registered.",
   loans: "Every loan is active.",
-  unloaned: "No on-demand tool is active without a loan.",
   settings: "The settings are valid.",
 } as const;
 
@@ -35,10 +34,7 @@ export function diagnose(snapshot: Snapshot): Diagnosis {
   const { catalog, masked, active, ledger, isExcluded } = snapshot;
   const drift = findDrift(snapshot);
   const missing = drift.flatMap(({ missing }) => missing).filter((name) => !isLent(ledger.loans, name));
-  const leaked = Object.groupBy(
-    drift.flatMap(({ leaked }) => leaked),
-    (name) => (masked.get(name) === "on-demand" ? "unloaned" : "off"),
-  );
+  const leaked = drift.flatMap(({ leaked }) => leaked);
   const wanted = [...catalog.toolsets.values()].filter((toolset) => decisionOf(snapshot, toolset).state !== "off");
   const unregistered = wanted.flatMap((toolset) => toolset.unregistered).filter((name) => !isExcluded(name));
   const connecting = wanted.filter(isAwaited).map(({ id }) => id);
@@ -52,12 +48,11 @@ export function diagnose(snapshot: Snapshot): Diagnosis {
   const checks: [Finding["check"], Finding["verdict"], names: string[] | undefined, trouble: string, remedy: string][] =
     [
       ["baseline", "fail", [...(toolboxLost ? [TOOLBOX_TOOL] : []), ...missing], "On, but not active", sync],
-      ["baseline", "fail", leaked.off, "Off, but active", sync],
+      ["baseline", "fail", leaked, "Off, but active", sync],
       ["registrations", "warn", unregistered, "Not registered", "Enable their extension, then /reload."],
       ["registrations", "warn", connecting, "Not connected", "/mcp shows why."],
       ["loans", "fail", idle.removed, "On loan, but not active", sync],
       ["loans", "warn", idle.absent, "On loan, but not registered", "They return with their server or extension."],
-      ["unloaned", "fail", leaked.unloaned, "Active with no loan", sync],
     ];
   const findings = checks.flatMap(([check, verdict, names, trouble, remedy]): Finding[] =>
     names?.length ? [{ check, verdict, names, message: `${trouble}: ${listed(names)}. ${remedy}` }] : [],

@@ -6,7 +6,6 @@ import { bareName, mcpServerOf, SCRIPT_ROUTES } from "../../policy/tool.ts";
 import { objectIn, stringsIn } from "../../util/json.ts";
 import { by, sameItems } from "../../util/lists.ts";
 import { eachInTurn } from "../../util/pace.ts";
-import { isLendable } from "./on-demand.ts";
 import type { Ranker, Searchable } from "./ranking.ts";
 import { spellingsOf } from "./words.ts";
 
@@ -52,7 +51,7 @@ export function candidatesIn(live: LiveState): Candidate[] {
   const names = shortNames(catalog);
   const reaches = (name: string): boolean => {
     const state = toolState(live, name);
-    return state === "scripts" ? scriptRoutes(active).length > 0 : state === "active" || isLendable(live, name);
+    return state === "scripts" ? scriptRoutes(active).length > 0 : ["active", "borrowed", "on-demand"].includes(state);
   };
   const reachable = [...catalog.tools.values()].filter(({ name }) => reaches(name));
   return reachable.sort(by("name")).map((tool) => {

@@ -1,12 +1,14 @@
 import { describeEffect } from "../../commands/effect.ts";
 import { readGroups } from "../../config/groups-file.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
+import { isLent } from "../../policy/loans.ts";
 import type { Plan } from "../../policy/plan.ts";
 import { type LoanSummary, selectGrants } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { plural } from "../../util/text.ts";
 import type { Needs } from "../feature.ts";
 import { findNamed, type Names } from "./names.ts";
+import { isBound } from "./reasoning.ts";
 
 /** The loans and consents that the names cover. A borrowed tool can be named even while its server is away. */
 export function findLoans(snapshot: Snapshot, { tools = [], toolsets }: Names): LoanSummary[] {
@@ -30,10 +32,15 @@ function planReturn(tools: readonly string[]): Plan {
   return { entries: tools.length > 0 ? [ownEntry(ENTRY.loans, { ended: tools })] : [] };
 }
 
-/** Loans run out only between prompts: a tool that left in mid-run would cost the cached prefix. */
+/**
+ * Loans run out only between prompts: a tool that left in mid-run would cost the cached prefix. Where it would cost
+ * the model its reasoning, the tool stays declared until it no longer would.
+ */
 export function expireLoans(session: Needs<"store" | "refresh" | "commit">): void {
   if (session.store.getState().ledger.loans.size === 0) return;
-  const lapsed = lapsedLoans(session.refresh());
+  const snapshot = session.refresh();
+  const isSent = (tool: string): boolean => snapshot.onDemand.has(tool) && isLent(snapshot.ledger.loans, tool);
+  const lapsed = lapsedLoans(snapshot).filter((tool) => !(isSent(tool) && isBound(snapshot)));
   if (lapsed.length > 0) session.commit(planReturn(lapsed), { command: "toolbox expiry" });
 }
 

@@ -5,6 +5,7 @@ import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { type Feature, lazyView } from "../feature.ts";
 import { toolboxTable } from "./command.ts";
 import { expireLoans } from "./give-back.ts";
+import { keepIndex } from "./index-keeper.ts";
 import type { Uses } from "./needs.ts";
 import { toolboxTool } from "./tool.ts";
 
@@ -14,18 +15,19 @@ const resultView = lazyView(() => import("../../../components/toolbox/toolbox-re
 export function toolbox(session: Uses): Feature {
   let prompt = "";
   const renderers = transcriptRenderer(session.store, TOOLBOX_TOOL, { call: callView, result: resultView });
-  const { tool, follow, describeIn } = toolboxTool(session, renderers, () => prompt);
+  const tool = toolboxTool(session, renderers, () => prompt);
+  const { update, ...indexHooks } = keepIndex(session, tool);
   return {
     command: toolboxTable(session),
     settings: [TOOLBOX],
     tools: [tool as ToolDefinition],
-    describeTools: (live) => ({ [TOOLBOX_TOOL]: describeIn(live) }),
-    onStart: (_event, { model }) => follow(model?.contextWindow),
-    onModel: (_event, { model }) => follow(model?.contextWindow),
+    ...indexHooks,
     onPrompt(event) {
       prompt = "prompt" in event ? event.prompt : "";
       // After /tree or a killed run, a branch can end on a loan that has run out.
       expireLoans(session);
+      // A compaction may have freed the index.
+      update();
     },
     onSettled: () => expireLoans(session),
   };

@@ -10,5 +10,6 @@ export type Uses = Needs<
   | "awaitServers"
   | "noticeToolEdit"
   | "callUndeclared"
+  | "standIn"
   | "lastRequest"
 >;

@@ -1,6 +1,5 @@
 import { toolsetFor } from "../../policy/catalog.ts";
 import { type LiveState, toolState } from "../../policy/drift.ts";
-import { isLent } from "../../policy/loans.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { isConnecting, type Toolset } from "../../policy/toolset.ts";
 
@@ -36,9 +35,7 @@ export function toolObstacle(live: LiveState, name: string): string | undefined 
         ? "is kept inactive by its own extension. The user can enable it there."
         : `is a tool of Pi's that is not active. The user can switch it on with /tbox tool ${name} on.`;
     case "missing":
-      return isLent(live.ledger.loans, name)
-        ? undefined
-        : "is on, but another extension took it away. The user can bring it back with /tbox sync.";
+      return `is ${live.onDemand.has(name) ? "on demand" : "on"}, but another extension took it away. The user can bring it back with /tbox sync.`;
     default:
       return undefined;
   }

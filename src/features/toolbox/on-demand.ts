@@ -40,7 +40,8 @@ export function hasOnDemand(policy: Policy, toolset: Toolset): boolean {
   return policy.onDemand.size > 0 && toolset.tools.some((name) => policy.onDemand.has(name));
 }
 
-export function isLendable(live: LiveState, name: string): boolean {
+/** One that another extension has taken away counts, so that the index and the cache outlast a plan mode. */
+function isLendable(live: LiveState, name: string): boolean {
   return live.onDemand.has(name) && ["on-demand", "borrowed", "missing"].includes(toolState(live, name));
 }
 

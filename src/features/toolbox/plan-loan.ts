@@ -8,6 +8,7 @@ import { withRequirements } from "../../policy/requires.ts";
 import { decisionOf, lenderOf } from "../../policy/resolve.ts";
 import type { Tool } from "../../policy/tool.ts";
 import type { Toolset } from "../../policy/toolset.ts";
+import { isOverdue } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { excerpt, listed } from "../../util/text.ts";
@@ -53,7 +54,10 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
   const inProfile = (tool: Tool): boolean =>
     profile === "all" || isReadOnly(settings, tool) || (undeclared && ledger.loans.has(tool.name));
   const members = (toolsets: readonly Toolset[]): Tool[] =>
-    toolsets.filter(isOnDemand).flatMap((toolset) => lendableTools(snapshot, toolset));
+    toolsets
+      .filter(isOnDemand)
+      .flatMap((toolset) => lendableTools(snapshot, toolset))
+      .filter(({ name }) => snapshot.enabled.has(name));
   const [asked, needed] = [members(named.toolsets), members(required)];
   const wanted = new Set([
     ...named.tools.filter(({ name }) => snapshot.onDemand.has(name)),
@@ -68,7 +72,7 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
   const stated = excerpt(call.riskJustification?.trim() || (call.query ?? ""), REASON_CHARS);
   const grants: Grant[] = [];
   const risky: string[] = [];
-  const repair = new Set<string>();
+  const lenders = new Set<string>();
   for (const tool of lent) {
     const owner = lenderOf(snapshot, tool.name);
     if (!owner) continue;
@@ -79,18 +83,18 @@ export function planLoan(snapshot: Snapshot, named: Named, call: Call, prompt: s
     const reason = stated || earlier?.reason || (prompt && `For “${excerpt(prompt, 80)}”`);
     const isConsent = undeclared && !isLent(ledger.loans, tool.name);
     grants.push({ tool: tool.name, key: owner.persistKey, reason, ttl, pinned, ...(isConsent && { undeclared }) });
-    repair.add(owner.id);
-    const covered = earlier !== undefined && (earlier.pinned || (!pinned && ttl <= earlier.ttl));
+    lenders.add(owner.id);
+    const covered =
+      earlier !== undefined && !isOverdue(snapshot, tool.name) && (earlier.pinned || (!pinned && ttl <= earlier.ttl));
     if (!covered && !isReadOnly(settings, tool)) risky.push(tool.name);
   }
 
   const lendable = new Set(asked.map(({ name }) => name));
   return {
     entries: grants.length > 0 ? [ownEntry(ENTRY.loans, { granted: grants })] : [],
-    repair: [...repair],
     grants,
     risky,
-    required: required.map(({ id }) => id).filter((id) => repair.has(id)),
+    required: required.map(({ id }) => id).filter((id) => lenders.has(id)),
     alreadyOn: [
       ...named.tools.filter((tool) => !wanted.has(tool)).map(({ name }) => name),
       ...named.toolsets.flatMap((toolset) =>

@@ -1,10 +1,14 @@
 import { toolboxSettings } from "../../config/toolbox-settings.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { listed, oneLine, plural } from "../../util/text.ts";
+import { grouped, listed, oneLine, plural, safeText } from "../../util/text.ts";
 import type { ActionContext } from "./actions/action.ts";
 import type { Call } from "./parameters.ts";
 import { HOW_TO_ACKNOWLEDGE, type LoanPlan } from "./plan-loan.ts";
+
+/** What a dialog has room for. */
+const ARGUMENT_CHARS = 800;
+const LEAST_VALUE_CHARS = 60;
 
 /** Whether a loan may go ahead, or must wait for the user's answer. Throws if it may not. */
 export function passGate(snapshot: Snapshot, { risky }: LoanPlan, call: Call, hasUI: boolean): "go" | "ask" {
@@ -26,7 +30,7 @@ export function passGate(snapshot: Snapshot, { risky }: LoanPlan, call: Call, ha
 export async function throughGate(draft: () => LoanPlan, call: Call, context: ActionContext): Promise<LoanPlan> {
   const asked = draft();
   if (passGate(context.session.store.getState(), asked, call, context.ctx.hasUI) === "go") return asked;
-  await askUser(asked, context);
+  await askUser(asked, call, context);
   // The user may have switched something, or a server grown, while the question was open.
   const plan = draft();
   if (!plan.risky.every((name) => asked.risky.includes(name)))
@@ -34,12 +38,28 @@ export async function throughGate(draft: () => LoanPlan, call: Call, context: Ac
   return plan;
 }
 
+/** Each value is cut by itself, so that a long one cannot push another out of sight. */
+function describeCall({ tool = "", arguments: args = {} }: Call): string {
+  const entries = Object.entries(args);
+  const share = Math.max(LEAST_VALUE_CHARS, Math.floor(ARGUMENT_CHARS / entries.length));
+  const lines = entries.map(([name, value]) => `  ${oneLine(name)}: ${withEnds(JSON.stringify(value), share)}`);
+  return [`This call: ${oneLine(tool)}${lines.length > 0 ? "" : ", with no arguments"}`, ...lines].join("\n");
+}
+
+function withEnds(text: string, most: number): string {
+  if (text.length <= most) return safeText(text);
+  const end = Math.floor(most / 2);
+  const cut = `${text.slice(0, end)} … ${grouped(text.length - 2 * end)} more chars … ${text.slice(-end)}`;
+  return safeText(cut.toWellFormed());
+}
+
 /** Throws unless the user says yes. */
-async function askUser({ risky, grants }: LoanPlan, { ctx, signal }: ActionContext): Promise<void> {
+async function askUser({ risky, grants }: LoanPlan, call: Call, { ctx, signal }: ActionContext): Promise<void> {
   const grant = grants.find(({ tool }) => tool === risky[0]);
   const [noun, title] = grant?.undeclared ? ["consent", "Let the model call"] : ["loan", "Lend the model"];
   const question = [
     `Not read-only: ${oneLine(listed(risky, 30))}`,
+    ...(call.action === "call" ? [describeCall(call)] : []),
     `The model's reason: ${grant?.reason}`,
     grant?.pinned
       ? `The ${noun} is pinned.`

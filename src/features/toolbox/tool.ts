@@ -1,5 +1,4 @@
 import type { ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
-import type { LiveState } from "../../policy/drift.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { stringsIn } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
@@ -20,12 +19,7 @@ type Toolbox = ToolDefinition<typeof PARAMETERS, object>;
 
 const ACTIONS = { search, recommend, explain, plan, activate, deactivate, status, doctor };
 
-/** `follow` brings the index up to date with the window of the model in use. */
-export function toolboxTool(
-  session: Uses,
-  renderers: ToolRenderers,
-  prompt: () => string,
-): { tool: Toolbox; follow: (contextWindow?: number) => void; describeIn: (live: LiveState) => string } {
+export function toolboxTool(session: Uses, renderers: ToolRenderers, prompt: () => string): Toolbox {
   const find = createFinder();
   let last: Promise<unknown> = Promise.resolve();
   const inTurn: CallContext["inTurn"] = (step) => {
@@ -46,9 +40,9 @@ export function toolboxTool(
     reachesTools: ({ tool }) => stringsIn([tool]),
     prepareArguments: tidyCall,
     // Pi calls this as each server's tools arrive, and again as it fixes a request, after every handler.
-    prepareLoadout: () => {
+    prepareLoadout: (loadout) => {
       session.refreshSoon();
-      return { descriptions: { [TOOLBOX_TOOL]: tool.description } };
+      return { descriptions: { [TOOLBOX_TOOL]: tool.description }, hiddenDeclarations: session.standIn(loadout) };
     },
     execute: async (callerId, call, signal, onUpdate, ctx) => {
       const { action } = call;
@@ -63,21 +57,5 @@ export function toolboxTool(
       }
     },
   };
-
-  // Changed in place, so that cost reports count the index. Registering again would wake every tool in --tools.
-  let window: number | undefined;
-  const describeIn = (live: LiveState): string => describeToolbox(live, window);
-  const describe = (): void => {
-    const description = describeIn(session.store.getState());
-    if (description === tool.description) return;
-    tool.description = description;
-    session.noticeToolEdit();
-  };
-  session.store.subscribe(describe);
-  const follow = (contextWindow?: number): void => {
-    if (window === contextWindow) return;
-    window = contextWindow;
-    describe();
-  };
-  return { tool, follow, describeIn };
+  return tool;
 }

@@ -5,7 +5,7 @@ const LISTENER = Symbol.for("pi-tbox-ink.on-disable");
 
 /**
  * A copy that finds none of a toolset's tools active takes it for off, and its `disable()` then leaves no entry and
- * no event. On demand looks just like that, so the handle itself is the only place to hear of it.
+ * no event. Tools that rules keep off look just like that, so the handle itself is the only place to hear of it.
  */
 export function onOwnerDisable(listener: (id: string, api: unknown) => void): void {
   forEachEntry(({ spec, toolset: handle }) => {

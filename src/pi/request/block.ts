@@ -1,4 +1,5 @@
 import type { ToolCallEvent, ToolCallEventResult } from "@earendil-works/pi-coding-agent";
+import { isOff } from "../../policy/concealed.ts";
 import { offTargetOf } from "../../policy/mcp-adapter.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { objectIn } from "../../util/json.ts";
@@ -12,9 +13,9 @@ export function blockWhatIsOff(
   policy: Policy,
   calls: UndeclaredCalls,
 ): ToolCallEventResult | undefined {
-  const ownMask = policy.masked.get(event.toolName);
-  const isBarred = ownMask !== undefined && !(ownMask === "on-demand" && calls.allows(event));
-  const name = isBarred ? event.toolName : offTargetOf(policy, event.toolName, objectIn(event.input));
+  const { toolName } = event;
+  if (calls.needsGate(event, policy)) return { block: true, reason: maskedReason(toolName, "on-demand") };
+  const name = isOff(policy, toolName) ? toolName : offTargetOf(policy, toolName, objectIn(event.input));
   const mask = name === undefined ? undefined : policy.masked.get(name);
   const reason = name && mask ? maskedReason(name, mask) : refuseResourceCall(event, policy);
   return reason === undefined ? undefined : { block: true, reason };

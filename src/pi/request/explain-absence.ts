@@ -1,8 +1,8 @@
+import type { ToolResultMessage } from "@earendil-works/pi-ai";
 import type { MessageEndEvent, MessageEndEventResult } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import { scriptName } from "../../cost/script-listing.ts";
-import { isNotFound } from "../../policy/calls.ts";
-import { isLent } from "../../policy/loans.ts";
+import { errorOf, isNotFound } from "../../policy/calls.ts";
 import type { Mask, Policy } from "../../policy/resolve.ts";
 import { bareName } from "../../policy/tool.ts";
 
@@ -14,30 +14,43 @@ export function maskedReason(tool: string, mask: Mask): string {
   return `The tool ${tool} is on demand. Run it with the toolbox tool, outside any script: ${call}`;
 }
 
-/** Pi answers a call of an inactive tool as if there were none, and before any `tool_call` handler could say why. */
+/**
+ * Pi answers some calls of a masked tool before any `tool_call` handler can say why it does not run: as if there were
+ * no such tool, with advice to use a script, or with what is wrong with the arguments.
+ */
 export function explainAbsence(
   { message }: MessageEndEvent,
   policyOf: () => Policy | undefined,
 ): MessageEndEventResult | undefined {
-  if (message.role !== "toolResult" || !(message.isError || message.toolName === CODEMODE_TOOL)) return undefined;
-  const text = message.content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
-  const absent =
-    message.toolName === CODEMODE_TOOL
-      ? new Set(text.match(/(?<=\btools\.)[\w$]+(?= does not exist)/g))
-      : new Set(isNotFound({ ...message }) ? [scriptName(message.toolName)] : []);
+  if (message.role !== "toolResult") return undefined;
+  const absent = absentIn(message);
   const policy = absent.size > 0 ? policyOf() : undefined;
   if (!policy) return undefined;
-  const reasons = [...policy.catalog.tools.values()].flatMap((found) => {
-    const tool = found.name;
+  const reasons = [...policy.catalog.tools.values()].flatMap((tool) => {
+    const mask = policy.masked.get(tool.name);
     // The index of `toolbox` names a server's tools as the server does.
-    const spellings = policy.onDemand.has(tool) ? [tool, bareName(found)] : [tool];
-    if (!spellings.some((name) => absent.has(scriptName(name)))) return [];
-    const mask = policy.masked.get(tool);
-    if (mask) return maskedReason(tool, mask);
-    return isLent(policy.ledger.loans, tool)
-      ? `The tool ${tool} can be called from the turn after its loan. Call it again.`
-      : [];
+    const spellings = mask === "on-demand" ? [tool.name, bareName(tool)] : [tool.name];
+    // The model may call such a tool by its name, and then needs to hear what is wrong with its arguments.
+    if (mask === "on-demand" && tool.exposure === "model-only" && tool.name === message.toolName) return [];
+    return mask && spellings.some((name) => absent.has(scriptName(name))) ? maskedReason(tool.name, mask) : [];
   });
   if (reasons.length === 0) return undefined;
-  return { message: { ...message, content: [...message.content, { type: "text", text: reasons.join("\n") }] } };
+  // A script's own output stays. Pi's advice on how else to call the tool would be wrong.
+  const lead: ToolResultMessage["content"] =
+    message.toolName === CODEMODE_TOOL
+      ? message.content
+      : [{ type: "text", text: `Tool ${message.toolName} not found` }];
+  return { message: { ...message, content: [...lead, { type: "text", text: reasons.join("\n") }] } };
+}
+
+/** The tools that a result says were not run, as scripts spell them. */
+function absentIn(message: ToolResultMessage): Set<string> {
+  const { toolName, content } = message;
+  if (toolName === CODEMODE_TOOL) {
+    const text = content.flatMap((part) => (part.type === "text" ? part.text : [])).join("\n");
+    return new Set(text.match(/(?<=\btools\.)[\w$]+(?= does not exist)/g));
+  }
+  const error = errorOf({ ...message });
+  const isUnrun = isNotFound(toolName, error) || String(error).startsWith(`Validation failed for tool "${toolName}"`);
+  return new Set(isUnrun ? [scriptName(toolName)] : []);
 }

@@ -13,7 +13,7 @@ export interface LastRequest {
   readonly tools: (ctx: ExtensionContext) => ReadonlySet<string> | undefined;
 }
 
-export function createLastRequest(): LastRequest {
+export function createLastRequest(concealed: () => ReadonlySet<string>): LastRequest {
   // Only kept, and searched when asked, so a request pays nothing.
   let payload: unknown;
   return {
@@ -22,7 +22,8 @@ export function createLastRequest(): LastRequest {
     },
     payload: () => payload,
     // After a reload or a resume, the transcript is the best witness.
-    tools: (ctx) => (payload === undefined ? toolsInTranscript(ctx) : asRegistered(declaredIn(payload), ctx)),
+    tools: (ctx) =>
+      payload === undefined ? toolsInTranscript(ctx)?.difference(concealed()) : asRegistered(declaredIn(payload), ctx),
   };
 }
 

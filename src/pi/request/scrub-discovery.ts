@@ -8,22 +8,28 @@ import { isConnecting } from "../../policy/toolset.ts";
 import { objectIn, stringsIn } from "../../util/json.ts";
 import { plural } from "../../util/text.ts";
 
-/** The masked tools that codemode lists, as scripts spell them, and the namespaces that are off whole. */
-export function maskedScriptTools({
-  catalog,
-  masked,
-  decisions,
-}: Pick<Policy, "catalog" | "masked" | "decisions">): Set<string> {
-  const scripted = [...catalog.tools.values()].filter((tool) => !isDeclarable(tool));
-  const listed = scripted.filter(({ name, exposure }) => exposure === "codemode" && masked.has(name));
-  const namespaces = [...Map.groupBy(scripted, ({ namespace }) => namespace?.name)].flatMap(([namespace, tools]) =>
-    namespace && tools.every(({ name }) => masked.has(name)) ? namespace : [],
-  );
+/**
+ * The masked tools that codemode lists, as scripts spell them, and the namespaces that are masked whole. In its mode
+ * `only` it lists every active tool, and so the concealed ones.
+ */
+export function maskedScriptTools(
+  { catalog, masked, decisions }: Pick<Policy, "catalog" | "masked" | "decisions">,
+  concealed: ReadonlySet<string>,
+): Set<string> {
+  const all = [...catalog.tools.values()];
+  const listed = all.filter(({ name, exposure }) => exposure === "codemode" && masked.has(name));
+  const namespaces = [...Map.groupBy(all, ({ namespace }) => namespace?.name)].flatMap(([namespace, tools]) => {
+    const scripted = tools.filter((tool) => !isDeclarable(tool));
+    const isListed = scripted.length > 0 || tools.some(({ name }) => concealed.has(name));
+    const isMasked = (scripted.length > 0 ? scripted : tools).every(({ name }) => masked.has(name));
+    return namespace && isListed && isMasked ? namespace : [];
+  });
   const unconnected = [...catalog.toolsets.values()].filter(
     (toolset) => isConnecting(toolset) && decisions.get(toolset.id)?.state === "off",
   );
   return new Set([
     ...listed.map(({ name }) => scriptName(name)),
+    ...concealed.values().map(scriptName),
     ...namespaces,
     ...unconnected.map(({ label }) => label),
   ]);

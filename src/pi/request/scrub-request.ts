@@ -1,16 +1,20 @@
 import { getCurrentTools, type SystemMessage } from "@earendil-works/pi-ai";
 import { registeredTool } from "../../policy/catalog.ts";
+import { isOff } from "../../policy/concealed.ts";
 import type { Policy } from "../../policy/resolve.ts";
-import { ANCHOR_TOOL } from "../../policy/tool.ts";
+import { ANCHOR_TOOL, TOOLBOX_TOOL } from "../../policy/tool.ts";
 import type { RequestStep } from "../hooks.ts";
 import { systemMessagesIn } from "./places.ts";
 import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
 
 /**
- * The backstop for a masked tool that reached the transcript while the anchor was away.
- * A tool that was rightly sent before it was masked stays in the history, which the provider has cached.
+ * Takes out the concealed tools, and is the backstop for a masked tool that reached the transcript while the anchor
+ * was away. A tool that was rightly sent before it was switched off stays in the history, which the provider has cached.
  */
-export function createRequestScrubber(policyOf: () => Policy | undefined): RequestStep {
+export function createRequestScrubber(
+  policyOf: () => Policy | undefined,
+  concealedNow: () => ReadonlySet<string>,
+): RequestStep {
   const leaked = new Set<string>();
   let scripts: { policy: Policy; listed: ReadonlySet<string> } | undefined;
   return (messages, { places }) => {
@@ -23,18 +27,27 @@ export function createRequestScrubber(policyOf: () => Policy | undefined): Reque
       system.some(({ toolsAdded }) => toolsAdded?.some(({ name }) => names.has(name)));
     const mayLeak = leaked.size > 0 || declares(policy.masked);
     const current = mayLeak ? getCurrentTools(system).map(({ name }) => name) : [];
-    for (const name of current) if (policy.masked.has(name)) leaked.add(name);
+    // Either of these has Pi keep the lines of the tools on demand out of the prompt.
+    const isHiding = current.includes(ANCHOR_TOOL) || current.includes(TOOLBOX_TOOL);
+    for (const name of current) if (isHiding ? isOff(policy, name) : policy.masked.has(name)) leaked.add(name);
 
-    const unwanted = new Set([ANCHOR_TOOL, ...leaked]);
-    if (scripts?.policy !== policy) scripts = { policy, listed: maskedScriptTools(policy) };
+    const concealed = concealedNow();
+    const unwanted = new Set([ANCHOR_TOOL, ...leaked, ...concealed]);
+    // What is concealed is recorded before this step, so a change of it makes a new policy.
+    if (scripts?.policy !== policy) scripts = { policy, listed: maskedScriptTools(policy, concealed) };
     const { listed } = scripts;
     if (!declares(unwanted) && listed.size === 0) return undefined;
     const guidelines = guidelinesOf(policy, leaked).difference(
-      leaked.size > 0 ? guidelinesOf(policy, new Set(current).difference(leaked)) : new Set(),
+      leaked.size > 0 ? guidelinesOf(policy, new Set(current).difference(unwanted)) : new Set(),
     );
     const result = messages.slice();
     for (const [index, message] of placed)
-      result[index] = scrubbed(listed.size > 0 ? withoutListedTools(message, listed) : message, unwanted, guidelines);
+      result[index] = scrubbed(
+        listed.size > 0 ? withoutListedTools(message, listed) : message,
+        unwanted,
+        leaked,
+        guidelines,
+      );
     return result;
   };
 }
@@ -44,7 +57,12 @@ function guidelinesOf({ catalog }: Policy, names: ReadonlySet<string>): Set<stri
   return new Set(tools.flatMap((tool) => tool?.promptGuidelines ?? []).map((guideline) => guideline.trim()));
 }
 
-function scrubbed(message: SystemMessage, unwanted: Set<string>, guidelines: Set<string>): SystemMessage {
+function scrubbed(
+  message: SystemMessage,
+  unwanted: Set<string>,
+  leaked: Set<string>,
+  guidelines: Set<string>,
+): SystemMessage {
   const { toolsAdded, toolsRemoved, ...rest } = message;
   const added = toolsAdded?.filter(({ name }) => !unwanted.has(name)) ?? [];
   const removed = toolsRemoved?.filter(({ name }) => !unwanted.has(name)) ?? [];
@@ -56,7 +74,7 @@ function scrubbed(message: SystemMessage, unwanted: Set<string>, guidelines: Set
   const sections = { ...message.sections };
   if (sections.tools) {
     sections.tools = sections.tools.replace(/^- ([^:\n]+): .*\n/gm, (line, name: string) =>
-      unwanted.has(name) ? "" : line,
+      leaked.has(name) ? "" : line,
     );
   }
   for (const guideline of guidelines) {

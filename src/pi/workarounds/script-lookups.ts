@@ -1,6 +1,7 @@
 import type { ToolCallEvent } from "@earendil-works/pi-coding-agent";
 import { isCodemode } from "../../cost/codemode.ts";
 import { scriptName } from "../../cost/script-listing.ts";
+import { isWaiting } from "../../policy/concealed.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { isDeclarable } from "../../policy/tool.ts";
 import { objectIn } from "../../util/json.ts";
@@ -58,10 +59,13 @@ export function hideFromLookups({ toolName, input }: ToolCallEvent, policy: Poli
   if (!policy || !tool || !isCodemode(tool) || typeof given.code !== "string") return;
   if (!new RegExp(`\\b(${LOOKUPS.replaceAll(", ", "|")})\\b`).test(given.code)) return;
   const scripted = [...policy.catalog.tools.values()].filter(
-    (each) => !isDeclarable(each) && policy.masked.has(each.name),
+    (each) => isWaiting(policy, each.name) || (!isDeclarable(each) && policy.masked.has(each.name)),
   );
   const hidden = [
-    ...new Set([...scripted.flatMap(({ name }) => [name, scriptName(name)]), ...maskedScriptTools(policy)]),
+    ...new Set([
+      ...scripted.flatMap(({ name }) => [name, scriptName(name)]),
+      ...maskedScriptTools(policy, policy.ledger.concealed),
+    ]),
   ];
   if (hidden.length === 0) return;
   // A line of options counts only as the first.

@@ -1,5 +1,6 @@
 import type { Catalog } from "../catalog.ts";
 import { registeredTool } from "../catalog.ts";
+import { isOff, isWaiting } from "../concealed.ts";
 import type { ENTRY, EntryData } from "../entries.ts";
 import type { Hold } from "../ledger.ts";
 import type { Plan } from "../plan.ts";
@@ -10,21 +11,24 @@ import type { ToolMemory } from "./states.ts";
 /** How what we hold differs from what the branch records. */
 export type HoldChanges = EntryData<typeof ENTRY.held>;
 
-/** Whether an active tool may stay: a masked one does for as long as its owner may still put it to sleep. */
-export function mayStay({ held, isStarting }: ToolMemory, { catalog, ledger, masked }: Policy, name: string): boolean {
-  if (!masked.has(name)) return true;
+/** Whether an active tool may stay: one that is off does for as long as its owner may still put it to sleep. */
+export function mayStay({ held, isStarting }: ToolMemory, policy: Policy, name: string): boolean {
+  if (!isOff(policy, name)) return true;
+  const { catalog, ledger } = policy;
   return isStarting && catalog.ownerOf.get(name)?.mayBeDormant === true && !held.has(name) && !ledger.held.has(name);
 }
 
 /** The inactive tools that the policy wants back. On is not forced, so drift counts only if asked for. */
 export function toWake(memory: ToolMemory, policy: Policy, active: Set<string>, repair: Plan["repair"]): string[] {
   const { expected, held } = memory;
-  const { catalog, masked } = policy;
-  const asked =
-    repair === "all" ? [...expected] : (repair ?? []).flatMap((id) => catalog.toolsets.get(id)?.tools ?? []);
+  const { catalog } = policy;
+  // Putting a toolset on demand asks for less of it, and so undoes no other extension's guard.
+  const membersOf = (id: string): string[] =>
+    catalog.toolsets.get(id)?.tools.filter((name) => !isWaiting(policy, name)) ?? [];
+  const asked = repair === "all" ? [...expected] : (repair ?? []).flatMap(membersOf);
   const isOurs = (name: string): boolean =>
     catalog.ownerOf.has(name) || policy.onDemand.has(name) || name === TOOLBOX_TOOL;
-  const isDue = (name: string): boolean => !masked.has(name) && !active.has(name);
+  const isDue = (name: string): boolean => !isOff(policy, name) && !active.has(name);
   const repaired = asked.filter(
     (name) => !held.has(name) && isDue(name) && expected.has(name) && isOurs(name) && isDeclarableHere(policy, name),
   );
@@ -35,10 +39,14 @@ export function toWake(memory: ToolMemory, policy: Policy, active: Set<string>, 
 
 export function unrecorded(memory: ToolMemory, policy: Policy, active: ReadonlySet<string>): HoldChanges {
   const { expected, held } = memory;
-  const { catalog, ledger, masked } = policy;
+  const { catalog, ledger } = policy;
   const isAutomatic = (name: string): boolean => catalog.ownerOf.has(name) && !catalog.ownerOf.get(name)?.isAuthored;
   const isMissing = (name: string): boolean =>
-    !active.has(name) && !masked.has(name) && expected.has(name) && isAutomatic(name) && isDeclarableHere(policy, name);
+    !active.has(name) &&
+    !isOff(policy, name) &&
+    expected.has(name) &&
+    isAutomatic(name) &&
+    isDeclarableHere(policy, name);
   const news = (hold: Hold, names: Iterable<string>, is: (name: string) => boolean): string[] =>
     [...names].filter((name) => is(name) && ledger.held.get(name) !== hold);
   const removed = news("parked", held, (name) => isAutomatic(name) || isPis(catalog, name));
@@ -48,13 +56,15 @@ export function unrecorded(memory: ToolMemory, policy: Policy, active: ReadonlyS
     dormant: unrecordedDormant(memory, policy),
     missing: news("missing", expected, isMissing),
     released: [...ledger.held.keys()].filter(
-      (name) => catalog.tools.has(name) && !masked.has(name) && !isMissing(name),
+      (name) => catalog.tools.has(name) && !isOff(policy, name) && !isMissing(name),
     ),
   };
 }
 
-export function unrecordedDormant({ expected }: ToolMemory, { catalog, ledger, masked }: Policy): string[] {
-  return [...masked.keys()].filter(
+export function unrecordedDormant({ expected }: ToolMemory, policy: Policy): string[] {
+  const { catalog, ledger, masked } = policy;
+  const off = [...masked.keys()].filter((name) => isOff(policy, name));
+  return off.filter(
     (name) => !expected.has(name) && catalog.ownerOf.get(name)?.mayBeDormant && ledger.held.get(name) !== "dormant",
   );
 }

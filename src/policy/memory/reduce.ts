@@ -1,4 +1,5 @@
 import { registeredTool } from "../catalog.ts";
+import { isOff, isWaiting } from "../concealed.ts";
 import type { Hold } from "../ledger.ts";
 import { decisionOf, type Policy } from "../resolve.ts";
 import { TOOLBOX_TOOL } from "../tool.ts";
@@ -58,10 +59,12 @@ function restored(memory: ToolMemory, policy: Policy, awake: ReadonlySet<string>
   // With no anchor we saw nothing of the loadout before now, so no member can be known to be dormant.
   const unseen = hasAnchor(policy) ? [] : toolsets.flatMap(({ isAuthored, tools }) => (isAuthored ? tools : []));
   const unrecorded = toolsets.filter((toolset) => switchedOffUnrecorded(policy, toolset));
+  // A change lists what it put on demand among the removed tools, although those stay active.
+  const parked = heldAs(policy, "parked").filter((name) => !(isWaiting(policy, name) && awake.has(name)));
   return moved(
     expectOnly(moved(memory, ["seen", unseen]), policy, awake),
     ["held", policy.catalog.internalTools.has(TOOLBOX_TOOL) ? [TOOLBOX_TOOL] : []],
-    ["held", heldAs(policy, "parked")],
+    ["held", parked],
     ["held", unrecorded.flatMap(({ tools }) => tools.filter((name) => isDeclarableHere(policy, name)))],
   );
 }
@@ -81,20 +84,22 @@ function wrote(memory: ToolMemory, policy: Policy, removed: readonly string[], b
     name === TOOLBOX_TOOL ||
     (masked.get(name) !== "rule" && catalog.ownerOf.get(name)?.isAuthored === true && isDeclarableHere(policy, name));
   const taken = moved(memory, ["held", held], ["strayed", strayed]);
-  const next = moved(taken, ["held", [...masked.keys()].filter((name) => !taken.held.has(name) && wakesWhole(name))]);
+  const off = new Set(masked.keys().filter((name) => isOff(policy, name)));
+  const next = moved(taken, ["held", [...off].filter((name) => !taken.held.has(name) && wakesWhole(name))]);
   const registered = (names: Iterable<string>): string[] => [...names].filter((name) => registeredTool(catalog, name));
   return moved(
     next,
     ["confirmed", registered(next.held.difference(next.expected))],
-    ["released", registered(next.held.difference(masked))],
+    ["released", registered(next.held.difference(off))],
   );
 }
 
 /** A tool that was awake on the branch we left may be dormant on this one, which Pi's replay and the holds know. */
-function isSettled({ catalog, ledger, masked }: Policy, name: string): boolean {
+function isSettled(policy: Policy, name: string): boolean {
+  const { catalog, ledger } = policy;
   const hold = ledger.held.get(name);
   if (!catalog.ownerOf.get(name)?.mayBeDormant) return false;
-  return hold === undefined ? !masked.has(name) : hold !== "parked";
+  return hold === undefined ? !isOff(policy, name) : hold !== "parked";
 }
 
 function heldAs({ ledger }: Policy, hold: Hold): string[] {

@@ -1,5 +1,5 @@
 import { valueChars } from "../../../pi/message-size.ts";
-import { nestedCallsIn } from "../../../policy/calls.ts";
+import { answersToolbox, nestedCallsIn } from "../../../policy/calls.ts";
 import { RECALL_TOOL, TOOLBOX_TOOL } from "../../../policy/tool.ts";
 import { type JsonObject, objectIn } from "../../../util/json.ts";
 import { oneLine } from "../../../util/text.ts";
@@ -37,8 +37,8 @@ export function toolDraft(stored: JsonObject, made: JsonObject): Draft {
 
 /** A call through `toolbox` reads as a call of the tool that it ran, which is the first of its nested calls. */
 function unwrapped(result: JsonObject, call: JsonObject): [result: JsonObject, call: JsonObject] {
-  const [own, ...calls] = result.toolName === TOOLBOX_TOOL ? nestedCallsIn(result) : [];
-  if (!own || objectIn(result.details).action !== "call") return [result, call];
+  const [own, ...calls] = answersToolbox(result) ? nestedCallsIn(result) : [];
+  if (!own) return [result, call];
   return [
     { ...result, toolName: own.name, nestedCalls: { ...objectIn(result.nestedCalls), calls } },
     // Pi keeps no large arguments of a nested call.

@@ -9,10 +9,12 @@ import { findLoans, giveBack } from "../give-back.ts";
 import { findNamed, toolsCalled } from "../names.ts";
 import type { Call } from "../parameters.ts";
 import { type LoanPlan, planLoan } from "../plan-loan.ts";
+import { describeLoss, isBound } from "../reasoning.ts";
 import { passGate, throughGate } from "../risk-gate.ts";
 import { type ActionContext, charsOf, type Outcome } from "./action.ts";
 
 const MOST_NAMES = 60;
+const USE_CALL = 'Use the call action, which declares nothing: {"action":"call","tool":"…","arguments":{…}}.';
 
 export async function activate(call: Call, context: ActionContext): Promise<Outcome> {
   const { session } = context;
@@ -45,13 +47,15 @@ function draft(call: Call, context: ActionContext): LoanPlan {
   }
   const snapshot = context.session.refresh();
   const loan = planLoan(snapshot, findNamed(snapshot.catalog, call, readGroups), call, context.prompt);
-  refuseOverflow(snapshot, loan, context);
+  const added = loan.grants.flatMap(({ tool }) => (snapshot.active.has(tool) ? [] : tool));
+  if (added.length === 0) return loan;
+  if (isBound(snapshot)) throw new Refusal(`Declaring ${listed(added)} ${describeLoss(snapshot)}. ${USE_CALL}`);
+  refuseOverflow(snapshot, added, context);
   return loan;
 }
 
-function refuseOverflow(snapshot: Snapshot, { grants }: LoanPlan, { session, ctx }: ActionContext): void {
-  const added = grants.flatMap(({ tool }) => (snapshot.active.has(tool) ? [] : tool));
-  const usage = added.length > 0 ? ctx.getContextUsage() : undefined;
+function refuseOverflow(snapshot: Snapshot, added: readonly string[], { session, ctx }: ActionContext): void {
+  const usage = ctx.getContextUsage();
   if (!usage) return;
   // Pi's count ends with the last answer, and so lacks what was borrowed since.
   const sent = session.lastRequest(ctx);
@@ -63,9 +67,7 @@ function refuseOverflow(snapshot: Snapshot, { grants }: LoanPlan, { session, ctx
   const isCallable = added.some((name) => snapshot.catalog.tools.get(name)?.exposure !== "model-only");
   throw new Refusal(
     `Declaring ${plural(added.length, "tool")} takes about ${grouped(needed)} tokens, and the context window has ${grouped(Math.max(0, left))} left. ` +
-      (isCallable
-        ? 'Use the call action, which declares nothing: {"action":"call","tool":"…","arguments":{…}}.'
-        : "The user can make room with /compact."),
+      (isCallable ? USE_CALL : "The user can make room with /compact."),
   );
 }
 
@@ -96,15 +98,21 @@ export function deactivate(call: Call, { session }: ActionContext): Outcome {
   const names = [...(call.toolsets ?? []), ...(call.tools ?? [])];
   if (names.length === 0) throw new Refusal("deactivate needs tools or toolsets. The status action lists the loans.");
   const snapshot = session.refresh();
-  const loans = findLoans(snapshot, call);
+  const named = findLoans(snapshot, call);
+  const { kept = [], loans = [] } = Object.groupBy(named, ({ active }) =>
+    active && isBound(snapshot) ? "kept" : "loans",
+  );
   const tools = loans.map(({ tool }) => tool);
-  const returned = new Set(tools);
+  const returned = new Set(named.map(({ tool }) => tool));
   const isReturned = (name: string): boolean =>
     returned.has(name) || toolsCalled(snapshot.catalog, name).some((tool) => returned.has(tool.name));
-  const unloaned = loans.length === 0 ? names : (call.tools ?? []).filter((name) => !isReturned(name.trim()));
+  const unloaned = named.length === 0 ? names : (call.tools ?? []).filter((name) => !isReturned(name.trim()));
   const lines = [
     ...(loans.length > 0
       ? [giveBack(session, loans, `toolbox deactivate ${listed(names)}`), `Tools: ${listed(tools, 60)}`]
+      : []),
+    ...(kept.length > 0
+      ? [`Kept, as a return ${describeLoss(snapshot)}: ${listed(kept.map(({ tool }) => tool))}`]
       : []),
     ...(unloaned.length > 0 ? [`Not on loan, so left as it is: ${listed(unloaned)}`] : []),
   ];

@@ -14,6 +14,7 @@ import { findNamed, findTool } from "../names.ts";
 import type { Call } from "../parameters.ts";
 import type { LoanPlan } from "../plan-loan.ts";
 import { planLoan } from "../plan-loan.ts";
+import { isBound } from "../reasoning.ts";
 import { throughGate } from "../risk-gate.ts";
 import type { ActionContext } from "./action.ts";
 import { riskWord, textOf } from "./action.ts";
@@ -35,7 +36,10 @@ const WRONG_ARGUMENTS = /^Validation failed for tool|^(MCP error |Error: )*-3260
 export async function callTool(call: Call, context: CallContext): Promise<AgentToolResult<object>> {
   const { session, ctx, signal, callerId, onUpdate, inTurn } = context;
   const tool = targetOf(session.refresh(), call);
-  if (tool.exposure === "model-only") return inTurn(() => lendInstead(tool, call, context));
+  const isModelOnly = tool.exposure === "model-only";
+  const isUndeclared = !session.store.getState().active.has(tool.name);
+  if (isModelOnly && !(isUndeclared && isBound(session.store.getState())))
+    return inTurn(() => lendInstead(tool, call, context));
   const briefing = (): string[] =>
     briefingOf(tool, riskWord(isReadOnly(toolboxSettings(session.store.getState()), tool)));
   const draft = (): LoanPlan => planLoan(session.refresh(), { tools: [tool], toolsets: [] }, call, context.prompt);
@@ -46,21 +50,28 @@ export async function callTool(call: Call, context: CallContext): Promise<AgentT
     );
   }
 
+  const args = argumentsFor(tool, call);
   const reaches = await inTurn(async () => {
-    const plan = await throughGate(draft, call, context);
+    const plan = await throughGate(draft, { ...call, tool: tool.name, arguments: args }, context);
     const granted = plan.grants.filter((grant) => plan.risky.includes(grant.tool));
     if (granted.length > 0)
       session.commit({ entries: [ownEntry(ENTRY.loans, { granted })] }, { command: `toolbox call ${tool.name}` });
     return plan.grants.map((grant) => grant.tool);
   });
-  const isUndeclared = !session.store.getState().active.has(tool.name);
+  if (isModelOnly) {
+    const headline = `${tool.name} was not run, as no tool may run it. Call it by its own name: that works although it is not declared.`;
+    const fallback = `If you cannot, the user can declare it with /tbox tool ${tool.name} on --always.`;
+    return {
+      content: textOf([headline, ...briefing(), fallback]),
+      details: { action: "activate", tools: [], chars: 0 },
+    };
+  }
   const passOn = ({ content = [], details, terminate }: AgentToolResult<unknown>): AgentToolResult<object> => ({
     content,
     details: { action: "call", tool: tool.name, details },
     ...(terminate && { terminate }),
   });
   const options = { signal, onUpdate: (partial: AgentToolResult<unknown>) => onUpdate?.(passOn(partial)) };
-  const args = argumentsFor(tool, call);
   const { result, isError } = await session.callUndeclared(ctx, { callerId, tool: tool.name, args, reaches, options });
 
   const outcome = passOn(result);

@@ -1,6 +1,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { convertToLlm } from "@earendil-works/pi-coding-agent";
 import { layOut } from "../../../cost/request/layout.ts";
+import { withoutTools } from "../../../cost/request/patch.ts";
 import type { Messages } from "../../../pi/message-size.ts";
 import { registeredTool } from "../../../policy/catalog.ts";
 import { offeredTools } from "../../../store/metering.ts";
@@ -18,7 +19,11 @@ export function rebuildRequest(
 ): { payload: unknown; declarationChars: number } {
   const [{ patches }, pricer] = [snapshot.history(), snapshot.pricer()];
   const { model } = pricer.basis;
-  const parts = layOut(patches, model);
+  const { concealed } = snapshot.ledger;
+  const parts = layOut(
+    patches.map((patch) => withoutTools(patch, (name) => concealed.has(name))),
+    model,
+  );
   const { undeclared } = snapshot.bill();
   const offered = offeredTools(snapshot).flatMap((name) =>
     undeclared.has(name) ? [] : (registeredTool(snapshot.catalog, name) ?? []),

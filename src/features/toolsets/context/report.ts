@@ -2,9 +2,8 @@ import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-a
 import type { Estimate } from "../../../cost/estimate.ts";
 import { estimate } from "../../../cost/estimate.ts";
 import type { Needs } from "../../../pi/session.ts";
-import { nestedCallsIn } from "../../../policy/calls.ts";
+import { answersToolbox, nestedCallsIn } from "../../../policy/calls.ts";
 import { planDeclaredOnDemand } from "../../../policy/plans/toggle.ts";
-import { TOOLBOX_TOOL } from "../../../policy/tool.ts";
 import { outlookOf } from "../../../store/cache.ts";
 import { setupOf } from "../../../store/metering.ts";
 import { snapshotAfter } from "../../../store/preview.ts";
@@ -58,8 +57,7 @@ export function reportContext(
 function ranThroughToolbox(branch: readonly SessionEntry[]): Map<string, string> {
   const tools = new Map<string, string>();
   for (const entry of branch) {
-    if (entry.type !== "message" || entry.message.role !== "toolResult" || entry.message.toolName !== TOOLBOX_TOOL)
-      continue;
+    if (entry.type !== "message" || entry.message.role !== "toolResult" || !answersToolbox(entry.message)) continue;
     const [own] = nestedCallsIn({ ...entry.message });
     // OpenAI Responses has two ids, which Pi joins.
     const { toolCallId } = entry.message;

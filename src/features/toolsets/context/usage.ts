@@ -1,5 +1,6 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { CONCEALED_ENTRY } from "../../../policy/concealed.ts";
 import { dataOf, ENTRY } from "../../../policy/entries.ts";
 import { listed, plural } from "../../../util/text.ts";
 
@@ -74,7 +75,8 @@ function causeAmong(entries: readonly SessionEntry[], sentAt: number, cacheSecon
   const used = entries.findLast((entry) => entry.type === "usage" && entry.kind === "cache_warm") ?? entries[0];
   const idle = (sentAt - Date.parse(used?.timestamp ?? "")) / 1000;
   if (entries.some(({ type }) => type === "compaction")) return "the conversation was compacted";
-  if (patches.some(({ toolsAdded, toolsRemoved }) => toolsAdded?.length || toolsRemoved?.length))
+  const hasToolChange = patches.some(({ toolsAdded, toolsRemoved }) => toolsAdded?.length || toolsRemoved?.length);
+  if (hasToolChange || own(CONCEALED_ENTRY).length > 0)
     return `the tools changed${commands.length > 0 ? ` (${listed(commands, 2)})` : ""}`;
   if (idle > cacheSeconds) return `it expired, after ${plural(Math.round(idle / 60), "idle minute")}`;
   if (patches.length > 0) return "the prompt changed";
