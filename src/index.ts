@@ -39,9 +39,8 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
   const { store, refresh, rescan, refreshSoon, commit, refuseInSubagent, updateSettings, awaitServers } = session;
   const { appendEntry, registerTools, noticeToolEdit, activationFor, priceSection } = session;
   const {
-    lastPayload,
-    conversation,
-    compactsAt,
+    books,
+    retryRun,
     rereadSettings,
     addShortcut,
     callUndeclared,
@@ -63,8 +62,7 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
       commit,
       awaitServers,
       lastRequest,
-      lastPayload,
-      conversation,
+      books,
       activeTools,
       rereadSettings,
     }),
@@ -88,8 +86,8 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     focus({ store, refresh, rescan, commit, refuseInSubagent, flag, rereadSettings }, replyTo),
     defaults({ store, commit, refuseInSubagent, updateSettings, rereadSettings }),
     slim({ store, updateSettings, awaitServers }),
-    fold({ store, refresh, updateSettings, appendEntry, registerTools, activationFor, compactsAt, activeTools }),
-    reasoning({ store, retryRun: session.retryRun }),
+    fold(session),
+    reasoning({ store, books, retryRun }),
     groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
     toolbox({
       store,
@@ -104,6 +102,6 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
       standIn,
       lastRequest,
     }),
-    blackbox({ store, refresh, appendEntry }),
+    blackbox({ books, store, refresh, appendEntry }),
   ];
 }

@@ -10,7 +10,7 @@ import { pinsIn } from "../src/policy/pins.ts";
 import { resolve } from "../src/policy/resolve.ts";
 import { isDeclarable, TOOLBOX_TOOL } from "../src/policy/tool.ts";
 import { KEY_PREFIX, type ToolsetState } from "../src/policy/toolset.ts";
-import { blankSnapshot, metered } from "../src/store/metering.ts";
+import { blankSnapshot, idleSource, metered } from "../src/store/metering.ts";
 import type { CostEffect, Snapshot } from "../src/store/snapshot.ts";
 import { type JsonObject, objectIn } from "../src/util/json.ts";
 import { SAMPLE_SPECS, SAMPLE_TOOLS, sampleTool } from "./sample-tools.ts";
@@ -26,6 +26,7 @@ export interface Sample extends Partial<CatalogInput> {
   readonly basis?: CostBasis;
   readonly effects?: readonly CostEffect[];
   readonly history?: Partial<History>;
+  readonly conversationTokens?: number;
   readonly calls?: Readonly<Record<string, number>>;
 }
 
@@ -60,8 +61,14 @@ export function sampleSnapshot(sample: Sample = {}): Snapshot {
     options: { global: objectIn(sample.globalSettings?.tbox), project: objectIn(sample.projectSettings?.tbox) },
   };
   const pricer = new Pricer(sample.basis);
+  const idle = idleSource(pricer);
+  const { conversationTokens = 0 } = sample;
   return metered(state, {
-    pricer: () => pricer,
+    ...idle,
+    nextTurn: (change) => {
+      const next = idle.nextTurn(change);
+      return { ...next, tokens: next.tokens + conversationTokens, conversationTokens };
+    },
     history: () => ({ ...NO_HISTORY, ...sample.history }),
     calls: () => new Map(Object.entries(sample.calls ?? {})),
     effects: sample.effects ?? [],

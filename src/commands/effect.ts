@@ -38,13 +38,13 @@ export function replyWithEffect(
  * still carries. Where there is nothing to say, the sentence is blank.
  */
 export function describeEffect(before: Snapshot, after: Snapshot, deed = ""): [size: string, ...cache: string[]] {
-  const { growth, next } = effectOf(before, after);
+  const { growth, savedTokens, next } = effectOf(before, after);
   const stillSent = selectStillSent(after);
   const isConcerned = stillSent.tools.some((name) => before.active.has(name) !== after.active.has(name));
   const isFewer = after.active.size <= before.active.size;
   return [
     describeGrowth(deed, growth, isFewer),
-    describeRebill(after, next, growth),
+    describeRebill(after, next, savedTokens),
     isConcerned ? describeStillSent(stillSent) : "",
     describeOnDemand(before, after, growth),
   ];

@@ -25,12 +25,15 @@ export interface Ignored {
 export interface DeclaredSetting {
   readonly key: string;
   readonly schema: TSchema;
+  readonly holdsStill?: boolean;
   readonly ignored: (options: Options) => Ignored[];
 }
 
 interface Terms {
   /** A project has no say in it. */
   readonly isGlobal?: boolean;
+  /** It changes what was sent, so another Pi's write counts only from the next start or reload. */
+  readonly holdsStill?: boolean;
   /** What follows from a wrong value, if more than that it is ignored. */
   readonly meanwhile?: (misfit: Misfit) => string | undefined;
   /** Values that fit, but that another one overrules. */
@@ -67,6 +70,7 @@ export function setting<Schema extends TSchema>(
   return {
     key,
     schema,
+    holdsStill: terms.holdsStill,
     read,
     ignored: (options) => [
       ...SCOPES.flatMap((scope) => ignoredIn(options, scope)),
@@ -86,4 +90,13 @@ export function ignoredMisfit(scope: Scope, { path, value, expected, isStray }: 
     ? `is no setting. Use ${expected}.`
     : `must be ${expected}${unquoted ? ", without quotes" : ""}.`;
   return { scope, path, why: `${fault} Until then, ${meanwhile ?? "it is ignored"}.` };
+}
+
+/** A settings file, with the values that hold still as `held` has them. */
+export function withHeld(file: JsonObject, held: JsonObject, declared: readonly DeclaredSetting[]): JsonObject {
+  const moved = declared.filter(
+    ({ key, holdsStill }) => holdsStill && objectIn(file.tbox)[key] !== objectIn(held.tbox)[key],
+  );
+  const values = Object.fromEntries(moved.map(({ key }) => [key, objectIn(held.tbox)[key]]));
+  return moved.length > 0 ? { ...file, tbox: { ...objectIn(file.tbox), ...values } } : file;
 }

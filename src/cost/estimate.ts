@@ -1,8 +1,6 @@
+// Characters of the prompt and the tools, as tokens and as money.
 import { grouped } from "../util/text.ts";
-import type { Model, Rates } from "./wire.ts";
-
-/** Pi's own rule of thumb. */
-export const CHARS_PER_TOKEN = 4;
+import type { Tariff } from "./tariff.ts";
 
 /** Characters, and what they come to in each request. `null` where the model does not say. */
 export interface Estimate {
@@ -15,8 +13,8 @@ export interface Estimate {
   readonly cachedPrice: number | null;
 }
 
-export function tokensIn(chars: number): number {
-  return Math.round(chars / CHARS_PER_TOKEN);
+export function tokensIn(chars: number, { headCharsPerToken }: Tariff): number {
+  return Math.round(chars / headCharsPerToken);
 }
 
 /** The tokens of a context window, less some for the answer. */
@@ -24,26 +22,20 @@ export function roomForRequest(contextWindow: number): number {
   return contextWindow - Math.min(4_000, contextWindow / 10);
 }
 
-export function estimate(chars: number, model: Model | undefined): Estimate {
-  const tokens = tokensIn(chars);
-  const rates = ratesOf(model, Math.max(tokens, model?.contextTokens ?? 0));
+export function estimate(chars: number, tariff: Tariff, tokens = tokensIn(chars, tariff)): Estimate {
+  const window = tariff.model?.contextWindow ?? 0;
   return {
     chars,
     tokens,
-    contextShare: model && model.contextWindow > 0 ? tokens / model.contextWindow : null,
-    price: priceOf(tokens, rates?.input),
-    cachedPrice: priceOf(tokens, rates?.cacheRead),
+    contextShare: window > 0 ? tokens / window : null,
+    price: priceOf(tokens, tariff),
+    cachedPrice: tariff.model?.cost.cacheRead ? priceOf(tokens * tariff.cached, tariff) : null,
   };
 }
 
-/** A request is billed whole at the highest tier that it reaches. */
-export function ratesOf(model: Model | undefined, requestTokens: number): Rates | undefined {
-  const tiers = model?.cost.tiers?.toSorted((a, b) => b.inputTokensAbove - a.inputTokensAbove);
-  return tiers?.find(({ inputTokensAbove }) => requestTokens > inputTokensAbove) ?? model?.cost;
-}
-
-export function priceOf(tokens: number, perMillion = 0): number | null {
-  return perMillion > 0 ? (tokens * perMillion) / 1e6 : null;
+/** Of tokens at the plain input price. */
+export function priceOf(tokens: number, { inputPrice }: Tariff): number | null {
+  return inputPrice > 0 ? (tokens * inputPrice) / 1e6 : null;
 }
 
 export function dollars(price: number): string {

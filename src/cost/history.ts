@@ -1,7 +1,6 @@
 import { type SchemaForm, WHOLE_SCHEMA } from "./lean-schema.ts";
 import type { Setup } from "./request/next-patch.ts";
 import type { Patch } from "./request/patch.ts";
-import type { Model } from "./wire.ts";
 
 /** What other extensions did to the last request. Either makes Pi send one system message, on any model. */
 export interface Neighbours {
@@ -23,14 +22,14 @@ export interface History {
   readonly hiddenAtPrompt?: readonly string[];
   readonly schemaForm: SchemaForm;
   readonly neighbours: Neighbours;
-  /** Under a virtual model, which `isRouted`, the one that answered last. */
-  readonly model?: Model;
+  /** The whole prompt, where the patches do not hold it: before the first request, or if an extension forced one. */
+  readonly prompt?: string;
+  /** A virtual model picks another for each request. */
   readonly isRouted?: boolean;
-  /** What the current model's provider may have cached. 0 before its first answer. */
-  readonly cachedTokens: number;
+  /** The provider's count of the last request's prompt and tools. 0 if this model has given none. */
+  readonly headTokens: number;
   /** The blocks of reasoning that an edit of the prompt or the tools would cost the model. Most models lose none. */
   readonly boundThinking: number;
-  /** Since the last compaction. */
   readonly requests: number;
 }
 
@@ -39,7 +38,7 @@ export const NO_HISTORY: History = {
   chosen: new Set(),
   schemaForm: WHOLE_SCHEMA,
   neighbours: {},
-  cachedTokens: 0,
+  headTokens: 0,
   boundThinking: 0,
   requests: 0,
 };

@@ -11,8 +11,8 @@ export interface Model {
   readonly api: string;
   readonly contextWindow: number;
   readonly cost: Rates & { readonly tiers?: readonly (Rates & { readonly inputTokensAbove: number })[] };
-  /** The size of the conversation, which decides the tier. */
-  readonly contextTokens?: number;
+  /** The seconds for which its cache lasts. */
+  readonly promptCache?: { readonly short?: number; readonly long?: number };
   readonly compat?: object;
 }
 

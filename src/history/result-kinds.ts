@@ -70,7 +70,7 @@ export class ResultSorter {
   }
 }
 
-function kindOfTool(tool: string): ResultKind | undefined {
+export function kindOfTool(tool: string): ResultKind | undefined {
   // What `toolbox` says by itself is how to call the other tools.
   if (tool === TOOLBOX_TOOL) return "instruction";
   const words = withoutServer(tool)
@@ -79,7 +79,7 @@ function kindOfTool(tool: string): ResultKind | undefined {
   return TOOL_KINDS.find(([, pattern]) => pattern.test(words))?.[0];
 }
 
-function pathsReadBy({ tool, args }: Call): string[] {
+export function pathsReadBy({ tool, args }: Call): string[] {
   const { command, path = args.file_path } = args;
   if (typeof command === "string") return PRINTS_A_FILE.test(command) ? tidy(command).split(/[\s;&|()<>"']+/) : [];
   return typeof path === "string" && /read|view|open|get_file/i.test(tool) ? [tidy(path)] : [];

@@ -1,9 +1,9 @@
-// What a branch shows of each model's reasoning: how much of it still holds, and whether the model binds it.
+// The newest models bind their reasoning to all that came before it. After an edit of the prompt, the tools or an
+// earlier result, the provider drops that reasoning or refuses the request. This is what a branch shows of that.
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { droppedThinking, isKnownToBind, refusalIn } from "../cost/binding.ts";
-import type { Model } from "../cost/wire.ts";
 import { ENTRY } from "../policy/entries.ts";
+import { itemsIn, objectIn } from "../util/json.ts";
 
 /** One model's reasoning on a branch. */
 export interface Thinking {
@@ -16,86 +16,94 @@ export interface Thinking {
   staleRefusals: number;
   /** Its provider has refused our plea to drop stale reasoning. */
   refusesPlea: boolean;
-  /** Where the provider will not drop stale reasoning, we leave out all of it up to this time. */
-  withheldUntil: number;
-}
-
-export interface ThinkingLog {
-  readonly byModel: Map<string, Thinking>;
-  /** We have changed a request on this branch, or the user has had us change its tools. */
-  hasOurChanges: boolean;
-  /** Since the last answer. */
-  refusals: number;
-  hasBatch: boolean;
-  /** What the last request lost to a batch, on a model that only then showed that it binds. */
-  lostUnawares: number;
 }
 
 const OUR_CHANGES: readonly string[] = [ENTRY.change, ENTRY.activated, ENTRY.fold];
 
-export function emptyThinkingLog(): ThinkingLog {
-  return { byModel: new Map(), hasOurChanges: false, refusals: 0, hasBatch: false, lostUnawares: 0 };
-}
+export class ThinkingLog {
+  /** We have changed a request on this branch, or the user has had us change its tools. */
+  hasOurChanges = false;
+  /** In a row, since the last answer. */
+  refusals = 0;
+  /** Where the provider will not drop stale reasoning, we leave out all of it up to this time. */
+  withheldUntil = 0;
+  /** What the last request lost to a batch, on a model that only then showed that it binds. */
+  lostUnawares = 0;
+  #hasBatch = false;
+  readonly #byModel = new Map<string, Thinking>();
 
-export function extendThinkingLog(log: ThinkingLog, entries: readonly SessionEntry[]): ThinkingLog {
-  for (const entry of entries) {
-    if (entry.type === "message" && entry.message.role === "assistant") addAnswer(log, entry.message);
+  of({ provider, id }: { readonly provider?: string; readonly id: string }): Thinking {
+    const key = `${provider}/${id}`;
+    const known = this.#byModel.get(key);
+    const thinking = known ?? {
+      blocks: 0,
+      hasShownBinding: false,
+      reportedDrops: 0,
+      staleRefusals: 0,
+      refusesPlea: false,
+    };
+    this.#byModel.set(key, thinking);
+    return thinking;
+  }
+
+  add(entry: SessionEntry): void {
+    if (entry.type === "message" && entry.message.role === "assistant") this.#addAnswer(entry.message);
+    // The summary changes what comes before every block that is kept.
+    else if (entry.type === "compaction") this.#forget();
     else if (entry.type === "custom") {
-      log.hasOurChanges ||= OUR_CHANGES.includes(entry.customType);
-      log.hasBatch ||= entry.customType === ENTRY.fold;
-    } else if (entry.type === "compaction") {
-      // The summary changes what comes before every block that is kept.
-      for (const thinking of log.byModel.values()) Object.assign(thinking, { blocks: 0, reportedDrops: 0 });
+      this.hasOurChanges ||= OUR_CHANGES.includes(entry.customType);
+      this.#hasBatch ||= entry.customType === ENTRY.fold;
     }
   }
-  return log;
+
+  #addAnswer(answer: AssistantMessage): void {
+    const thinking = this.of({ provider: answer.provider, id: answer.model });
+    const refusal = refusalIn(answer);
+    this.refusals = refusal ? this.refusals + 1 : 0;
+    if (refusal === "plea") thinking.refusesPlea = true;
+    if (refusal === "stale") this.#addStaleRefusal(thinking, answer);
+    if (answer.stopReason === "error" || answer.stopReason === "aborted") return;
+
+    const dropped = droppedThinking(answer);
+    const lost = Math.min(thinking.blocks, Math.max(0, dropped - thinking.reportedDrops));
+    this.lostUnawares = this.#hasBatch && !thinking.hasShownBinding ? lost : 0;
+    this.#hasBatch = false;
+    thinking.hasShownBinding ||= dropped > 0;
+    thinking.reportedDrops = dropped;
+    thinking.blocks += thoughtsIn(answer) - lost;
+  }
+
+  /** The first refusal has gentler cures: the plea to drop, and taking back a batch that nobody asked for. */
+  #addStaleRefusal(thinking: Thinking, { api, timestamp }: AssistantMessage): void {
+    const canPlead = api === "anthropic-messages" && !thinking.refusesPlea;
+    const hasGentlerCure = thinking.staleRefusals === 0 && (canPlead || this.#hasBatch);
+    thinking.hasShownBinding = true;
+    thinking.staleRefusals++;
+    if (hasGentlerCure) return;
+    this.withheldUntil = timestamp;
+    this.#forget();
+  }
+
+  #forget(): void {
+    for (const thinking of this.#byModel.values()) Object.assign(thinking, { blocks: 0, reportedDrops: 0 });
+  }
 }
 
-export function thinkingOf({ byModel }: ThinkingLog, { provider, id }: Pick<Model, "provider" | "id">): Thinking {
-  const key = `${provider}/${id}`;
-  const thinking = byModel.get(key) ?? {
-    blocks: 0,
-    hasShownBinding: false,
-    reportedDrops: 0,
-    staleRefusals: 0,
-    refusesPlea: false,
-    withheldUntil: 0,
-  };
-  byModel.set(key, thinking);
-  return thinking;
+export function thoughtsIn({ content }: AssistantMessage): number {
+  return content.filter(({ type }) => type === "thinking").length;
 }
 
-export function bindsThinking(log: ThinkingLog, model: Model): boolean {
-  return thinkingOf(log, model).hasShownBinding || isKnownToBind(model);
+/** How many blocks of reasoning the provider kept from the model, because what came before them had changed. */
+export function droppedThinking({ diagnostics = [] }: Pick<AssistantMessage, "diagnostics">): number {
+  const reports = diagnostics.filter(({ type }) => type.endsWith("_input_transformations"));
+  const changes = reports.flatMap(({ details }) => itemsIn(details?.transformations)).map(objectIn);
+  const drops = changes.filter(({ type }) => type === "thinking_dropped" || type === "reasoning");
+  return drops.filter(({ reason = "prefix" }) => String(reason).includes("prefix")).length;
 }
 
-/** The blocks that an edit of the prompt or the tools would cost this model. */
-export function boundThinking(log: ThinkingLog, model: Model | undefined): number {
-  return model && bindsThinking(log, model) ? thinkingOf(log, model).blocks : 0;
-}
-
-function addAnswer(log: ThinkingLog, answer: AssistantMessage): void {
-  const thinking = thinkingOf(log, { provider: answer.provider, id: answer.model });
-  const refusal = refusalIn(answer);
-  log.refusals = refusal ? log.refusals + 1 : 0;
-  if (refusal === "plea") thinking.refusesPlea = true;
-  if (refusal === "stale") addStaleRefusal(log, thinking, answer);
-  if (answer.stopReason === "error" || answer.stopReason === "aborted") return;
-
-  const dropped = droppedThinking(answer);
-  const lost = Math.min(thinking.blocks, Math.max(0, dropped - thinking.reportedDrops));
-  log.lostUnawares = log.hasBatch && !thinking.hasShownBinding ? lost : 0;
-  log.hasBatch = false;
-  thinking.hasShownBinding ||= dropped > 0;
-  thinking.reportedDrops = dropped;
-  thinking.blocks += answer.content.filter(({ type }) => type === "thinking").length - lost;
-}
-
-/** The first refusal has gentler cures: the plea to drop, and taking back a batch that nobody asked for. */
-function addStaleRefusal(log: ThinkingLog, thinking: Thinking, { api, timestamp }: AssistantMessage): void {
-  const canPlead = api === "anthropic-messages" && !thinking.refusesPlea;
-  const hasGentlerCure = thinking.staleRefusals === 0 && (canPlead || log.hasBatch);
-  thinking.hasShownBinding = true;
-  thinking.staleRefusals++;
-  if (!hasGentlerCure) Object.assign(thinking, { blocks: 0, reportedDrops: 0, withheldUntil: timestamp });
+/** What a request was refused for: reasoning that is `stale`, or our `plea` to drop such reasoning. */
+export function refusalIn({ stopReason, errorMessage = "" }: AssistantMessage): "stale" | "plea" | undefined {
+  if (stopReason !== "error") return undefined;
+  if (/bound to a different|invalid \W?signature\W? in \W?thinking/i.test(errorMessage)) return "stale";
+  return /block_binding|thinking-binding-controls/.test(errorMessage) ? "plea" : undefined;
 }

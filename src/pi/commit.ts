@@ -23,6 +23,8 @@ export interface CommitOptions {
   /** Also puts the pins that are on disk now in force, so that what they move is reported and announced. */
   readonly rereadPins?: boolean;
   readonly undoes?: true;
+  /** For entries that change no tool: those that take them back. */
+  readonly inverse?: Change["inverse"];
 }
 
 export interface Receipt extends Pick<Change, "moved" | "added" | "removed"> {
@@ -62,6 +64,7 @@ export function commit(
     const change: Change = {
       command: options.command,
       ...(options.undoes && { undoes: true }),
+      inverse: options.inverse,
       entries: entries.length,
       moved,
       added,

@@ -13,9 +13,10 @@ import { type CostBasis, Pricer } from "../cost/pricer.ts";
 import type { ScriptSection } from "../cost/script-section.ts";
 import { countCalls } from "../policy/calls.ts";
 import type { Tool } from "../policy/tool.ts";
-import { schemaFormOf, setupOf } from "../store/metering.ts";
+import { idleSource, schemaFormOf, setupOf } from "../store/metering.ts";
 import type { CostEffect, CostSource, Snapshot } from "../store/snapshot.ts";
-import { isVirtual, onlyNotesSince, readHistory } from "./read-history.ts";
+import { createBooksReader, isVirtual, type OpenBooks } from "./books.ts";
+import { onlyNotesSince, readPatches } from "./read-history.ts";
 import { NeighbourWatch } from "./request/neighbours.ts";
 import { maskedScriptTools, withoutListedTools } from "./request/scrub-discovery.ts";
 import { listsOnly } from "./request/shorten-request.ts";
@@ -25,6 +26,7 @@ import { previewCodemode } from "./workarounds/codemode-preview.ts";
 export class CostMeter implements CostSource {
   effects: readonly CostEffect[] = [];
   readonly neighbours = new NeighbourWatch();
+  readonly books: (ctx: ExtensionContext) => OpenBooks;
   readonly #pi: ExtensionAPI;
   readonly #ctx: () => ExtensionContext | undefined;
   #sentForm = WHOLE_SCHEMA;
@@ -35,13 +37,15 @@ export class CostMeter implements CostSource {
   #section: ScriptSection | undefined;
   #pricer = new Pricer();
   #isStale = true;
-  #read: { leaf: string | null; value: ReturnType<typeof readHistory> } | undefined;
+  #read: { leaf: string | null; value: ReturnType<typeof readPatches> } | undefined;
   #history: History | undefined;
+  #historyModel: ExtensionContext["model"];
   #counted: { leaf: string | null; calls: ReadonlyMap<string, number> } | undefined;
 
   constructor(pi: ExtensionAPI, ctx: () => ExtensionContext | undefined) {
     this.#pi = pi;
     this.#ctx = ctx;
+    this.books = createBooksReader(pi, () => this.effects.find(({ edit }) => edit)?.edit?.());
   }
 
   /** At a start and after `/tree`, the last request is one that we did not see. */
@@ -75,13 +79,11 @@ export class CostMeter implements CostSource {
 
   readonly pricer = (): Pricer => {
     const { basis } = this.#pricer;
-    const selected = (this.#ctx() ?? basis).model;
-    const followsSession = isVirtual(this.#ctx()?.model) || selected?.cost.tiers !== undefined;
-    const model = followsSession ? (this.#transcript()?.model ?? selected) : selected;
+    const ctx = this.#ctx();
+    const model = ctx && isVirtual(ctx.model) ? this.books(ctx).model : (ctx ?? basis).model;
     if (!this.#isStale && model === basis.model) return this.#pricer;
     this.#isStale = false;
     const { toolSnippets: snippets, customPrompt } = this.#prompt;
-    const ctx = this.#ctx();
     const hasCustomPrompt = Boolean(customPrompt) || (ctx && this.neighbours.read(ctx).forced === "own");
     const prompt = { snippets, hasCustomPrompt, scriptSection: this.#section, listsOnly: ctx && listsOnly(this.#pi) };
     const next = { model, ...prompt, piVersion: VERSION, previewCodemode: this.#preview, unlist };
@@ -92,14 +94,39 @@ export class CostMeter implements CostSource {
   readonly history = (): History => {
     const [ctx, transcript] = [this.#ctx(), this.#transcript()];
     if (!ctx || !transcript) return NO_HISTORY;
-    this.#history ??= {
+    const { books, model } = this.books(ctx);
+    if (this.#history && model === this.#historyModel) return this.#history;
+    const account = books.account(model);
+    const { isBound, isCounted } = account.tariff(model);
+    const isSameModel = account.steps.at(-1)?.tariff.model?.id === model?.id;
+    this.#historyModel = model;
+    this.#history = {
       ...transcript,
+      prompt: transcript.patches.length === 0 ? ctx.getSystemPrompt() : this.neighbours.forcedPrompt,
+      isRouted: isVirtual(ctx.model),
+      headTokens: isCounted && isSameModel ? (account.last?.head ?? 0) : 0,
+      boundThinking: model && isBound ? books.timeline.thinking.of(model).blocks : 0,
+      requests: account.steps.length,
       sent: this.#sent && setupOf(this.#sent),
       hiddenAtPrompt: this.#sent && this.neighbours.hiddenAtPrompt,
       schemaForm: this.#sentForm,
       neighbours: this.neighbours.read(ctx),
     };
     return this.#history;
+  };
+
+  readonly tariff: CostSource["tariff"] = () => {
+    const ctx = this.#ctx();
+    if (!ctx) return idleSource(this.#pricer).tariff();
+    const { books, model } = this.books(ctx);
+    return books.account(model).tariff(model);
+  };
+
+  readonly nextTurn: CostSource["nextTurn"] = (change) => {
+    const ctx = this.#ctx();
+    if (!ctx) return idleSource(this.#pricer).nextTurn(change);
+    const { books, model } = this.books(ctx);
+    return books.nextTurn(model, Date.now(), change);
   };
 
   readonly calls = (): ReadonlyMap<string, number> => {
@@ -111,13 +138,13 @@ export class CostMeter implements CostSource {
     return calls;
   };
 
-  #transcript(): ReturnType<typeof readHistory> | undefined {
+  #transcript(): ReturnType<typeof readPatches> | undefined {
     const ctx = this.#ctx();
     if (!ctx) return undefined;
     const last = this.#read;
     const holds = last && onlyNotesSince(ctx.sessionManager, last.leaf);
     if (!holds) this.#history = undefined;
-    this.#read = { leaf: ctx.sessionManager.getLeafId(), value: holds ? last.value : readHistory(ctx) };
+    this.#read = { leaf: ctx.sessionManager.getLeafId(), value: holds ? last.value : readPatches(ctx) };
     return this.#read.value;
   }
 

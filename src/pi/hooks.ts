@@ -9,8 +9,8 @@ import type {
   ToolResultEvent,
 } from "@earendil-works/pi-coding-agent";
 import type { DeclaredSetting } from "../config/setting.ts";
+import type { Messages } from "../history/item.ts";
 import type { CostEffect, Snapshot } from "../store/snapshot.ts";
-import type { Messages } from "./message-size.ts";
 import type { Places } from "./request/places.ts";
 
 type Hook<Event, Result = void> = (event: Event, ctx: ExtensionContext) => Result | Promise<Result>;
@@ -49,8 +49,6 @@ export interface Hooks extends CostEffect {
   readonly editRequest?: RequestStep;
   /** Gives the request anew in the provider's own format, or nothing to leave it as it is. */
   readonly editPayload?: (payload: unknown, ctx: ExtensionContext) => unknown;
-  /** What `editRequest` makes of the conversation, with nothing recorded. */
-  readonly asSent?: (messages: Messages) => Messages;
   /** Not for a call that is blocked. */
   readonly onCall?: Hook<ToolCallEvent>;
   /** Gives the reason why a call may not run, which the model is told. */

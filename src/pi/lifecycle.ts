@@ -47,7 +47,6 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   // As we load.
   meter.effects = features;
   runtime.commitHooks = all("onCommit");
-  runtime.sentForms = all("asSent");
   runtime.settings = all("settings").flat();
   for (const [name, description] of all("flags").flatMap(Object.entries))
     pi.registerFlag(name, { type: "string", description });

@@ -2,8 +2,7 @@ import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-a
 import { doubtAboutDefault } from "../config/doubt.ts";
 import { ignoredForDistrust, ignoredServers, ignoredSettings } from "../config/ignored.ts";
 import { processMemory } from "../config/process-memory.ts";
-import type { DeclaredSetting } from "../config/setting.ts";
-import { optionsOf } from "../config/setting.ts";
+import { type DeclaredSetting, optionsOf, withHeld } from "../config/setting.ts";
 import { type ConfigFiles, configPath, pinsOf, readConfig, readUntrusted } from "../config/settings.ts";
 import { readDefault } from "../config/starting-profile.ts";
 import { usersReadOnly } from "../config/toolbox-settings.ts";
@@ -76,9 +75,11 @@ export class PolicyReader {
     return this.#serverProblems;
   }
 
-  /** Keeps the same object while the files say the same, so that nothing is worked out again. */
-  rereadSettings(): void {
-    const [last, next] = [this.#settings, this.#readSettings()];
+  /** Keeps the same object while the files say the same, so that nothing is worked out again. `edit` is our own write. */
+  rereadSettings(edit?: (settings: JsonObject) => JsonObject): void {
+    const last = this.#settings;
+    const read = this.#readSettings();
+    const next = { ...read, global: withHeld(read.global, edit?.(last.global) ?? last.global, this.#declared) };
     const textOf = (settings: Settings): string => JSON.stringify([settings, [...settings.untrustedPins.choices]]);
     if (textOf(last) !== textOf(next)) this.#settings = next;
   }

@@ -12,7 +12,6 @@ import { createActivation } from "./activation.ts";
 import { CatalogReader } from "./catalog-reader.ts";
 import { CostMeter } from "./cost-meter.ts";
 import { SERVER_WAIT_MS } from "./mcp-servers.ts";
-import type { Messages } from "./message-size.ts";
 import { PolicyReader } from "./policy-reader.ts";
 import { createPublisher } from "./publisher.ts";
 import { Reconciler } from "./reconciler.ts";
@@ -49,7 +48,6 @@ export class Runtime {
   /** Those that the features declare. */
   settings: readonly DeclaredSetting[] = [];
   commitHooks: readonly ((before: Snapshot) => string)[] = [];
-  sentForms: readonly ((messages: Messages) => Messages)[] = [];
   /** Until when a one-shot report waits for MCP servers. */
   serversDeadline = 0;
   /** Extensions that load before us get their `session_start` first, when we have no catalog to judge them by. */

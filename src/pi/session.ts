@@ -15,7 +15,6 @@ import { type Activation, createActivation } from "./activation.ts";
 import { readTools } from "./catalog-reader.ts";
 import { type CommitOptions, commit, type Receipt } from "./commit.ts";
 import { awaitServers } from "./mcp-servers.ts";
-import type { Messages } from "./message-size.ts";
 import type { Reconciler } from "./reconciler.ts";
 import { retryRun } from "./retry-run.ts";
 import type { Runtime } from "./runtime.ts";
@@ -63,7 +62,7 @@ export function sessionOf(runtime: Runtime) {
     async updateSettings(scope: Scope, edit: (settings: JsonObject) => JsonObject): Promise<void> {
       refuseInSubagent();
       await updateJsonFile(pathToWrite(running().reader.ctx, scope), edit);
-      runtime.reconciler?.reader.rereadSettings();
+      runtime.reconciler?.reader.rereadSettings(scope === "global" ? edit : undefined);
       refresh();
     },
     /** For a command that goes by what the user may just have written there. Pins hold still. */
@@ -106,31 +105,11 @@ export function sessionOf(runtime: Runtime) {
     /** Counts a section of the prompt towards the cost of the tools that it lists. */
     priceSection: (section: ScriptSection): void => runtime.meter.noticeSection(section),
     lastRequest: runtime.lastRequest.tools,
-    lastPayload: runtime.lastRequest.payload,
-    /** The branch's messages as requests carry them. */
-    conversation: ({ sessionManager }: ExtensionContext): Messages =>
-      runtime.sentForms.reduce(
-        (messages, asSent) => asSent(messages),
-        sessionManager.buildSessionProjection().messages,
-      ),
+    /** The branch's bill and its results, kept up as it grows. */
+    books: runtime.meter.books,
     activeTools: (): readonly string[] => writer.active(),
     allTools: (): readonly Tool[] => readTools(pi),
     flag: (name: string): unknown => pi.getFlag(name),
-    /** The tokens of a request past which Pi compacts. Undefined where it never does. */
-    compactsAt({
-      provider,
-      id,
-      contextWindow,
-    }: {
-      provider: string;
-      id: string;
-      contextWindow: number;
-    }): number | undefined {
-      const { enabled = true, reserveTokens = 16_384, modelOverrides } = pi.getSettings().compaction ?? {};
-      return enabled
-        ? contextWindow - (modelOverrides?.[`${provider}/${id}`]?.reserveTokens ?? reserveTokens)
-        : undefined;
-    },
     sessionDir: (): string | undefined => pi.getSettings().sessionDir,
   };
 }

@@ -25,6 +25,8 @@ export const ENTRY = {
   loans: "tbox-loans",
   profile: "tbox-profile",
   fold: "tbox-fold",
+  unfold: "tbox-unfold",
+  clearing: "tbox-clearing",
   asked: "tbox-asked",
   altered: "tbox-altered",
   change: "tbox-change",
@@ -93,10 +95,12 @@ const SHAPES = {
   [ENTRY.fold]: Type.Object({
     /** `id` is the result's own entry, `note` what is sent in its place, and `chars` what that saves. */
     results: Type.Array(Type.Object({ id: TEXT, note: TEXT, chars: Type.Number() })),
-    cause: Type.Enum(["saving", "expired", "model", "tools", "compaction", "window"]),
-    /** What was cached before, and is billed again. */
-    rebilledChars: Type.Number(),
+    cause: Type.Enum(["saving", "expired", "model", "tools", "compaction", "window", "user"]),
   }),
+  /** These results are whole again, and if `pinned` stay so. */
+  [ENTRY.unfold]: Type.Object({ results: NAMES, pinned: Type.Boolean() }),
+  /** Whether requests ask the provider to clear old results, or why they never will again. */
+  [ENTRY.clearing]: Type.Object({ state: Type.Enum(["on", "off", "refused", "cache"]) }),
   /** A dialog opened while these calls of the model's were running. */
   [ENTRY.asked]: Type.Object({ calls: NAMES }),
   /** By their entries, results that another extension changed in a request: before we saw them, after, or their calls. */
@@ -109,6 +113,8 @@ const SHAPES = {
     moved: Type.Array(Type.Object({ id: TEXT, from: STATE, to: STATE })),
     added: NAMES,
     removed: NAMES,
+    /** The entries that take it back, where it changed something other than the tools. */
+    inverse: Type.Optional(Type.Array(Type.Object({ customType: TEXT, data: Type.Unknown() }))),
     /** It took back the change before it. */
     undoes: Type.Optional(Type.Boolean()),
     /** Those of the removed that are Pi's own. */

@@ -1,6 +1,7 @@
-import { describeEstimate, dollars, type Estimate, estimate, priceOf, ratesOf } from "../cost/estimate.ts";
+import type { NextTurn } from "../cost/books.ts";
+import { describeEstimate, dollars, type Estimate, estimate, priceOf, tokensIn } from "../cost/estimate.ts";
 import { requestsAhead, requestsToRepay } from "../cost/payback.ts";
-import { type Forecast, forecast } from "../cost/request/forecast.ts";
+import { forecast } from "../cost/request/forecast.ts";
 import type { Setup } from "../cost/request/next-patch.ts";
 import { toolsAfter } from "../cost/request/patch.ts";
 import { changeStyle } from "../cost/wire.ts";
@@ -20,20 +21,28 @@ export interface StillSent extends Estimate {
 export interface Effect {
   /** In characters, negative for a saving. */
   readonly growth: number;
-  readonly next: Forecast;
+  readonly savedTokens: number;
+  readonly next: NextTurn;
 }
 
 export function effectOf(before: Snapshot, after: Snapshot): Effect {
   const history = after.history();
   // Where we saw the last request, each snapshot's own forecast holds, which the next change will start from.
-  const next = history.sent ? after.forecast() : forecast(history, setupOf(after), setupOf(before));
-  return { growth: next.chars - before.forecast().chars, next };
+  const head = history.sent ? after.forecast() : forecast(history, setupOf(after), setupOf(before));
+  const next = after.nextRequest(head);
+  // A batch that only takes the moment of a lost cache is no effect of the change.
+  const isSwitched = after.effects.some(({ isEditing }) => isEditing?.(before) !== isEditing?.(after));
+  const spared = isSwitched ? next.sparedChars - before.nextRequest().sparedChars : 0;
+  const sparedTokens = isSwitched ? next.sparedTokens - before.nextRequest().sparedTokens : 0;
+  const growth = head.chars - before.forecast().chars;
+  return { growth: growth - spared, savedTokens: sparedTokens - tokensIn(growth, after.tariff()), next };
 }
 
 /** What a step that is yet to be taken would do to this session's bill. `--json` prints it. */
 export interface Outlook {
   /** What each request would save. */
   readonly chars: number;
+  readonly tokens: number;
   readonly rebilledTokens: number;
   /** The requests that it takes to repay that. Null if none would. */
   readonly requestsToRepay: number | null;
@@ -43,16 +52,17 @@ export interface Outlook {
 }
 
 export function outlookOf(snapshot: Snapshot, step: Partial<Setup>): Outlook {
-  const [history, now, before] = [snapshot.history(), setupOf(snapshot), snapshot.forecast()];
-  const next = forecast(history, { ...now, ...step }, now);
-  const chars = before.chars - next.chars;
+  const now = setupOf(snapshot);
+  const head = forecast(snapshot.history(), { ...now, ...step }, now);
+  const chars = snapshot.forecast().chars - head.chars;
+  const tokens = tokensIn(chars, snapshot.tariff());
   // A change that is already waiting has lost the cache anyway.
-  const rebilledTokens = before.rebilledTokens > 0 ? 0 : next.rebilledTokens;
-  const requests = requestsToRepay(chars, rebilledTokens, now.pricer.basis.model);
-  const droppedThinking = rebilledTokens > 0 ? history.boundThinking : 0;
-  const lowersBill = droppedThinking === 0 && requests <= requestsAhead(history.requests);
+  const { rebilledTokens = 0, droppedThinking = 0 } = snapshot.forecast().keepsHead ? snapshot.nextRequest(head) : {};
+  const requests = requestsToRepay(tokens, rebilledTokens, snapshot.tariff());
+  const lowersBill = droppedThinking === 0 && requests <= requestsAhead(snapshot.history().requests);
   return {
     chars,
+    tokens,
     rebilledTokens,
     requestsToRepay: requests === Infinity ? null : requests,
     droppedThinking,
@@ -73,7 +83,7 @@ export function selectStillSent(snapshot: Snapshot, stale = stillSentChars(snaps
   const tools = [...stale.keys()];
   const sent = toolsAfter(tools.length > 0 ? snapshot.history().patches : []);
   return {
-    ...estimate(sum(stale.values()), snapshot.pricer().basis.model),
+    ...estimate(sum(stale.values()), snapshot.tariff()),
     tools,
     needsRequest: tools.some((name) => sent.has(name) && (snapshot.masked.has(name) || !snapshot.active.has(name))),
   };
@@ -88,27 +98,20 @@ export function stillSentChars(snapshot: Snapshot, pricer = snapshot.pricer()): 
   return chars;
 }
 
-/** Empty unless the next request breaks the provider's cache. */
-export function describeRebill(
-  snapshot: Snapshot,
-  { rebilledTokens: tokens }: Pick<Forecast, "rebilledTokens">,
-  growth = 0,
-  dropped = snapshot.history().boundThinking,
-): string {
-  if (tokens === 0) return "";
-  const { model } = snapshot.pricer().basis;
-  const rates = ratesOf(model, tokens);
-  const price = priceOf(tokens, rates?.cacheWrite || rates?.input);
+/** Empty unless the next request breaks the provider's cache, or costs the model its reasoning. */
+export function describeRebill(snapshot: Snapshot, next = snapshot.nextRequest(), savedTokens = 0): string {
+  const { rebilledTokens: tokens, droppedThinking } = next;
+  const tariff = snapshot.tariff();
+  const price = priceOf(tokens * tariff.anew, tariff);
   const amount = `about ${grouped(tokens)} tokens${price === null ? "" : ` (${dollars(price)})`}`;
-  const repaid =
-    growth < 0
-      ? ` The saving repays that in about ${plural(Math.max(1, requestsToRepay(-growth, tokens, model)), "request")}.`
-      : "";
-  const reasoning =
-    dropped > 0
-      ? `\nThis model ties its reasoning to what came before, so the change drops ${plural(dropped, "thinking block")}.`
-      : "";
-  return `The next request re-bills the cached prefix once: ${amount}.${repaid}${reasoning}`;
+  const requests = plural(Math.max(1, requestsToRepay(savedTokens, tokens, tariff)), "request");
+  const repaid = savedTokens > 0 ? ` The saving repays that in about ${requests}.` : "";
+  const dropped = plural(droppedThinking, "thinking block");
+  const sentences = [
+    tokens > 0 && `The next request re-bills the cached prefix once: ${amount}.${repaid}`,
+    droppedThinking > 0 && `This model ties its reasoning to what came before, so the change drops ${dropped}.`,
+  ];
+  return sentences.filter(Boolean).join("\n");
 }
 
 /** Says which declarations are paid for although the model cannot use them, and what ends that. */

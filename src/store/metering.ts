@@ -1,9 +1,14 @@
+import { Books } from "../cost/books.ts";
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
+import { tokensIn } from "../cost/estimate.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
 import { type SchemaForm, WHOLE_SCHEMA } from "../cost/lean-schema.ts";
 import { type Bill, Pricer } from "../cost/pricer.ts";
 import { type Forecast, forecast } from "../cost/request/forecast.ts";
+import { charsIn } from "../cost/request/layout.ts";
 import type { Setup } from "../cost/request/next-patch.ts";
+import type { Tariff } from "../cost/tariff.ts";
+import { textChars } from "../cost/wire.ts";
 import { buildCatalog } from "../policy/catalog.ts";
 import { concealedIn } from "../policy/concealed.ts";
 import { activeSets, type LiveState } from "../policy/drift.ts";
@@ -13,6 +18,9 @@ import { resolve } from "../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 import type { CostEffect, CostSource, Metering, Snapshot } from "./snapshot.ts";
 import type { Switches } from "./switches.ts";
+
+/** No tokeniser is outside these, so a measure that is has counted text which the session does not hold. */
+const CHARS_PER_TOKEN = { least: 1.5, most: 6 };
 
 /** The tools that the next request offers, in Pi's order. */
 export function offeredTools({ active, masked }: LiveState): string[] {
@@ -76,7 +84,25 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
       known = { pricer, history, value: forecast(history, setupOf(snapshot)) };
     return known.value;
   };
-  const { effects, history, calls } = source;
+  const { effects, history, calls, nextTurn } = source;
+  const tariff = (): Tariff => {
+    const given = source.tariff();
+    const { headTokens, neighbours } = history();
+    if (headTokens === 0) return given;
+    const measured = neighbours.forced ? given.charsPerToken : forecastOf().sentChars / headTokens;
+    return { ...given, headCharsPerToken: Math.min(CHARS_PER_TOKEN.most, Math.max(CHARS_PER_TOKEN.least, measured)) };
+  };
+  const nextRequest: Metering["nextRequest"] = ({ chars, parts, sentChars, keepsHead } = forecastOf()) => {
+    const { requests, prompt = "" } = history();
+    const declarations = (): number =>
+      charsIn(
+        parts.filter((part) => "tool" in part),
+        pricerOf(),
+      );
+    const growth = requests > 0 ? chars - sentChars : declarations() + textChars(prompt);
+    const isEdited = effects.some(({ isEditing }) => isEditing?.(snapshot));
+    return nextTurn({ isEdited, headGrowth: tokensIn(growth, tariff()), keepsHead });
+  };
   const snapshot: Snapshot = {
     ...state,
     pricer: pricerOf,
@@ -86,6 +112,9 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
     bill,
     costOf,
     forecast: forecastOf,
+    tariff,
+    nextTurn,
+    nextRequest,
   };
   return snapshot;
 }
@@ -94,7 +123,6 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
 export function blankSnapshot(): Snapshot {
   const catalog = buildCatalog({ tools: [], specs: [], servers: [], ownRoles: new Map() });
   const unpinned = pinsIn({}, "");
-  const pricer = new Pricer();
   const policy = resolve({ catalog, ledger: emptyLedger(), pins: { global: unpinned, project: unpinned } });
   const live = { ...activeSets(policy, []), expected: new Set<string>(), isExcluded: () => false };
   const state = {
@@ -107,5 +135,19 @@ export function blankSnapshot(): Snapshot {
     untrustedPins: unpinned,
     parentPid: undefined,
   };
-  return metered(state, { pricer: () => pricer, history: () => NO_HISTORY, calls: () => new Map(), effects: [] });
+  return metered(state, idleSource(new Pricer()));
+}
+
+/** The costs of a session in which nothing has happened. */
+export function idleSource(pricer: Pricer): CostSource {
+  const books = new Books({ findModel: () => undefined, compaction: () => undefined, edit: undefined });
+  const { model } = pricer.basis;
+  return {
+    pricer: () => pricer,
+    history: () => NO_HISTORY,
+    tariff: () => books.account(model).tariff(model),
+    nextTurn: (change) => books.nextTurn(model, 0, change),
+    calls: () => new Map(),
+    effects: [],
+  };
 }

@@ -10,6 +10,6 @@ export function highShare(snapshot: Snapshot): number | undefined {
   if (parentPid || !active.values().some((name) => catalog.ownerOf.has(name))) return undefined;
   let chars = 0;
   for (const [name, own] of snapshot.bill().chars) if (catalog.ownerOf.has(name)) chars += own;
-  const { contextShare } = estimate(chars, snapshot.pricer().basis.model);
+  const { contextShare } = estimate(chars, snapshot.tariff());
   return contextShare !== null && contextShare > HIGH_SHARE ? contextShare : undefined;
 }

@@ -1,11 +1,14 @@
 import type { StoreApi } from "zustand/vanilla";
 import type { Options } from "../config/setting.ts";
+import type { NextTurn, SetupChange } from "../cost/books.ts";
+import type { RequestEdit } from "../cost/edit.ts";
 import type { Estimate } from "../cost/estimate.ts";
 import type { History } from "../cost/history.ts";
 import type { SchemaForm } from "../cost/lean-schema.ts";
 import type { Bill, Pricer } from "../cost/pricer.ts";
 import type { Forecast } from "../cost/request/forecast.ts";
 import type { Sections } from "../cost/request/patch.ts";
+import type { Tariff } from "../cost/tariff.ts";
 import type { LiveState } from "../policy/drift.ts";
 import type { PinTier } from "../policy/pins.ts";
 import type { Switches } from "./switches.ts";
@@ -25,12 +28,16 @@ export interface SavingStep {
   readonly text: string;
   /** What each request would save. */
   readonly chars: number;
+  readonly tokens: number;
 }
 
 /** How a feature changes what requests cost. */
 export interface CostEffect {
   readonly schemaForm?: (state: Switches) => SchemaForm | undefined;
-  readonly saving?: (snapshot: Snapshot) => Saving;
+  /** How it edits the conversation, and whether it does in that state. */
+  readonly edit?: () => RequestEdit;
+  readonly isEditing?: (snapshot: Snapshot) => boolean;
+  readonly saving?: (snapshot: Snapshot) => Saving | undefined;
   readonly step?: (snapshot: Snapshot) => SavingStep | undefined;
 
   /** By name, what its tools' descriptions would be in that state. */
@@ -44,6 +51,8 @@ export interface CostSource {
   /** The same object until the model or the prompt changes. */
   readonly pricer: () => Pricer;
   readonly history: () => History;
+  readonly tariff: () => Tariff;
+  readonly nextTurn: (change: SetupChange) => NextTurn;
   /** How often each tool was called on this branch. */
   readonly calls: () => ReadonlyMap<string, number>;
   readonly effects: readonly CostEffect[];
@@ -55,6 +64,8 @@ export interface Metering extends CostSource {
   /** What the tools that are on add to the next request. */
   readonly bill: () => Bill;
   readonly forecast: () => Forecast;
+  /** The whole of the next request, with these tools or those of another forecast. */
+  readonly nextRequest: (forecast?: Forecast) => NextTurn;
 }
 
 /** All that a view can know. Immutable, and rebuilt from Pi whenever something moves. */

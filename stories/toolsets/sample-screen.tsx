@@ -19,11 +19,11 @@ export const SAMPLE_REPORT: ContextReport = {
     other: 1_083,
     "prompt:tools": 480,
     "skill:release-notes": 410,
-  }).map(([id, chars]) => ({ id, chars })),
+  }).map(([id, chars]) => ({ id, chars, tokens: Math.round(chars / 4) })),
   results: [
-    { tool: "read", calls: 14, chars: 81_000 },
-    { tool: "bash", calls: 17, chars: 28_900 },
-    { tool: "mcp__github__get_issue", calls: 3, chars: 8_500 },
+    { tool: "read", calls: 14, chars: 81_000, tokens: 20_250 },
+    { tool: "bash", calls: 17, chars: 28_900, tokens: 7_225 },
+    { tool: "mcp__github__get_issue", calls: 3, chars: 8_500, tokens: 2_125 },
   ],
   usage: { input: 9_200, output: 7_400, cacheRead: 1_012_000, cacheWrite: 96_300, cost: 0.8033 },
   cacheShare: 0.906,
@@ -32,8 +32,8 @@ export const SAMPLE_REPORT: ContextReport = {
     { request: 30, at: "2026-03-02T14:40:00Z", tokens: 35_100, cause: "it expired, after 22 idle minutes" },
   ],
   steps: [
-    { command: "fold on", text: "Fold old tool results", chars: 76_300 },
-    { command: "all auto --on", text: "Put every toolset that is on, on demand", chars: 21_143 },
+    { command: "fold on", text: "Fold old tool results", chars: 76_300, tokens: 19_075 },
+    { command: "all auto --on", text: "Put every toolset that is on, on demand", chars: 21_143, tokens: 5_286 },
   ],
 };
 
@@ -41,7 +41,7 @@ function refuse(): never {
   throw new Refusal("A story changes nothing.");
 }
 
-const FACTS = { promptChars: 6_000, conversationChars: 141_000, cost: 0.8033 };
+const FACTS = { promptChars: 6_000, cost: 0.8033 };
 
 export function sampleScreen(
   props: Partial<Omit<ScreenProps, "intents">> = {},

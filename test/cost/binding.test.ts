@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
-import { droppedThinking, isKnownToBind } from "../../src/cost/binding.ts";
+import { isKnownToBind } from "../../src/cost/providers.ts";
+import { droppedThinking } from "../../src/history/thinking.ts";
 
 const binds = (id, more = {}) => isKnownToBind({ id, api: "openai-completions", ...more });
 

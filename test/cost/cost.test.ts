@@ -74,27 +74,26 @@ test("a free model has no price, and no model no context share", () => {
 describe("the cached prefix", () => {
   const [a, b] = [sampleTool("a"), sampleTool("b")];
   const compat = { supportsMidConvoSystemMessages: true, supportsMidConvoToolAdditions: true };
-  const rebilled = (changes, sample = {}) => {
-    const history = { patches: changes.map((change) => ({ timestamp: 0, ...change })), cachedTokens: 5000 };
-    return withTools([a, b], { basis: { model: { ...model, compat } }, history, ...sample }).forecast().rebilledTokens;
+  const isKept = (changes, sample = {}) => {
+    const history = { patches: changes.map((change) => ({ timestamp: 0, ...change })) };
+    return withTools([a, b], { basis: { model: { ...model, compat } }, history, ...sample }).forecast().keepsHead;
   };
-  const tokens = Math.round(withTools([b]).costOf("b") / 4);
 
   test("survives an addition where the provider appends those", () => {
-    expect(rebilled([{ toolsAdded: [a] }])).toBe(0);
+    expect(isKept([{ toolsAdded: [a] }])).toBe(true);
   });
 
-  test("is re-billed there after a removal or a return", () => {
-    expect(rebilled([{ toolsAdded: [a, b] }], { entries: [ruled(false, "b")] })).toBeCloseTo(5000 - tokens, -0.5);
-    expect(rebilled([{ toolsAdded: [a, b] }, { toolsRemoved: [b] }])).toBeCloseTo(5000 + tokens, -0.5);
+  test("is lost there after a removal or a return", () => {
+    expect(isKept([{ toolsAdded: [a, b] }], { entries: [ruled(false, "b")] })).toBe(false);
+    expect(isKept([{ toolsAdded: [a, b] }, { toolsRemoved: [b] }])).toBe(false);
   });
 
-  test("is re-billed when the same tools come back with their snippets in another order", () => {
+  test("is lost when the same tools come back with their snippets in another order", () => {
     const given = (snippets, lines) =>
-      rebilled([{ toolsAdded: [b, a], sections: { tools: `<tools>\n${lines}\n</tools>` } }], {
+      isKept([{ toolsAdded: [b, a], sections: { tools: `<tools>\n${lines}\n</tools>` } }], {
         basis: { model, snippets },
       });
-    expect([given({ a: "A" }, "- a: A"), given({ a: "A", b: "B" }, "- b: B\n- a: A")]).toEqual([0, 5000]);
+    expect([given({ a: "A" }, "- a: A"), given({ a: "A", b: "B" }, "- b: B\n- a: A")]).toEqual([true, false]);
   });
 });
 

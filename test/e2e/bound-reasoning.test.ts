@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
-import { filler } from "../bench/workload.ts";
-import { createSandbox, toolsExtension } from "../support/harness.ts";
+import { toolsExtension } from "../support/harness.ts";
+import { notesIn, startReader } from "../support/reader.ts";
 
 const OPUS = { id: "claude-opus-5-5", api: "anthropic-messages", reasoning: true };
 /** With no discount for cached text, folding would not wait. */
@@ -11,25 +11,16 @@ const IN_PLACE = {
   supportsMidConvoSystemMessages: true,
   supportsMidConvoToolChanges: true,
 };
-const notesIn = (request) => request.raw.split("[Folded ").length - 1;
 
-async function start({ model = OPUS, provider = {}, args = [], ...options } = {}) {
+async function start({ model = OPUS, provider = {}, ...options } = {}) {
   const parameters = { type: "object", $defs: { unused: { type: "string" } } };
-  const sandbox = await createSandbox({
+  const { sandbox, pi, read } = await startReader({
     model: { cost: EAGER, ...model },
     provider: { binds: true, thinks: 200, cache: "markers", ...provider },
     extensions: { lens: toolsExtension([{ name: "zoom", parameters }]) },
+    tbox: { fold: undefined, folding: undefined, ...options.settings?.tbox },
     ...options,
   });
-  const pi = await sandbox.rpc(args);
-  let files = 0;
-  const read = (count) => {
-    for (const end = files + count; files < end; files++) {
-      sandbox.write(`${files}.txt`, filler(8_000, files));
-      sandbox.model.reply({ tool: "read", args: { path: `${files}.txt` } });
-    }
-    return pi.prompt();
-  };
   const lastAnswer = async () => (await pi.entries()).findLast(({ message }) => message?.role === "assistant").message;
   const { charges, refusals } = sandbox.model.provider;
   return { sandbox, pi, read, lastAnswer, charges, refusals };

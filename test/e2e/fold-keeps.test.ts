@@ -1,11 +1,10 @@
 import { describe, expect, test } from "vitest";
 import { filler } from "../bench/workload.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
+import { idIn, isNote } from "../support/reader.ts";
 import { resultOf, script } from "../support/toolbox.ts";
 
 const TOKEN = "ghp_0123456789abcdefghijABCDEFGHIJ012345";
-const idIn = (note) => /tbox_recall \{"id":"(\w+)"/.exec(note)?.[1];
-const isNote = ({ text }) => text.startsWith("[Folded ");
 const read = (path) => ({ tool: "read", args: { path } });
 const bash = (command) => ({ tool: "bash", args: { command } });
 const recall = (id) => ({ tool: "tbox_recall", args: { id } });

@@ -1,48 +1,30 @@
 import { writeFileSync } from "node:fs";
 import { describe, expect, test } from "vitest";
 import { filler } from "../bench/workload.ts";
-import { createSandbox, toolsExtension } from "../support/harness.ts";
-import { billOf, keepsPrefix } from "../support/prefix.ts";
+import { toolsExtension } from "../support/harness.ts";
+import { keepsPrefix } from "../support/prefix.ts";
+import {
+  EAGER,
+  idIn,
+  isNote,
+  json,
+  notesIn,
+  RELUCTANT,
+  recall,
+  startReader as start,
+  textOf,
+} from "../support/reader.ts";
 import { BUILT_INS, onDemand, pinnedOff, readOnly, resultOf, script, toolbox } from "../support/toolbox.ts";
 
-const json = async (pi, line) => JSON.parse((await pi.command(`${line} --json`)).text);
-const idIn = (note) => /tbox_recall \{"id":"(\w+)"/.exec(note)?.[1];
-const isNote = ({ text }) => text.startsWith("[Folded ");
-const notesIn = (request) => request.toolResults.filter(isNote).length;
-const recall = (args) => ({ tool: "tbox_recall", args });
-const textOf = (file) => `File ${file}.\n${filler(8_000, file)}`;
-/** With no discount for cached text, there is nothing to wait for. */
-const EAGER = { cost: { input: 1, cacheRead: 1 } };
-/** Writes so dear that no batch repays them. */
-const RELUCTANT = { cost: { input: 1, cacheRead: 0.1, cacheWrite: 1e6 } };
 const inPlace = { supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true };
-
-async function start({ tbox = {}, args = [], ...options } = {}) {
-  const settings = {
-    ...options.settings,
-    tbox: { fold: true, folding: { recentChars: 10_000 }, ...options.settings?.tbox, ...tbox },
-  };
-  const sandbox = await createSandbox({ ...options, settings });
-  const session = { sandbox, pi: await sandbox.rpc(args), files: 0, model: sandbox.model };
-  const reads = (count) =>
-    Array.from({ length: count }, () => {
-      sandbox.write(`${session.files}.txt`, textOf(session.files));
-      return { tool: "read", args: { path: `${session.files++}.txt` } };
-    });
-  /** One prompt that reads so many new files in turn. */
-  const read = (count) => {
-    sandbox.model.reply(...reads(count));
-    return session.pi.prompt();
-  };
-  const causes = async () => (await session.pi.entries("tbox-fold")).map(({ data }) => data.cause);
-  return Object.assign(session, { read, reads, causes });
-}
 
 describe("folding", () => {
   test.for(["openai-completions", "anthropic-messages", "openai-responses"])(
     "on %s changes only old results, in batches, and lowers the bill",
     async (api) => {
-      const [ours, bare] = await Promise.all([start({ model: { api } }), start({ model: { api }, bare: true })]);
+      const provider = { cache: api === "anthropic-messages" ? "markers" : "prefix" };
+      const options = { model: { api, cost: { input: 3, cacheRead: 0.3, cacheWrite: 3.75 } }, provider };
+      const [ours, bare] = await Promise.all([start(options), start({ ...options, bare: true })]);
       for (let prompt = 0; prompt < 8; prompt++) await Promise.all([ours.read(3), bare.read(3)]);
       const { requests } = ours.model;
       const breaks = requests.slice(1).filter((request, at) => !keepsPrefix(requests[at], request)).length;
@@ -53,15 +35,15 @@ describe("folding", () => {
       const conversation = ({ body }) =>
         JSON.stringify((body.messages ?? body.input).filter(({ role }) => role !== "system" && role !== "developer"));
       const restored = conversation(ours.model.last).replace(
-        /\[Folded read (\d+).txt, 8,00\d chars: tbox_recall \{\\"id\\":\\"\w+\\"\}\]/g,
+        /\[Folded read (\d+).txt, 8,00\d chars, \\"[^"]*\\": tbox_recall \{\\"id\\":\\"\w+\\"\}\]/g,
         (_note, file) => JSON.stringify(textOf(Number(file))).slice(1, -1),
       );
       expect(restored).toBe(conversation(bare.model.last));
 
-      const saved = billOf(bare.model.requests) - billOf(requests);
+      const saved = (await bare.cost()) - (await ours.cost());
       const { fold } = await json(ours.pi, "/tbox status");
-      expect(saved / billOf(bare.model.requests)).toBeGreaterThan(0.15);
-      expect(fold.netChars / saved).toBeCloseTo(1, 1);
+      expect(saved / (await bare.cost())).toBeGreaterThan(0.15);
+      expect(fold.netPrice / saved).toBeCloseTo(1, 1);
       expect(fold).toMatchObject({
         enabled: true,
         batches: breaks,
@@ -167,21 +149,11 @@ describe("folding", () => {
     expect((await pi.prompt())[1].raw).toContain('"data"');
   });
 
-  test("on a model that reasons waits for the next prompt, and keeps signed thinking", async () => {
-    const { sandbox, pi, read } = await start({ model: { ...EAGER, api: "anthropic-messages", reasoning: true } });
-    expect((await read(5)).map(notesIn)).toEqual(Array(6).fill(0));
-    const thinking = { type: "thinking", thinking: "Hm.", thinkingSignature: "signed" };
-    const file = sandbox.write(
-      "../thought.jsonl",
-      sandbox
-        .read(await pi.sessionFile())
-        .replaceAll('"content":[{"type":"toolCall"', `"content":[${JSON.stringify(thinking)},{"type":"toolCall"`),
-    );
-    const [request] = (await sandbox.print(["--session", file, "hi"])).requests;
-    expect([
-      notesIn(request),
-      request.raw.split('{"type":"thinking","thinking":"Hm.","signature":"signed"}').length - 1,
-    ]).toEqual([3, 5]);
+  test("works inside a run of a model that reasons, and keeps its signed thinking", async () => {
+    const model = { ...EAGER, api: "anthropic-messages", reasoning: true };
+    const { sandbox, read } = await start({ model, provider: { thinks: 100 } });
+    expect((await read(5)).map(notesIn)).toEqual([0, 0, 0, 1, 2, 3]);
+    expect(sandbox.model.provider.charges.at(-1).kept).toBe(5);
   });
 
   test("takes the moments at which the cache is lost anyway, and no other", async () => {
@@ -291,18 +263,11 @@ describe("folding", () => {
     await read(40);
     expect(pi.events.filter(({ type, aborted }) => type === "compaction_end" && aborted).length).toBeGreaterThan(10);
     expect((await causes()).length).toBeLessThan(8);
-    const terminal = await sandbox.terminal({ args: ["--session", await pi.sessionFile()] });
+    const terminal = await sandbox.terminal({ args: ["--session", await pi.sessionFile()], rows: 70 });
+    model.reply(...Array(3).fill({ tool: "bash", args: { command: "true" } }), "All read.");
     terminal.submit("hi");
-    expect(await terminal.waitFor(/folding has made room/)).not.toContain("cancelled");
-  });
-
-  test("does not take the retry of a model that reasons for a new prompt", async () => {
-    const { pi, model, reads } = await start({
-      model: { ...EAGER, api: "anthropic-messages", reasoning: true },
-      settings: { retry: { enabled: true, baseDelayMs: 1, provider: { maxRetries: 0 } } },
-    });
-    model.reply(...reads(5), { status: 529, message: "overloaded" });
-    expect((await pi.prompt()).map(notesIn)).toEqual(Array(7).fill(0));
+    const screen = await terminal.waitFor(/folding has made room.*All read\./s);
+    expect([screen.includes("cancelled"), screen.split("No compaction was needed").length - 1]).toEqual([false, 1]);
   });
 
   test("leaves a skill or an exempt tool's result that a script has fetched", async () => {
@@ -341,15 +306,19 @@ describe("folding", () => {
       const ours = await start({ model: wire });
       ours.model.counts = "cache";
       await ours.read(16);
-      const rebilled = async () => (await json(ours.pi, "/tbox status")).fold.rebilledChars / 4;
+      const rebilled = async () => (await json(ours.pi, "/tbox status")).fold.rebilledTokens;
       for (const state of ["off", "on"]) {
         const before = await rebilled();
         const [, claimed] = /once: about ([\d,]+) tokens/.exec((await ours.pi.command(`/tbox fold ${state}`)).text);
         await ours.pi.prompt();
         const { input } = (await ours.pi.entries()).findLast(({ message }) => message?.usage).message.usage;
         // This cache keeps the declarations before the one that changes, which we do not count on.
-        for (const tokens of [claimed.replaceAll(",", ""), (await rebilled()) - before])
-          expect(Math.abs(tokens - input)).toBeLessThan(1_200);
+        expect(Math.abs(claimed.replaceAll(",", "") - input)).toBeLessThan(1_200);
+        const { cacheLosses } = await json(ours.pi, "/tbox context");
+        expect(cacheLosses.at(-1)).toMatchObject({
+          tokens: (await rebilled()) - before,
+          cause: `folding was switched ${state}`,
+        });
       }
     },
   );

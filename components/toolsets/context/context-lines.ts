@@ -1,6 +1,6 @@
 import { dollars, percent } from "../../../src/cost/estimate.ts";
 import type { ContextReport } from "../../../src/features/toolsets/context/report.ts";
-import { totalChars } from "../../../src/store/summaries.ts";
+import { sum } from "../../../src/util/lists.ts";
 import { grouped, plural } from "../../../src/util/text.ts";
 import type { Field } from "../../common/fields.ts";
 import { fieldLines } from "../../common/fields.ts";
@@ -19,7 +19,7 @@ const NAMES: Readonly<Record<string, string>> = {
   calls: "Tool calls",
   thinking: "Thinking",
   images: "Images",
-  other: "The request's frame",
+  other: "Not in the session, such as text of other extensions",
   "messages:user": "Your messages",
   "messages:assistant": "The model's messages",
 };
@@ -32,28 +32,32 @@ export function contextLines(report: ContextReport, width: number): Line[] {
     requests === 0
       ? "The first request, estimated, as none has been sent"
       : estimated
-        ? "The last request, estimated from the session"
+        ? "The last request, estimated, as the provider gave no count"
         : "The last request";
   const share = total.contextShare === null ? "" : `, ${percent(total.contextShare)} of the window`;
-  const most = Math.max(1, parts[0]?.chars ?? 0);
-  const row = (name: Line, chars: number, note = ""): Line[] => [
+  const most = Math.max(1, parts[0]?.tokens ?? 0);
+  const row = (name: Line, tokens: number, note = ""): Line[] => [
     name,
     [toned("muted", note)],
-    [toned("accent", bar(chars / most, BAR))],
-    [grouped(chars)],
-    [toned("muted", percent(chars / total.chars))],
+    [toned("accent", bar(tokens / most, BAR))],
+    [grouped(tokens)],
+    [toned("muted", percent(tokens / Math.max(1, total.tokens)))],
   ];
   const shown = results.slice(0, MOST_ROWS);
   const rest = results.slice(MOST_ROWS);
-  const rows = parts.flatMap(({ id, chars }) => [
-    row([nameOf(id)], chars),
-    ...(id === "results"
-      ? shown.map(({ tool, calls, chars }) => row([toned("muted", `  ${tool}`)], chars, plural(calls, "call")))
-      : []),
-    ...(id === "results" && rest.length > 0
-      ? [row([toned("muted", `  ${plural(rest.length, "other tool")}`)], totalChars(rest))]
-      : []),
-  ]);
+  const rows = parts.flatMap(({ id, tokens }) =>
+    tokens === 0
+      ? []
+      : [
+          row([nameOf(id)], tokens),
+          ...(id === "results"
+            ? shown.map(({ tool, calls, tokens }) => row([toned("muted", `  ${tool}`)], tokens, plural(calls, "call")))
+            : []),
+          ...(id === "results" && rest.length > 0
+            ? [row([toned("muted", `  ${plural(rest.length, "other tool")}`)], sum(rest.map(({ tokens }) => tokens)))]
+            : []),
+        ],
+  );
   const columns: Column[] = [
     { grows: true },
     { align: "right", needs: 56 },
@@ -63,7 +67,7 @@ export function contextLines(report: ContextReport, width: number): Line[] {
   ];
   return spaced([
     [
-      ...wrapped(`${subject}: ${grouped(total.chars)} chars, ~${grouped(total.tokens)} tokens${share}`, width, {
+      ...wrapped(`${subject}: ${estimated ? "~" : ""}${grouped(total.tokens)} tokens${share}`, width, {
         bold: true,
       }),
       ...tabulated(columns, rows, width === Infinity ? width : Math.min(width, 100)),
@@ -77,9 +81,9 @@ export function stepLines({ steps }: ContextReport, width: number, keys: readonl
   if (steps.length === 0) return wrapped("No step would lower this session's bill now.", width, { tone: "muted" });
   return fieldLines(
     steps.map(
-      ({ command, text, chars }, at): Field => [
+      ({ command, text, tokens }, at): Field => [
         keys[at] ?? `/tbox ${command}`,
-        `${text}: −${grouped(chars)} chars a request`,
+        `${text}: −${grouped(tokens)} tokens a request`,
         { tone: "success" },
       ],
     ),

@@ -1,21 +1,24 @@
-import { describeEstimate, dollars, percent } from "../../../src/cost/estimate.ts";
+import { describeEstimate, dollars, type Estimate, percent } from "../../../src/cost/estimate.ts";
 import type { Costs } from "../../../src/features/toolsets/costs.ts";
 import { grouped, plural } from "../../../src/util/text.ts";
 import type { Field } from "../../common/fields.ts";
 
 type Totals = Omit<Costs, "toolsets">;
 
-/** What all tools cost together, and how that splits. */
-export function totalFields({ total, model, core, extension, coreParts }: Totals): Field[] {
-  const { tokens, contextShare, price, cachedPrice } = total;
-  const request = [
-    `~${grouped(tokens)} tokens`,
-    model && contextShare !== null && `${percent(contextShare)} of the ${windowSize(model.contextWindow)} context`,
-    price !== null && `${dollars(price)}${cachedPrice === null ? "" : ` (${dollars(cachedPrice)} cached)`}`,
-  ];
+/** What the next request costs, the tools' part of that, and how their part splits. */
+export function totalFields({ total, request, model, core, extension, coreParts }: Totals): Field[] {
+  const describe = ({ tokens, contextShare, price, cachedPrice }: Omit<Estimate, "chars">, note = ""): string =>
+    [
+      `~${grouped(tokens)} tokens${note}`,
+      model && contextShare !== null && `${percent(contextShare)} of the ${windowSize(model.contextWindow)} context`,
+      price !== null && `${dollars(price)}${cachedPrice === null ? "" : ` (${dollars(cachedPrice)} cached)`}`,
+    ]
+      .filter(Boolean)
+      .join(" · ");
   const parts = coreParts.map(({ id, chars }) => `${id} ${grouped(chars)}`);
   return [
-    ["Request", request.filter(Boolean).join(" · "), { bold: true }],
+    ["Request", describe(request, request.estimated ? ", estimated" : ""), { bold: true }],
+    ["Its tools", describe(total)],
     ["Extension", `${grouped(extension)} chars`],
     ["Core", `${grouped(core)} chars${parts.length > 1 ? ` (${parts.join(", ")})` : ""}`],
   ];

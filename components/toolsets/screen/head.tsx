@@ -1,7 +1,7 @@
 import type { ReactElement } from "react";
 import { useMemo } from "react";
 import { useSnapshot } from "../../../hooks/use-selector.ts";
-import { dollars, percent, tokensIn } from "../../../src/cost/estimate.ts";
+import { dollars, percent } from "../../../src/cost/estimate.ts";
 import type { HeadFacts } from "../../../src/features/toolsets/screen/head.ts";
 import type { ScreenProps } from "../../../src/features/toolsets/screen/props.ts";
 import { stillSentChars } from "../../../src/store/cache.ts";
@@ -33,9 +33,11 @@ export function Head({ facts }: { readonly facts: HeadFacts }): ReactElement {
   return <Lines marginLeft={1} lines={lines} />;
 }
 
-function headLines(snapshot: Snapshot, { promptChars, conversationChars }: HeadFacts, width: number): Line[] {
+function headLines(snapshot: Snapshot, { promptChars }: HeadFacts, width: number): Line[] {
   const toolChars = snapshot.bill().total + sum(stillSentChars(snapshot).values());
-  const tokens = [promptChars, toolChars, conversationChars].map(tokensIn);
+  const { tokens: all, conversationTokens } = snapshot.nextRequest();
+  const toolTokens = Math.round(((all - conversationTokens) * toolChars) / Math.max(1, toolChars + promptChars));
+  const tokens = [all - conversationTokens - toolTokens, toolTokens, conversationTokens];
   const [used, window] = [sum(tokens), snapshot.pricer().basis.model?.contextWindow ?? 0];
   const total = window > 0 ? `${percent(used / window)} of ${windowSize(window)}` : `~${grouped(used)} tokens`;
   const columns = Math.max(6, width - total.length - 1);

@@ -33,7 +33,7 @@ function inspectTool(snapshot: Snapshot, tool: Tool, summary: ToolSummary, width
   const pricer = snapshot.pricer();
   const fields: Field[] = [
     ["Why", toolReasons(snapshot, tool)[0].text],
-    ["Cost", costText(summary.active ? summary.chars : 0, summary.chars)],
+    ["Cost", costText(snapshot, summary.active ? summary.chars : 0, summary.chars)],
     ["Source", sourceOf(snapshot, tool.name)],
     ["Risk", riskOf(snapshot, tool)],
   ];
@@ -84,7 +84,7 @@ function inspectSection(snapshot: Snapshot, section: Section, width: number): Li
   const reading = tools.filter((tool) => onlyReads(snapshot, tool)).length;
   const fields: Field[] = [
     ["Why", toolset && toolsetReasons(snapshot, toolset)[0].text],
-    ["Cost", costText(now, section.toolset?.servers ? now : (section.toolset?.fullChars ?? now))],
+    ["Cost", costText(snapshot, now, section.toolset?.servers ? now : (section.toolset?.fullChars ?? now))],
     ["Source", toolset ? sourceOf(snapshot, toolset.tools[0]) : section.server ? "pi-mcp-adapter" : "Pi"],
     [
       "Risk",
@@ -117,7 +117,8 @@ function riskOf(snapshot: Snapshot, tool: Tool): string {
     : `only reads, ${tool.annotations?.readOnlyHint ? "its author says" : "your settings say"}`;
 }
 
-function costText(now: number, whenOn: number): string {
-  const current = now > 0 ? `${grouped(now)} chars a request, ~${grouped(tokensIn(now))} tokens` : "nothing now";
+function costText(snapshot: Snapshot, now: number, whenOn: number): string {
+  const current =
+    now > 0 ? `${grouped(now)} chars a request, ~${grouped(tokensIn(now, snapshot.tariff()))} tokens` : "nothing now";
   return whenOn > now ? `${current}; ${grouped(whenOn)} chars when on` : current;
 }

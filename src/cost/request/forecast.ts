@@ -1,6 +1,5 @@
 import { sameItems } from "../../util/lists.ts";
 import { CODEMODE_TOOL, listedInstead } from "../codemode.ts";
-import { tokensIn } from "../estimate.ts";
 import type { History, Neighbours } from "../history.ts";
 import type { Pricer } from "../pricer.ts";
 import { appendsSections, changeStyle, type Declaration } from "../wire.ts";
@@ -9,12 +8,15 @@ import { type Draft, draftOf, nextPatch, type Setup } from "./next-patch.ts";
 import { merged, type Patch, toolsAfter, withoutTools } from "./patch.ts";
 import { shorten } from "./shorten.ts";
 
-/** What the next request holds, and what that does to the provider's cache. Every reply about a change rests on it. */
+/** The prompt and the tools of the next request, beside those of the last. `Books` says what the difference costs. */
 export interface Forecast {
-  /** Of the prompt and the tools. It is for comparing two forecasts, as the first request's prompt is not known. */
+  /** It is for comparing two forecasts, as the first request's prompt is not known. */
   readonly chars: number;
-  /** About what is paid for again. 0 if the request only extends the last one, or nothing is cached. */
-  readonly rebilledTokens: number;
+  readonly parts: readonly Part[];
+  readonly sentChars: number;
+  readonly sentParts: readonly Part[];
+  /** They only extend what was sent. */
+  readonly keepsHead: boolean;
   /** Declarations that it carries although the model no longer uses them. */
   readonly stale: readonly Declaration[];
   /** The same for prompt text, with the notes that withdraw it. */
@@ -26,7 +28,7 @@ export interface Forecast {
  * the two. `earlier` stands in for the last request's setup where we did not see that request.
  */
 export function forecast(history: History, setup: Setup, earlier: Setup = setup): Forecast {
-  const { patches, sent, cachedTokens } = history;
+  const { patches, sent } = history;
   const { pricer } = setup;
   const { lastSetup, lastDraft, last, lastChars } = lastRequestOf(history, sent ?? earlier, pricer);
   const draft = draftOf(setup);
@@ -41,7 +43,6 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
   const isReformed = (tool: Declaration): boolean =>
     lastSetup.pricer.declarationChars(tool) !== pricer.declarationChars(tool);
   const isKept = last.every((part, at) => isSame(part, next[at]) && !("tool" in part && isReformed(part.tool)));
-  const tokens = Math.max(tokensIn(chars), cachedTokens + tokensIn(chars - lastChars));
 
   // Only a provider that appends its changes keeps what is stale.
   const declared =
@@ -54,7 +55,10 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
     );
   return {
     chars,
-    rebilledTokens: isKept || cachedTokens === 0 ? 0 : tokens,
+    parts: next,
+    sentChars: lastChars,
+    sentParts: last,
+    keepsHead: isKept,
     stale: declared.filter(({ name }, at) => !draft.tools.has(name) || newest.get(name) !== at),
     staleTextChars: appendsSections(pricer.basis.model)
       ? textIn(next) - textIn(asSent([merged(upcoming)], history, setup, draft, listed))

@@ -8,10 +8,11 @@ import { exportRecords } from "./export/export.ts";
 import type { Selection } from "./export/markdown.ts";
 import type { BlackboxRecord } from "./record.ts";
 import { buildRecords, readBackwards } from "./records/build.ts";
+import type { Batches } from "./records/folds.ts";
 import { MARKER } from "./records/marker.ts";
 import { latestMatches, reportJson } from "./report.ts";
 
-type Uses = Needs<"refresh" | "appendEntry">;
+type Uses = Needs<"refresh" | "appendEntry" | "books">;
 
 const browserView = lazyView(() => import("../../../components/blackbox/browser.tsx"), "Browser");
 const recordTextView = lazyView(() => import("../../../components/blackbox/record-text.tsx"), "RecordText");
@@ -21,7 +22,7 @@ export async function browse(session: Uses, call: Invocation, typed: string): Pr
   let query = queryIn(typed);
   await call.ctx.waitForIdle();
   const [branch, { catalog }] = [call.ctx.sessionManager.getBranch(), session.refresh()];
-  const read = (): Iterator<BlackboxRecord[]> => readBackwards(branch, catalog);
+  const read = (): Iterator<BlackboxRecord[]> => readBackwards(branch, catalog, batchesOf(session, call.ctx));
   for (;;) {
     // Pi's dialogs open in the editor's place, which the browser covers. So it closes, and returns if nothing is saved.
     const chosen: Selection[] = [];
@@ -54,7 +55,14 @@ export async function mark(session: Uses, { ctx, reply }: Invocation, text: stri
 
 async function snapshot(session: Uses, ctx: ExtensionCommandContext): Promise<BlackboxRecord[]> {
   await ctx.waitForIdle();
-  return buildRecords(ctx.sessionManager.getBranch(), session.refresh().catalog);
+  return buildRecords(ctx.sessionManager.getBranch(), session.refresh().catalog, batchesOf(session, ctx));
+}
+
+function batchesOf(session: Uses, ctx: ExtensionCommandContext): Batches {
+  return (id) => {
+    const { books, model } = session.books(ctx);
+    return books.batch(id, model);
+  };
 }
 
 function queryIn(typed: string): string {

@@ -30,7 +30,7 @@ const NOTES = [
 
 const prose: typeof freeText = (...args): Parameter => ({ ...freeText(...args), isProse: true });
 
-export function blackbox(session: Needs<"store" | "refresh" | "appendEntry">): Feature {
+export function blackbox(session: Needs<"store" | "refresh" | "appendEntry" | "books">): Feature {
   const handlers = (): Promise<typeof import("./handlers.ts")> => import("./handlers.ts");
   const filters = (typed: string): Suggestion[] => {
     const { catalog } = session.store.getState();

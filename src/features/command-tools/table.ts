@@ -120,5 +120,5 @@ async function untrust(session: Uses, tools: CommandTools, { ctx, reply }: Invoc
 
 function withNews(session: Uses, { codemode }: CommandTools, text: string): string {
   const snapshot = session.refresh();
-  return [text, codemode.takeNews(), describeRebill(snapshot, snapshot.forecast())].filter(Boolean).join("\n");
+  return [text, codemode.takeNews(), describeRebill(snapshot)].filter(Boolean).join("\n");
 }

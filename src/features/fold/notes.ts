@@ -1,69 +1,89 @@
+// What the model reads in place of a result, or of its middle.
 import type { ToolResultMessage } from "@earendil-works/pi-ai";
+import type { Result } from "../../history/results.ts";
 import { isBriefed } from "../../policy/calls.ts";
 import { RECALL_TOOL } from "../../policy/tool.ts";
 import { excerpt, grouped, oneLine, plural } from "../../util/text.ts";
-import type { Journal, Stored } from "./journal.ts";
-import type { Terms } from "./settings.ts";
-import { PAGE_BYTES, textIn, WHOLE_BYTES, withinBytes } from "./sizes.ts";
+import { textIn, withinBytes } from "./sizes.ts";
+
+type Content = ToolResultMessage["content"];
 
 /** Every request carries every note, and the call just before it has the arguments in full. */
 const SUBJECT_CHARS = 40;
 const PATH_CHARS = 80;
+/** An outcome is mostly at the end. */
+const OUTCOME_CHARS = { start: 35, end: 55 };
+const SHELLS = ["bash", "powershell"];
+const EXIT_CODE = /\s*Command exited with code (-?\d+)\s*$/;
 
-/** Instructions do not grow old, nor do the user's words. Of lists of things to do, only the newest counts. */
-export function isKept(stored: Stored, { todo }: Journal): boolean {
-  return stored.kind === "todo" ? stored === todo : stored.kind !== undefined;
-}
+export const AFTER_COMPACTION = `\n\nThe tool results from before this summary can still be searched: call ${RECALL_TOOL} with a query and no id.`;
 
 export function recallCall(id: string, offset?: number): string {
   return `${RECALL_TOOL} ${JSON.stringify({ id, offset })}`;
 }
 
-export function noteFor(stored: Stored, { content }: ToolResultMessage): string {
-  return `[Folded ${describe(stored, content)}: ${recallCall(stored.id)}]`;
+export function noteFor(result: Result): string {
+  const text = textIn(split(result.message, result.replacement).own);
+  // What another extension has masked or withheld must not come back in a note.
+  const words = result.alteration
+    ? ""
+    : firstAndLastWords(text.slice(0, text.length - (EXIT_CODE.exec(text.slice(-100))?.[0].length ?? 0)));
+  return `[Folded ${describe(result, text)}${words && `, "${words}"`}: ${recallCall(result.id)}]`;
 }
 
-/** The note that was recorded, unless an extension has since begun to change the call that it quotes. */
-export function sentNote(stored: Stored, note: string): string {
-  return stored.isCallAltered ? noteFor(stored, stored.message) : note;
+export function foldedContent(message: ToolResultMessage, note: string): Content {
+  return [{ type: "text", text: note }, ...split(message).briefing];
+}
+
+/** The start and the end of a result, in so many bytes. */
+export function cutContent(message: ToolResultMessage, result: Result, bytes: number): Content {
+  const { own, briefing } = split(message);
+  const text = textIn(own);
+  const note = `\n[The middle is cut: ${describe(result, text)}. ${recallCall(result.id)} pages or searches it.]\n`;
+  const half = Math.floor((bytes - Buffer.byteLength(note)) / 2);
+  const kept = withinBytes(text, half) + note + withinBytes(text, half, "end");
+  return [{ type: "text", text: kept }, ...own.filter(({ type }) => type !== "text"), ...briefing];
 }
 
 /** What `toolbox` added to a result tells how to call the tool, and stays. */
-export function foldedContent(message: ToolResultMessage, note: string): ToolResultMessage["content"] {
-  const content: ToolResultMessage["content"] = [{ type: "text", text: note }];
-  if (isBriefed({ ...message })) content.push(...message.content.slice(-1));
-  return content;
+function split(message: ToolResultMessage, content = message.content): { own: Content; briefing: Content } {
+  const end = content.length > 1 && isBriefed({ ...message }) ? -1 : content.length;
+  return { own: content.slice(0, end), briefing: content.slice(end) };
 }
 
-/** The same message, unless its text is too long to send even once. */
-export function cut(message: ToolResultMessage, stored: Stored, { isExempt }: Terms): ToolResultMessage {
-  if (!stored.isLong || stored.kind) return message;
-  const text = textIn(message.content);
-  if (Buffer.byteLength(text) <= WHOLE_BYTES || stored.ran.some(({ tool }) => isExempt(tool))) return message;
-  const note = `\n[The middle is cut: ${describe(stored, message.content)}. ${recallCall(stored.id)} pages or searches it.]\n`;
-  const half = Math.floor((PAGE_BYTES - Buffer.byteLength(note)) / 2);
-  const kept = withinBytes(text, half) + note + withinBytes(text, half, "end");
-  return {
-    ...message,
-    content: [{ type: "text", text: kept }, ...message.content.filter(({ type }) => type !== "text")],
-  };
+/** `bash npm test, failed with exit code 1, 8,214 chars` */
+function describe(result: Result, text: string): string {
+  const images = result.message.content.filter(({ type }) => type === "image").length;
+  const sizes = [text.length > 0 && `${grouped(text.length)} chars`, images > 0 && plural(images, "image")];
+  return [titleOf(result), statusOf(result, text), ...sizes].filter(Boolean).join(", ");
 }
 
-function describe(stored: Stored, content: ToolResultMessage["content"]): string {
-  const [{ tool, args: given }] = stored.ran;
-  // What another extension has masked in the call must not come back in its note.
-  const args = stored.isCallAltered ? {} : given;
-  const values = Object.values(args)
-    .flat()
-    .filter((value) => typeof value === "string" || typeof value === "number");
+/** The tool and what it was called on. */
+export function titleOf({ ran: [{ tool, args }], isCallAltered }: Result): string {
+  const name = excerpt(tool, 100);
+  if (isCallAltered) return name;
   const path = typeof args.path === "string" ? oneLine(args.path.slice(-PATH_CHARS - 1)) : "";
-  const subject =
-    path.length > PATH_CHARS
-      ? `…${path.slice(1)}`.toWellFormed()
-      : path || excerpt(values.slice(0, 4).join(" "), SUBJECT_CHARS);
-  const [chars, images] = [textIn(content).length, content.filter(({ type }) => type === "image").length];
-  const sizes = [chars > 0 && `${grouped(chars)} chars`, images > 0 && plural(images, "image")];
-  return [`${excerpt(tool, 100)} ${subject}`.trim(), stored.message.isError && "failed", ...sizes]
-    .filter(Boolean)
-    .join(", ");
+  if (path !== "") return `${name} ${path.length > PATH_CHARS ? `…${path.slice(1)}`.toWellFormed() : path}`;
+  const values = Object.values(args).flat();
+  const words = values.filter((value) => typeof value === "string" || typeof value === "number");
+  return `${name} ${excerpt(words.slice(0, 4).join(" "), SUBJECT_CHARS)}`.trim();
+}
+
+function statusOf({ message, ran: [{ tool }] }: Result, text: string): string {
+  const [, code] = EXIT_CODE.exec(text.slice(-100)) ?? [];
+  if (message.isError) return code ? `failed with exit code ${code}` : "failed";
+  return SHELLS.includes(tool) ? "exit code 0" : "";
+}
+
+/** Whole words only, as half of a secret would get past an extension that masks it. */
+function firstAndLastWords(text: string): string {
+  const start = oneLine(text.slice(0, 400))
+    .slice(0, OUTCOME_CHARS.start + 1)
+    .split(" ")
+    .slice(0, -1);
+  const end = oneLine(text.slice(-400))
+    .slice(-OUTCOME_CHARS.end - 1)
+    .split(" ")
+    .slice(1);
+  return start.length + end.length === 0 ? "" : [...start, "…", ...end].join(" ").toWellFormed();
 }

@@ -1,9 +1,10 @@
 // Another extension may mask a secret or withhold a result, in requests alone. No note and no recall may undo that.
 import { isDeepStrictEqual } from "node:util";
 import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
-import type { Messages } from "../../pi/message-size.ts";
+import type { Messages } from "../../history/item.ts";
+import type { Result } from "../../history/results.ts";
+import type { Timeline } from "../../history/timeline.ts";
 import { ENTRY, type Entry, type EntryData, ownEntry } from "../../policy/entries.ts";
-import { type Journal, type Stored, storedAs } from "./journal.ts";
 import { comparable, conversationIn, textsIn } from "./payload-texts.ts";
 import { textIn } from "./sizes.ts";
 
@@ -24,18 +25,18 @@ const ITEMS_PER_MESSAGE = 4;
 export class Witness {
   readonly #append: (entry: Entry) => void;
   /** The last request as it reached us, and how many of the branch's results had come by then. */
-  #last: { journal: Journal; messages: Messages; results: number } | undefined;
+  #last: { timeline: Timeline; messages: Messages; results: number } | undefined;
   /** The results that the request is the first to carry, as they left us. */
-  #outgoing = new Map<Stored, Sighting>();
+  #outgoing = new Map<Result, Sighting>();
 
   constructor(append: (entry: Entry) => void) {
     this.#append = append;
   }
 
   /** Looks at the new results alone, so that a request costs the same in a long session. */
-  noticeRequest(journal: Journal, messages: Messages): void {
-    const known = this.#last?.journal === journal ? this.#last.results : 0;
-    this.#last = { journal, messages, results: journal.ordered.length };
+  noticeRequest(timeline: Timeline, messages: Messages): void {
+    const known = this.#last?.timeline === timeline ? this.#last.results : 0;
+    this.#last = { timeline, messages, results: timeline.results.all.length };
     this.#outgoing = this.#compare(known);
   }
 
@@ -70,16 +71,16 @@ export class Witness {
   }
 
   /** Looks at every result again, as an extension may begin to change one long after it was new. */
-  review(journal: Journal): ReadonlyMap<Stored, Pick<Sighting, "content">> {
-    return this.#last?.journal === journal ? this.#compare(0) : new Map();
+  review(timeline: Timeline): ReadonlyMap<Result, Pick<Sighting, "content">> {
+    return this.#last?.timeline === timeline ? this.#compare(0) : new Map();
   }
 
   /** Compares the branch's results from this one on, and gives those that the last request had. */
-  #compare(from: number): Map<Stored, Sighting> {
+  #compare(from: number): Map<Result, Sighting> {
     if (!this.#last) return new Map();
-    const { journal, messages, results } = this.#last;
-    const expected = journal.ordered.slice(Math.max(from, journal.firstKept), results);
-    const sightings = sight(journal, messages, new Set(expected));
+    const { timeline, messages, results } = this.#last;
+    const expected = timeline.results.all.slice(from, results).filter(({ index }) => index >= timeline.firstKept);
+    const sightings = sight(timeline, messages, new Set(expected), timeline.results.all.length - results);
     const found: Alterations = { results: [], unseen: [], calls: [] };
     for (const stored of expected) {
       const { content, call } = sightings.get(stored) ?? {};
@@ -97,14 +98,21 @@ export class Witness {
   }
 }
 
-/** Goes back from the request's end until it has found them all. */
-function sight(journal: Journal, messages: Messages, wanted: ReadonlySet<Stored>): Map<Stored, Sighting> {
-  const sightings = new Map<Stored, Sighting>();
-  let awaitingCall: { stored: Stored; at: number; content: Content }[] = [];
+/** Goes back from the request's end until it has found them all. The branch's last `skipped` results came after it. */
+function sight(
+  timeline: Timeline,
+  messages: Messages,
+  wanted: ReadonlySet<Result>,
+  skipped: number,
+): Map<Result, Sighting> {
+  const sightings = new Map<Result, Sighting>();
+  let fromEnd = skipped;
+  let awaitingCall: { stored: Result; at: number; content: Content }[] = [];
   for (let at = messages.length - 1; at >= 0 && sightings.size < wanted.size; at--) {
     const message = messages[at];
     if (message?.role === "toolResult") {
-      const stored = storedAs(journal, message);
+      fromEnd++;
+      const stored = timeline.results.find(message, fromEnd);
       if (stored && wanted.has(stored)) awaitingCall.push({ stored, at, content: message.content });
     } else if (message?.role === "assistant") {
       const calls = message.content.filter((part) => part.type === "toolCall");

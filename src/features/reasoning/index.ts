@@ -1,18 +1,11 @@
 // Keeps a session going on a model that refuses reasoning once what came before it has changed.
 
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { isKnownToBind } from "../../cost/binding.ts";
-import {
-  bindsThinking,
-  emptyThinkingLog,
-  extendThinkingLog,
-  type ThinkingLog,
-  thinkingOf,
-} from "../../history/thinking.ts";
-import { createBranchReader } from "../../pi/branch-reader.ts";
-import type { Messages } from "../../pi/message-size.ts";
+import { isKnownToBind } from "../../cost/providers.ts";
+import type { Messages } from "../../history/item.ts";
+import type { ThinkingLog } from "../../history/thinking.ts";
+import { isVirtual } from "../../pi/books.ts";
 import { warn } from "../../pi/notices.ts";
-import { isVirtual } from "../../pi/read-history.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { objectIn } from "../../util/json.ts";
 import { plural } from "../../util/text.ts";
@@ -22,26 +15,23 @@ import { withPlea } from "./plea.ts";
 /** A plea that is refused, a first refusal and a second one each have a cure of their own. */
 const MOST_RETRIES = 3;
 
-export function reasoning(session: Needs<"store" | "retryRun">): Feature {
-  const { store } = session;
-  const read = createBranchReader(emptyThinkingLog, extendThinkingLog);
-  const thinkingLog = (ctx: ExtensionContext): ThinkingLog => read(ctx.sessionManager);
+export function reasoning(session: Needs<"store" | "books" | "retryRun">): Feature {
+  const thinkingLog = (ctx: ExtensionContext): ThinkingLog => session.books(ctx).books.timeline.thinking;
   let toldAt: string | null = null;
   return {
     editRequest(messages, { ctx }) {
-      const times = [...thinkingLog(ctx).byModel.values()].map(({ withheldUntil }) => withheldUntil);
-      const until = Math.max(0, ...times);
-      return until > 0 ? messages.map((message) => withoutThinkingUntil(until, message)) : undefined;
+      const { withheldUntil } = thinkingLog(ctx);
+      return withheldUntil > 0 ? messages.map((message) => withoutThinkingUntil(withheldUntil, message)) : undefined;
     },
     editPayload(payload, ctx) {
       const body = objectIn(payload);
       const model = addresseeOf(body.model, ctx);
       if (model?.api !== "anthropic-messages") return undefined;
       const log = thinkingLog(ctx);
-      const { staleRefusals, refusesPlea } = thinkingOf(log, model);
+      const { staleRefusals, refusesPlea, hasShownBinding } = log.of(model);
       // Until the user chooses something, requests stay byte for byte Pi's own.
-      const isNeeded =
-        staleRefusals > 0 || (bindsThinking(log, model) && (log.hasOurChanges || hasDefaults(store.getState())));
+      const hasChosen = (): boolean => log.hasOurChanges || hasDefaults(session.store.getState());
+      const isNeeded = staleRefusals > 0 || ((hasShownBinding || isKnownToBind(model)) && hasChosen());
       return isNeeded && !refusesPlea ? withPlea(body) : undefined;
     },
     onTurnEnd(_event, ctx) {

@@ -17,7 +17,7 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
         const lines = [
           `Saved in your global settings. Slim is ${SLIM_EFFECT.saving(snapshot).text}.`,
           describeOverruling(snapshot, "slim"),
-          describeRebill(snapshot, snapshot.forecast()),
+          describeRebill(snapshot),
         ];
         await reply.say(lines.filter(Boolean).join("\n"));
       },

@@ -8,7 +8,7 @@ import type { CostEffect, Saving, Snapshot } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
 
-export const SLIM = setting("slim", Type.Boolean(), { isGlobal: true });
+export const SLIM = setting("slim", Type.Boolean(), { isGlobal: true, holdsStill: true });
 
 export const SLIM_EFFECT = {
   schemaForm: (state) => (isSwitchedOn(state, "slim") ? leanSchema : undefined),
@@ -17,14 +17,14 @@ export const SLIM_EFFECT = {
       const pricer = snapshot.pricer().withSchemas(form);
       return pricer.bill(snapshot, offeredTools(snapshot)).total + sum(stillSentChars(snapshot, pricer).values());
     };
-    const saved = estimate(carried(WHOLE_SCHEMA) - carried(leanSchema), snapshot.pricer().basis.model);
+    const saved = estimate(carried(WHOLE_SCHEMA) - carried(leanSchema), snapshot.tariff());
     const amount = { enabled: isSwitchedOn(snapshot, "slim"), ...saved };
     return { key: "slim", label: "Slim", amount, text: describe(snapshot, amount) };
   },
   step(snapshot) {
     if (isSwitchedOn(snapshot, "slim") || snapshot.ledger.profile?.definition.slim === false) return undefined;
-    const { chars, lowersBill } = outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });
-    return lowersBill ? { command: "slim on", text: "Slim the schemas", chars } : undefined;
+    const { chars, tokens, lowersBill } = outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });
+    return lowersBill ? { command: "slim on", text: "Slim the schemas", chars, tokens } : undefined;
   },
 } satisfies CostEffect;
 
@@ -35,7 +35,7 @@ function describe(snapshot: Snapshot, saving: Saving["amount"]): string {
     return `off in this profile; it would save ${describeEstimate(saving)}`;
   if (enabled) return `on, and saves ${describeEstimate(saving)}`;
   const outlook =
-    snapshot.history().cachedTokens > 0 && outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });
+    snapshot.history().requests > 0 && outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });
   return outlook && !outlook.lowersBill
     ? `off; it would save ${describeEstimate(saving)} in a new session, but here ${describeSetback(outlook)}`
     : `off; /tbox slim on would save ${describeEstimate(saving)}`;

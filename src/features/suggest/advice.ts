@@ -103,7 +103,7 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
     suggestions: suggestions.sort(costliestFirst),
     toolsets: explained.sort(costliestFirst),
     thisSession:
-      suggestions.length > 0 && snapshot.history().cachedTokens > 0 ? outlookOfCuts(snapshot, suggestions) : null,
+      suggestions.length > 0 && snapshot.history().requests > 0 ? outlookOfCuts(snapshot, suggestions) : null,
   };
 }
 

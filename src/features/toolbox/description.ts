@@ -1,4 +1,4 @@
-import { CHARS_PER_TOKEN } from "../../cost/estimate.ts";
+import { familyOf } from "../../cost/providers.ts";
 import type { LiveState } from "../../policy/drift.ts";
 import type { Tool } from "../../policy/tool.ts";
 import { bareName } from "../../policy/tool.ts";
@@ -23,7 +23,7 @@ interface Shelf {
 export function describeToolbox(live: LiveState | undefined, contextWindow = 0): string {
   const shelves = live ? shelvesOf(live) : [];
   if (shelves.length === 0) return USAGE;
-  const share = contextWindow > 0 ? (contextWindow * CHARS_PER_TOKEN) / 100 : Infinity;
+  const share = contextWindow > 0 ? (contextWindow * familyOf(undefined).headCharsPerToken) / 100 : Infinity;
   return `${USAGE} Toolsets:\n${indexOf(shelves, Math.max(INDEX_CHARS.least, Math.min(INDEX_CHARS.most, share)))}`;
 }
 

@@ -25,6 +25,8 @@ export interface Costs {
   readonly core: number;
   readonly extension: number;
   readonly total: Estimate;
+  /** The whole of the next request, of which the tools are a part. `estimated` until the provider has counted one. */
+  readonly request: Omit<Estimate, "chars"> & { readonly estimated: boolean };
   readonly model: { readonly id: string; readonly contextWindow: number } | null;
   /** Most expensive first. A toolset that costs nothing is left out. */
   readonly toolsets: readonly ToolsetCost[];
@@ -39,23 +41,26 @@ export interface Costs {
 }
 
 export function selectCosts(snapshot: Snapshot): Costs {
-  const { model } = snapshot.pricer().basis;
+  const tariff = snapshot.tariff();
+  const { model } = tariff;
   const stale = stillSentChars(snapshot);
   const toolsets = selectToolsets(snapshot)
     .map(({ id, label, state, partial, active, tools }): ToolsetCost => {
       const stillSent = sum(tools.map(({ name }) => stale.get(name) ?? 0));
       const chars = sum(tools.map(({ name }) => snapshot.bill().chars.get(name) ?? 0)) + stillSent;
-      return { id, ...estimate(chars, model), label, state, partial, active, registered: tools.length, stillSent };
+      return { id, ...estimate(chars, tariff), label, state, partial, active, registered: tools.length, stillSent };
     })
     .filter(({ chars }) => chars > 0)
     .sort((a, b) => b.chars - a.chars);
   const savings = snapshot.effects.flatMap(({ saving }) => saving?.(snapshot) ?? []);
+  const { chars: _chars, ...request } = estimate(0, tariff, snapshot.nextRequest().tokens);
   const coreParts = corePartsOf(snapshot, stale);
   const [core, extension] = [totalChars(coreParts), totalChars(toolsets)];
   return {
     core,
     extension,
-    total: estimate(core + extension, model),
+    total: estimate(core + extension, tariff),
+    request: { ...request, estimated: !tariff.isCounted },
     model: model && model.contextWindow > 0 ? { id: model.id, contextWindow: model.contextWindow } : null,
     toolsets,
     coreParts,
@@ -101,7 +106,7 @@ function savedByMasking(snapshot: Snapshot, stale: ReadonlyMap<string, number>):
   );
   return {
     tools: new Set([...held, ...unlisted]).size,
-    ...estimate(Math.max(0, unmasked - carried), pricer.basis.model),
+    ...estimate(Math.max(0, unmasked - carried), snapshot.tariff()),
   };
 }
 

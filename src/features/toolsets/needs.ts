@@ -8,8 +8,7 @@ export type Uses = Needs<
   | "commit"
   | "awaitServers"
   | "lastRequest"
-  | "lastPayload"
-  | "conversation"
+  | "books"
   | "rereadSettings"
   | "activeTools"
 >;

@@ -17,7 +17,10 @@ export function undo(session: Needs<"store" | "commit" | "refuseInSubagent">): F
     const step = stepsOn(invocation.ctx.sessionManager.getBranch(), isOurs).at(-1);
     if (!step) return invocation.reply.say("There is no change of tools to take back on this branch.");
 
-    const receipt = session.commit(planReturn(ledger, step.before, isOurs), { command: invocation.line, undoes: true });
+    const receipt = session.commit(
+      step.inverse ? { entries: [...step.inverse] } : planReturn(ledger, step.before, isOurs),
+      { command: invocation.line, undoes: true },
+    );
     const { before, after } = receipt;
     const { focus, focusLabel, profile } = after.ledger;
     const [left = ""] = describeLeaving(receipt);

@@ -1,4 +1,4 @@
-import type { BranchEntry } from "../../policy/entries.ts";
+import type { BranchEntry, Entry } from "../../policy/entries.ts";
 import { dataOf, ENTRY, SESSION_START } from "../../policy/entries.ts";
 import type { Choice, Choices, Ledger } from "../../policy/ledger.ts";
 import { emptyLedger, extendLedger } from "../../policy/ledger.ts";
@@ -8,6 +8,8 @@ import type { ToolRule } from "../../policy/tool-rules.ts";
 export interface Step {
   readonly command: string;
   readonly before: Ledger;
+  /** What takes it back, where it changed something other than the tools. */
+  readonly inverse?: readonly Entry[];
 }
 
 /** Another extension's entry can look like a choice, so only keys known to be toolsets' count. */
@@ -28,11 +30,12 @@ export function stepsOn(branch: readonly BranchEntry[], isOurs: IsOurs): Step[] 
 
   for (const [at, { customType, data }] of entries.entries()) {
     if (customType !== ENTRY.change) continue;
-    const { command = "", entries: count = Infinity, undoes } = dataOf(ENTRY.change, data);
+    const { command = "", entries: count = Infinity, undoes, inverse } = dataOf(ENTRY.change, data);
     advance(Math.max(from, at - count), foreign);
     const earlier = steps.length;
     advance(at + 1, command);
-    if (undoes) steps.length = Math.max(0, earlier - 1);
+    if (inverse) steps.push({ command, before: ledger, inverse });
+    else if (undoes) steps.length = Math.max(0, earlier - 1);
     else if (steps.length > earlier && (command === SESSION_START || command.startsWith("pi --"))) steps.length = 0;
   }
   advance(entries.length, foreign);

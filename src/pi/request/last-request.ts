@@ -7,8 +7,6 @@ const SCHEMA_FIELDS = ["parameters", "input_schema", "inputSchema", "parametersJ
 
 export interface LastRequest {
   readonly notice: (payload: unknown) => void;
-  /** The provider's own form of it. Undefined after a reload, a resume or `/tree`, until there is another. */
-  readonly payload: () => unknown;
   /** The names that it declared; undefined if there has been none. */
   readonly tools: (ctx: ExtensionContext) => ReadonlySet<string> | undefined;
 }
@@ -20,7 +18,6 @@ export function createLastRequest(concealed: () => ReadonlySet<string>): LastReq
     notice(sent) {
       payload = sent;
     },
-    payload: () => payload,
     // After a reload or a resume, the transcript is the best witness.
     tools: (ctx) =>
       payload === undefined ? toolsInTranscript(ctx)?.difference(concealed()) : asRegistered(declaredIn(payload), ctx),

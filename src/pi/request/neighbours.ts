@@ -1,7 +1,7 @@
 import type { BuildSystemPromptOptions, ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Neighbours } from "../../cost/history.ts";
+import type { Messages } from "../../history/item.ts";
 import { dataOf, ENTRY, ownEntry } from "../../policy/entries.ts";
-import type { Messages } from "../message-size.ts";
 import { isMerged } from "../workarounds/merged-messages.ts";
 
 /** Watches what other extensions do to requests. That shows only in a request, so it is noted on the branch. */
@@ -12,6 +12,10 @@ export class NeighbourWatch {
   #known: Neighbours | undefined;
   #isUnrecorded = false;
 
+  get forcedPrompt(): string | undefined {
+    return this.#run?.options.forceSystemPrompt;
+  }
+
   /** Later handlers edit this same object. */
   noticeRun(options: BuildSystemPromptOptions): void {
     this.hiddenAtPrompt = options.hiddenTools?.slice();
@@ -20,7 +24,7 @@ export class NeighbourWatch {
 
   noticeRequest(messages: Messages, ctx: ExtensionContext): void {
     const known = this.read(ctx);
-    const prompt = this.#run?.options.forceSystemPrompt;
+    const prompt = this.forcedPrompt;
     const extended = this.#run?.wasForced ? "before" : "after";
     const forced = prompt === undefined ? undefined : prompt.includes("<cwd>") ? extended : "own";
     const merged = isMerged(messages);

@@ -2,9 +2,9 @@ import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { listedInstead } from "../../cost/codemode.ts";
 import { shorten } from "../../cost/request/shorten.ts";
 import { appendsSections } from "../../cost/wire.ts";
+import type { Messages } from "../../history/item.ts";
 import type { SnapshotStore } from "../../store/snapshot.ts";
 import type { RequestStep } from "../hooks.ts";
-import type { Messages } from "../message-size.ts";
 import { chosenPatches } from "../read-history.ts";
 import { systemMessagesIn } from "./places.ts";
 

@@ -1,4 +1,4 @@
-import type { Messages } from "../message-size.ts";
+import type { Messages } from "../../history/item.ts";
 
 /**
  * Whether Pi has merged a request's system messages, as it does when a `context` handler returns a new list. Pi does

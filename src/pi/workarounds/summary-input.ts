@@ -1,9 +1,7 @@
 import type { ToolResultMessage } from "@earendil-works/pi-ai";
 import type { SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
-import { type Messages, messageChars } from "../message-size.ts";
-
-/** Pi cuts each result to this for the summary. */
-const RESULT_CHARS = 2_000;
+import { SUMMARISED_RESULT_CHARS } from "../../cost/compaction.ts";
+import { type Messages, messageChars } from "../../history/item.ts";
 
 /**
  * Pi summarises the stored messages, past every edit of a request, and has no hook for what it summarises. But it goes
@@ -18,7 +16,7 @@ export function editSummaryInput(
 }
 
 export function summaryChars(message: Messages[number]): number {
-  return Math.min(messageChars(message), message.role === "toolResult" ? RESULT_CHARS : Infinity);
+  return Math.min(messageChars(message), message.role === "toolResult" ? SUMMARISED_RESULT_CHARS : Infinity);
 }
 
 /** Pi cuts only results, so this one goes as a message. No tool's text may pass for the user's. */

@@ -2,6 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sum } from "../replay/families.ts";
+import { pureReplayOf, UNITS_PER_DOLLAR } from "../replay/pure.ts";
 import { runOf } from "../replay/runs.ts";
 import { SETUPS } from "../replay/setups.ts";
 import { median } from "../rows.ts";
@@ -21,8 +22,36 @@ export async function* sessions({ replay }) {
   yield { name: `${replay.sessions.length} real sessions, kept in ${folder}` };
   const bare = await runAll("bare");
   yield* againstRecording(bare);
-  for (const name of replay.setups.filter((name) => name !== "bare"))
-    yield* againstBare(SETUPS[name].label, await runAll(name), bare);
+  for (const name of replay.setups) {
+    const runs = await runAll(name);
+    if (name !== "bare") yield* againstBare(SETUPS[name].label, runs, bare);
+    yield* againstPureReplay(SETUPS[name], runs, bare, folder);
+  }
+  // Bare Pi is the baseline of a saving, so only folding alone has one to check.
+  if (replay.setups.includes("fold")) yield againstStatus(await runAll("fold"), bare);
+}
+
+function* againstPureReplay(setup, runs, bare, folder) {
+  const began = performance.now();
+  const bills = bare.map((run) => pureReplayOf(run, folder)(setup).bill);
+  const ratio = `${((performance.now() - began) / 1000).toFixed(1)} s`;
+  yield { ...errorRow("the pure replay's errors, added up", bills, runs), ratio };
+}
+
+function againstStatus(runs, bare) {
+  const bills = runs.map(({ fold }, at) => bare[at].bill - fold.netPrice * UNITS_PER_DOLLAR);
+  return errorRow("folding: the errors of the saving in status, added up", bills, runs);
+}
+
+function errorRow(name, bills, runs) {
+  const error = sum(bills.map((bill, at) => Math.abs(bill - runs[at].bill)));
+  const whole = total(runs, "bill");
+  return {
+    name: `  ${name}`,
+    figure: percent(error, whole),
+    target: `${FAITHFUL * 100}%`,
+    met: error <= FAITHFUL * whole,
+  };
 }
 
 function* againstRecording(runs) {

@@ -60,7 +60,7 @@ export class Cache {
       isRepeated &&= known !== undefined && isSame(known.block, block);
       places.push({
         block,
-        prefix: isRepeated ? known.prefix : extend(prefix, block),
+        prefix: known && isRepeated ? known.prefix : extend(prefix, block),
         tokens: tokens + tokensOf(block),
       });
     }

@@ -4,7 +4,7 @@ import { itemsIn, type JsonObject, objectIn } from "../../../util/json.ts";
 import { oneLine } from "../../../util/text.ts";
 import type { BlackboxRecord, Draft } from "../record.ts";
 import { stringIn, timeOf, visibleText } from "./fields.ts";
-import { batchDraft, foldedIn } from "./folds.ts";
+import { type Batches, batchDrafts, foldedIn } from "./folds.ts";
 import { MARKER, noteIn } from "./marker.ts";
 import { assistantDrafts, modelDraft, promptDraft, proseDraft } from "./messages.ts";
 import { Owners } from "./owners.ts";
@@ -13,17 +13,26 @@ import { userShellDraft } from "./shell-runs.ts";
 import { toolDraft } from "./tool-results.ts";
 import { toolsetDrafts } from "./toolset-changes.ts";
 
+const NO_BATCHES: Batches = () => undefined;
 const SLICE_ENTRIES = 200;
 /** Every character is read to make it safe, so large results end a slice early. */
 const SLICE_CHARS = 500_000;
 
 /** The records of a branch, oldest first. Entries may have any shape: what does not fit is passed over. */
-export function buildRecords(branch: readonly unknown[], catalog: Catalog): BlackboxRecord[] {
-  return [...readBackwards(branch, catalog)].flat().reverse();
+export function buildRecords(
+  branch: readonly unknown[],
+  catalog: Catalog,
+  batches: Batches = NO_BATCHES,
+): BlackboxRecord[] {
+  return [...readBackwards(branch, catalog, batches)].flat().reverse();
 }
 
 /** The same, newest first and a slice at a time, so that a view can draw before a long branch is read. */
-export function* readBackwards(branch: readonly unknown[], catalog: Catalog): Generator<BlackboxRecord[], void> {
+export function* readBackwards(
+  branch: readonly unknown[],
+  catalog: Catalog,
+  batches: Batches = NO_BATCHES,
+): Generator<BlackboxRecord[], void> {
   const owners = new Owners(catalog);
   const folded = new Set<unknown>();
   const roleAt = (at: number): unknown => objectIn(objectIn(branch[at]).message).role;
@@ -49,12 +58,12 @@ export function* readBackwards(branch: readonly unknown[], catalog: Catalog): Ge
     }
 
     const entries = branch.slice(from, to).map(objectIn);
-    for (const id of foldedIn(entries)) folded.add(id);
+    for (const id of foldedIn(entries, batches)) folded.add(id);
     const [changes, calls] = [toolsetDrafts(entries, owners), new Map<unknown, JsonObject>()];
     let prompt = opening.record;
     const records = entries.flatMap((entry, index) => {
       const change = changes.get(index);
-      return (change ? [change] : draftsOf(entry, calls)).map((draft) => {
+      return (change ? [change] : draftsOf(entry, calls, batches)).map((draft) => {
         if (draft.kind !== "prompt") return finished(draft, entry, owners, folded.has(entry.id), prompt);
         prompt = (later.at === from + index && later.record) || finished(draft, entry, owners, false, undefined);
         return prompt;
@@ -64,7 +73,7 @@ export function* readBackwards(branch: readonly unknown[], catalog: Catalog): Ge
   }
 }
 
-function draftsOf(entry: JsonObject, calls: Map<unknown, JsonObject>): Draft[] {
+function draftsOf(entry: JsonObject, calls: Map<unknown, JsonObject>, batches: Batches): Draft[] {
   switch (entry.type) {
     case "message":
       return messageDrafts(objectIn(entry.message), calls);
@@ -75,7 +84,7 @@ function draftsOf(entry: JsonObject, calls: Map<unknown, JsonObject>): Draft[] {
     case "branch_summary":
       return [proseDraft("branch", stringIn(entry.summary), "Left a branch: ")];
     case "custom": {
-      if (entry.customType === ENTRY.fold) return [batchDraft(entry.data)];
+      if (entry.customType === ENTRY.fold) return batchDrafts(entry, batches);
       const note = entry.customType === MARKER ? noteIn(entry.data) : undefined;
       return note === undefined ? [] : [proseDraft("decision", note)];
     }

@@ -1,4 +1,4 @@
-import { valueChars } from "../../../pi/message-size.ts";
+import { valueChars } from "../../../history/item.ts";
 import { answersToolbox, nestedCallsIn } from "../../../policy/calls.ts";
 import { RECALL_TOOL, TOOLBOX_TOOL } from "../../../policy/tool.ts";
 import { type JsonObject, objectIn } from "../../../util/json.ts";

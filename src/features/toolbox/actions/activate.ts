@@ -1,8 +1,6 @@
 import { readGroups } from "../../../config/groups-file.ts";
 import { roomForRequest, tokensIn } from "../../../cost/estimate.ts";
-import { selectLoans } from "../../../store/loans.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
-import { totalChars } from "../../../store/summaries.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { grouped, labelled, listed, plural } from "../../../util/text.ts";
 import { findLoans, giveBack } from "../give-back.ts";
@@ -50,19 +48,14 @@ function draft(call: Call, context: ActionContext): LoanPlan {
   const added = loan.grants.flatMap(({ tool }) => (snapshot.active.has(tool) ? [] : tool));
   if (added.length === 0) return loan;
   if (isBound(snapshot)) throw new Refusal(`Declaring ${listed(added)} ${describeLoss(snapshot)}. ${USE_CALL}`);
-  refuseOverflow(snapshot, added, context);
+  refuseOverflow(snapshot, added);
   return loan;
 }
 
-function refuseOverflow(snapshot: Snapshot, added: readonly string[], { session, ctx }: ActionContext): void {
-  const usage = ctx.getContextUsage();
-  if (!usage) return;
-  // Pi's count ends with the last answer, and so lacks what was borrowed since.
-  const sent = session.lastRequest(ctx);
-  const since = selectLoans(snapshot).filter(({ tool, active }) => active && !sent?.has(tool));
-  const used = (usage.tokens ?? tokensIn(snapshot.forecast().chars)) + tokensIn(totalChars(since));
-  const left = roomForRequest(usage.contextWindow) - used;
-  const needed = tokensIn(charsOf(snapshot, added));
+function refuseOverflow(snapshot: Snapshot, added: readonly string[]): void {
+  const tariff = snapshot.tariff();
+  const left = roomForRequest(tariff.model?.contextWindow || Infinity) - snapshot.nextRequest().tokens;
+  const needed = tokensIn(charsOf(snapshot, added), tariff);
   if (needed <= left) return;
   const isCallable = added.some((name) => snapshot.catalog.tools.get(name)?.exposure !== "model-only");
   throw new Refusal(

@@ -1,24 +1,22 @@
-import type { ExtensionContext, SessionEntry } from "@earendil-works/pi-coding-agent";
-import type { Estimate } from "../../../cost/estimate.ts";
-import { estimate } from "../../../cost/estimate.ts";
+import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { Account } from "../../../cost/account.ts";
+import { type Estimate, estimate, tokensIn } from "../../../cost/estimate.ts";
+import { charsIn, type Part } from "../../../cost/request/layout.ts";
+import { promptTokens, Timeline } from "../../../history/timeline.ts";
 import type { Needs } from "../../../pi/session.ts";
-import { answersToolbox, nestedCallsIn } from "../../../policy/calls.ts";
 import { planDeclaredOnDemand } from "../../../policy/plans/toggle.ts";
 import { outlookOf } from "../../../store/cache.ts";
 import { setupOf } from "../../../store/metering.ts";
 import { snapshotAfter } from "../../../store/preview.ts";
 import type { SavingStep, Snapshot } from "../../../store/snapshot.ts";
-import { totalChars } from "../../../store/summaries.ts";
+import { sum } from "../../../util/lists.ts";
 import { Refusal } from "../../../util/refusal.ts";
-import type { Account } from "./read-payload.ts";
-import { largestFirst, readPayload } from "./read-payload.ts";
-import { rebuildRequest } from "./rebuild.ts";
-import type { CacheLoss, SessionUsage } from "./usage.ts";
-import { cacheLosses, totalUsage } from "./usage.ts";
+import { type Division, divide, type SentRequest } from "./parts.ts";
+import { type CacheLoss, cacheLosses, type SessionUsage, totalUsage } from "./usage.ts";
 
 /** What `context --json` prints, so its fields are a promise. */
-export interface ContextReport extends Account {
-  /** We did not see that request go out, or there has been none. */
+export interface ContextReport extends Division {
+  /** The provider has not counted that request, so its tokens go by the model's family. */
   readonly estimated: boolean;
   readonly requests: number;
   readonly total: Estimate;
@@ -29,41 +27,45 @@ export interface ContextReport extends Account {
   readonly steps: readonly SavingStep[];
 }
 
-export function reportContext(
-  snapshot: Snapshot,
-  ctx: ExtensionContext,
-  session: Needs<"lastPayload" | "conversation">,
-): ContextReport {
-  const payload = session.lastPayload();
-  const branch = ctx.sessionManager.getBranch();
-  const rebuilt = payload === undefined ? rebuildRequest(snapshot, ctx, session.conversation(ctx)) : undefined;
-  const { parts: read, results } = readPayload(rebuilt?.payload ?? payload, ranThroughToolbox(branch));
-  const parts = rebuilt ? largestFirst([...read, { id: "declarations", chars: rebuilt.declarationChars }]) : read;
-  const usage = totalUsage(ctx.sessionManager.getEntries());
-  const sent = usage.input + usage.cacheRead + usage.cacheWrite;
+export function reportContext(snapshot: Snapshot, ctx: ExtensionContext, session: Needs<"books">): ContextReport {
+  const { books, model } = session.books(ctx);
+  const account = books.account(model);
+  const { parts, results } = divide(lastRequestOf(snapshot, account));
+  const entries = ctx.sessionManager.getEntries();
+  const isOneBranch = entries.length === account.timeline.entries;
+  const whole = isOneBranch ? account : new Account(new Timeline().extend(entries), account.world).catchUp(model);
+  const usage = totalUsage(entries);
+  const sent = promptTokens(usage);
   return {
-    estimated: rebuilt !== undefined,
-    requests: branch.filter((entry) => entry.type === "message" && entry.message.role === "assistant").length,
-    total: estimate(totalChars(parts), snapshot.pricer().basis.model),
+    estimated: promptTokens(account.timeline.turns.at(-1)?.answer.usage) === 0,
+    requests: account.steps.length,
+    total: estimate(sum(parts.map(({ chars }) => chars)), snapshot.tariff(), sum(parts.map(({ tokens }) => tokens))),
     parts,
     results,
     usage,
     cacheShare: sent > 0 ? usage.cacheRead / sent : null,
-    cacheLosses: cacheLosses(branch, ctx.model?.promptCache?.short),
+    cacheLosses: cacheLosses(whole.steps),
     steps: savingSteps(snapshot),
   };
 }
 
-function ranThroughToolbox(branch: readonly SessionEntry[]): Map<string, string> {
-  const tools = new Map<string, string>();
-  for (const entry of branch) {
-    if (entry.type !== "message" || entry.message.role !== "toolResult" || !answersToolbox(entry.message)) continue;
-    const [own] = nestedCallsIn({ ...entry.message });
-    // OpenAI Responses has two ids, which Pi joins.
-    const { toolCallId } = entry.message;
-    if (own) for (const id of [toolCallId, toolCallId.replace(/\|.*/, "")]) tools.set(id, String(own.name));
-  }
-  return tools;
+/** Before there has been one, the first. */
+function lastRequestOf(snapshot: Snapshot, { last, conversation }: Account): SentRequest {
+  const { patches, prompt, schemaForm } = snapshot.history();
+  const { parts, sentParts } = snapshot.forecast();
+  const known = patches.length > 0 ? sentParts : parts;
+  const head: readonly Part[] =
+    prompt === undefined ? known : [...known.filter((part) => "tool" in part), { text: prompt, frame: 0 }];
+  const pricer = last ? snapshot.pricer().withSchemas(schemaForm) : snapshot.pricer();
+  if (last)
+    return { head, pricer, headTokens: last.head, lines: last.lines.slice(0, last.count), isEdited: last.isEdited };
+  return {
+    head,
+    pricer,
+    headTokens: tokensIn(charsIn(head, pricer), snapshot.tariff()),
+    lines: conversation.lines,
+    isEdited: false,
+  };
 }
 
 /** The two that save most. Tools on demand have no schemas left to slim. */
@@ -72,12 +74,14 @@ function savingSteps(snapshot: Snapshot): SavingStep[] {
   const others = snapshot.parentPid
     ? []
     : snapshot.effects.flatMap(({ step, schemaForm }) => (onDemand && schemaForm ? [] : (step?.(snapshot) ?? [])));
-  return largestFirst([...(onDemand ? [onDemand] : []), ...others]).slice(0, 2);
+  return [...(onDemand ? [onDemand] : []), ...others].sort((a, b) => b.tokens - a.tokens).slice(0, 2);
 }
 
 function onDemandStep(snapshot: Snapshot): SavingStep | undefined {
   const plan = planDeclaredOnDemand(snapshot);
   if (plan instanceof Refusal || snapshot.parentPid) return undefined;
-  const { chars, lowersBill } = outlookOf(snapshot, setupOf(snapshotAfter(snapshot, plan.entries)));
-  return lowersBill ? { command: "all auto --on", text: "Put every toolset that is on, on demand", chars } : undefined;
+  const { chars, tokens, lowersBill } = outlookOf(snapshot, setupOf(snapshotAfter(snapshot, plan.entries)));
+  return lowersBill
+    ? { command: "all auto --on", text: "Put every toolset that is on, on demand", chars, tokens }
+    : undefined;
 }

@@ -1,7 +1,9 @@
+// The session as Pi's `/session` shows it: every branch, in the order in which it was written.
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { CONCEALED_ENTRY } from "../../../policy/concealed.ts";
-import { dataOf, ENTRY } from "../../../policy/entries.ts";
+import type { Step } from "../../../cost/account.ts";
+import { idleSeconds, NOISE_TOKENS } from "../../../cost/cache.ts";
+import { promptTokens, type Turn } from "../../../history/timeline.ts";
 import { listed, plural } from "../../../util/text.ts";
 
 export interface SessionUsage {
@@ -13,16 +15,12 @@ export interface SessionUsage {
 }
 
 export interface CacheLoss {
-  /** Counted from 1 on this branch. */
+  /** Counted from 1, over every branch. */
   readonly request: number;
   readonly at: string;
   readonly tokens: number;
   readonly cause: string | null;
 }
-
-/** Providers cache in blocks, and nothing shorter than this. */
-const FEWEST_LOST_TOKENS = 1_024;
-const USUAL_CACHE_SECONDS = 300;
 
 /** As Pi's `/session` adds it up: every branch, with summaries, cache warming and what tools spent. */
 export function totalUsage(entries: readonly SessionEntry[]): SessionUsage {
@@ -36,50 +34,40 @@ export function totalUsage(entries: readonly SessionEntry[]): SessionUsage {
   return total;
 }
 
-/** The requests that read much less from the cache than the one before had put there. None if the provider never says. */
-export function cacheLosses(branch: readonly SessionEntry[], cacheSeconds = USUAL_CACHE_SECONDS): CacheLoss[] {
+/** By Pi's own rule: a request read less from the cache than the one before had sent, and no summary came between. */
+export function cacheLosses(steps: readonly Step[]): CacheLoss[] {
   const losses: CacheLoss[] = [];
-  let last: { answer: AssistantMessage; at: number } | undefined;
-  let [request, isReported] = [0, false];
-  for (const [at, entry] of branch.entries()) {
-    if (entry.type !== "message" || entry.message.role !== "assistant" || promptTokens(entry.message) === 0) continue;
-    const answer = entry.message;
-    request++;
-    isReported ||= answer.usage.cacheRead + answer.usage.cacheWrite > 0;
-    const shared = last ? Math.min(promptTokens(last.answer), promptTokens(answer)) : 0;
-    const tokens = shared - answer.usage.cacheRead;
-    if (last && tokens > Math.max(FEWEST_LOST_TOKENS, shared / 10)) {
-      const isSameModel = last.answer.provider === answer.provider && last.answer.model === answer.model;
-      const cause = isSameModel
-        ? causeAmong(branch.slice(last.at, at), answer.timestamp, cacheSeconds)
-        : "the model changed";
-      losses.push({ request, at: entry.timestamp, tokens, cause });
+  let last: Turn | undefined;
+  let sent = 0;
+  let isReported = false;
+  for (const [at, step] of steps.entries()) {
+    const { answer, gap, endedAt } = step.turn;
+    if (gap.hasSummary) {
+      sent = 0;
+      isReported = false;
     }
-    last = { answer, at };
+    const warmed = promptTokens(gap.warmings.at(-1)?.usage);
+    sent = warmed || sent;
+    const tokens = Math.min(sent, promptTokens(answer.usage)) - (answer.usage?.cacheRead ?? 0);
+    isReported ||= warmed + (answer.usage?.cacheRead ?? 0) + (answer.usage?.cacheWrite ?? 0) > 0;
+    if (last && isReported && tokens > NOISE_TOKENS)
+      losses.push({ request: at + 1, at: new Date(endedAt).toISOString(), tokens, cause: causeOf(step, last) });
+    sent = promptTokens(answer.usage) || sent;
+    last = step.turn;
   }
-  return isReported ? losses : [];
+  return losses;
 }
 
-function promptTokens({ usage }: AssistantMessage): number {
-  return usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
-}
-
-/** `entries` starts with the answer before. */
-function causeAmong(entries: readonly SessionEntry[], sentAt: number, cacheSeconds: number): string | null {
-  const patches = entries.flatMap((entry) =>
-    entry.type === "message" && entry.message.role === "system" ? entry.message : [],
-  );
-  const own = (type: string): unknown[] =>
-    entries.flatMap((entry) => (entry.type === "custom" && entry.customType === type ? [entry.data] : []));
-  const commands = own(ENTRY.change).flatMap((data) => dataOf(ENTRY.change, data).command ?? []);
-  const used = entries.findLast((entry) => entry.type === "usage" && entry.kind === "cache_warm") ?? entries[0];
-  const idle = (sentAt - Date.parse(used?.timestamp ?? "")) / 1000;
-  if (entries.some(({ type }) => type === "compaction")) return "the conversation was compacted";
-  const hasToolChange = patches.some(({ toolsAdded, toolsRemoved }) => toolsAdded?.length || toolsRemoved?.length);
-  if (hasToolChange || own(CONCEALED_ENTRY).length > 0)
-    return `the tools changed${commands.length > 0 ? ` (${listed(commands, 2)})` : ""}`;
-  if (idle > cacheSeconds) return `it expired, after ${plural(Math.round(idle / 60), "idle minute")}`;
-  if (patches.length > 0) return "the prompt changed";
-  if (own(ENTRY.fold).length > 0) return "old results were folded";
-  return entries.some(({ type }) => type === "context_edit") ? "an extension edited the conversation" : null;
+function causeOf({ turn: { gap, answer }, loss, isChanged }: Step, last: Turn): string | null {
+  const tools = `the tools changed${gap.commands.length > 0 ? ` (${listed(gap.commands, 2)})` : ""}`;
+  if (loss === "model") return "the model changed";
+  if (loss === "tools") return tools;
+  if (loss === "prompt") return "the prompt changed";
+  if (loss === "expired")
+    return `it expired, after ${plural(Math.round(idleSeconds(last, gap, answer.timestamp) / 60), "idle minute")}`;
+  if (gap.isFolding !== last.gap.isFolding) return `folding was switched ${gap.isFolding ? "on" : "off"}`;
+  if (gap.batches.length > 0) return "old results were folded";
+  if (gap.changes.some(({ type }) => type === "replacement")) return "an extension edited the conversation";
+  if (isChanged) return gap.isClearing ? "the provider cleared old results" : "folded results were brought back";
+  return gap.isBranched ? "the session moved to another branch" : null;
 }

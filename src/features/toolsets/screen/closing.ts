@@ -26,8 +26,9 @@ export function describeVisit(before: Snapshot, after: Snapshot, { model }: Pick
     JSON.stringify([after.options.global.profile, after.options.global.profiles]);
   if (states.length + switches.length === 0) return isKept ? "New sessions start with the present states." : "";
 
-  const { growth } = effectOf(before, after);
-  const size = growth === 0 ? "" : `${growth < 0 ? "saves" : "adds"} ${grouped(Math.abs(growth))} chars a request`;
+  const { savedTokens } = effectOf(before, after);
+  const size =
+    savedTokens === 0 ? "" : `${savedTokens > 0 ? "saves" : "adds"} ${grouped(Math.abs(savedTokens))} tokens a request`;
   const fresh = policyAfter(after, planRestore(after, startingEntries(after.options, model)).entries);
   const lasts = after.catalog.tools.keys().every((name) => chosenState(fresh, name) === chosenState(after, name));
   const term =

@@ -13,7 +13,7 @@ const screenView = lazyView(() => import("../../../../components/toolsets/screen
 type Start = Pick<ScreenProps, "tab" | "flat" | "filter" | "query">;
 
 export function createScreenOpener(session: Uses): (invocation: Invocation, start: Partial<Start>) => Promise<void> {
-  const readHead = createHeadReader(session);
+  const readHead = createHeadReader();
   return async ({ ctx, reply, ask }, start) => {
     const before = session.store.getState();
     const pending: string[] = [];

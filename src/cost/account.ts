@@ -1,0 +1,302 @@
+// The session as it was billed. It starts from what the provider reported, and settles each turn for the replays.
+import type { Usage } from "@earendil-works/pi-ai";
+import { valueChars } from "../history/item.ts";
+import { type Change, promptTokens, type Timeline, type Turn } from "../history/timeline.ts";
+import {
+  hitsHead,
+  idleSeconds,
+  type Loss,
+  lossBefore,
+  NOISE_TOKENS,
+  tokensBefore,
+  warmHit,
+  withoutFolding,
+} from "./cache.ts";
+import { countedByPi } from "./compaction.ts";
+import { Conversation, type Line } from "./conversation.ts";
+import type { RequestEdit } from "./edit.ts";
+import { Evidence, type Tariff, type Tokens, weightOf } from "./tariff.ts";
+import {
+  clearOldest,
+  estimatedLine,
+  factorOfAll,
+  hasForgottenThinking,
+  noteCounts,
+  scale,
+  shareGrowth,
+  textTokens,
+} from "./tokens.ts";
+import type { Model } from "./wire.ts";
+
+/** What a session's entries do not say. */
+export interface World {
+  readonly findModel: (provider: string, id: string) => Model | undefined;
+  /** The tokens past which Pi compacts, and how many it then keeps. Undefined where it never does. */
+  readonly compaction: (model: Model) => { readonly limit: number; readonly keptTokens: number } | undefined;
+  readonly edit: RequestEdit | undefined;
+  /** When a request last went out on any branch of the session. */
+  readonly lastSentAt?: number;
+}
+
+/** Money, and the same in tokens at the plain input price, which also holds for a model that has no prices. */
+export interface Bill {
+  dollars: number;
+  weight: number;
+}
+
+export interface RecordedCompaction {
+  readonly firstKept: number;
+  readonly summary: Line;
+  readonly bill: Bill;
+  /** The conversation's tokens before it. */
+  readonly tokens: number;
+  /** The window was not full, so the user asked for it. */
+  readonly isAsked: boolean;
+}
+
+/** What a request's count has shown of all earlier lines. */
+interface Recount {
+  /** The provider has let go of their reasoning. */
+  readonly forgetsThinking: boolean;
+  /** Their text now counts so many times what it did. */
+  readonly factor: number;
+}
+
+/** One turn, with all that a replay needs to take it another way. */
+export interface Step {
+  readonly turn: Turn;
+  readonly tariff: Tariff;
+  readonly usage: Tokens;
+  readonly bill: Bill;
+  /** The lines that the request gained, as they were counted then. */
+  readonly added: readonly Line[];
+  /** The prompt and the tools, less our recall tool. */
+  readonly head: number;
+  readonly compaction: RecordedCompaction | undefined;
+  readonly recount: Recount;
+  /** The tokens of the request before. */
+  readonly cached: number;
+  /** The provider is known to keep a cache. */
+  readonly hasCache: boolean;
+  /** Why the cache would have been lost with no edit of ours. */
+  readonly loss: Loss | undefined;
+  /** An edit of ours or a compaction changed what had been sent. */
+  readonly isChanged: boolean;
+  /** What it paid for again on that account. */
+  readonly rebilled: number;
+}
+
+export class Account {
+  readonly timeline: Timeline;
+  readonly world: World;
+  readonly steps: Step[] = [];
+  /** As the next request would carry it. */
+  readonly conversation = new Conversation();
+  readonly bill: Bill = { dollars: 0, weight: 0 };
+  /** What the last request carried: the first `count` of these lines. */
+  last: { lines: readonly Line[]; count: number; head: number; isEdited: boolean } | undefined;
+  /** By its entry, the tokens that each batch took off the requests. */
+  readonly savedBy = new Map<string, number>();
+  /** One that no request has followed yet. */
+  compaction: RecordedCompaction | undefined;
+  readonly #evidence = new Map<string, Evidence>();
+  #fresh: Line[] = [];
+  /** How many changes of the open gap have been applied. */
+  #applied = 0;
+
+  constructor(timeline: Timeline, world: World) {
+    this.timeline = timeline;
+    this.world = world;
+  }
+
+  /** Takes in what the timeline has gained. `model` is that of the next request. */
+  catchUp(model: Model | undefined): this {
+    const { turns, gap } = this.timeline;
+    for (const turn of turns.slice(this.steps.length)) {
+      const evidence = this.#evidenceOfTurn(turn);
+      this.#apply(turn.gap.changes, turn.gap.isFolding, evidence);
+      this.steps.push(this.#settle(turn, evidence));
+    }
+    this.#apply(gap.changes, gap.isFolding, this.#evidenceOf(model));
+    return this;
+  }
+
+  tariff(model: Model | undefined, tokens = this.conversation.tokens): Tariff {
+    return this.#evidenceOf(model).tariff(tokens, model && this.timeline.thinking.of(model).hasShownBinding);
+  }
+
+  #apply(changes: readonly Change[], isFolding: boolean, evidence: Evidence): void {
+    const { conversation } = this;
+    conversation.isEdited = isFolding;
+    if (this.#applied === changes.length) return;
+    const tariff = this.tariff(evidence.model);
+    for (const change of changes.slice(this.#applied)) {
+      if (change.type === "compaction") this.#compact(change, tariff);
+      else if (change.type === "item") {
+        const { item } = change;
+        const line = estimatedLine(item, tariff, this.world.edit?.shownChars(item, tariff));
+        conversation.add(line);
+        this.#fresh.push(line);
+      } else {
+        const before = conversation.spared;
+        conversation.edit(conversation.placeOf(change.item), countsAfter(change, tariff));
+        const batch = change.type === "note" && change.batch;
+        if (batch) this.savedBy.set(batch, (this.savedBy.get(batch) ?? 0) + conversation.spared - before);
+      }
+    }
+    this.#applied = changes.length;
+  }
+
+  #compact({ summary, firstKept, usage }: Extract<Change, { type: "compaction" }>, tariff: Tariff): void {
+    const { conversation } = this;
+    const { limit = Infinity } = (tariff.model && this.world.compaction(tariff.model)) ?? {};
+    const isAsked = countedByPi(conversation) <= limit;
+    const bill = recordedBill(usage, tariff);
+    this.compaction = {
+      firstKept,
+      summary: estimatedLine(summary, tariff, this.world.edit?.shownChars(summary, tariff)),
+      bill,
+      tokens: conversation.tokens,
+      isAsked,
+    };
+    conversation.compact(placeFrom(conversation, firstKept), this.compaction.summary);
+    addTo(this.bill, bill);
+  }
+
+  #settle(turn: Turn, evidence: Evidence): Step {
+    const { conversation, compaction } = this;
+    const { answer, gap } = turn;
+    const last = this.steps.at(-1)?.turn;
+    const counted = promptTokens(answer.usage);
+    const expected = this.tariff(evidence.model, counted);
+    const loss = lossBefore(last, withoutFolding(gap), expected, answer.timestamp);
+    const isSwitched = last !== undefined && last.gap.isFolding !== gap.isFolding;
+    const cached = conversation.sent;
+    const recount = this.#count(turn, counted, evidence, loss === "model");
+    const isChanged = isSwitched || conversation.firstChanged !== Infinity;
+    if (counted > 0) evidence.noticeUsage(answer.usage);
+    if (counted > 0 && last && (!loss || loss === "expired")) this.#learnCache(turn, last, evidence, isSwitched, loss);
+
+    const tariff = this.tariff(evidence.model, counted);
+    // With no price and no word of a cache, the cost is time, and a server of the user's own does keep the prefix.
+    const isGuessed = counted === 0 || (tariff.inputPrice === 0 && !evidence.hasRead && !evidence.hasWritten);
+    const usage = isGuessed ? this.#guessUsage(turn, last, tariff) : answer.usage;
+    const bill = { dollars: answer.usage?.cost?.total ?? 0, weight: weightOf(usage, tariff) };
+    addTo(this.bill, bill);
+    for (const extra of [...gap.otherUsage, ...gap.warmings.map((warming) => warming.usage)])
+      addTo(this.bill, recordedBill(extra, tariff));
+
+    const hasCache = isGuessed || evidence.hasRead;
+    const wasWarm = loss === "expired" ? hitsHead(usage.cacheRead, conversation.head) : !loss;
+    const missed = Math.max(0, Math.min(cached, conversation.tokens) - usage.cacheRead);
+    const step: Step = {
+      turn,
+      tariff,
+      usage,
+      bill,
+      added: this.#fresh.map((line) => ({ ...line, note: undefined, noteChars: undefined })),
+      head: conversation.head - (gap.isFolding ? (this.world.edit?.toolTokens(tariff) ?? 0) : 0),
+      compaction: compaction && { ...compaction, summary: { ...compaction.summary } },
+      recount,
+      cached,
+      hasCache,
+      loss: isChanged && wasWarm ? undefined : loss,
+      isChanged,
+      rebilled: isChanged && wasWarm && hasCache ? missed : 0,
+    };
+    const { lines, head, isEdited } = conversation;
+    this.last = { lines, count: lines.length, head, isEdited };
+    conversation.send();
+    this.compaction = undefined;
+    this.#fresh = [];
+    this.#applied = 0;
+    return step;
+  }
+
+  /** Makes the conversation add up to the provider's count. */
+  #count({ gap }: Turn, counted: number, evidence: Evidence, isNewModel: boolean): Recount {
+    const { conversation } = this;
+    const headEstimate = (): number => textTokens(valueChars(gap.patches), this.tariff(evidence.model));
+    if (this.steps.length === 0 && gap.patches.length > 0 && (counted === 0 || conversation.tokens > NOISE_TOKENS)) {
+      conversation.head = headEstimate();
+      if (counted > 0) scale(conversation, this.#fresh, counted / conversation.tokens);
+    }
+    const wasClearing = this.steps.at(-1)?.turn.gap.isClearing && !gap.isClearing;
+    for (const [place, line] of wasClearing ? conversation.lines.entries() : [])
+      if (line.noteChars === 0) conversation.edit(place, { note: undefined, noteChars: undefined });
+    if (counted === 0) return { forgetsThinking: false, factor: 1 };
+    if (gap.isClearing) clearOldest(conversation, counted, this.tariff(evidence.model));
+    const forgetsThinking = isNewModel || hasForgottenThinking(conversation, counted);
+    if (forgetsThinking) conversation.forgetThinking();
+    const isNewHead = this.steps.length === 0 || gap.patches.length > 0 || gap.hasHiddenToolChange;
+    const isExtension = !isNewHead && conversation.firstChanged === Infinity;
+    if (isExtension && !isNewModel) shareGrowth(conversation, this.#fresh, counted, evidence);
+    const isRecounted = isExtension && (isNewModel || conversation.tokens - counted > NOISE_TOKENS);
+    const factor = isRecounted ? factorOfAll(conversation, counted) : 1;
+    if (isRecounted) scale(conversation, conversation.lines, factor);
+    if (isNewHead) conversation.head = Math.max(0, conversation.head + counted - conversation.tokens);
+    const carrier = this.compaction?.summary ?? this.#fresh.at(-1);
+    if (carrier) conversation.recount(carrier, { unexplained: counted - conversation.tokens });
+    else conversation.head += counted - conversation.tokens;
+    return { forgetsThinking, factor };
+  }
+
+  #learnCache(turn: Turn, last: Turn, evidence: Evidence, isSwitched: boolean, loss: Loss | undefined): void {
+    const { conversation } = this;
+    const { cacheRead } = turn.answer.usage;
+    if (isSwitched) return;
+    const pause = idleSeconds(last, turn.gap, turn.answer.timestamp);
+    if (conversation.firstChanged === Infinity) {
+      evidence.noticePause(pause, cacheRead > conversation.sent / 2);
+      return;
+    }
+    if (hitsHead(cacheRead, conversation.head)) evidence.noticePause(pause, true);
+    const before = tokensBefore(conversation, conversation.firstChanged);
+    const marked = warmHit(conversation, { ...this.tariff(evidence.model), hits: "markers" }, turn.answer.timestamp);
+    // Only where the rules would give different hits does an answer tell them apart.
+    if (!loss && evidence.hasRead && before - marked > 2 * NOISE_TOKENS)
+      evidence.noticeEdit(cacheRead > (before + marked) / 2);
+  }
+
+  #guessUsage({ answer, gap }: Turn, last: Turn | undefined, tariff: Tariff): Tokens {
+    const { tokens } = this.conversation;
+    const isLost = lossBefore(last, gap, tariff, answer.timestamp) !== undefined;
+    const cacheRead = isLost ? 0 : Math.min(tokens, warmHit(this.conversation, tariff, answer.timestamp));
+    return { input: tokens - cacheRead, cacheRead, cacheWrite: 0, output: answer.usage?.output ?? 0 };
+  }
+
+  #evidenceOfTurn({ answer: { provider, model: id, api } }: Turn): Evidence {
+    const known = this.#evidence.get(`${provider}/${id}`);
+    // Pi may no longer have the model of an old answer.
+    const gone = { provider, id, api, contextWindow: 0, cost: { input: 0, cacheRead: 0, cacheWrite: 0 } };
+    return known ?? this.#evidenceOf(this.world.findModel(provider, id) ?? gone);
+  }
+
+  #evidenceOf(model: Model | undefined): Evidence {
+    const key = `${model?.provider}/${model?.id}`;
+    const evidence = this.#evidence.get(key) ?? new Evidence(model);
+    this.#evidence.set(key, evidence);
+    return evidence;
+  }
+}
+
+/** The place of the first line that a compaction keeps, from the index of its item. */
+export function placeFrom({ lines }: Conversation, firstKept: number): number {
+  const place = lines.findIndex(({ item }) => item.index >= firstKept);
+  return place < 0 ? lines.length : place;
+}
+
+export function countsAfter(change: Extract<Change, { type: "note" | "replacement" }>, tariff: Tariff): Partial<Line> {
+  if (change.type === "note") return noteCounts(change.note, tariff);
+  const tokens = textTokens(change.chars, tariff);
+  return { whole: tokens, shown: tokens, thinking: 0 };
+}
+
+export function recordedBill(usage: Usage | undefined, tariff: Tariff): Bill {
+  return { dollars: usage?.cost?.total ?? 0, weight: usage ? weightOf(usage, tariff) : 0 };
+}
+
+export function addTo(bill: Bill, { dollars, weight }: Bill, times = 1): void {
+  bill.dollars += dollars * times;
+  bill.weight += weight * times;
+}

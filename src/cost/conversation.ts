@@ -1,0 +1,152 @@
+// A conversation as its requests carry it, in tokens. The recorded session has one, and so has each replay of it.
+import type { Item } from "../history/item.ts";
+
+/** A message in a conversation. */
+export interface Line {
+  readonly item: Item;
+  /** Its tokens as Pi would send it, and as we do before it is folded, which is less only if it is cut. */
+  whole: number;
+  shown: number;
+  /** The tokens of the note that stands in its place. */
+  note?: number;
+  /** The characters of those two. */
+  readonly shownChars: number;
+  noteChars?: number;
+  /** Of an answer: its reasoning, while the provider takes that back in. */
+  thinking: number;
+  /** What the provider counted at this point and no message accounts for, such as another extension's text. */
+  unexplained: number;
+  /** The model has had to get this back. */
+  readonly isWantedBack: boolean;
+}
+
+export class Conversation {
+  lines: Line[] = [];
+  /** The tokens of the prompt and the tools. */
+  head = 0;
+  /** The tokens of the last request, which is what the provider may have cached. */
+  sent = 0;
+  /** No request that ended before this line has the prefix that requests have now. */
+  unchangedFrom = 0;
+  /** The reasoning that its lines hold. */
+  thinking = 0;
+  /** Whether requests carry our notes and cuts. */
+  isEdited = false;
+  /** As of the last request: that, how many lines it had, and by place the tokens of each that has been edited since. */
+  #wasEdited = false;
+  #sentLines = 0;
+  #sentTokens = new Map<number, number>();
+  #isCompacted = false;
+  #whole = 0;
+  #edited = 0;
+  #places = new Map<Item, number>();
+
+  /** The first line that is not as the last request had it, or Infinity. */
+  get firstChanged(): number {
+    if (this.#isCompacted) return 0;
+    const isChanged = (line: Line, place: number): boolean =>
+      this.tokensOf(line) !==
+      (this.#sentTokens.get(place) ?? (this.#wasEdited ? editedTokens(line) : wholeTokens(line)));
+    const suspects =
+      this.isEdited === this.#wasEdited ? this.#sentTokens.keys() : this.lines.keys().take(this.#sentLines);
+    return suspects.reduce(
+      (first, place) => (place < first && isChanged(this.lines[place] as Line, place) ? place : first),
+      Infinity,
+    );
+  }
+
+  /** Of the next request. */
+  get tokens(): number {
+    return this.head + this.#whole - (this.isEdited ? this.spared : 0);
+  }
+
+  /** What our edits take off a request, while they apply. */
+  get spared(): number {
+    return this.#whole - this.#edited;
+  }
+
+  /** The lines after the model's last answer. */
+  get unanswered(): Line[] {
+    return this.lines.slice(this.lines.findLastIndex(({ item }) => item.message.role === "assistant") + 1);
+  }
+
+  tokensOf(line: Line): number {
+    return this.isEdited ? editedTokens(line) : wholeTokens(line);
+  }
+
+  /** The newest line of an item, or -1 if the conversation no longer holds it. */
+  placeOf(item: Item): number {
+    return this.#places.get(item) ?? -1;
+  }
+
+  add(line: Line): void {
+    this.#places.set(line.item, this.lines.push(line) - 1);
+    this.#count(line, 1);
+  }
+
+  /** Corrects what we know of a line, which changes no request. */
+  recount(line: Line, counts: Partial<Line>): void {
+    this.#count(line, -1);
+    this.#count(Object.assign(line, counts), 1);
+  }
+
+  /** Changes what is sent of a line, which costs the cache from there on. */
+  edit(place: number, counts: Partial<Line>): void {
+    const line = this.lines[place];
+    if (!line) return;
+    if (place < this.#sentLines && !this.#sentTokens.has(place))
+      this.#sentTokens.set(place, this.#wasEdited ? editedTokens(line) : wholeTokens(line));
+    this.recount(line, counts);
+  }
+
+  forgetThinking(): void {
+    for (const line of this.lines) if (line.thinking > 0) this.recount(line, { thinking: 0 });
+  }
+
+  /** Puts a summary in place of the lines before this one. */
+  compact(firstKept: number, summary: Line): void {
+    const kept = this.lines.slice(firstKept);
+    for (const line of this.lines) this.#count(line, -1);
+    this.lines = [];
+    this.#places.clear();
+    for (const line of [summary, ...kept]) this.add(line);
+    this.#isCompacted = true;
+  }
+
+  /** The request has gone out. */
+  send(): void {
+    if (this.firstChanged !== Infinity) this.unchangedFrom = this.lines.length;
+    this.sent = this.tokens;
+    this.#wasEdited = this.isEdited;
+    this.#sentLines = this.lines.length;
+    this.#sentTokens.clear();
+    this.#isCompacted = false;
+  }
+
+  /** One to try a change on. */
+  copy(): Conversation {
+    const copy = Object.assign(new Conversation(), this, { lines: this.lines.map((line) => ({ ...line })) });
+    copy.#places = new Map(this.#places);
+    copy.#whole = this.#whole;
+    copy.#edited = this.#edited;
+    copy.#wasEdited = this.#wasEdited;
+    copy.#sentLines = this.#sentLines;
+    copy.#sentTokens = new Map(this.#sentTokens);
+    copy.#isCompacted = this.#isCompacted;
+    return copy;
+  }
+
+  #count(line: Line, sign: 1 | -1): void {
+    this.#whole += sign * wholeTokens(line);
+    this.#edited += sign * editedTokens(line);
+    this.thinking += sign * line.thinking;
+  }
+}
+
+function wholeTokens({ whole, thinking, unexplained }: Line): number {
+  return whole + thinking + unexplained;
+}
+
+export function editedTokens({ note, shown, thinking, unexplained }: Line): number {
+  return (note ?? shown) + thinking + unexplained;
+}

@@ -1,0 +1,45 @@
+// How a feature changes the conversation that requests carry. It says so once, for the live request and every replay.
+
+import type { Item } from "../history/item.ts";
+import type { Result } from "../history/results.ts";
+import type { BatchCause } from "../history/timeline.ts";
+import type { Loss } from "./cache.ts";
+import type { Conversation } from "./conversation.ts";
+import type { Tariff } from "./tariff.ts";
+import { noteCounts } from "./tokens.ts";
+
+/** A request that is about to go. It holds all that a decision may depend on. */
+export interface Moment {
+  readonly conversation: Conversation;
+  readonly tariff: Tariff;
+  readonly now: number;
+  readonly loss: Loss | undefined;
+  /** The tokens past which Pi compacts. Undefined where it never does. */
+  readonly limit: number | undefined;
+  /** Pi is about to compact, and a batch would take the place of that. */
+  readonly isFull: boolean;
+  readonly requests: number;
+  /** What the session has been billed so far, and what it would have been with no edit, in tokens at the input price. */
+  readonly billed: number;
+  readonly billedBare: number;
+}
+
+/** Results to fold, by their places in the conversation, oldest first. */
+export interface Decision {
+  readonly cause: BatchCause;
+  readonly places: readonly number[];
+}
+
+export interface RequestEdit {
+  /** What it adds to the tools of every request. */
+  readonly toolTokens: (tariff: Tariff) => number;
+  /** What is sent of a message while it is not folded. */
+  readonly shownChars: (item: Item, tariff: Tariff) => number;
+  readonly noteFor: (result: Result) => string;
+  readonly decide: (moment: Moment) => Decision | undefined;
+}
+
+export function fold(conversation: Conversation, { places }: Decision, { noteFor }: RequestEdit, tariff: Tariff): void {
+  for (const place of places)
+    conversation.edit(place, noteCounts(noteFor(conversation.lines[place]?.item as Result), tariff));
+}

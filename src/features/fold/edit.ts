@@ -1,0 +1,77 @@
+// Folding as one pure edit, and its application to a request's messages.
+import type { ToolResultMessage } from "@earendil-works/pi-ai";
+import type { RequestEdit } from "../../cost/edit.ts";
+import { tokensIn } from "../../cost/estimate.ts";
+import type { Model } from "../../cost/wire.ts";
+import type { Messages } from "../../history/item.ts";
+import { isResult, type Result, type Results } from "../../history/results.ts";
+import { decide } from "./decide.ts";
+import { isProtected } from "./keeping.ts";
+import { AFTER_COMPACTION, cutContent, foldedContent, noteFor } from "./notes.ts";
+import { RECALL_DECLARATION } from "./recall.ts";
+import type { Terms } from "./settings.ts";
+import { sizesFor, textIn } from "./sizes.ts";
+
+/** A character has at most three bytes for each of its units. */
+const MOST_BYTES_PER_CHAR = 3;
+/** What a format puts around a declaration. */
+const DECLARATION_FRAME_CHARS = 32;
+
+export function foldingEdit(terms: Terms): RequestEdit {
+  const toolChars = JSON.stringify(RECALL_DECLARATION).length + DECLARATION_FRAME_CHARS;
+  return {
+    toolTokens: (tariff) => tokensIn(toolChars, tariff),
+    shownChars(item, { model }) {
+      if (item.message.role === "compactionSummary") return item.chars + AFTER_COMPACTION.length;
+      if (!isResult(item)) return item.chars;
+      const { wholeBytes, pageBytes } = sizesFor(model);
+      return isCut(item, item.message, wholeBytes, terms)
+        ? Math.round((item.chars * pageBytes) / bytesOf(item.message))
+        : item.chars;
+    },
+    noteFor,
+    decide: (moment) => decide(moment, terms),
+  };
+}
+
+/** The messages as they are sent, with what is folded so far. `places` are those of the results among them. */
+export function asSent(
+  messages: Messages,
+  places: readonly number[],
+  results: Results,
+  terms: Terms,
+  model: Model | undefined,
+): Messages {
+  const { wholeBytes, pageBytes } = sizesFor(model);
+  const sent = messages.slice();
+  let fromEnd = places.length;
+  for (const at of places) {
+    const message = messages[at] as ToolResultMessage;
+    const result = results.find(message, fromEnd--);
+    if (result?.note !== undefined) {
+      // An extension may have begun to mask what the recorded note quotes.
+      const note = result.alteration || result.isCallAltered ? noteFor(result) : result.note;
+      sent[at] = { ...message, content: foldedContent(message, note) };
+    } else if (result && isCut(result, message, wholeBytes, terms))
+      sent[at] = { ...message, content: cutContent(message, result, pageBytes) };
+  }
+  return sent;
+}
+
+/** Tells the model that the summary is not all that it has. */
+export function withRecallHint(messages: Messages): Messages {
+  const at = messages.findIndex(({ role }) => role === "compactionSummary" || role === "assistant");
+  const summary = messages[at];
+  if (summary?.role !== "compactionSummary") return messages;
+  return messages.with(at, { ...summary, summary: summary.summary + AFTER_COMPACTION });
+}
+
+/** A recall comes in pages already. */
+function isCut(result: Result, message: ToolResultMessage, wholeBytes: number, terms: Terms): boolean {
+  if (result.chars * MOST_BYTES_PER_CHAR <= wholeBytes || result.kind || result.detour === "recall") return false;
+  return bytesOf(message) > wholeBytes && !isProtected(result, terms);
+}
+
+function bytesOf({ content }: ToolResultMessage): number {
+  return Buffer.byteLength(textIn(content));
+}

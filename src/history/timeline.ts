@@ -1,0 +1,253 @@
+// A branch's entries as turns: each a request and its answer, with what happened in the gap before it.
+
+import { type AssistantMessage, contentText, type SystemMessage, type Usage } from "@earendil-works/pi-ai";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { CONCEALED_ENTRY, readConcealed } from "../policy/concealed.ts";
+import { dataOf, ENTRY, type EntryData } from "../policy/entries.ts";
+import { ANCHOR_TOOL, RECALL_TOOL } from "../policy/tool.ts";
+import { type Item, itemOf, type Message } from "./item.ts";
+import { type Result, Results } from "./results.ts";
+import { refusalIn, ThinkingLog } from "./thinking.ts";
+
+export type BatchCause = EntryData<typeof ENTRY.fold>["cause"];
+
+/** Results that were folded at one time. */
+export interface Batch {
+  readonly id: string;
+  readonly cause: BatchCause;
+  readonly results: readonly Result[];
+  /** The index of the turn that followed it. */
+  readonly turn: number;
+}
+
+export interface Compaction {
+  readonly summary: Item;
+  /** The index of the first item that it kept. */
+  readonly firstKept: number;
+  readonly usage: Usage | undefined;
+}
+
+/** A change of the conversation. `note` folds a result or, left out, brings it back. */
+export type Change =
+  | { readonly type: "item"; readonly item: Item }
+  | { readonly type: "note"; readonly item: Item; readonly note?: string; readonly batch?: string }
+  | { readonly type: "replacement"; readonly item: Item; readonly chars: number }
+  | ({ readonly type: "compaction" } & Compaction);
+
+/** What has happened since the last request. */
+export interface Gap {
+  readonly changes: Change[];
+  readonly patches: SystemMessage[];
+  readonly batches: Batch[];
+  /** Those of ours that moved a tool. */
+  readonly commands: string[];
+  /** Pi's requests that only keep the cache alive. */
+  readonly warmings: { readonly at: number; readonly usage: Usage }[];
+  /** What was billed besides, such as a tool's own use of a model. */
+  readonly otherUsage: Usage[];
+  /** A tool that was on demand is now declared, or the other way round, which no patch shows. */
+  hasHiddenToolChange: boolean;
+  /** Pi has summarised the conversation or a branch. */
+  hasSummary: boolean;
+  /** An entry does not follow the one before it, as where a whole session is read and not one branch. */
+  isBranched: boolean;
+  /** Why the provider refused the last request, if it did. */
+  failure?: string;
+  /** Requests carry notes, as they declare the recall tool. */
+  isFolding: boolean;
+  /** Requests ask the provider to clear old results. */
+  isClearing: boolean;
+}
+
+export interface Turn {
+  readonly gap: Gap;
+  readonly answer: AssistantMessage;
+  /** The answer's entry, and when it ended. */
+  readonly id: string;
+  readonly endedAt: number;
+}
+
+/** Only the start of a message can be what `/skill:name` sends. */
+const SKILL_HEADING_CHARS = 2_000;
+
+/** It is extended in place, as it changes with every request. */
+export class Timeline {
+  readonly turns: Turn[] = [];
+  readonly items: Item[] = [];
+  readonly batches = new Map<string, Batch>();
+  readonly results = new Results();
+  readonly thinking = new ThinkingLog();
+  /** The gap before the next request. */
+  gap = emptyGap(false, false);
+  /** The index of the first item that requests still carry. */
+  firstKept = 0;
+  /** Why the provider is no longer asked to clear old results. */
+  clearingStop: "refused" | "cache" | undefined;
+  #leaf: string | undefined;
+  /** The tools whose stored declarations requests leave out, and all whose declarations the branch holds. */
+  #concealed: ReadonlySet<string> = new Set();
+  readonly #declared = new Set<string>();
+  /** By entry, how many items came before it. */
+  readonly #places = new Map<string, number>();
+
+  get entries(): number {
+    return this.#places.size;
+  }
+
+  extend(entries: readonly SessionEntry[]): this {
+    for (const entry of entries) {
+      this.#places.set(entry.id, this.items.length);
+      this.gap.isBranched ||= this.#leaf !== undefined && entry.parentId !== this.#leaf;
+      this.gap.hasSummary ||= entry.type === "compaction" || entry.type === "branch_summary";
+      this.#leaf = entry.id;
+      this.thinking.add(entry);
+      this.#add(entry);
+    }
+    return this;
+  }
+
+  #add(entry: SessionEntry): void {
+    if (entry.type === "message") this.#addMessage(entry.id, entry.message, entry.timestamp);
+    else if (entry.type === "custom") this.#addNote(entry.id, entry.customType, entry.data);
+    else if (entry.type === "context_edit") this.#replace(entry.targetId, entry.replacement?.content ?? []);
+    else if (entry.type === "custom_message") this.#addItem(entry.id, { ...entry, role: "custom", timestamp: 0 });
+    else if (entry.type === "branch_summary") {
+      if (entry.usage) this.gap.otherUsage.push(entry.usage);
+      this.#addItem(entry.id, { ...entry, role: "branchSummary", timestamp: 0 });
+    } else if (entry.type === "compaction") {
+      this.firstKept = this.#places.get(entry.firstKeptEntryId) ?? this.items.length;
+      const summary = itemOf(entry.id, -1, { ...entry, role: "compactionSummary", timestamp: 0 });
+      this.gap.changes.push({ type: "compaction", summary, firstKept: this.firstKept, usage: entry.usage });
+    } else if (entry.type === "usage") {
+      if (entry.kind === "cache_warm") this.gap.warmings.push({ at: Date.parse(entry.timestamp), usage: entry.usage });
+      else this.gap.otherUsage.push(entry.usage);
+    }
+  }
+
+  #addMessage(id: string, message: Message, storedAt: string): void {
+    if (message.role === "user")
+      this.results.sorter.noticeSkills(contentText(message.content).slice(0, SKILL_HEADING_CHARS));
+    if (message.role === "toolResult" && message.usage) this.gap.otherUsage.push(message.usage);
+    if (message.role === "system") this.#addPatch(message);
+    else if (message.role === "assistant") this.#addAnswer(id, message, Date.parse(storedAt));
+    else if (message.role !== "bashExecution" || !message.excludeFromContext) this.#addItem(id, message);
+  }
+
+  #addPatch(patch: SystemMessage): void {
+    const hasRecall = (tools: readonly { name: string }[] = []): boolean =>
+      tools.some(({ name }) => name === RECALL_TOOL);
+    const isSent = ({ name }: { name: string }): boolean => name !== ANCHOR_TOOL && !this.#concealed.has(name);
+    const toolsAdded = patch.toolsAdded?.filter(isSent);
+    for (const { name } of patch.toolsRemoved ?? []) this.#declared.delete(name);
+    for (const { name } of patch.toolsAdded ?? []) this.#declared.add(name);
+    this.gap.patches.push({ ...patch, toolsAdded, toolsRemoved: patch.toolsRemoved?.filter(isSent) });
+    this.gap.isFolding = hasRecall(patch.toolsAdded) || (this.gap.isFolding && !hasRecall(patch.toolsRemoved));
+    this.results.sorter.noticeSkills(patch.sections?.skills ?? "");
+  }
+
+  /** Pi does not send a failed answer again, but the provider may have billed its request. */
+  #addAnswer(id: string, answer: AssistantMessage, endedAt: number): void {
+    const hasFailed = answer.stopReason === "error" || answer.stopReason === "aborted";
+    // The model turns out to bind its reasoning. With the batch taken back, all of that holds again.
+    if (refusalIn(answer) === "stale")
+      this.#unfold(
+        this.gap.batches.flatMap(({ cause, results }) => (cause === "window" || cause === "user" ? [] : results)),
+      );
+    if (hasFailed) this.gap.failure = answer.errorMessage;
+    if (hasFailed && promptTokens(answer.usage) === 0) return;
+    this.turns.push({ gap: this.gap, answer, id, endedAt });
+    this.gap = emptyGap(this.gap.isFolding, this.gap.isClearing);
+    if (hasFailed) return;
+    this.results.expect(answer.content.filter((part) => part.type === "toolCall"));
+    this.#addItem(id, answer);
+  }
+
+  #addNote(id: string, customType: string, data: unknown): void {
+    const named = (ids: readonly string[] = []): Result[] => ids.flatMap((each) => this.results.byId.get(each) ?? []);
+    if (customType === ENTRY.fold) this.#addBatch(id, dataOf(ENTRY.fold, data));
+    else if (customType === ENTRY.unfold) {
+      const { results, pinned = false } = dataOf(ENTRY.unfold, data);
+      for (const result of named(results)) result.isPinned = pinned;
+      this.#unfold(named(results));
+    } else if (customType === ENTRY.asked) this.results.noticeDialog(dataOf(ENTRY.asked, data).calls ?? []);
+    else if (customType === ENTRY.clearing) {
+      const { state } = dataOf(ENTRY.clearing, data);
+      this.gap.isClearing = state === "on";
+      if (state === "refused" || state === "cache") this.clearingStop = state;
+    } else if (customType === CONCEALED_ENTRY) {
+      const concealed = readConcealed(data);
+      this.gap.hasHiddenToolChange ||= !concealed.symmetricDifference(this.#concealed).isDisjointFrom(this.#declared);
+      this.#concealed = concealed;
+    } else if (customType === ENTRY.change) {
+      const { command, inverse } = dataOf(ENTRY.change, data);
+      if (command && !inverse) this.gap.commands.push(command);
+    } else if (customType === ENTRY.altered) {
+      const { results, unseen, calls } = dataOf(ENTRY.altered, data);
+      for (const result of named(results)) result.alteration = "seen";
+      for (const result of named(unseen)) result.alteration = "unseen";
+      for (const result of named(calls)) result.isCallAltered = true;
+    }
+  }
+
+  #addBatch(id: string, { results = [], cause = "saving" }: Partial<EntryData<typeof ENTRY.fold>>): void {
+    const folded: Result[] = [];
+    for (const { id: target, note } of results) {
+      const result = this.results.byId.get(target);
+      // Earlier releases folded the user's words and instructions too, unasked.
+      if (!result || (cause !== "user" && result.kind && result.kind !== "todo")) continue;
+      result.note = note;
+      result.isPinned = false;
+      folded.push(result);
+      this.gap.changes.push({ type: "note", item: result, note, batch: id });
+    }
+    const batch = { id, cause, results: folded, turn: this.turns.length };
+    this.gap.batches.push(batch);
+    this.batches.set(id, batch);
+  }
+
+  #unfold(results: readonly Result[]): void {
+    for (const result of results.filter(({ note }) => note !== undefined)) {
+      result.note = undefined;
+      this.gap.changes.push({ type: "note", item: result });
+    }
+  }
+
+  #replace(id: string, given: string | readonly object[]): void {
+    const item = this.items[this.#places.get(id) ?? -1];
+    if (item?.id !== id) return;
+    const content = (
+      typeof given === "string" ? [{ type: "text", text: given }] : given
+    ) as Result["message"]["content"];
+    const result = this.results.byId.get(id);
+    if (result) result.replacement = content;
+    this.gap.changes.push({ type: "replacement", item, chars: contentText(content).length });
+  }
+
+  #addItem(id: string, message: Message): void {
+    const plain = itemOf(id, this.items.length, message);
+    const item = message.role === "toolResult" ? this.results.add(plain, message, this.gap.isFolding) : plain;
+    this.items.push(item);
+    this.gap.changes.push({ type: "item", item });
+  }
+}
+
+/** The size of a request by the provider's count, or 0 if it gave none. */
+export function promptTokens(usage: Pick<Usage, "input" | "cacheRead" | "cacheWrite"> | undefined): number {
+  return usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
+}
+
+function emptyGap(isFolding: boolean, isClearing: boolean): Gap {
+  return {
+    changes: [],
+    patches: [],
+    batches: [],
+    commands: [],
+    warmings: [],
+    otherUsage: [],
+    hasHiddenToolChange: false,
+    hasSummary: false,
+    isBranched: false,
+    isFolding,
+    isClearing,
+  };
+}

@@ -1,0 +1,30 @@
+// The product's own replay, which needs no Pi, over the session file of a bare run.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Account } from "../../../src/cost/account.ts";
+import { Replay } from "../../../src/cost/replay.ts";
+import { foldingEdit } from "../../../src/features/fold/edit.ts";
+import { termsOf } from "../../../src/features/fold/settings.ts";
+import { Timeline } from "../../../src/history/timeline.ts";
+import { parseJsonLines } from "../../support/journal.ts";
+
+/** The runs' prices make a dollar a million of their units. */
+export const UNITS_PER_DOLLAR = 1e6;
+const PI_KEEPS_TOKENS = 20_000;
+
+/** Gives a function from a set-up to its bill and counts. */
+export function pureReplayOf(bare, folder) {
+  const entries = parseJsonLines(readFileSync(join(folder, "bare", `${bare.session}.jsonl`), "utf8"));
+  const timeline = new Timeline().extend(entries);
+  const { provider, api } = timeline.turns[0].answer;
+  const model = { ...bare.model, provider, api };
+  const edit = foldingEdit(termsOf({ global: {}, project: {} }));
+  const compaction = () => ({ limit: model.contextWindow, keptTokens: PI_KEEPS_TOKENS });
+  const account = new Account(timeline, { findModel: () => model, compaction, edit }).catchUp(model);
+  const needs = ({ content }) =>
+    content.flatMap(({ id }) => bare.quotes[id] ?? []).map((ids) => ids.map((id) => timeline.results.byId.get(id)));
+  return ({ folds, cap }) => {
+    const replay = new Replay(account, { edit: folds ? edit : undefined, cap, needs });
+    return { bill: replay.bill.dollars * UNITS_PER_DOLLAR, ...replay.counts };
+  };
+}
