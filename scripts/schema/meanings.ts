@@ -38,6 +38,7 @@ export const MEANINGS: Readonly<Record<string, string>> = {
   "tbox.fold": "Sends old tool results as notes that the model can recall. Global settings only.",
   "tbox.folding": "What folding leaves whole.",
   "tbox.folding.recentChars": "How many characters at the end of the conversation are never folded.",
+  "tbox.folding.keep": "Paths or globs of files whose reads are never folded.",
   "tbox.folding.exempt": "Names or patterns of tools whose results are never folded.",
 
   "tbox.toolDiscipline": "Steers the model to the search tools and away from searching with bash.",

@@ -181,7 +181,7 @@ export class Account {
     // With no price and no word of a cache, the cost is time, and a server of the user's own does keep the prefix.
     const isGuessed = counted === 0 || (tariff.inputPrice === 0 && !evidence.hasRead && !evidence.hasWritten);
     const usage = isGuessed ? this.#guessUsage(turn, last, tariff) : answer.usage;
-    const bill = { dollars: answer.usage?.cost?.total ?? 0, weight: weightOf(usage, tariff) };
+    const bill = { dollars: answer.usage.cost.total, weight: weightOf(usage, tariff) };
     addTo(this.bill, bill);
     for (const extra of [...gap.otherUsage, ...gap.warmings.map((warming) => warming.usage)])
       addTo(this.bill, recordedBill(extra, tariff));
@@ -262,7 +262,7 @@ export class Account {
     const { tokens } = this.conversation;
     const isLost = lossBefore(last, gap, tariff, answer.timestamp) !== undefined;
     const cacheRead = isLost ? 0 : Math.min(tokens, warmHit(this.conversation, tariff, answer.timestamp));
-    return { input: tokens - cacheRead, cacheRead, cacheWrite: 0, output: answer.usage?.output ?? 0 };
+    return { input: tokens - cacheRead, cacheRead, cacheWrite: 0, output: answer.usage.output };
   }
 
   #evidenceOfTurn({ answer: { provider, model: id, api } }: Turn): Evidence {

@@ -65,7 +65,8 @@ function labelOf({ id, name = "" }: Model): string {
 }
 
 function isOfLine(model: Model, lines: string): boolean {
-  return new RegExp(`\\b(${lines})`).test(labelOf(model));
+  const label = labelOf(model);
+  return lines.split("|").some((line) => label.includes(line));
 }
 
 /** 5.5 for `claude-opus-5-5` and `Opus 5.5`. 0 for a model of another line. */

@@ -1,7 +1,7 @@
 import type { Tool } from "../policy/tool.ts";
 
 /** Dollars for a million tokens. */
-export type Rates = Readonly<Record<"input" | "cacheRead" | "cacheWrite", number>>;
+type Rates = Readonly<Record<"input" | "cacheRead" | "cacheWrite", number>>;
 
 /** The part of Pi's model that decides what a request looks like and costs. */
 export interface Model {

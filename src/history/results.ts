@@ -1,7 +1,7 @@
 // The tool results of a branch: which call each answers, what kind it is, and what has become of it.
 import { isDeepStrictEqual } from "node:util";
 import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
-import { answersToolbox, nestedCallsIn } from "../policy/calls.ts";
+import { answersToolbox, isBriefed, nestedCallsIn } from "../policy/calls.ts";
 import { RECALL_TOOL } from "../policy/tool.ts";
 import { objectIn } from "../util/json.ts";
 import type { Item } from "./item.ts";
@@ -20,6 +20,8 @@ export interface Result extends Item {
   /** The file that it read, edited or wrote, as the model named it. */
   readonly path: string | undefined;
   readonly kind: ResultKind | undefined;
+  /** Its last part is what `toolbox` added to tell how the tool is called. */
+  readonly isBriefed: boolean;
   readonly detour: Detour | undefined;
   /** What is sent in its place while it is folded. */
   note?: string;
@@ -47,6 +49,8 @@ export class Results {
   readonly sorter = new ResultSorter();
   /** By path, the reads since the file was last written whole. */
   readonly #reads = new Map<string, Result[]>();
+  /** The time of each result, or -1 where its neighbour has the same, so that only an id tells them apart. */
+  readonly #times: number[] = [];
   #calls: readonly ToolCall[] = [];
   #answered = 0;
   /** The calls that were running when a dialog opened. Undefined if none has since the model's last answer. */
@@ -77,8 +81,12 @@ export class Results {
     const kind = isAnswer ? "answer" : this.sorter.kindOf(ran);
     const reads = this.#reads.get(path ?? "") ?? [];
     const detour = detourOf(tool, message, isFolding ? reads : []);
-    const result: Result = { ...item, message, call, callIndex, ran, path, kind, detour };
+    const facts = { call, callIndex, ran, path, kind, detour, isBriefed: isBriefed(objectIn(message)) };
+    const result: Result = { ...item, message, ...facts, note: undefined, alteration: undefined, isCallAltered: false };
 
+    const isTwin = this.all.at(-1)?.message.timestamp === message.timestamp;
+    if (isTwin) this.#times[this.#times.length - 1] = -1;
+    this.#times.push(isTwin ? -1 : message.timestamp);
     this.all.push(result);
     this.byId.set(item.id, result);
     const namesakes = this.byCallId.get(message.toolCallId) ?? [];
@@ -93,13 +101,16 @@ export class Results {
    * The result that a request's message is a copy of, or undefined if another extension has made it up. Unless one has
    * moved it, its place `fromEnd` tells, at a fraction of what it costs to look up thousands of ids.
    */
-  find({ toolCallId, timestamp, content }: ToolResultMessage, fromEnd = 0): Result | undefined {
-    const placed = this.all[this.all.length - fromEnd];
-    if (placed?.message.timestamp === timestamp && placed.message.toolCallId === toolCallId) return placed;
+  find(message: ToolResultMessage, fromEnd = 0): Result | undefined {
+    const place = this.all.length - fromEnd;
+    if (this.#times[place] === message.timestamp) return this.all[place];
+    const { toolCallId, timestamp, content } = message;
+    if (this.all[place]?.message.timestamp === timestamp && this.all[place].message.toolCallId === toolCallId)
+      return this.all[place];
     const namesakes = this.byCallId.get(toolCallId) ?? [];
     if (namesakes.length === 1) return namesakes[0];
-    const twins = namesakes.filter(({ message }) => message.timestamp === timestamp);
-    return twins.length > 1 ? twins.find(({ message }) => isDeepStrictEqual(message.content, content)) : twins[0];
+    const twins = namesakes.filter((each) => each.message.timestamp === timestamp);
+    return twins.length > 1 ? twins.find((each) => isDeepStrictEqual(each.message.content, content)) : twins[0];
   }
 }
 
@@ -108,7 +119,7 @@ const MOST_READS = 20;
 
 function callsBehind(message: ToolResultMessage, call: ToolCall | undefined): Result["ran"] {
   const args = objectIn(call?.arguments);
-  const nested = nestedCallsIn({ ...message }).map((each) => ({
+  const nested = nestedCallsIn(objectIn(message)).map((each) => ({
     tool: String(each.name),
     args: objectIn(each.arguments),
   }));

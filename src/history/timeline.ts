@@ -5,6 +5,7 @@ import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { CONCEALED_ENTRY, readConcealed } from "../policy/concealed.ts";
 import { dataOf, ENTRY, type EntryData } from "../policy/entries.ts";
 import { ANCHOR_TOOL, RECALL_TOOL } from "../policy/tool.ts";
+import { objectIn } from "../util/json.ts";
 import { type Item, itemOf, type Message } from "./item.ts";
 import { type Result, Results } from "./results.ts";
 import { refusalIn, ThinkingLog } from "./thinking.ts";
@@ -20,7 +21,7 @@ export interface Batch {
   readonly turn: number;
 }
 
-export interface Compaction {
+interface Compaction {
   readonly summary: Item;
   /** The index of the first item that it kept. */
   readonly firstKept: number;
@@ -70,6 +71,9 @@ export interface Turn {
 /** Only the start of a message can be what `/skill:name` sends. */
 const SKILL_HEADING_CHARS = 2_000;
 
+const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
+const NO_USAGE: Usage = { ...NO_TOKENS, totalTokens: 0, cost: { ...NO_TOKENS, total: 0 } };
+
 /** It is extended in place, as it changes with every request. */
 export class Timeline {
   readonly turns: Turn[] = [];
@@ -107,7 +111,7 @@ export class Timeline {
   }
 
   #add(entry: SessionEntry): void {
-    if (entry.type === "message") this.#addMessage(entry.id, entry.message, entry.timestamp);
+    if (entry.type === "message") this.#addMessage(entry.id, completed(entry.message), entry.timestamp);
     else if (entry.type === "custom") this.#addNote(entry.id, entry.customType, entry.data);
     else if (entry.type === "context_edit") this.#replace(entry.targetId, entry.replacement?.content ?? []);
     else if (entry.type === "custom_message") this.#addItem(entry.id, { ...entry, role: "custom", timestamp: 0 });
@@ -234,6 +238,15 @@ export class Timeline {
 /** The size of a request by the provider's count, or 0 if it gave none. */
 export function promptTokens(usage: Pick<Usage, "input" | "cacheRead" | "cacheWrite"> | undefined): number {
   return usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
+}
+
+/** Old sessions and other extensions leave out what Pi itself then does without. */
+function completed(message: Message): Message {
+  const lacksContent = ["user", "assistant", "toolResult"].includes(message.role) && !objectIn(message).content;
+  const whole = lacksContent ? ({ ...message, content: [] } as Message) : message;
+  return whole.role === "assistant" && !whole.usage?.cost
+    ? { ...whole, usage: { ...NO_USAGE, ...whole.usage } }
+    : whole;
 }
 
 function emptyGap(isFolding: boolean, isClearing: boolean): Gap {

@@ -5,7 +5,7 @@ import { bill } from "./measures/bill.ts";
 import { listAsText } from "./measures/list-text.ts";
 import { memory } from "./measures/memory.ts";
 import { blackbox, list, picker } from "./measures/panels.ts";
-import { request } from "./measures/request.ts";
+import { foldedText, request } from "./measures/request.ts";
 import { ranking, search } from "./measures/search.ts";
 import { servers } from "./measures/servers.ts";
 import { sessions } from "./measures/sessions.ts";
@@ -17,6 +17,7 @@ const MEASURES: Record<string, (inputs: Inputs) => AsyncIterable<Row>> = {
   start: startUp,
   toggle,
   request,
+  folded: foldedText,
   list,
   picker,
   blackbox,

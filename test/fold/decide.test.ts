@@ -71,6 +71,6 @@ test("results are found again after a request that moved them", () => {
   const find = createPlaceFinder();
   const [system, result, user] = ["system", "toolResult", "user"].map((role, timestamp) => ({ role, timestamp }));
   expect(find([system, result, user]).results).toEqual([1]);
-  expect(find([system, result, user, system, result])).toEqual({ system: [0, 3], results: [1, 4] });
-  expect(find([system, user, result, user, system, result])).toEqual({ system: [0, 4], results: [2, 5] });
+  expect(find([system, result, user, system, result])).toMatchObject({ system: [0, 3], results: [1, 4] });
+  expect(find([system, user, result, user, system, result])).toMatchObject({ system: [0, 4], results: [2, 5] });
 });

@@ -77,8 +77,9 @@ test.for(FORMATS)("on %s only another extension's change counts as one", async (
     witness.noticeRequest(
       new Timeline().extend(stored.map((message, at) => ({ type: "message", id: `e${at}`, message }))),
       stored,
+      true,
     );
-    witness.noticeEdit(stored);
+    witness.noticeEdit([]);
     witness.noticePayload(await payloadOf(model, sent));
     return entries;
   };

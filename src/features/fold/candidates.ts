@@ -58,8 +58,13 @@ export function recentPart({ conversation, tariff, loss }: Moment, terms: Terms)
   };
 }
 
-/** Newest first. */
-export function findCandidates({ conversation, tariff }: Moment, terms: Terms, isRecent: IsRecent): Candidate[] {
+/** Newest first. With `sinceLastNote` the search ends at the newest folded result, which is quick in a long session. */
+export function findCandidates(
+  { conversation, tariff }: Moment,
+  terms: Terms,
+  isRecent: IsRecent,
+  sinceLastNote = false,
+): Candidate[] {
   const { lines } = conversation;
   const noteTokens = textTokens(USUAL_NOTE_CHARS, tariff);
   const candidates: Candidate[] = [];
@@ -73,6 +78,7 @@ export function findCandidates({ conversation, tariff }: Moment, terms: Terms, i
   for (let place = lines.length - 1; place >= 0; place--) {
     const line = lines[place] as Line;
     const { item, isWantedBack } = line;
+    if (sinceLastNote && line.note !== undefined) break;
     before -= editedTokens(line);
     if (isResult(item) && line.note === undefined) {
       const [{ tool }] = item.ran;

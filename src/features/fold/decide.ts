@@ -23,23 +23,26 @@ export function decide(moment: Moment, terms: Terms): Decision | undefined {
   const overflows = limit === undefined && conversation.tokens > roomForRequest(window);
   if (tariff.isBound && !isFull && !overflows) return undefined;
 
-  const candidates = findCandidates(moment, terms, recentPart(moment, terms));
-  const freed = sum(candidates.map(({ saved }) => saved));
-  if (overflows) {
-    const fits = conversation.tokens - freed <= roomForRequest(window);
-    return batch("window", fits ? candidates : findCandidates(moment, terms, NOTHING_RECENT));
-  }
+  const isRecent = recentPart(moment, terms);
   const room = limit ?? roomForRequest(window);
+  const isNearlyFull = conversation.tokens + Math.min(HEADROOM.tokens, room * HEADROOM.mostOfLimit) > room;
+  // If the user has just folded something or brought it back, that request is theirs.
+  const isDue =
+    conversation.firstChanged === Infinity &&
+    worthFolding(findCandidates(moment, terms, isRecent, true), moment).length > 0;
+  if (!isDue && !isFull && !isNearlyFull && !loss) return undefined;
+
+  const candidates = findCandidates(moment, terms, isRecent);
+  const freed = sum(candidates.map(({ saved }) => saved));
+  const fits = conversation.tokens - freed < room;
+  if (overflows) return batch("window", fits ? candidates : findCandidates(moment, terms, NOTHING_RECENT));
   // A compaction could not free the prompt either, or what the model has yet to answer.
   const fixed = conversation.head + sum(conversation.unanswered.map((line) => conversation.tokensOf(line)));
-  const makesRoom = freed >= (room - fixed) * LEAST_FREED && conversation.tokens - freed < room;
+  const makesRoom = fits && freed >= (room - fixed) * LEAST_FREED;
   if (isFull) return makesRoom ? batch("window", candidates) : undefined;
   if (loss) return batch(loss === "prompt" ? "tools" : loss, candidates);
-  const isNearlyFull = conversation.tokens + Math.min(HEADROOM.tokens, room * HEADROOM.mostOfLimit) > room;
   if (isNearlyFull && makesRoom) return batch("window", candidates);
-  // The user has just folded something or brought it back, and that request is theirs.
-  if (conversation.firstChanged !== Infinity) return undefined;
-  return batch("saving", worthFolding(candidates, moment));
+  return isDue ? batch("saving", worthFolding(candidates, moment)) : undefined;
 }
 
 function batch(cause: Decision["cause"], candidates: readonly Candidate[]): Decision | undefined {

@@ -10,12 +10,14 @@ import { isProtected } from "./keeping.ts";
 import { AFTER_COMPACTION, cutContent, foldedContent, noteFor } from "./notes.ts";
 import { RECALL_DECLARATION } from "./recall.ts";
 import type { Terms } from "./settings.ts";
-import { sizesFor, textIn } from "./sizes.ts";
+import { PAGE_BYTES, sizesFor, textIn } from "./sizes.ts";
 
 /** A character has at most three bytes for each of its units. */
 const MOST_BYTES_PER_CHAR = 3;
 /** What a format puts around a declaration. */
 const DECLARATION_FRAME_CHARS = 32;
+
+export type Replaced = readonly (ToolResultMessage["content"] | undefined)[];
 
 export function foldingEdit(terms: Terms): RequestEdit {
   const toolChars = JSON.stringify(RECALL_DECLARATION).length + DECLARATION_FRAME_CHARS;
@@ -23,7 +25,7 @@ export function foldingEdit(terms: Terms): RequestEdit {
     toolTokens: (tariff) => tokensIn(toolChars, tariff),
     shownChars(item, { model }) {
       if (item.message.role === "compactionSummary") return item.chars + AFTER_COMPACTION.length;
-      if (!isResult(item)) return item.chars;
+      if (!isResult(item) || item.chars * MOST_BYTES_PER_CHAR <= PAGE_BYTES.least) return item.chars;
       const { wholeBytes, pageBytes } = sizesFor(model);
       return isCut(item, item.message, wholeBytes, terms)
         ? Math.round((item.chars * pageBytes) / bytesOf(item.message))
@@ -34,35 +36,44 @@ export function foldingEdit(terms: Terms): RequestEdit {
   };
 }
 
-/** The messages as they are sent, with what is folded so far. `places` are those of the results among them. */
-export function asSent(
+/**
+ * Puts the notes and the cuts into messages that are copies, as those of a request are. `places` are where the results
+ * stand. Gives what it has taken out, by place.
+ */
+export function applyFolding(
   messages: Messages,
   places: readonly number[],
   results: Results,
   terms: Terms,
   model: Model | undefined,
-): Messages {
+): Replaced {
   const { wholeBytes, pageBytes } = sizesFor(model);
-  const sent = messages.slice();
+  const replaced: ToolResultMessage["content"][] = new Array(messages.length);
+  const editedContent = (message: ToolResultMessage, result: Result): ToolResultMessage["content"] | undefined => {
+    if (result.note === undefined)
+      return isCut(result, message, wholeBytes, terms) ? cutContent(message, result, pageBytes) : undefined;
+    // An extension may have begun to mask what the recorded note quotes.
+    return foldedContent(message, result, result.alteration || result.isCallAltered ? noteFor(result) : result.note);
+  };
   let fromEnd = places.length;
   for (const at of places) {
     const message = messages[at] as ToolResultMessage;
     const result = results.find(message, fromEnd--);
-    if (result?.note !== undefined) {
-      // An extension may have begun to mask what the recorded note quotes.
-      const note = result.alteration || result.isCallAltered ? noteFor(result) : result.note;
-      sent[at] = { ...message, content: foldedContent(message, note) };
-    } else if (result && isCut(result, message, wholeBytes, terms))
-      sent[at] = { ...message, content: cutContent(message, result, pageBytes) };
+    const content = result && editedContent(message, result);
+    if (!content) continue;
+    replaced[at] = message.content;
+    // Another extension may have put the session's own message there.
+    if (message === result.message) messages[at] = { ...message, content };
+    else message.content = content;
   }
-  return sent;
+  return replaced;
 }
 
 /** Tells the model that the summary is not all that it has. */
-export function withRecallHint(messages: Messages): Messages {
+export function withRecallHint(messages: Messages): Messages | undefined {
   const at = messages.findIndex(({ role }) => role === "compactionSummary" || role === "assistant");
   const summary = messages[at];
-  if (summary?.role !== "compactionSummary") return messages;
+  if (summary?.role !== "compactionSummary") return undefined;
   return messages.with(at, { ...summary, summary: summary.summary + AFTER_COMPACTION });
 }
 

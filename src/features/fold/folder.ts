@@ -13,7 +13,7 @@ import { RECALL_TOOL } from "../../policy/tool.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { plural } from "../../util/text.ts";
-import { asSent, foldingEdit, withRecallHint } from "./edit.ts";
+import { applyFolding, foldingEdit, withRecallHint } from "./edit.ts";
 import { noteFor } from "./notes.ts";
 import type { Shelf } from "./recall.ts";
 import { type Terms, termsOf } from "./settings.ts";
@@ -67,15 +67,15 @@ export class Folder {
   }
 
   editRequest(messages: Messages, { places, ctx }: RequestFacts): Messages | undefined {
-    this.witness.noticeRequest(this.#session.books(ctx).books.timeline, messages);
     const snapshot = this.#session.store.getState();
-    const isEdited = isSwitchedOn(snapshot, "fold") && this.#prepare(snapshot, ctx);
+    const isOn = isSwitchedOn(snapshot, "fold");
+    this.witness.noticeRequest(this.#session.books(ctx).books.timeline, messages, isOn);
+    const isEdited = isOn && this.#prepare(snapshot, ctx);
     const { books, model } = this.#session.books(ctx);
-    const sent = isEdited
-      ? withRecallHint(asSent(messages, places.results, books.timeline.results, this.terms, model))
-      : undefined;
-    this.witness.noticeEdit(sent ?? messages);
-    return sent;
+    this.witness.noticeEdit(
+      isEdited ? applyFolding(messages, places.results, books.timeline.results, this.terms, model) : [],
+    );
+    return isEdited ? withRecallHint(messages) : undefined;
   }
 
   /** Makes the batch that is due, and says whether the request is to carry our edits. */

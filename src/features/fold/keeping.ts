@@ -3,14 +3,9 @@ import { pathsReadBy } from "../../history/result-kinds.ts";
 import type { Result } from "../../history/results.ts";
 import type { Terms } from "./settings.ts";
 
-/** A result that the user has asked to keep, or one of a kind that does not grow old. */
-export function isProtected(result: Result, terms: Terms): boolean {
-  return result.isPinned === true || isProtectedByRule(result, terms);
-}
-
-/** A list of things to do is not among them, as the next one takes its place. */
-export function isProtectedByRule({ kind, ran }: Result, { isExempt, isKept }: Terms): boolean {
-  if (kind !== undefined && kind !== "todo") return true;
+/** The user has asked to keep it, or its kind does not grow old. A list of things to do does, once there is a newer one. */
+export function isProtected({ isPinned, kind, ran }: Result, { isExempt, isKept }: Terms): boolean {
+  if (isPinned || (kind !== undefined && kind !== "todo")) return true;
   return ran.some((call) => isExempt(call.tool) || pathsReadBy(call).some(isKept));
 }
 

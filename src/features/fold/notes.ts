@@ -1,7 +1,6 @@
 // What the model reads in place of a result, or of its middle.
 import type { ToolResultMessage } from "@earendil-works/pi-ai";
 import type { Result } from "../../history/results.ts";
-import { isBriefed } from "../../policy/calls.ts";
 import { RECALL_TOOL } from "../../policy/tool.ts";
 import { excerpt, grouped, oneLine, plural } from "../../util/text.ts";
 import { textIn, withinBytes } from "./sizes.ts";
@@ -23,7 +22,7 @@ export function recallCall(id: string, offset?: number): string {
 }
 
 export function noteFor(result: Result): string {
-  const text = textIn(split(result.message, result.replacement).own);
+  const text = textIn(split(result, result.replacement ?? result.message.content).own);
   // What another extension has masked or withheld must not come back in a note.
   const words = result.alteration
     ? ""
@@ -31,13 +30,14 @@ export function noteFor(result: Result): string {
   return `[Folded ${describe(result, text)}${words && `, "${words}"`}: ${recallCall(result.id)}]`;
 }
 
-export function foldedContent(message: ToolResultMessage, note: string): Content {
-  return [{ type: "text", text: note }, ...split(message).briefing];
+export function foldedContent(message: ToolResultMessage, result: Result, note: string): Content {
+  const text = { type: "text", text: note } as const;
+  return result.isBriefed ? [text, ...split(result, message.content).briefing] : [text];
 }
 
 /** The start and the end of a result, in so many bytes. */
 export function cutContent(message: ToolResultMessage, result: Result, bytes: number): Content {
-  const { own, briefing } = split(message);
+  const { own, briefing } = split(result, message.content);
   const text = textIn(own);
   const note = `\n[The middle is cut: ${describe(result, text)}. ${recallCall(result.id)} pages or searches it.]\n`;
   const half = Math.floor((bytes - Buffer.byteLength(note)) / 2);
@@ -46,8 +46,8 @@ export function cutContent(message: ToolResultMessage, result: Result, bytes: nu
 }
 
 /** What `toolbox` added to a result tells how to call the tool, and stays. */
-function split(message: ToolResultMessage, content = message.content): { own: Content; briefing: Content } {
-  const end = content.length > 1 && isBriefed({ ...message }) ? -1 : content.length;
+function split({ isBriefed }: Result, content: Content): { own: Content; briefing: Content } {
+  const end = content.length > 1 && isBriefed ? -1 : content.length;
   return { own: content.slice(0, end), briefing: content.slice(end) };
 }
 
@@ -66,7 +66,7 @@ export function titleOf({ ran: [{ tool, args }], isCallAltered }: Result): strin
   if (path !== "") return `${name} ${path.length > PATH_CHARS ? `…${path.slice(1)}`.toWellFormed() : path}`;
   const values = Object.values(args).flat();
   const words = values.filter((value) => typeof value === "string" || typeof value === "number");
-  return `${name} ${excerpt(words.slice(0, 4).join(" "), SUBJECT_CHARS)}`.trim();
+  return `${name} ${firstWords(words.slice(0, 4).join(" "), SUBJECT_CHARS)}`.trim();
 }
 
 function statusOf({ message, ran: [{ tool }] }: Result, text: string): string {
@@ -75,15 +75,28 @@ function statusOf({ message, ran: [{ tool }] }: Result, text: string): string {
   return SHELLS.includes(tool) ? "exit code 0" : "";
 }
 
-/** Whole words only, as half of a secret would get past an extension that masks it. */
+/** Whole words only, here and below, as half of a secret would get past an extension that masks it. */
+function firstWords(text: string, most: number): string {
+  const line = oneLine(text.slice(0, most * 8));
+  return line.length > most
+    ? [
+        ...line
+          .slice(0, most + 1)
+          .split(" ")
+          .slice(0, -1),
+        "…",
+      ]
+        .join(" ")
+        .toWellFormed()
+    : line;
+}
+
 function firstAndLastWords(text: string): string {
-  const start = oneLine(text.slice(0, 400))
-    .slice(0, OUTCOME_CHARS.start + 1)
-    .split(" ")
-    .slice(0, -1);
-  const end = oneLine(text.slice(-400))
-    .slice(-OUTCOME_CHARS.end - 1)
+  const { start, end } = OUTCOME_CHARS;
+  const last = oneLine(text.slice(-end * 8))
+    .slice(-end - 1)
     .split(" ")
     .slice(1);
-  return start.length + end.length === 0 ? "" : [...start, "…", ...end].join(" ").toWellFormed();
+  const words = [firstWords(text, start), ...last].join(" ").toWellFormed();
+  return words === "…" ? "" : words;
 }

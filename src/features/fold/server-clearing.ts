@@ -22,8 +22,12 @@ export function serverClearing(
   return {
     editPayload(payload, ctx) {
       const body = objectIn(payload);
-      const { timeline } = session.books(ctx).books;
-      const moment = isWorking(session.store.getState()) && !timeline.clearingStop ? folder.moment(ctx) : undefined;
+      const { books, model } = session.books(ctx);
+      const { timeline } = books;
+      const moment =
+        model?.provider === "anthropic" && isWorking(session.store.getState()) && !timeline.clearingStop
+          ? folder.moment(ctx)
+          : undefined;
       // A setting that another extension has made stands, and a router may have picked another model.
       const isOurs = body.context_management === undefined && body.model === moment?.tariff.model?.id;
       const isWanted = moment !== undefined && mayClear(moment.tariff) && isOurs;

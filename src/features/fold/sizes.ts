@@ -2,7 +2,7 @@ import type { ToolResultMessage } from "@earendil-works/pi-ai";
 import { familyOf } from "../../cost/providers.ts";
 import type { Model } from "../../cost/wire.ts";
 
-const PAGE_BYTES = { most: 50 * 1024, least: 4_000, mostOfWindow: 0.25 };
+export const PAGE_BYTES = { most: 50 * 1024, least: 4_000, mostOfWindow: 0.25 };
 /** Pi's own tools stop at 50 KiB and a line or two, so on a large window they are never cut. */
 const WHOLE_PAGES = 1.28;
 

@@ -8,7 +8,7 @@ import type { Results } from "../../history/results.ts";
 import { placesIn } from "../../pi/request/places.ts";
 import { asUncut, editSummaryInput, summaryChars } from "../../pi/workarounds/summary-input.ts";
 import { sum } from "../../util/lists.ts";
-import { asSent } from "./edit.ts";
+import { applyFolding } from "./edit.ts";
 import { isTodoList } from "./keeping.ts";
 import type { Terms } from "./settings.ts";
 
@@ -26,7 +26,8 @@ export function editSummary(
   const room = (model?.contextWindow || Infinity) * familyOf(model).charsPerToken * MOST_OF_WINDOW;
   editSummaryInput(event, (messages) => {
     const fits = sum(messages.map(summaryChars)) <= room;
-    const fitting = fits ? messages : asSent(messages, placesIn(messages).results, results, terms, model);
+    const fitting = messages.map((message) => ({ ...message }));
+    if (!fits) applyFolding(fitting, placesIn(fitting).results, results, terms, model);
     return isOn ? withKeptWhole(fitting, results, room) : fitting;
   });
 }

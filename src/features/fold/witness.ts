@@ -1,10 +1,11 @@
 // Another extension may mask a secret or withhold a result, in requests alone. No note and no recall may undo that.
-import { isDeepStrictEqual } from "node:util";
+
 import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
 import type { Messages } from "../../history/item.ts";
-import type { Result } from "../../history/results.ts";
+import { isResult, type Result } from "../../history/results.ts";
 import type { Timeline } from "../../history/timeline.ts";
 import { ENTRY, type Entry, type EntryData, ownEntry } from "../../policy/entries.ts";
+import type { Replaced } from "./edit.ts";
 import { comparable, conversationIn, textsIn } from "./payload-texts.ts";
 import { textIn } from "./sizes.ts";
 
@@ -25,7 +26,9 @@ const ITEMS_PER_MESSAGE = 4;
 export class Witness {
   readonly #append: (entry: Entry) => void;
   /** The last request as it reached us, and how many of the branch's results had come by then. */
-  #last: { timeline: Timeline; messages: Messages; results: number } | undefined;
+  #last: { timeline: Timeline; messages: Messages; results: number; isThorough: boolean } | undefined;
+  /** What we then took out of it. */
+  #replaced: Replaced = [];
   /** The results that the request is the first to carry, as they left us. */
   #outgoing = new Map<Result, Sighting>();
 
@@ -33,15 +36,24 @@ export class Witness {
     this.#append = append;
   }
 
-  /** Looks at the new results alone, so that a request costs the same in a long session. */
-  noticeRequest(timeline: Timeline, messages: Messages): void {
-    const known = this.#last?.timeline === timeline ? this.#last.results : 0;
-    this.#last = { timeline, messages, results: timeline.results.all.length };
+  /**
+   * Looks at the new results alone, so that a request costs the same in a long session. The first one that `isEdited`
+   * has them all looked at, as an extension may have been installed since they were new.
+   */
+  noticeRequest(timeline: Timeline, messages: Messages, isEdited: boolean): void {
+    const last = this.#last?.timeline === timeline ? this.#last : undefined;
+    const { all } = timeline.results;
+    const unanswered = timeline.gap.changes.filter((change) => change.type === "item" && isResult(change.item));
+    const known = isEdited && !last?.isThorough ? 0 : (last?.results ?? all.length - unanswered.length);
+    this.#last = { timeline, messages, results: all.length, isThorough: isEdited };
+    this.#replaced = [];
     this.#outgoing = this.#compare(known);
   }
 
   /** Takes copies, as a later extension may edit the request in place. */
-  noticeEdit(messages: Messages): void {
+  noticeEdit(replaced: Replaced): void {
+    const messages = this.#last?.messages ?? [];
+    this.#replaced = replaced;
     for (const [stored, { at, call }] of this.#outgoing) {
       const content = (messages[at] as ToolResultMessage).content.map((part) => ({ ...part }));
       this.#outgoing.set(stored, { at, content, call: call && stored.call });
@@ -80,13 +92,19 @@ export class Witness {
     if (!this.#last) return new Map();
     const { timeline, messages, results } = this.#last;
     const expected = timeline.results.all.slice(from, results).filter(({ index }) => index >= timeline.firstKept);
-    const sightings = sight(timeline, messages, new Set(expected), timeline.results.all.length - results);
+    const sightings = sight(
+      timeline,
+      messages,
+      this.#replaced,
+      new Set(expected),
+      timeline.results.all.length - results,
+    );
     const found: Alterations = { results: [], unseen: [], calls: [] };
     for (const stored of expected) {
       const { content, call } = sightings.get(stored) ?? {};
       if (!stored.alteration && !isSameText(content, stored.replacement ?? stored.message.content))
         found.results.push(stored.id);
-      if (!stored.isCallAltered && !isDeepStrictEqual(call?.arguments, stored.call?.arguments))
+      if (!stored.isCallAltered && JSON.stringify(call?.arguments) !== JSON.stringify(stored.call?.arguments))
         found.calls.push(stored.id);
     }
     this.#record(found);
@@ -102,6 +120,7 @@ export class Witness {
 function sight(
   timeline: Timeline,
   messages: Messages,
+  replaced: Replaced,
   wanted: ReadonlySet<Result>,
   skipped: number,
 ): Map<Result, Sighting> {
@@ -112,8 +131,8 @@ function sight(
     const message = messages[at];
     if (message?.role === "toolResult") {
       fromEnd++;
-      const stored = timeline.results.find(message, fromEnd);
-      if (stored && wanted.has(stored)) awaitingCall.push({ stored, at, content: message.content });
+      const stored = timeline.results.find({ ...message, content: replaced[at] ?? message.content }, fromEnd);
+      if (stored && wanted.has(stored)) awaitingCall.push({ stored, at, content: replaced[at] ?? message.content });
     } else if (message?.role === "assistant") {
       const calls = message.content.filter((part) => part.type === "toolCall");
       for (const { stored, ...seen } of awaitingCall) sightings.set(stored, { ...seen, call: calls[stored.callIndex] });

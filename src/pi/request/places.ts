@@ -4,9 +4,11 @@ import type { SystemMessage } from "@earendil-works/pi-ai";
 export interface Places {
   readonly system: readonly number[];
   readonly results: readonly number[];
+  /** The results of tools that `toolbox` ran. */
+  readonly proxied: readonly number[];
 }
 
-type Placed = readonly { readonly role: string; readonly timestamp: number }[];
+type Placed = readonly { readonly role: string; readonly timestamp: number; readonly via?: unknown }[];
 
 /**
  * Pi copies the conversation for every request, and one pass over a long one costs more than most steps do. So while
@@ -26,14 +28,17 @@ export function createPlaceFinder(): (messages: Placed) => Places {
   };
 }
 
-export function placesIn(messages: Placed, known: Places = { system: [], results: [] }, from = 0): Places {
-  const [system, results] = [known.system.slice(), known.results.slice()];
+export function placesIn(messages: Placed, known: Places = { system: [], results: [], proxied: [] }, from = 0): Places {
+  const system = known.system.slice();
+  const results = known.results.slice();
+  const proxied = known.proxied.slice();
   for (let index = from; index < messages.length; index++) {
     const role = messages[index]?.role;
+    if (messages[index]?.via !== undefined) proxied.push(index);
     if (role === "toolResult") results.push(index);
     else if (role === "system") system.push(index);
   }
-  return { system, results };
+  return { system, results, proxied };
 }
 
 export function systemMessagesIn(

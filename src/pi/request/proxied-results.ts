@@ -22,7 +22,7 @@ export function storeUnderRealName(
 /** Some formats, such as Google's, pair a result with its call by name. */
 export const nameTheProxy: RequestStep = (messages, { places }) => {
   let renamed: typeof messages | undefined;
-  for (const at of places.results) {
+  for (const at of places.proxied) {
     const message = messages[at];
     if (message?.role !== "toolResult" || !answersToolbox(message)) continue;
     renamed ??= messages.slice();

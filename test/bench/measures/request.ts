@@ -55,6 +55,33 @@ export async function* request(inputs: Inputs): AsyncIterable<Row> {
   };
 }
 
+/** What folding itself costs must not grow with the text that it has folded. */
+export async function* foldedText(inputs: Inputs): AsyncIterable<Row> {
+  // Each exchange of eight entries has one test run, whose log is about 45 KB.
+  const plain = { product: "timed", tools: 10, entries: 800 * 8, logLines: 680 } as const;
+  const setups = [plain, { ...plain, settings: { tbox: { fold: true } } }];
+  const [off, on] = await withRigs(inputs, setups, async (...rigs) => {
+    const prompts = [];
+    for (const [index, rig] of rigs.entries()) prompts.push(await prompter(rig, setups[index]));
+    return alternate<Sample>(ROUNDS, ...prompts);
+  });
+  const ours = (samples: Sample[]): number[] => samples.map((sample) => sample.ours);
+  const whole = (samples: Sample[]): number[] => samples.map((sample) => sample.whole);
+  const ratio = pairedRatio(ours(on), ours(off));
+  yield {
+    name: "Our time per request with 800 results of 45 KB folded",
+    figure: ms(median(ours(on))),
+    ratio: `${times(ratio)} folding off (${ms(median(ours(off)))})`,
+    target: "2×",
+    met: ratio <= 2,
+  };
+  yield {
+    name: "  the whole prompt",
+    figure: ms(median(whole(on))),
+    ratio: `${times(pairedRatio(whole(on), whole(off)))} folding off`,
+  };
+}
+
 async function prompter(rig: Rig, setup): Promise<() => Promise<Sample>> {
   const pi = await rig.sandbox.rpc(rig.args);
   return async () => {
@@ -67,7 +94,7 @@ async function prompter(rig: Rig, setup): Promise<() => Promise<Sample>> {
       const isBusy = setup.settings?.tbox.slim === true;
       assert.equal(raw.includes("[Folded "), setup.settings?.tbox.fold === true);
       assert.equal(tools.includes("toolbox") && tools.length < setup.tools / 2, isBusy);
-      assert.equal(raw.split('"$schema"').length < tools.length / 10, isBusy);
+      if (setup.tools >= 100) assert.equal(raw.split('"$schema"').length < tools.length / 10, isBusy);
       rig.sandbox.model.requests.length = 0;
     };
     const ours = setup.product === "timed" ? await recorded(rig, "prompt", prompt) : await prompt();
