@@ -23,10 +23,11 @@ export function recallCall(id: string, offset?: number): string {
 
 export function noteFor(result: Result): string {
   const text = textIn(split(result, result.replacement ?? result.message.content).own);
-  // What another extension has masked or withheld must not come back in a note.
-  const words = result.alteration
-    ? ""
-    : firstAndLastWords(text.slice(0, text.length - (EXIT_CODE.exec(text.slice(-100))?.[0].length ?? 0)));
+  // What another extension has masked or withheld must not come back in a note, and a picture's text says nothing.
+  const words =
+    result.alteration || result.imageTokens > 0
+      ? ""
+      : firstAndLastWords(text.slice(0, text.length - (EXIT_CODE.exec(text.slice(-100))?.[0].length ?? 0)));
   return `[Folded ${describe(result, text)}${words && `, "${words}"`}: ${recallCall(result.id)}]`;
 }
 

@@ -1,7 +1,7 @@
 /** How Pi is told about the model. */
 export interface ModelOptions {
   readonly id?: string;
-  readonly api?: "openai-completions" | "anthropic-messages" | "openai-responses";
+  readonly api?: "openai-completions" | "anthropic-messages" | "openai-responses" | "pi-messages";
   /** For Anthropic's native tool changes: `{ supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true }`. */
   readonly compat?: Record<string, unknown>;
   /** Dollars per million tokens. Free by default. */

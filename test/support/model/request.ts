@@ -59,10 +59,10 @@ function toolResultsOf(messages: Json[]): ToolResult[] {
   return results;
 }
 
-/** Reads a request body in the OpenAI completions or the Anthropic messages format. Of OpenAI Responses, only in part. */
+/** Reads a request body in the OpenAI completions or the Anthropic messages format. Of the others, only a part. */
 export function parseRequest(raw: string): ModelRequest {
   const body = JSON.parse(raw);
-  const messages: Json[] = body.messages ?? body.input;
+  const messages: Json[] = body.messages ?? body.input ?? body.context.messages;
   // With native tool changes Pi sends a deferred placeholder, which is no tool.
   const declarations = blocksOf(body.tools)
     .filter((tool) => !tool.defer_loading)

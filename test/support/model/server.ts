@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { cachedChars } from "../prefix.ts";
 import type { Provider } from "./provider.ts";
 import { type ModelRequest, parseRequest } from "./request.ts";
-import { type Answer, anthropicStream, openAiStream, responsesStream, type Said } from "./streams.ts";
+import { type Answer, anthropicStream, openAiStream, piStream, responsesStream, type Said } from "./streams.ts";
 
 interface ToolCall {
   readonly tool: string;
@@ -89,7 +89,8 @@ export class ModelServer {
       })),
     };
     const openAi = incoming.url?.includes("/responses") ? responsesStream : openAiStream;
-    const stream = incoming.url?.includes("/messages") ? anthropicStream : openAi;
+    const messages = request.body.context ? piStream : anthropicStream;
+    const stream = incoming.url?.includes("/messages") ? messages : openAi;
     const answer = this.provider?.answer(request.body, said) ?? this.#counted(said, request);
     response.writeHead(200, { "content-type": "text/event-stream" }).end(stream(answer));
   }

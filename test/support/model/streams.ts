@@ -138,6 +138,29 @@ export function responsesStream(answer: Answer): string {
   ]);
 }
 
+/** An answer as the server-sent events of Pi's own format, which Radius speaks. Its server works out the price. */
+export function piStream({ text, calls, inputTokens, outputTokens }: Answer): string {
+  const parts = [
+    ...(text ? [{ kind: "text", start: {}, end: { content: text } }] : []),
+    ...calls.map(({ id, name, json }) => ({
+      kind: "toolcall",
+      start: { id, toolName: name },
+      end: { toolCall: { type: "toolCall", id, name, arguments: JSON.parse(json) } },
+    })),
+  ];
+  const tokens = { input: inputTokens, output: outputTokens, cacheRead: 0, cacheWrite: 0 };
+  const cost = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, total: 0 };
+  const usage = { ...tokens, totalTokens: inputTokens + outputTokens, cost };
+  return namedEvents([
+    { type: "start" },
+    ...parts.flatMap(({ kind, start, end }, contentIndex) => [
+      { type: `${kind}_start`, contentIndex, ...start },
+      { type: `${kind}_end`, contentIndex, ...end },
+    ]),
+    { type: "done", reason: calls.length > 0 ? "toolUse" : "stop", usage },
+  ]);
+}
+
 function namedEvents(events: readonly { readonly type: string; readonly [field: string]: unknown }[]): string {
   return events.map((event) => `event: ${event.type}\ndata: ${JSON.stringify(event)}\n\n`).join("");
 }
