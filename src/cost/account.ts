@@ -1,7 +1,5 @@
-// The session as it was billed. It starts from what the provider reported, and settles each turn for the replays.
-import type { Usage } from "@earendil-works/pi-ai";
-import { valueChars } from "../history/item.ts";
 import { type Change, promptTokens, type Timeline, type Turn } from "../history/timeline.ts";
+import { addTo, type Bill, recordedBill } from "./bill.ts";
 import {
   hitsHead,
   idleSeconds,
@@ -14,18 +12,11 @@ import {
 } from "./cache.ts";
 import { countedByPi } from "./compaction.ts";
 import { Conversation, type Line } from "./conversation.ts";
+import { takeCount } from "./count.ts";
 import type { RequestEdit } from "./edit.ts";
+import type { RecordedCompaction, Step } from "./step.ts";
 import { Evidence, type Tariff, type Tokens, weightOf } from "./tariff.ts";
-import {
-  clearOldest,
-  estimatedLine,
-  factorOfAll,
-  hasForgottenThinking,
-  noteCounts,
-  scale,
-  shareGrowth,
-  textTokens,
-} from "./tokens.ts";
+import { countsAfter, estimatedLine } from "./tokens.ts";
 import type { Model } from "./wire.ts";
 
 /** What a session's entries do not say. */
@@ -36,54 +27,6 @@ export interface World {
   readonly edit: RequestEdit | undefined;
   /** When a request last went out on any branch of the session. */
   readonly lastSentAt?: number;
-}
-
-/** Money, and the same in tokens at the plain input price, which also holds for a model that has no prices. */
-export interface Bill {
-  dollars: number;
-  weight: number;
-}
-
-export interface RecordedCompaction {
-  readonly firstKept: number;
-  readonly summary: Line;
-  readonly bill: Bill;
-  /** The conversation's tokens before it. */
-  readonly tokens: number;
-  /** The window was not full, so the user asked for it. */
-  readonly isAsked: boolean;
-}
-
-/** What a request's count has shown of all earlier lines. */
-interface Recount {
-  /** The provider has let go of their reasoning. */
-  readonly forgetsThinking: boolean;
-  /** Their text now counts so many times what it did. */
-  readonly factor: number;
-}
-
-/** One turn, with all that a replay needs to take it another way. */
-export interface Step {
-  readonly turn: Turn;
-  readonly tariff: Tariff;
-  readonly usage: Tokens;
-  readonly bill: Bill;
-  /** The lines that the request gained, as they were counted then. */
-  readonly added: readonly Line[];
-  /** The prompt and the tools, less our recall tool. */
-  readonly head: number;
-  readonly compaction: RecordedCompaction | undefined;
-  readonly recount: Recount;
-  /** The tokens of the request before. */
-  readonly cached: number;
-  /** The provider is known to keep a cache. */
-  readonly hasCache: boolean;
-  /** Why the cache would have been lost with no edit of ours. */
-  readonly loss: Loss | undefined;
-  /** An edit of ours or a compaction changed what had been sent. */
-  readonly isChanged: boolean;
-  /** What it paid for again on that account. */
-  readonly rebilled: number;
 }
 
 export class Account {
@@ -156,10 +99,9 @@ export class Account {
       firstKept,
       summary: estimatedLine(summary, tariff, this.world.edit?.shownChars(summary, tariff)),
       bill,
-      tokens: conversation.tokens,
       isAsked,
     };
-    conversation.compact(placeFrom(conversation, firstKept), this.compaction.summary);
+    conversation.compact(conversation.placeFrom(firstKept), this.compaction.summary);
     addTo(this.bill, bill);
   }
 
@@ -172,7 +114,12 @@ export class Account {
     const loss = lossBefore(last, withoutFolding(gap), expected, answer.timestamp);
     const isSwitched = last !== undefined && last.gap.isFolding !== gap.isFolding;
     const cached = conversation.sent;
-    const recount = this.#count(turn, counted, evidence, loss === "model");
+    const recount = takeCount(
+      conversation,
+      { turn, last, fresh: this.#fresh, summary: compaction?.summary },
+      expected,
+      evidence,
+    );
     const isChanged = isSwitched || conversation.firstChanged !== Infinity;
     if (counted > 0) evidence.noticeUsage(answer.usage);
     if (counted > 0 && last && (!loss || loss === "expired")) this.#learnCache(turn, last, evidence, isSwitched, loss);
@@ -213,34 +160,6 @@ export class Account {
     return step;
   }
 
-  /** Makes the conversation add up to the provider's count. */
-  #count({ gap }: Turn, counted: number, evidence: Evidence, isNewModel: boolean): Recount {
-    const { conversation } = this;
-    const headEstimate = (): number => textTokens(valueChars(gap.patches), this.tariff(evidence.model));
-    if (this.steps.length === 0 && gap.patches.length > 0 && (counted === 0 || conversation.tokens > NOISE_TOKENS)) {
-      conversation.head = headEstimate();
-      if (counted > 0) scale(conversation, this.#fresh, counted / conversation.tokens);
-    }
-    const wasClearing = this.steps.at(-1)?.turn.gap.isClearing && !gap.isClearing;
-    for (const [place, line] of wasClearing ? conversation.lines.entries() : [])
-      if (line.noteChars === 0) conversation.edit(place, { note: undefined, noteChars: undefined });
-    if (counted === 0) return { forgetsThinking: false, factor: 1 };
-    if (gap.isClearing) clearOldest(conversation, counted, this.tariff(evidence.model));
-    const forgetsThinking = isNewModel || hasForgottenThinking(conversation, counted);
-    if (forgetsThinking) conversation.forgetThinking();
-    const isNewHead = this.steps.length === 0 || gap.patches.length > 0 || gap.hasHiddenToolChange;
-    const isExtension = !isNewHead && conversation.firstChanged === Infinity;
-    if (isExtension && !isNewModel) shareGrowth(conversation, this.#fresh, counted, evidence);
-    const isRecounted = isExtension && (isNewModel || conversation.tokens - counted > NOISE_TOKENS);
-    const factor = isRecounted ? factorOfAll(conversation, counted) : 1;
-    if (isRecounted) scale(conversation, conversation.lines, factor);
-    if (isNewHead) conversation.head = Math.max(0, conversation.head + counted - conversation.tokens);
-    const carrier = this.compaction?.summary ?? this.#fresh.at(-1);
-    if (carrier) conversation.recount(carrier, { unexplained: counted - conversation.tokens });
-    else conversation.head += counted - conversation.tokens;
-    return { forgetsThinking, factor };
-  }
-
   #learnCache(turn: Turn, last: Turn, evidence: Evidence, isSwitched: boolean, loss: Loss | undefined): void {
     const { conversation } = this;
     const { cacheRead } = turn.answer.usage;
@@ -278,25 +197,4 @@ export class Account {
     this.#evidence.set(key, evidence);
     return evidence;
   }
-}
-
-/** The place of the first line that a compaction keeps, from the index of its item. */
-export function placeFrom({ lines }: Conversation, firstKept: number): number {
-  const place = lines.findIndex(({ item }) => item.index >= firstKept);
-  return place < 0 ? lines.length : place;
-}
-
-export function countsAfter(change: Extract<Change, { type: "note" | "replacement" }>, tariff: Tariff): Partial<Line> {
-  if (change.type === "note") return noteCounts(change.note, tariff);
-  const tokens = textTokens(change.chars, tariff);
-  return { whole: tokens, shown: tokens, thinking: 0 };
-}
-
-export function recordedBill(usage: Usage | undefined, tariff: Tariff): Bill {
-  return { dollars: usage?.cost?.total ?? 0, weight: usage ? weightOf(usage, tariff) : 0 };
-}
-
-export function addTo(bill: Bill, { dollars, weight }: Bill, times = 1): void {
-  bill.dollars += dollars * times;
-  bill.weight += weight * times;
 }

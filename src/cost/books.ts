@@ -1,9 +1,11 @@
 // One branch's account beside its replay as bare Pi, and the request that is to come.
+
 import { isResult } from "../history/results.ts";
 import { thoughtsIn } from "../history/thinking.ts";
 import { type Batch, Timeline } from "../history/timeline.ts";
 import { sum } from "../util/lists.ts";
-import { Account, type Bill, type World } from "./account.ts";
+import { Account, type World } from "./account.ts";
+import type { Bill } from "./bill.ts";
 import { lossBefore, warmHit } from "./cache.ts";
 import type { Conversation } from "./conversation.ts";
 import { fold, type Moment } from "./edit.ts";

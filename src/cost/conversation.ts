@@ -79,6 +79,12 @@ export class Conversation {
     return this.#places.get(item) ?? -1;
   }
 
+  /** The place of the first line whose item has this index or a later one. */
+  placeFrom(index: number): number {
+    const place = this.lines.findIndex(({ item }) => item.index >= index);
+    return place < 0 ? this.lines.length : place;
+  }
+
   add(line: Line): void {
     this.#places.set(line.item, this.lines.push(line) - 1);
     this.#count(line, 1);
@@ -97,6 +103,11 @@ export class Conversation {
     if (place < this.#sentLines && !this.#sentTokens.has(place))
       this.#sentTokens.set(place, this.#wasEdited ? editedTokens(line) : wholeTokens(line));
     this.recount(line, counts);
+  }
+
+  scale(factor: number, lines: readonly Line[] = this.lines): void {
+    for (const line of lines)
+      this.recount(line, { whole: Math.round(line.whole * factor), shown: Math.round(line.shown * factor) });
   }
 
   forgetThinking(): void {

@@ -4,13 +4,15 @@ import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { type Item, itemOf } from "../history/item.ts";
 import { isResult, type Result } from "../history/results.ts";
 import { promptTokens } from "../history/timeline.ts";
-import { type Account, addTo, type Bill, countsAfter, placeFrom, recordedBill, type Step } from "./account.ts";
+import type { Account } from "./account.ts";
+import { addTo, type Bill, recordedBill } from "./bill.ts";
 import { type Loss, NOISE_TOKENS, warmHit } from "./cache.ts";
 import { countedByPi, firstKeptPlace, summaryUsage } from "./compaction.ts";
 import { Conversation, type Line } from "./conversation.ts";
 import { fold, type RequestEdit } from "./edit.ts";
+import type { Step } from "./step.ts";
 import { type Tokens, weightOf } from "./tariff.ts";
-import { estimatedLine, scale } from "./tokens.ts";
+import { countsAfter, estimatedLine } from "./tokens.ts";
 
 /** With nothing set, it is bare Pi. */
 export interface Scenario {
@@ -45,13 +47,15 @@ export class Replay {
 
   /** Up to the account's last turn, with the compaction that Pi makes once a run has ended over its limit. */
   get bill(): Bill {
-    const { steps, compaction } = this.#account;
+    const { steps, compaction, conversation: recorded, timeline } = this.#account;
     const bill = { ...this.#billUpTo(steps.length) };
     const last = steps.at(-1);
-    if (compaction && (compaction.isAsked || this.#conversation.sent === this.#account.conversation.sent))
-      addTo(bill, compaction.bill);
-    else if (last?.turn.answer.stopReason === "stop" && this.#isFull(last, this.#conversation.sent + last.usage.output))
-      addTo(bill, this.#price(last, this.#summary(last).usage));
+    const { sent } = this.#conversation;
+    const isAsRecorded =
+      sent === recorded.sent && this.#scenario.cap === undefined && timeline.gap.batches.length === 0;
+    const endsFull = last?.turn.answer.stopReason === "stop" && this.#isFull(last, sent + last.usage.output);
+    if (compaction && (compaction.isAsked || isAsRecorded)) addTo(bill, compaction.bill);
+    else if (endsFull && !isAsRecorded) addTo(bill, this.#price(last, this.#summary(last).usage));
     return bill;
   }
 
@@ -88,7 +92,7 @@ export class Replay {
     const conversation = this.#conversation;
     const lines = step.added.filter(({ isWantedBack }) => !isWantedBack);
     if (step.recount.forgetsThinking) conversation.forgetThinking();
-    if (step.recount.factor !== 1) scale(conversation, conversation.lines, step.recount.factor);
+    if (step.recount.factor !== 1) conversation.scale(step.recount.factor);
     // At the end of a run Pi compacts before the next prompt comes.
     const prompt = lines.findIndex(({ item }) => item.message.role === "user");
     for (const line of prompt < 0 ? lines : lines.slice(0, prompt)) conversation.add({ ...line });
@@ -102,7 +106,7 @@ export class Replay {
     const { compaction } = step;
     this.#summaryTokens = compaction?.summary.whole ?? this.#summaryTokens;
     if (compaction && (compaction.isAsked || conversation.sent === step.cached)) {
-      this.#compact(placeFrom(conversation, compaction.firstKept), { ...compaction.summary }, compaction.bill);
+      this.#compact(conversation.placeFrom(compaction.firstKept), { ...compaction.summary }, compaction.bill);
       return;
     }
     // Where Pi went on at this size or a larger one, its settings were not today's.
@@ -211,9 +215,9 @@ function lossBesidesCompaction({ loss }: Step): Loss | undefined {
 /** How much of the last request the provider would have had, by what it had of the recorded one. */
 function keptByProvider(step: Step, { sent, head }: Conversation): number {
   const { cacheRead } = step.usage;
-  if (step.isChanged) {
+  // Our own change hides what the provider had, so the rule has to tell.
+  if (step.isChanged)
     return lossBesidesCompaction(step) === undefined && step.hasCache ? sent : Math.min(cacheRead, head);
-  }
   const lost = step.cached - cacheRead;
   if (lost <= NOISE_TOKENS && cacheRead > 0) return sent - lost;
   if (cacheRead <= step.head) return cacheRead;

@@ -1,8 +1,8 @@
 // The session as Pi's `/session` shows it: every branch, in the order in which it was written.
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import type { Step } from "../../../cost/account.ts";
 import { idleSeconds, NOISE_TOKENS } from "../../../cost/cache.ts";
+import type { Step } from "../../../cost/step.ts";
 import { promptTokens, type Turn } from "../../../history/timeline.ts";
 import { listed, plural } from "../../../util/text.ts";
 

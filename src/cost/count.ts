@@ -1,0 +1,110 @@
+// Shares the provider's count of a request out among its lines. Characters only say who gets how much.
+import { valueChars } from "../history/item.ts";
+import { isResult } from "../history/results.ts";
+import { promptTokens, type Turn } from "../history/timeline.ts";
+import { sum } from "../util/lists.ts";
+import { NOISE_TOKENS } from "./cache.ts";
+import type { Conversation, Line } from "./conversation.ts";
+import type { Evidence, Tariff } from "./tariff.ts";
+import { FRAME_CHARS, noteCounts, textTokens } from "./tokens.ts";
+
+/** What a request's count has shown of all earlier lines. */
+export interface Recount {
+  /** The provider has let go of their reasoning. */
+  readonly forgetsThinking: boolean;
+  /** Their text now counts so many times what it did. */
+  readonly factor: number;
+}
+
+interface Request {
+  readonly turn: Turn;
+  readonly last: Turn | undefined;
+  /** The lines that it is the first to carry, and the summary if a compaction came just before it. */
+  readonly fresh: readonly Line[];
+  readonly summary: Line | undefined;
+}
+
+/** A count that is further from our estimate than this is of something that the session does not hold. */
+const PLAUSIBLE = { least: 0.4, most: 2.5 };
+const LEAST_FACTOR = 0.1;
+/** Of less text than this, the frame is too large a part to learn from. */
+const TELLING_CHARS = 1_000;
+/** A request that lacks this share of all earlier reasoning is taken to lack it all. */
+const FORGOTTEN_SHARE = 0.7;
+
+/** Makes the conversation add up to what the provider counted. */
+export function takeCount(conversation: Conversation, request: Request, tariff: Tariff, evidence: Evidence): Recount {
+  const {
+    turn: { gap, answer },
+    last,
+    fresh,
+    summary,
+  } = request;
+  const counted = promptTokens(answer.usage);
+  if (!last) divideFirst(conversation, request, counted, tariff);
+  if (last?.gap.isClearing && !gap.isClearing) restoreCleared(conversation);
+  if (counted === 0) return { forgetsThinking: false, factor: 1 };
+  if (gap.isClearing) clearOldest(conversation, counted, tariff);
+
+  // Pi sends no model another one's reasoning.
+  const isNewModel =
+    last !== undefined && (last.answer.model !== answer.model || last.answer.provider !== answer.provider);
+  const { tokens, thinking } = conversation;
+  const forgetsThinking = isNewModel || (thinking > 0 && tokens - counted > thinking * FORGOTTEN_SHARE);
+  if (forgetsThinking) conversation.forgetThinking();
+
+  const isNewHead = !last || gap.patches.length > 0 || gap.hasHiddenToolChange;
+  const onlyExtends = !isNewHead && conversation.firstChanged === Infinity;
+  if (onlyExtends && !isNewModel) shareGrowth(conversation, fresh, counted, evidence);
+  // Another model counts the same text anew, and an extension may have pruned it.
+  const isRecounted = onlyExtends && (isNewModel || conversation.tokens - counted > NOISE_TOKENS);
+  const factor = isRecounted ? factorOfAll(conversation, counted) : 1;
+  if (isRecounted) conversation.scale(factor);
+
+  if (isNewHead) conversation.head = Math.max(0, conversation.head + counted - conversation.tokens);
+  const carrier = summary ?? fresh.at(-1);
+  if (carrier) conversation.recount(carrier, { unexplained: counted - conversation.tokens });
+  else conversation.head += counted - conversation.tokens;
+  return { forgetsThinking, factor };
+}
+
+/** The first count is of the head and the first message together, which matters only where that message is large. */
+function divideFirst(conversation: Conversation, { turn }: Request, counted: number, tariff: Tariff): void {
+  if (turn.gap.patches.length === 0 || (counted > 0 && conversation.tokens <= NOISE_TOKENS)) return;
+  conversation.head = textTokens(valueChars(turn.gap.patches), tariff);
+  if (counted > 0) conversation.scale(counted / conversation.tokens);
+}
+
+/** For a request that only added these lines to the last one, so that all of its growth is theirs. */
+function shareGrowth(conversation: Conversation, fresh: readonly Line[], counted: number, evidence: Evidence): void {
+  const estimated = sum(fresh.map((line) => conversation.tokensOf(line) - line.thinking));
+  const factor = 1 + (counted - conversation.tokens) / estimated;
+  // An image's estimate can be far off, and says nothing of text.
+  const hasImage = fresh.some(({ item }) => item.imageTokens > 0);
+  const isPlausible = hasImage ? factor > 0 : factor > PLAUSIBLE.least && factor < PLAUSIBLE.most;
+  if (estimated === 0 || !isPlausible) return;
+  conversation.scale(factor, fresh);
+  const chars = sum(fresh.map(({ item }) => item.chars + item.blocks * FRAME_CHARS));
+  const isWhole = !conversation.isEdited || fresh.every(({ whole, shown }) => whole === shown);
+  if (!hasImage && isWhole && chars >= TELLING_CHARS) evidence.noticeText(chars, estimated * factor);
+}
+
+function factorOfAll({ lines, isEdited, tokens }: Conversation, counted: number): number {
+  const text = sum(lines.map((line) => (isEdited && line.note !== undefined ? 0 : line.shown)));
+  return Math.max(LEAST_FACTOR, 1 + (counted - tokens) / Math.max(1, text));
+}
+
+/** Gives an empty note to as many of the oldest results as the provider must have cleared. */
+function clearOldest(conversation: Conversation, counted: number, tariff: Tariff): void {
+  if (conversation.tokens - counted <= NOISE_TOKENS) return;
+  for (const [place, { item, note, shown }] of conversation.lines.entries()) {
+    if (!isResult(item) || item.kind || note !== undefined) continue;
+    if (conversation.tokens - shown / 2 <= counted) return;
+    conversation.edit(place, noteCounts("", tariff));
+  }
+}
+
+function restoreCleared(conversation: Conversation): void {
+  for (const [place, { noteChars }] of conversation.lines.entries())
+    if (noteChars === 0) conversation.edit(place, { note: undefined, noteChars: undefined });
+}
