@@ -1,3 +1,4 @@
+// Reads a profile as states for toolsets and as rules for tools.
 import { isPattern } from "../util/pattern.ts";
 import type { Shaped } from "../util/shape.ts";
 import { serverNamedBy } from "./adapter-servers.ts";
@@ -34,7 +35,8 @@ export function namedIn({ known, toolsets: shown }: Catalog, { toolsets = {} }: 
   const keys = Object.entries(toolsets).filter(([key]) => key !== OTHERS);
   const find = nameIndex(keys.length > 0 ? [...shown.values()] : []);
   const states = new Map<Toolset, ToolsetState>();
-  const [missing, ambiguous]: [string[], string[]] = [[], []];
+  const missing: string[] = [];
+  const ambiguous: string[] = [];
   for (const [key, state] of keys.toSorted(([a], [b]) => Number(known.has(a)) - Number(known.has(b)))) {
     const exact = known.get(key);
     const found = exact ? [exact] : find(key.replace(/^\+/, ""));
@@ -53,10 +55,8 @@ export function profileReader(
   const { states } = namedIn(catalog, profile);
   const having = (state: ToolsetState): string[] => [...states].flatMap(([{ id }, own]) => (own === state ? id : []));
   // Requirements and dependents follow, as they do a toggle.
-  const [forOn, forAuto] = [
-    withRequirements(catalog.known, having("on")),
-    withRequirements(catalog.known, having("auto")),
-  ];
+  const forOn = withRequirements(catalog.known, having("on"));
+  const forAuto = withRequirements(catalog.known, having("auto"));
   const without = withDependents(catalog.known, having("off"));
   const others = profile.toolsets?.[OTHERS];
 

@@ -1,3 +1,4 @@
+// Decides what the model may see, and says why: first each toolset, then each tool. docs/concepts.md states it in words.
 import { isPattern } from "../util/pattern.ts";
 import { adapterServers, SERVER_PREFIX } from "./adapter-servers.ts";
 import type { Catalog } from "./catalog.ts";
@@ -5,7 +6,7 @@ import type { Ledger } from "./ledger.ts";
 import { isLent } from "./loans.ts";
 import type { Pins } from "./pins.ts";
 import { profileRules } from "./profile.ts";
-import { type Verdict, verdictReader } from "./tiers.ts";
+import { packagedVerdict, type Verdict, type Verdicts, verdictReader } from "./tiers.ts";
 import {
   BUILT_IN_NAMES,
   isBuiltIn,
@@ -18,7 +19,6 @@ import {
   TOOLBOX_TOOL,
   type Tool,
 } from "./tool.ts";
-import type { ToolRule } from "./tool-rules.ts";
 import { namesBuiltIn, ruleReader, type TieredRule } from "./tool-rules.ts";
 import type { Toolset, ToolsetState } from "./toolset.ts";
 import { mcpIdentity, mcpServerName } from "./toolset-ids.ts";
@@ -31,86 +31,160 @@ export interface PolicyInput {
   readonly lowRisk?: readonly string[];
 }
 
+/** A toolset's state, and the tier that gave it. */
 export interface Decision extends Verdict {
-  /** The state as stored. It differs from `state` only where on demand reads as on, for want of `toolbox`. */
+  /** The state as stored. It differs from `state` only where on demand reads as on. */
   readonly chosen: ToolsetState;
+  readonly verdicts: Verdicts;
+}
+
+/** What becomes of one tool, and why. */
+export interface Judgement {
+  readonly outcome: "off" | "on-demand" | "raised" | "unchanged";
+  /**
+   * - `toolset`: the tool follows its toolset. One of Pi's resource tools follows the servers.
+   * - `stand-in`: the tool replaces a built-in, so a bulk command left it on.
+   * - `rule`: a tool rule decides.
+   * - `withheld`: the tool is Pi's own, and the extension's tool that replaced it was off.
+   */
+  readonly cause: "toolset" | "stand-in" | "rule" | "withheld";
+  /** The last rule that matches the tool, whether or not it decides. */
+  readonly rule: TieredRule | undefined;
 }
 
 /** Why a tool must stay out of requests: its toolset is off, it is off by its own name, or it waits to be borrowed. */
 export type Mask = "toolset" | "rule" | "on-demand";
 
-/** What the model may see. */
 export interface Policy extends PolicyInput {
+  /** By toolset id. */
   readonly decisions: ReadonlyMap<string, Decision>;
+  /** Weakest first. */
   readonly rules: readonly TieredRule[];
+  /** Judges a tool by the user's choices. A read-only profile may still bar it, and a loan may unmask it. */
+  readonly judge: (tool: Tool) => Judgement;
+  /** The tools that must stay out of requests. */
   readonly masked: ReadonlyMap<string, Mask>;
   /** The tools that are on demand, whether or not they are on loan. */
   readonly onDemand: ReadonlySet<string>;
-  /** Tools that Pi leaves inactive by itself, and that a rule asks for. */
+  /** The tools that Pi leaves inactive by itself, and that a rule asks for. */
   readonly raised: readonly string[];
-  /** The masked tools that are off because the profile is read-only. */
+  /** The masked tools that are off only because the profile is read-only. */
   readonly barred: ReadonlySet<string>;
 }
 
-/** The one rule, which docs/concepts.md states in words. */
-export function resolve({ catalog, ledger, pins, lowRisk }: PolicyInput): Policy {
-  const verdictsOf = verdictReader({ catalog, ledger, pins });
-  const hasToolbox = catalog.internalTools.has(TOOLBOX_TOOL);
-  const decisions = new Map<string, Decision>();
-  for (const toolset of catalog.known.values()) {
-    const [verdict] = verdictsOf(toolset);
-    const readsAsOn = verdict.state === "auto" && (!hasToolbox || toolset.isScripted || toolset.isScriptOnly);
-    decisions.set(toolset.id, { ...verdict, chosen: verdict.state, state: readsAsOn ? "on" : verdict.state });
-  }
-
-  const tiered = (tier: TieredRule["tier"], rules: readonly ToolRule[]): TieredRule[] =>
-    rules.map((rule) => ({ ...rule, tier }));
-  const profile = ledger.profile?.definition ?? {};
-  const chosen = [...tiered("profile", profileRules(profile)), ...tiered("session", ledger.rules)];
-  const rules = [...tiered("global", pins.global.rules), ...tiered("project", pins.project.rules), ...chosen];
-  const ruleFor = toolRuleReader(catalog, rules);
-  const exceptionFor = ruleReader(chosen.filter(({ pattern }) => !isPattern(pattern)));
-  // Pi's ways to other tools stay, as each call that they make is judged by itself.
-  const isBarred = (tool: Tool): boolean =>
-    profile.readOnly === true &&
-    !isLowRisk(lowRisk, tool) &&
-    !exceptionFor(tool.name)?.enabled &&
-    !(isBuiltIn(tool) && SCRIPT_ROUTES.includes(tool.name));
-
-  const resourceStates = new Set(catalog.resourceServers.map((server) => serverState({ decisions }, server) ?? "on"));
-  const resourceState =
-    resourceStates.size === 0 || resourceStates.has("on") ? "on" : resourceStates.has("auto") ? "auto" : "off";
-  const inheritedBy = (tool: Tool): ToolsetState => {
-    if (isMcpResourceTool(tool)) return resourceState;
-    const owner = catalog.ownerOf.get(tool.name);
-    const decision = owner && decisions.get(owner.id);
-    if (decision) return decision.keepBuiltIns && BUILT_IN_NAMES.has(tool.name) ? "on" : decision.state;
-    return catalog.companionOf.get(tool.name)?.every(({ id }) => decisions.get(id)?.state === "off") ? "off" : "on";
-  };
+export function resolve(input: PolicyInput): Policy {
+  const { catalog, ledger, pins, lowRisk } = input;
+  const decisions = decideToolsets(input);
+  const rules = rulesInForce(input);
+  const judge = toolJudge(input, decisions, rules);
+  const isBarred = readOnlyBar(input, rules);
 
   const masked = new Map<string, Mask>();
-  const [onDemand, barred, raised] = [new Set<string>(), new Set<string>(), [] as string[]];
+  const onDemand = new Set<string>();
+  const raised: string[] = [];
+  const barred = new Set<string>();
   for (const tool of catalog.tools.values()) {
-    const [{ name }, inherited, rule, builtIn] = [tool, inheritedBy(tool), ruleFor(tool), isBuiltIn(tool)];
-    const mayWait = hasToolbox && !ledger.focus && !builtIn;
-    if (inherited === "off") masked.set(name, "toolset");
-    else if (rule ? !rule.enabled : builtIn && ledger.withheld.includes(name)) masked.set(name, "rule");
-    else if (isBarred(tool)) barred.add(name);
-    else if (!isDeclarable(tool)) {
-      if (rule?.mode === "always" && !catalog.ownerOf.get(name)?.isScripted && providersAccept(tool)) raised.push(name);
-    } else if (rule?.mode !== "always" && (inherited === "auto" || (rule?.mode === "auto" && mayWait))) {
-      onDemand.add(name);
-      if (!isLent(ledger.loans, name)) masked.set(name, "on-demand");
-    } else if (builtIn && rule && rule.mode !== "auto") raised.push(name);
+    const { outcome, cause } = judge(tool);
+    if (outcome === "off") masked.set(tool.name, cause === "toolset" ? "toolset" : "rule");
+    else if (isBarred(tool)) barred.add(tool.name);
+    else if (outcome === "raised") raised.push(tool.name);
+    else if (outcome === "on-demand") {
+      onDemand.add(tool.name);
+      if (!isLent(ledger.loans, tool.name)) masked.set(tool.name, "on-demand");
+    }
   }
   for (const name of barred) masked.set(name, "rule");
 
   const hasOnDemand = onDemand.size > 0 || catalog.toolsets.keys().some((id) => decisions.get(id)?.state === "auto");
-  if (hasToolbox && !hasOnDemand) masked.set(TOOLBOX_TOOL, "toolset");
-  return { catalog, ledger, pins, lowRisk, decisions, rules, masked, onDemand, raised, barred };
+  if (hasToolbox(catalog) && !hasOnDemand) masked.set(TOOLBOX_TOOL, "toolset");
+  return { catalog, ledger, pins, lowRisk, decisions, rules, judge, masked, onDemand, raised, barred };
 }
 
-/** Finds the rule that decides a tool. */
+function hasToolbox({ internalTools }: Catalog): boolean {
+  return internalTools.has(TOOLBOX_TOOL);
+}
+
+function decideToolsets(input: PolicyInput): Policy["decisions"] {
+  const verdictsOf = verdictReader(input);
+  const decisions = new Map<string, Decision>();
+  for (const toolset of input.catalog.known.values()) {
+    const verdicts = verdictsOf(toolset);
+    const chosen = verdicts[0].state;
+    const canWait = hasToolbox(input.catalog) && !toolset.isScripted && !toolset.isScriptOnly;
+    const state = chosen === "auto" && !canWait ? "on" : chosen;
+    decisions.set(toolset.id, { ...verdicts[0], state, chosen, verdicts });
+  }
+  return decisions;
+}
+
+function rulesInForce({ ledger, pins }: PolicyInput): TieredRule[] {
+  const tiers = [
+    ["global", pins.global.rules],
+    ["project", pins.project.rules],
+    ["profile", profileRules(ledger.profile?.definition ?? {})],
+    ["session", ledger.rules],
+  ] as const;
+  return tiers.flatMap(([tier, rules]) => rules.map((rule) => ({ ...rule, tier })));
+}
+
+function toolJudge(
+  { catalog, ledger }: PolicyInput,
+  decisions: Policy["decisions"],
+  rules: Policy["rules"],
+): Policy["judge"] {
+  const ruleFor = toolRuleReader(catalog, rules);
+  const ofResources = resourceState(catalog, decisions);
+  const rulesCanLower = hasToolbox(catalog) && !ledger.focus;
+  const unownedState = (tool: Tool): ToolsetState => {
+    if (isMcpResourceTool(tool)) return ofResources;
+    return catalog.companionOf.get(tool.name)?.every(({ id }) => decisions.get(id)?.state === "off") ? "off" : "on";
+  };
+
+  return (tool) => {
+    const rule = ruleFor(tool);
+    const builtIn = isBuiltIn(tool);
+    const owner = catalog.ownerOf.get(tool.name);
+    const decision = owner && decisions.get(owner.id);
+    const standsIn = decision?.keepBuiltIns && BUILT_IN_NAMES.has(tool.name);
+    const inherited = standsIn ? "on" : (decision?.state ?? unownedState(tool));
+
+    if (inherited === "off") return { outcome: "off", cause: "toolset", rule };
+    if (rule && !rule.enabled) return { outcome: "off", cause: "rule", rule };
+    if (!rule && builtIn && ledger.withheld.includes(tool.name)) return { outcome: "off", cause: "withheld", rule };
+    if (rule?.mode === "always") {
+      const needsRaising = isDeclarable(tool) ? builtIn : !owner?.isScripted && providersAccept(tool);
+      return { outcome: needsRaising ? "raised" : "unchanged", cause: standsIn ? "stand-in" : "rule", rule };
+    }
+    const cause = standsIn ? "stand-in" : builtIn && rule ? "rule" : "toolset";
+    if (!isDeclarable(tool)) return { outcome: "unchanged", cause, rule };
+    if (rule?.mode === "auto" && rulesCanLower && !builtIn) return { outcome: "on-demand", cause: "rule", rule };
+    if (inherited === "auto") return { outcome: "on-demand", cause, rule };
+    return { outcome: builtIn && rule && !rule.mode ? "raised" : "unchanged", cause, rule };
+  };
+}
+
+/** Pi's resource tools take the highest state among the servers that they reach. */
+function resourceState({ resourceServers }: Catalog, decisions: Policy["decisions"]): ToolsetState {
+  const states = new Set(resourceServers.map((server) => serverState({ decisions }, server) ?? "on"));
+  if (states.size === 0 || states.has("on")) return "on";
+  return states.has("auto") ? "auto" : "off";
+}
+
+/** A read-only profile bars a tool that may write, unless the profile or the session names that very tool. */
+function readOnlyBar({ ledger, lowRisk }: PolicyInput, rules: Policy["rules"]): (tool: Tool) => boolean {
+  if (!ledger.profile?.definition.readOnly) return () => false;
+  const exceptions = rules.filter(
+    ({ tier, pattern }) => (tier === "profile" || tier === "session") && !isPattern(pattern),
+  );
+  const exceptionFor = ruleReader(exceptions);
+  return (tool) => {
+    // Pi's routes to other tools stay, because we judge each call that they make.
+    const isRoute = isBuiltIn(tool) && SCRIPT_ROUTES.includes(tool.name);
+    return !isRoute && !isLowRisk(lowRisk, tool) && !exceptionFor(tool.name)?.enabled;
+  };
+}
+
+/** Finds the last of these rules that matches a tool. */
 export function toolRuleReader(catalog: Catalog, rules: readonly TieredRule[]): (tool: Tool) => TieredRule | undefined {
   const read = ruleReader(rules);
   const servers = [...adapterServers(catalog.adapter, rules)];
@@ -120,8 +194,10 @@ export function toolRuleReader(catalog: Catalog, rules: readonly TieredRule[]): 
 }
 
 export function decisionOf({ decisions }: Policy, toolset: Toolset): Decision {
-  const state = toolset.defaultEnabled ? "on" : "off";
-  return decisions.get(toolset.id) ?? { tier: "default", state, chosen: state };
+  const decision = decisions.get(toolset.id);
+  if (decision) return decision;
+  const verdict = packagedVerdict(toolset);
+  return { ...verdict, chosen: verdict.state, verdicts: [verdict] };
 }
 
 /** `server` may be spelled as in `mcp.json`. */

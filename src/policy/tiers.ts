@@ -1,3 +1,4 @@
+// The tiers that have a say in a toolset's state, from focus down to the packaged default.
 import type { Catalog } from "./catalog.ts";
 import type { Choice, Ledger } from "./ledger.ts";
 import type { Pins } from "./pins.ts";
@@ -9,32 +10,31 @@ export type Tier = "focus" | "session" | "profile" | "project" | "global" | "def
 
 export interface Verdict extends Choice {
   readonly tier: Tier;
-  /** It comes of a profile's "*". */
+  /** The verdict comes from a profile's "*". */
   readonly isBlanket?: true;
 }
 
-/** For a toolset, every tier that has a say, strongest first. The first decides. */
-export function verdictReader({
-  catalog,
-  ledger,
-  pins,
-}: {
-  catalog: Catalog;
-  ledger: Ledger;
-  pins: Pins;
-}): (toolset: Toolset) => [Verdict, ...Verdict[]] {
+/** Every tier that has a say, strongest first. The first decides. */
+export type Verdicts = [Verdict, ...Verdict[]];
+
+export function packagedVerdict({ defaultEnabled }: Toolset): Verdict {
+  return { tier: "default", state: defaultEnabled ? "on" : "off" };
+}
+
+export function verdictReader(input: { catalog: Catalog; ledger: Ledger; pins: Pins }): (toolset: Toolset) => Verdicts {
+  const { catalog, ledger, pins } = input;
   const { focus, profile } = ledger;
   const ofProfile = profile && profileReader(catalog, profile.definition);
   const inFocus = namedBy(focus?.allowlist ?? []);
-  const tiers: [Tier, (toolset: Toolset, below: Verdict) => Choice | undefined][] = [
-    ["session", choiceReader(ledger.choices)],
-    ["profile", (toolset, below) => ofProfile?.(toolset, below, below.tier !== "default")],
-    ["project", choiceReader(pins.project.choices)],
+  const weakestFirst: [Tier, (toolset: Toolset, below: Verdict) => Choice | undefined][] = [
     ["global", choiceReader(pins.global.choices)],
+    ["project", choiceReader(pins.project.choices)],
+    ["profile", (toolset, below) => ofProfile?.(toolset, below, below.tier !== "default")],
+    ["session", choiceReader(ledger.choices)],
   ];
   return (toolset) => {
-    const verdicts: [Verdict, ...Verdict[]] = [{ tier: "default", state: toolset.defaultEnabled ? "on" : "off" }];
-    for (const [tier, read] of tiers.toReversed()) {
+    const verdicts: Verdicts = [packagedVerdict(toolset)];
+    for (const [tier, read] of weakestFirst) {
       const choice = read(toolset, verdicts[0]);
       if (choice) verdicts.unshift({ ...choice, tier });
     }

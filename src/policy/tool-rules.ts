@@ -1,3 +1,4 @@
+// Tool rules give single tools a state, by name or by pattern.
 import { isPattern, matchesPattern } from "../util/pattern.ts";
 import type { Shaped } from "../util/shape.ts";
 import { SERVER_PREFIX } from "./adapter-servers.ts";
@@ -47,7 +48,8 @@ export function ruleReader<Rule extends ToolRule>(
   return (tool, alias) => {
     if (ranked.length === 0) return undefined;
     const name = comparable(tool);
-    const [own, aliased] = [names.get(name), alias === undefined ? undefined : names.get(comparable(alias))];
+    const own = names.get(name);
+    const aliased = alias === undefined ? undefined : names.get(comparable(alias));
     const named = aliased && aliased.rank > (own?.rank ?? -1) ? aliased : own;
     const later = patterns.findLast(
       ({ pattern, rule, rank }) =>

@@ -66,3 +66,11 @@ test("a stored pattern leaves them too, whenever the extension arrives", async (
   const sandbox = await createSandbox({ extensions: { other }, settings });
   expect((await sandbox.print(["-e", RENDERER, "hi"])).requests[0].tools).toEqual(["read", "bash", "write"]);
 });
+
+test("why names the rule that switches off a tool which a bulk command left on", async () => {
+  const pi = await (await createSandbox({ extensions: { mixed: toolsExtension(["bash", "mixed_tool"]) } })).rpc();
+  await pi.command("/tbox all off");
+  expect((await pi.command("/tbox why bash")).text).toMatch(/Because +it stands in for a tool of Pi's/);
+  await pi.command("/tbox tool bash off");
+  expect((await pi.command("/tbox why bash")).text).toMatch(/Because +the session tool rule "bash" sets it off/);
+});

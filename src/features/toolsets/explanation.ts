@@ -1,7 +1,8 @@
+// The answer of `why`: the reasons for a state, what was last sent, and the command that changes it.
 import { serverNamedBy } from "../../policy/adapter-servers.ts";
 import { toolsetFor } from "../../policy/catalog.ts";
 import { driftOf, type ToolState, toolState } from "../../policy/drift.ts";
-import { decisionOf, toolRuleReader } from "../../policy/resolve.ts";
+import { decisionOf } from "../../policy/resolve.ts";
 import { isBuiltIn, isMcpResourceTool, type Tool } from "../../policy/tool.ts";
 import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
 import { mcpIdentity } from "../../policy/toolset-ids.ts";
@@ -48,7 +49,7 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
     state,
     decidedBy,
     overrides,
-    untrusted: untrustedReasons(snapshot, toolset),
+    untrusted: untrustedReasons(snapshot, (trusting) => toolsetReasons(trusting, toolset)),
     warnings: warningsFor(snapshot, toolset),
     exceptions: tools.filter((tool) => !usual.includes(tool.state)),
     lastRequest: heldBy(sent, toolset.tools),
@@ -60,16 +61,17 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
 export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explanation {
   const { name } = tool;
   const [decidedBy, ...overrides] = toolReasons(snapshot, tool);
-  const subject = { kind: "tool", name, toolset: snapshot.catalog.ownerOf.get(name)?.id ?? null } as const;
-  const verdict = { state: toolState(snapshot, name), decidedBy, overrides, exceptions: [] };
-  const ignored = {
-    untrusted: untrustedReasons(snapshot, tool),
-    warnings: warningsFor(snapshot, snapshot.catalog.ownerOf.get(name)),
-  };
+  const owner = snapshot.catalog.ownerOf.get(name);
   return {
-    ...subject,
-    ...verdict,
-    ...ignored,
+    kind: "tool",
+    name,
+    toolset: owner?.id ?? null,
+    state: toolState(snapshot, name),
+    decidedBy,
+    overrides,
+    exceptions: [],
+    untrusted: untrustedReasons(snapshot, (trusting) => toolReasons(trusting, tool)),
+    warnings: warningsFor(snapshot, owner),
     lastRequest: heldBy(sent, [name]),
     calls: snapshot.calls().get(name) ?? 0,
     command: toolCommand(snapshot, tool),
@@ -79,17 +81,20 @@ export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explana
 /** A tool that `--tools` or `--exclude-tools` kept Pi from registering at all. */
 export function explainExcluded(snapshot: Snapshot, name: string, sent: Sent): Explanation {
   const text = "it is not registered, and Pi's --tools or --exclude-tools would leave it out";
-  const decidedBy: Reason = { rule: "--tools", state: "off", text };
-  const unknown = {
+  return {
+    kind: "tool",
+    name,
     toolset: null,
+    state: "excluded",
+    decidedBy: { rule: "--tools", state: "off", text },
     overrides: [],
+    exceptions: [],
     untrusted: [],
     warnings: selectProblems(snapshot),
-    exceptions: [],
     lastRequest: heldBy(sent, [name]),
     calls: 0,
+    command: restartWith(name),
   };
-  return { kind: "tool", name, state: "excluded", decidedBy, ...unknown, command: restartWith(name) };
 }
 
 function warningsFor(snapshot: Snapshot, toolset: Toolset | undefined): string[] {
@@ -111,11 +116,10 @@ function toolCommand(snapshot: Snapshot, tool: Tool): string | null {
   if (owner && (state === "on-demand" || snapshot.masked.get(name) === "toolset")) {
     return unlessFocused(snapshot, toggleCommand(owner, "on"));
   }
-  const { pattern = name } = (state === "off" && toolRuleReader(snapshot.catalog, snapshot.rules)(tool)) || {};
-  return unlessFocused(
-    snapshot,
-    `/tbox tool ${serverNamedBy(pattern) && !snapshot.barred.has(name) ? pattern : name} ${state === "off" ? "on" : "off"}`,
-  );
+  if (state !== "off") return unlessFocused(snapshot, `/tbox tool ${name} off`);
+  const pattern = snapshot.judge(tool).rule?.pattern ?? name;
+  const isServerOff = serverNamedBy(pattern) && !snapshot.barred.has(name);
+  return unlessFocused(snapshot, `/tbox tool ${isServerOff ? pattern : name} on`);
 }
 
 function restartWith(tool: string): string {
