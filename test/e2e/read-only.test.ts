@@ -313,3 +313,16 @@ test("an untrusted project is named once when --tbox-profile asks for its profil
   const { stderr } = await sandbox.print(["--tbox-profile", "team", "hi"]);
   expect(stderr.match(/not trusted/g)).toHaveLength(1);
 });
+
+test("why calls a toolset off, as the list does, once the profile bars all of its tools", async () => {
+  const pi = await (await open({})).rpc(FLAG);
+  const why = async (name) => (await pi.command(`/tbox why ${name}`)).text;
+  const barred = await why("+notes");
+  expect(barred).toMatch(/^○ notes: off\nBecause +the profile review is read-only.*\nOverrides +the packaged default/);
+  expect(barred).not.toContain("Except");
+  expect(await why("+lens")).toMatch(/^● lens: on\n.*Except +crop \(off\)/s);
+
+  await pi.command(/To change +(.*)/.exec(barred)[1]);
+  expect(await sent(pi)).toContain("jot");
+  expect(await why("+notes")).toMatch(/^● notes: on\n.*Except +erase \(off\)/s);
+});

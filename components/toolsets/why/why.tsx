@@ -19,7 +19,8 @@ export function Why({ explanation }: WhyProps): ReactElement {
   const { kind, name, toolset, state, decidedBy, overrides, untrusted, exceptions, command, warnings } = explanation;
   const { catalog } = useSnapshot();
   const short = (text: string): string => withShortNames(catalog, text);
-  const look = state === "on" || state === "auto" ? toolsetLook({ state }) : TOOL_LOOKS[state];
+  const shown = kind === "toolset" && decidedBy.state === "off" ? "off" : state;
+  const look = shown === "on" || shown === "auto" ? toolsetLook({ state: shown }) : TOOL_LOOKS[shown];
   const fields: Field[] = [
     ["Toolset", kind === "tool" ? short(toolset ?? "") : ""],
     ["Because", decidedBy.text],

@@ -1,7 +1,7 @@
 // The answer of `why`: the reasons for a state, what was last sent, and the command that changes it.
 import { serverNamedBy } from "../../policy/adapter-servers.ts";
 import { toolsetFor } from "../../policy/catalog.ts";
-import { driftOf, type ToolState, toolState } from "../../policy/drift.ts";
+import { type ToolState, toolState } from "../../policy/drift.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import { isBuiltIn, isMcpResourceTool, type Tool } from "../../policy/tool.ts";
 import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
@@ -9,7 +9,7 @@ import { mcpIdentity } from "../../policy/toolset-ids.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectProblems } from "../../store/warnings.ts";
 import { sum } from "../../util/lists.ts";
-import { type Reason, toolReasons, toolsetReasons, untrustedReasons } from "./reasons.ts";
+import { isBarred, type Reason, toolReasons, toolsetReasons, untrustedReasons } from "./reasons.ts";
 
 /** What `why --json` prints. */
 export interface Explanation {
@@ -17,6 +17,7 @@ export interface Explanation {
   /** A tool's name or a toolset's id. */
   readonly name: string;
   readonly toolset: string | null;
+  /** A toolset's state is the chosen one, as in `list`. `decidedBy` says if a read-only profile overrules it. */
   readonly state: ToolState | ToolsetState;
   readonly decidedBy: Reason;
   readonly overrides: readonly Reason[];
@@ -39,9 +40,9 @@ type Sent = ReadonlySet<string> | undefined;
 export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent): Explanation {
   const [decidedBy, ...overrides] = toolsetReasons(snapshot, toolset);
   const { state } = decisionOf(snapshot, toolset);
-  const usual: readonly ToolState[] = state === "on" ? ["active", "scripts"] : [state === "off" ? "off" : "on-demand"];
+  const shown = isBarred(snapshot, toolset) ? "off" : state;
+  const usual: readonly ToolState[] = shown === "on" ? ["active", "scripts"] : [shown === "off" ? "off" : "on-demand"];
   const tools = toolset.tools.map((name) => ({ name, state: toolState(snapshot, name) }));
-  const drifted = driftOf(snapshot, toolset) !== undefined && tools.some((tool) => tool.state === "missing");
   return {
     kind: "toolset",
     name: toolset.id,
@@ -54,7 +55,7 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
     exceptions: tools.filter((tool) => !usual.includes(tool.state)),
     lastRequest: heldBy(sent, toolset.tools),
     calls: sum(toolset.tools.map((name) => snapshot.calls().get(name) ?? 0)),
-    command: drifted ? "/tbox sync" : unlessFocused(snapshot, toggleCommand(toolset, state === "on" ? "off" : "on")),
+    command: toolsetCommand(snapshot, toolset),
   };
 }
 
@@ -99,6 +100,14 @@ export function explainExcluded(snapshot: Snapshot, name: string, sent: Sent): E
 
 function warningsFor(snapshot: Snapshot, toolset: Toolset | undefined): string[] {
   return [...(toolset?.problem ? [toolset.problem] : []), ...selectProblems(snapshot)];
+}
+
+function toolsetCommand(snapshot: Snapshot, toolset: Toolset): string {
+  if (toolset.tools.some((name) => toolState(snapshot, name) === "missing")) return "/tbox sync";
+  // Only a tool's exact name overrules a read-only profile.
+  const barred = isBarred(snapshot, toolset) && toolset.tools.find((name) => snapshot.barred.has(name));
+  if (barred) return unlessFocused(snapshot, `/tbox tool ${barred} on`);
+  return unlessFocused(snapshot, toggleCommand(toolset, decisionOf(snapshot, toolset).state === "on" ? "off" : "on"));
 }
 
 function toolCommand(snapshot: Snapshot, tool: Tool): string | null {

@@ -8,6 +8,7 @@ import { stateSetBy, type TieredRule } from "../../policy/tool-rules.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../../policy/toolset.ts";
 import { selectLoans, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
+import { summarizeToolset } from "../../store/summaries.ts";
 import { localTime, plural } from "../../util/text.ts";
 
 /** A rule that has a say in whether the model sees something. `why --json` prints these. */
@@ -25,6 +26,18 @@ export interface Reason {
 export type Reasons = readonly [Reason, ...Reason[]];
 
 export function toolsetReasons(snapshot: Snapshot, toolset: Toolset): Reasons {
+  const chosen = chosenReasons(snapshot, toolset);
+  return isBarred(snapshot, toolset) ? [readOnlyReason(snapshot, "leaves none of its tools on"), ...chosen] : chosen;
+}
+
+/** Whether a read-only profile makes the list show a toolset as off, though it was not switched off. */
+export function isBarred(snapshot: Snapshot, toolset: Toolset): boolean {
+  if (!toolset.tools.some((name) => snapshot.barred.has(name))) return false;
+  const { state, effective } = summarizeToolset(snapshot, toolset);
+  return state !== "off" && effective === "off";
+}
+
+function chosenReasons(snapshot: Snapshot, toolset: Toolset): Reasons {
   const { catalog } = snapshot;
   const [first, ...rest] = decisionOf(snapshot, toolset).verdicts;
   const reasons: Reasons = [verdictReason(snapshot, first), ...rest.map((verdict) => verdictReason(snapshot, verdict))];
@@ -40,7 +53,7 @@ export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {
   const judgement = snapshot.judge(tool);
   const follows = judgement.outcome === "off" && judgement.cause === "toolset";
   const owner = follows ? toolsetFor(catalog, tool.name) : catalog.ownerOf.get(tool.name);
-  const inherited: Reasons = owner ? toolsetReasons(snapshot, owner) : [unownedReason(snapshot, tool, judgement)];
+  const inherited: Reasons = owner ? chosenReasons(snapshot, owner) : [unownedReason(snapshot, tool, judgement)];
   const matching = snapshot.rules.filter((rule) => toolRuleReader(catalog, [rule])(tool)).reverse();
   const [last, ...earlier] = matching.map((rule) => ruleReason(snapshot, rule));
   const isLeftOn = owner ? inherited[0].state === "on" : !follows;
