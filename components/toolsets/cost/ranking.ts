@@ -3,14 +3,15 @@ import type { ToolsetCost } from "../../../src/features/toolsets/costs.ts";
 import { grouped } from "../../../src/util/text.ts";
 import { type Line, toned, widthOf } from "../../common/line.ts";
 import { bar } from "../../common/meter.ts";
-import { marked, toolsetLook } from "../../common/states.ts";
+import { marked } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
+import { costRow, countOf, type Face } from "../list/rows.ts";
 
 interface Figure {
   readonly heading: string;
   /** The narrowest table that has room for it. */
   readonly needs: number;
-  readonly text: (cost: ToolsetCost) => string | null;
+  readonly text: (row: Face & ToolsetCost) => string | null;
 }
 
 const FIGURES: readonly Figure[] = [
@@ -18,14 +19,15 @@ const FIGURES: readonly Figure[] = [
   { heading: "Tokens", needs: 52, text: ({ tokens }) => `~${grouped(tokens)}` },
   { heading: "Context", needs: 76, text: ({ contextShare }) => (contextShare === null ? null : percent(contextShare)) },
   { heading: "Price", needs: 76, text: ({ price }) => (price === null ? null : dollars(price)) },
-  { heading: "Active", needs: 62, text: ({ active, registered }) => `${active}/${registered}` },
+  { heading: "Active", needs: 62, text: countOf },
 ];
 
 const BAR_IN_TEXT = 20;
 const SHORTEST_BAR = 6;
 
 /** One bar a toolset, under a line of headings. */
-export function rankingLines(toolsets: readonly ToolsetCost[], width: number): Line[] {
+export function rankingLines(costs: readonly ToolsetCost[], width: number): Line[] {
+  const toolsets = costs.map(costRow);
   const [dearest] = toolsets;
   if (!dearest) return [[toned("muted", "No toolset costs anything now.")]];
   const figures = FIGURES.filter(({ needs, text }) => width >= needs && text(dearest) !== null);
@@ -35,7 +37,7 @@ export function rankingLines(toolsets: readonly ToolsetCost[], width: number): L
       figures.map(({ text }, at): Line => [toned(at > 0 ? "muted" : undefined, text(cost) ?? "")]),
     ),
   ];
-  const names = [[toned("dim", "  Toolset")], ...toolsets.map((cost) => marked(toolsetLook(cost), cost.id))];
+  const names = [[toned("dim", "  Toolset")], ...toolsets.map(({ look, name }) => marked(look, name))];
   const figureColumns = figures.map((): Column => ({ align: "right" }));
 
   const room = width - widthOf(tabulated(figureColumns, numbers, Infinity)[0] ?? []) - 4;

@@ -3,11 +3,12 @@ import { unownedIn } from "../../../src/features/toolsets/listing.ts";
 import type { GroupStatus, Status } from "../../../src/features/toolsets/status.ts";
 import { stateSetBy } from "../../../src/policy/tool-rules.ts";
 import { timeLeft } from "../../../src/store/loans.ts";
-import { type ToolSummary, type ToolsetSummary, totalChars } from "../../../src/store/summaries.ts";
+import type { ToolsetSummary } from "../../../src/store/summaries.ts";
 import { grouped, labelled, listed, plural } from "../../../src/util/text.ts";
 import { type Line, toned, widest, widthOf, wrapped } from "../../common/line.ts";
 import { marked, type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
+import { countOf, managedRow, type Row, stateCell, toolRow, toolsetRow } from "../list/rows.ts";
 
 const TIER_WORDS = {
   focus: "focus",
@@ -34,26 +35,13 @@ export function toolTables(status: Status, width: number): [toolsets: Line[], ot
   const stale = new Set(stillSent.tools);
   const plain = builtIn.filter(({ name }) => name !== CODEMODE_TOOL);
   const codemode = builtIn.filter(({ name, active }) => name === CODEMODE_TOOL && active);
-  const others = [
-    ...(plain.length > 0
-      ? [
-          toolRow(
-            "built-in",
-            BUILT_IN,
-            [
-              labelled(
-                "off",
-                plain.flatMap(({ name, state }) => (state === "off" ? name : [])),
-              ),
-            ],
-            plain,
-          ),
-        ]
-      : []),
-    ...codemode.map((tool) => toolRow(tool.name, TOOL_LOOKS.active, [], [tool])),
-    ...unownedIn({ toolsets, piManaged }).map((tool) => toolRow(tool.name, TOOL_LOOKS[tool.state], [], [tool])),
+  const off = plain.filter(({ state }) => state === "off").map(({ name }) => name);
+  const rows = [
+    ...toolsets.map((toolset) => toolsetCells(toolset, drifting.has(toolset.id), stale)),
+    ...(plain.length > 0 ? [cellsOf({ ...managedRow("built-in", plain), look: BUILT_IN }, labelled("off", off))] : []),
+    ...codemode.map((tool) => cellsOf({ ...toolRow(tool), look: TOOL_LOOKS.active })),
+    ...unownedIn({ toolsets, piManaged }).map((tool) => cellsOf(toolRow(tool))),
   ];
-  const rows = [...toolsets.map((toolset) => toolsetRow(toolset, drifting.has(toolset.id), stale)), ...others];
   const lines = snug(TOOL_COLUMNS, rows, width);
   const none = wrapped("No extension or MCP server has brought tools.", width, { tone: "muted" });
   return [toolsets.length > 0 ? lines.slice(0, toolsets.length) : none, lines.slice(toolsets.length)];
@@ -69,14 +57,10 @@ export function loanLines({ loans }: Status, width: number): Line[] {
 
 export function ruleLines({ toolRules }: Status, width: number): Line[] {
   const rows = toolRules.map((rule) => {
-    const [{ pattern, tier, matches }, look] = [rule, toolsetLook({ state: stateSetBy(rule) })];
+    const { pattern, tier, matches } = rule;
+    const look = toolsetLook({ state: stateSetBy(rule) });
     const counted = matches > 0 ? plural(matches, "tool") : "no tool yet";
-    return [
-      marked(look, pattern),
-      [toned(look.tone, look.word)],
-      [toned("dim", TIER_WORDS[tier])],
-      [toned("muted", counted)],
-    ];
+    return [marked(look, pattern), stateCell({ look }), [toned("dim", TIER_WORDS[tier])], [toned("muted", counted)]];
   });
   return snug([{ grows: true }, {}, { needs: 60 }, { align: "right", needs: 46 }], rows, width);
 }
@@ -88,7 +72,7 @@ export function groupLines({ groups }: Status, width: number): Line[] {
     const look = state === "empty" ? { ...BUILT_IN, word: state } : toolsetLook({ state });
     const absent = group.missing.map((id) => `${id} (missing)`);
     const members = listed([...group.toolsets, ...absent], 20);
-    return [marked(look, group.name), [toned(look.tone, look.word)], [toned("dim", members)]];
+    return [marked(look, group.name), stateCell({ look }), [toned("dim", members)]];
   });
   const longestName = widest(rows, ([name = []]) => widthOf(name));
   return tabulated([{ width: Math.min(longestName, Math.floor(width / 2)) }, {}, { grows: true }], rows, width);
@@ -100,7 +84,7 @@ function snug(columns: readonly Column[], rows: readonly Line[][], width: number
   return natural.every((line) => widthOf(line) <= width) ? natural : tabulated(columns, rows, width);
 }
 
-function toolsetRow(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet<string>): Line[] {
+function toolsetCells(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet<string>): Line[] {
   const look = toolsetLook(toolset);
   const borrowed = toolset.tools.filter(({ state }) => state === "borrowed").length;
   const notes = [
@@ -111,16 +95,16 @@ function toolsetRow(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet
     drifts && "drift",
     toolset.tools.some(({ name }) => stale.has(name)) && "still sent",
   ];
-  return toolRow(toolset.id, drifts ? { ...TOOL_LOOKS.missing, word: look.word } : look, notes, toolset.tools);
+  const row = { ...toolsetRow(toolset), look: drifts ? { ...TOOL_LOOKS.missing, word: look.word } : look };
+  return cellsOf(row, notes.filter(Boolean).join(", "));
 }
 
-function toolRow(name: string, look: StateLook, notes: (string | false)[], tools: readonly ToolSummary[]): Line[] {
-  const active = tools.filter((tool) => tool.active);
+function cellsOf(row: Row, notes = ""): Line[] {
   return [
-    marked(look, name),
-    [toned(look.tone, look.word)],
-    [toned("dim", notes.filter(Boolean).join(", "))],
-    [toned("muted", `${active.length}/${tools.length}`)],
-    [toned(active.length > 0 ? undefined : "dim", `${grouped(totalChars(active))} chars`)],
+    marked(row.look, row.name),
+    stateCell(row),
+    [toned("dim", notes)],
+    [toned("muted", countOf(row))],
+    [toned(row.active > 0 ? undefined : "dim", `${grouped(row.chars)} chars`)],
   ];
 }

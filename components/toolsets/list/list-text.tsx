@@ -1,17 +1,17 @@
 import type { ReactElement } from "react";
 import type { ListFilter, Listing } from "../../../src/features/toolsets/listing.ts";
 import { totalChars } from "../../../src/store/summaries.ts";
+import { sum } from "../../../src/util/lists.ts";
 import { grouped } from "../../../src/util/text.ts";
 import type { Line } from "../../common/line.ts";
 import { toned } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
 import { Panel } from "../../common/panel.tsx";
-import { marked, TOOL_LOOKS } from "../../common/states.ts";
+import { marked } from "../../common/states.ts";
 import type { Column } from "../../common/table.ts";
 import { tabulated } from "../../common/table.ts";
 import { warningLines } from "../../common/warnings.ts";
-import type { Row } from "./rows.ts";
-import { activeChars, emptyNote, searchableRows, sectionLook, sectionsOf, withOpenSections } from "./rows.ts";
+import { countOf, opened, type Row, rowsIn, sectionsOf, stateCell } from "./rows.ts";
 
 export interface ListTextProps {
   readonly listing: Listing;
@@ -29,10 +29,10 @@ const COLUMNS: readonly Column[] = [
 /** Every tool under its toolset's whole id, outside the terminal. */
 export function ListText({ listing, flat, filter }: ListTextProps): ReactElement {
   const sections = sectionsOf(listing);
-  const rows = withOpenSections(searchableRows(sections, flat), () => true);
-  const tools = sections.flatMap((section) => section.tools);
-  const active = tools.filter((tool) => tool.active);
-  const summary = `${grouped(active.length)}/${grouped(tools.length)} active · ${grouped(totalChars(active))} chars`;
+  const rows = sections.flatMap((section) => (flat ? rowsIn(section) : opened(section)));
+  const active = sum(sections.map((section) => section.active));
+  const registered = sum(sections.map((section) => section.registered));
+  const summary = `${grouped(active)}/${grouped(registered)} active · ${grouped(totalChars(sections))} chars`;
   const lines =
     rows.length > 0
       ? tabulated(COLUMNS, rows.map(cellsOf), Infinity)
@@ -44,19 +44,15 @@ export function ListText({ listing, flat, filter }: ListTextProps): ReactElement
   );
 }
 
-function cellsOf({ section, tool, open }: Row): Line[] {
-  const look = tool ? TOOL_LOOKS[tool.state] : sectionLook(section);
-  const [indent, state] = [section.server ? "  " : "", [toned(look.tone, look.word)]];
-  if (tool) {
-    const name = [open ? `${indent}  ` : "", ...marked(look, tool.name), toned("dim", open ? "" : `  ${section.name}`)];
-    return [name, state, [], [toned("muted", grouped(tool.chars))]];
+function cellsOf(row: Row): Line[] {
+  const { section, open } = row;
+  const indent = (section ?? row).kind === "server" ? "  " : "";
+  const name = marked(row.look, row.name);
+  if (section) {
+    const placed = open ? [`${indent}  `, ...name] : [...name, toned("dim", `  ${section.name}`)];
+    return [placed, stateCell(row), [], [toned("muted", grouped(row.fullChars))]];
   }
-  const note = emptyNote(section) || (section.toolset?.scriptOnly ? "reachable from scripts" : "");
-  const active = section.tools.filter((each) => each.active).length;
-  return [
-    [indent, ...marked(look, section.name), toned("dim", note && `  ${note}`)],
-    state,
-    [toned("muted", `${active}/${section.tools.length}`)],
-    [grouped(activeChars(section))],
-  ];
+  const note = row.note ?? (row.toolset?.scriptOnly ? "reachable from scripts" : "");
+  const noted = [indent, ...name, toned("dim", note && `  ${note}`)];
+  return [noted, stateCell(row), [toned("muted", countOf(row))], [grouped(row.chars)]];
 }

@@ -1,95 +1,120 @@
-import type { Listing } from "../../../src/features/toolsets/listing.ts";
-import { unownedIn } from "../../../src/features/toolsets/listing.ts";
+// The rows that `list`, `chars`, `status` and the screen draw. What differs between kinds of row is settled here.
+import type { ToolsetCost } from "../../../src/features/toolsets/costs.ts";
+import { type Listing, unownedIn } from "../../../src/features/toolsets/listing.ts";
 import { SERVER_PREFIX } from "../../../src/policy/adapter-servers.ts";
-import type { ServerSummary, ToolSummary, ToolsetSummary } from "../../../src/store/summaries.ts";
-import { totalChars } from "../../../src/store/summaries.ts";
-import type { StateLook } from "../../common/states.ts";
-import { TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+import type { ToolsetState } from "../../../src/policy/toolset.ts";
+import { stateOf } from "../../../src/store/changes.ts";
+import { type ToolSummary, type ToolsetSummary, totalChars } from "../../../src/store/summaries.ts";
+import { type Line, toned } from "../../common/line.ts";
+import { type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 
-/** A toolset, a server of pi-mcp-adapter, or a group of tools that Pi manages. */
-export interface Section {
+/** What every view shows of a row. */
+export interface Face {
   readonly name: string;
+  readonly look: StateLook;
+  /** How many tools it has, how many of them are active, and what it costs now. */
+  readonly registered: number;
+  readonly active: number;
+  readonly chars: number;
+}
+
+export interface Row extends Face {
+  /** A `server` is one of pi-mcp-adapter's. A `managed` row holds tools that are in no toolset. */
+  readonly kind: "toolset" | "server" | "managed" | "tool";
+  /** The state that a key switches it from. A managed row has none. */
+  readonly state?: ToolsetState;
+  /** The tools that it stands for. A tool's row has only that tool. */
   readonly tools: readonly ToolSummary[];
+  /** What it costs when all of it is on. */
+  readonly fullChars: number;
+  /** Why it has no tools, if it has none. */
+  readonly note?: string;
   readonly toolset?: ToolsetSummary;
-  /** One of pi-mcp-adapter's, whose toolset's row it stands under. */
-  readonly server?: ServerSummary;
+  /** For a tool, the row that holds it. Every other row is a section. */
+  readonly section?: Row;
+  /** A section is open while its tools stand under it, and those tools are open too. */
+  readonly open?: boolean;
 }
 
-export interface Row {
-  readonly section: Section;
-  /** Absent on the section's own row. */
-  readonly tool?: ToolSummary;
-  /** For a section: its tools follow. For a tool: it stands under its section. */
-  readonly open: boolean;
+function rowOf(kind: Row["kind"], name: string, look: StateLook, tools: Row["tools"]): Row {
+  const active = tools.filter((tool) => tool.active);
+  const chars = totalChars(active);
+  return { kind, name, look, tools, registered: tools.length, active: active.length, chars, fullChars: chars };
 }
 
-export function sectionsOf({ toolsets, builtIn, piManaged }: Listing): Section[] {
-  const managed = [
-    { name: "built-in", tools: builtIn },
-    { name: "pi-managed", tools: unownedIn({ toolsets, piManaged }) },
-  ];
-  return [...toolsets.flatMap(withServers), ...managed.filter(({ tools }) => tools.length > 0)];
+export function toolRow(tool: ToolSummary, section?: Row): Row {
+  return {
+    kind: "tool",
+    name: tool.name,
+    look: TOOL_LOOKS[tool.state],
+    state: stateOf(tool.state),
+    tools: [tool],
+    registered: 1,
+    active: tool.active ? 1 : 0,
+    chars: tool.active ? tool.chars : 0,
+    fullChars: tool.chars,
+    section,
+  };
 }
 
-/** A server's row holds its tools, and the adapter's own row the rest. */
-function withServers(toolset: ToolsetSummary): Section[] {
-  const { id, tools, servers = [] } = toolset;
-  const taken = new Set(servers.flatMap((server) => server.tools));
-  const rows = servers.map((server) => ({
-    name: SERVER_PREFIX + server.name,
-    tools: tools.filter(({ name }) => server.tools.includes(name)),
-    server,
-  }));
-  return [{ name: id, tools: taken.size > 0 ? tools.filter(({ name }) => !taken.has(name)) : tools, toolset }, ...rows];
+export function toolsetRow(toolset: ToolsetSummary, tools = toolset.tools): Row {
+  const drifts = tools.some(({ state }) => state === "missing");
+  const look = drifts ? { ...TOOL_LOOKS.missing, word: "drift" } : toolsetLook(toolset);
+  const note = tools.length > 0 || toolset.servers ? undefined : "not connected yet";
+  return {
+    ...rowOf("toolset", toolset.id, look, tools),
+    state: toolset.effective,
+    fullChars: toolset.fullChars,
+    note,
+    toolset,
+  };
 }
 
-/** Every row that a search can find. Sections come first, so that they win a tie with their own tools. */
-export function searchableRows(sections: readonly Section[], flat: boolean): Row[] {
-  return [
-    ...(flat ? [] : sections.map((section) => ({ section, open: false }))),
-    ...sections.flatMap((section) => section.tools.map((tool) => ({ section, tool, open: false }))),
-  ];
+/** A row of `chars`, whose cost includes the declarations that are still sent. */
+export function costRow(cost: ToolsetCost): Face & ToolsetCost {
+  return { ...cost, name: cost.id, look: toolsetLook(cost) };
 }
 
-/** Puts each open section's tools under it, where they stand instead of elsewhere among the matches. */
-export function withOpenSections(
-  rows: readonly Row[],
-  isOpen: (section: Section) => boolean,
-  toolsOf = ({ tools }: Section): Section["tools"] => tools,
-): Row[] {
-  const opened = new Set(rows.flatMap(({ section, tool }) => (!tool && isOpen(section) ? section : [])));
-  return rows.flatMap((row): Row | Row[] => {
-    const { section } = row;
-    if (!opened.has(section)) return row;
-    return row.tool
-      ? []
-      : [{ section, open: true }, ...toolsOf(section).map((tool) => ({ section, tool, open: true }))];
+export function managedRow(name: string, tools: Row["tools"]): Row {
+  const shared = (["off", "on-demand"] as const).find((state) => tools.every((tool) => tool.state === state));
+  return rowOf("managed", name, shared ? TOOL_LOOKS[shared] : { glyph: "·", word: "", tone: "dim" }, tools);
+}
+
+export function sectionsOf(listing: Listing): Row[] {
+  const managed = [managedRow("built-in", listing.builtIn), managedRow("pi-managed", unownedIn(listing))];
+  return [...listing.toolsets.flatMap(withServers), ...managed.filter(({ tools }) => tools.length > 0)];
+}
+
+/** A server's row holds its tools, and the adapter's own row holds the rest. */
+function withServers(toolset: ToolsetSummary): Row[] {
+  const servers = (toolset.servers ?? []).map((server): Row => {
+    const tools = toolset.tools.filter(({ name }) => server.tools.includes(name));
+    const note = tools.length > 0 ? undefined : "reached through mcp";
+    return { ...rowOf("server", SERVER_PREFIX + server.name, toolsetLook(server), tools), state: server.state, note };
   });
+  const taken = new Set(servers.flatMap(({ tools }) => tools));
+  return [
+    toolsetRow(
+      toolset,
+      toolset.tools.filter((tool) => !taken.has(tool)),
+    ),
+    ...servers,
+  ];
 }
 
-export function sectionLook({ toolset, server, tools }: Section): StateLook {
-  if (server) return toolsetLook(server);
-  if (!toolset) {
-    const shared = (["off", "on-demand"] as const).find((state) => tools.every((tool) => tool.state === state));
-    return shared ? TOOL_LOOKS[shared] : { glyph: "·", word: "", tone: "dim" };
-  }
-  return tools.some(({ state }) => state === "missing")
-    ? { ...TOOL_LOOKS.missing, word: "drift" }
-    : toolsetLook(toolset);
+export function rowsIn(section: Row): Row[] {
+  return section.tools.map((tool) => toolRow(tool, section));
 }
 
-/** Why a row has no tools under it, if it has none. */
-export function emptyNote({ tools, toolset, server }: Section): string {
-  if (tools.length > 0 || toolset?.servers) return "";
-  return server ? "reached through mcp" : "not connected yet";
+/** A section's row, with these rows under it. */
+export function opened(section: Row, rows = rowsIn(section)): Row[] {
+  return [section, ...rows].map((row) => ({ ...row, open: true }));
 }
 
-export function activeChars({ tools }: Pick<Section, "tools">): number {
-  return totalChars(tools.filter(({ active }) => active));
+export function stateCell({ look }: Pick<Face, "look">): Line {
+  return [toned(look.tone, look.word)];
 }
 
-/** Active of registered tools. */
-export function countText({ tools, toolset }: Section): string {
-  const active = tools.filter((tool) => tool.active).length;
-  return toolset?.scriptOnly && toolset.state === "on" && active === 0 ? "scripts" : `${active}/${tools.length}`;
+export function countOf({ active, registered }: Face): string {
+  return `${active}/${registered}`;
 }

@@ -5,10 +5,8 @@ import { grouped } from "../../../src/util/text.ts";
 import type { Line } from "../../common/line.ts";
 import { strong, toned } from "../../common/line.ts";
 import { bar } from "../../common/meter.ts";
-import { TOOL_LOOKS } from "../../common/states.ts";
 import type { Column } from "../../common/table.ts";
-import type { Row, Section } from "../list/rows.ts";
-import { activeChars, countText, emptyNote, sectionLook } from "../list/rows.ts";
+import { countOf, type Row, stateCell } from "../list/rows.ts";
 import type { Order } from "./use-rows.ts";
 
 const BAR = 10;
@@ -42,42 +40,36 @@ interface CellOptions {
   readonly calls: ReadonlyMap<string, number>;
   /** What the dearest section costs when it is on. */
   readonly most: number;
-  readonly nameOf: (section: Section) => string;
+  readonly nameOf: (row: Row) => string;
 }
 
-export function cellsOf(
-  { section, tool, open }: Row,
-  selected: boolean,
-  { query, calls, most, nameOf }: CellOptions,
-): Line[] {
-  const tools = tool ? [tool] : section.tools;
-  const { glyph, word, tone } = tool ? TOOL_LOOKS[tool.state] : sectionLook(section);
-  const [now, whole] = [
-    activeChars({ tools }),
-    tool ? tool.chars : (section.toolset?.fullChars ?? activeChars(section)),
-  ];
-  const used = sum(tools.map(({ name }) => calls.get(name) ?? 0));
-  const isFaint = tool ? !tool.active : section.toolset?.state === "off";
-  const indent = (section.server ? 2 : 0) + (tool ? (open ? 4 : 2) : 0);
-  const name = tool ? (open ? withoutServer(tool.name) : tool.name) : nameOf(section);
-  const note = tool
-    ? open || withoutServer(tool.name) !== tool.name
-      ? ""
-      : nameOf(section)
-    : [section.toolset?.kind, emptyNote(section)].filter(Boolean).join(", ");
+export function cellsOf(row: Row, selected: boolean, options: CellOptions): Line[] {
+  const { section, toolset, chars, fullChars } = row;
+  const used = sum(row.tools.map(({ name }) => options.calls.get(name) ?? 0));
+  const isLeftToScripts = toolset?.scriptOnly && toolset.state === "on" && row.active === 0;
   return [
-    [
-      " ".repeat(indent),
-      tool ? "" : toned("dim", open ? "▾ " : "▸ "),
-      toned(tone, `${glyph} `),
-      ...highlighted(name, query, { bold: selected, tone: isFaint ? "muted" : undefined }),
-      toned("dim", note && `  ${note}`),
-    ],
-    [toned(tone, word)],
-    [toned("muted", tool ? "" : countText(section))],
+    nameCell(row, selected, options),
+    stateCell(row),
+    [toned("muted", section ? "" : isLeftToScripts ? "scripts" : countOf(row))],
     [used > 0 ? grouped(used) : toned("dim", "·")],
-    costBar(now / most, whole / most),
-    [toned(now > 0 ? undefined : "dim", grouped(tool ? tool.chars : now))],
+    costBar(chars / options.most, fullChars / options.most),
+    [toned(chars > 0 ? undefined : "dim", grouped(section ? fullChars : chars))],
+  ];
+}
+
+function nameCell(row: Row, selected: boolean, { query, nameOf }: CellOptions): Line {
+  const { section, toolset, look, open } = row;
+  const isFaint = section ? row.active === 0 : toolset?.state === "off";
+  const name = section && open ? withoutServer(row.name) : nameOf(row);
+  // A tool that stands by itself names its section, unless its own name has the server in it.
+  const home = section && !open && withoutServer(name) === name && nameOf(section);
+  const note = [home, toolset?.kind, row.note].filter(Boolean).join(", ");
+  return [
+    (section ?? row).kind === "server" ? "  " : "",
+    section ? " ".repeat(open ? 4 : 2) : toned("dim", open ? "▾ " : "▸ "),
+    toned(look.tone, `${look.glyph} `),
+    ...highlighted(name, query, { bold: selected, tone: isFaint ? "muted" : undefined }),
+    toned("dim", note && `  ${note}`),
   ];
 }
 

@@ -6,7 +6,6 @@ import { signatureOf } from "../../../src/policy/signature.ts";
 import type { Tool } from "../../../src/policy/tool.ts";
 import { isBuiltIn, isLowRisk, withoutServer } from "../../../src/policy/tool.ts";
 import type { Snapshot } from "../../../src/store/snapshot.ts";
-import type { ToolSummary } from "../../../src/store/summaries.ts";
 import { objectIn } from "../../../src/util/json.ts";
 import { sum } from "../../../src/util/lists.ts";
 import { excerpt, grouped, listed, plural } from "../../../src/util/text.ts";
@@ -15,8 +14,7 @@ import { fieldLines } from "../../common/fields.ts";
 import type { Line, Style } from "../../common/line.ts";
 import { strong, toned, wrapped } from "../../common/line.ts";
 import { flaggedLines } from "../../common/warnings.ts";
-import type { Row, Section } from "../list/rows.ts";
-import { activeChars } from "../list/rows.ts";
+import type { Row } from "../list/rows.ts";
 import { sourceOf } from "../list/source.ts";
 
 /** More than any pane shows, so a text of megabytes costs no more than a short one. */
@@ -24,16 +22,16 @@ const LONGEST_TEXT = 4_000;
 const MOST_PARAMETERS = 40;
 
 /** Why a row is in its state, where it comes from, what it costs, and what the model is told. */
-export function inspect(snapshot: Snapshot, { section, tool }: Row, width: number): Line[] {
-  const registered = tool && snapshot.catalog.tools.get(tool.name);
-  return tool && registered ? inspectTool(snapshot, registered, tool, width) : inspectSection(snapshot, section, width);
+export function inspect(snapshot: Snapshot, row: Row, width: number): Line[] {
+  const tool = row.kind === "tool" && snapshot.catalog.tools.get(row.name);
+  return tool ? inspectTool(snapshot, tool, row, width) : inspectSection(snapshot, row.section ?? row, width);
 }
 
-function inspectTool(snapshot: Snapshot, tool: Tool, summary: ToolSummary, width: number): Line[] {
+function inspectTool(snapshot: Snapshot, tool: Tool, row: Row, width: number): Line[] {
   const pricer = snapshot.pricer();
   const fields: Field[] = [
     ["Why", toolReasons(snapshot, tool)[0].text],
-    ["Cost", costText(snapshot, summary.active ? summary.chars : 0, summary.chars)],
+    ["Cost", costText(snapshot, row.chars, row.fullChars)],
     ["Source", sourceOf(snapshot, tool.name)],
     ["Risk", riskOf(snapshot, tool)],
   ];
@@ -65,13 +63,11 @@ function inspectTool(snapshot: Snapshot, tool: Tool, summary: ToolSummary, width
   ];
 }
 
-function inspectSection(snapshot: Snapshot, section: Section, width: number): Line[] {
+function inspectSection(snapshot: Snapshot, section: Row, width: number): Line[] {
   const toolset = snapshot.catalog.toolsets.get(section.name);
-  const [now, tools] = [
-    activeChars(section),
-    section.tools.flatMap(({ name }) => snapshot.catalog.tools.get(name) ?? []),
-  ];
-  const about = section.server
+  const tools = section.tools.flatMap(({ name }) => snapshot.catalog.tools.get(name) ?? []);
+  const isServer = section.kind === "server";
+  const about = isServer
     ? `Switches this server's tools, also for calls through mcp. In a command or a profile, it is ${section.name}.`
     : toolset
       ? [
@@ -84,8 +80,8 @@ function inspectSection(snapshot: Snapshot, section: Section, width: number): Li
   const reading = tools.filter((tool) => onlyReads(snapshot, tool)).length;
   const fields: Field[] = [
     ["Why", toolset && toolsetReasons(snapshot, toolset)[0].text],
-    ["Cost", costText(snapshot, now, section.toolset?.servers ? now : (section.toolset?.fullChars ?? now))],
-    ["Source", toolset ? sourceOf(snapshot, toolset.tools[0]) : section.server ? "pi-mcp-adapter" : "Pi"],
+    ["Cost", costText(snapshot, section.chars, section.toolset?.servers ? section.chars : section.fullChars)],
+    ["Source", toolset ? sourceOf(snapshot, toolset.tools[0]) : isServer ? "pi-mcp-adapter" : "Pi"],
     [
       "Risk",
       tools.length > 0

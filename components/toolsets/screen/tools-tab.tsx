@@ -21,7 +21,6 @@ import { RowWindow } from "../../common/row-window.tsx";
 import { SearchField } from "../../common/search-field.tsx";
 import { tabulated } from "../../common/table.ts";
 import { warningLines } from "../../common/warnings.ts";
-import { activeChars } from "../list/rows.ts";
 import { COLUMNS, cellsOf, headCells } from "./cells.ts";
 import { HEAD_ROWS, Head, stateLine, tabsLine } from "./head.tsx";
 import { Inspector } from "./inspector.tsx";
@@ -75,10 +74,7 @@ export function ToolsTab(props: ScreenProps & TabProps): ReactElement {
     ],
   );
 
-  const most = useMemo(
-    () => widest(sections, (section) => section.toolset?.fullChars ?? activeChars(section)) || 1,
-    [sections],
-  );
+  const most = useMemo(() => widest(sections, ({ fullChars }) => fullChars) || 1, [sections]);
   const options = { query: search.query, calls: snapshot.calls(), most, nameOf };
   const summary = useMemo(() => stateLine(snapshot, facts, width), [snapshot, facts, width]);
   const [heads = []] = tabulated(COLUMNS, [headCells(order)], listWidth - 3);
@@ -102,7 +98,7 @@ export function ToolsTab(props: ScreenProps & TabProps): ReactElement {
         </Box>
         <Inspector
           row={row}
-          title={row ? (row.tool?.name ?? nameOf(row.section)) : ""}
+          title={row ? nameOf(row) : ""}
           outcome={outcome}
           width={inspectorWidth}
           height={inspectorHeight}

@@ -3,8 +3,6 @@ import type { KeyAction } from "../../../hooks/use-keymap.ts";
 import type { Attempt } from "../../../hooks/use-outcome.ts";
 import type { CursorWindow } from "../../../hooks/use-window.ts";
 import type { ScreenIntents } from "../../../src/features/toolsets/screen/props.ts";
-import type { ToolsetState } from "../../../src/policy/toolset.ts";
-import { stateOf } from "../../../src/store/changes.ts";
 import type { Row } from "../list/rows.ts";
 import { SCREEN_KEYS } from "./keys.ts";
 import type { ScreenRows } from "./use-rows.ts";
@@ -21,26 +19,26 @@ export function useRowActions(
     attempt(() => rows[cursor] && act(rows[cursor]));
   /** Gives the row a state, or switches it on if it has that already. */
   const flip = (state: "off" | "auto"): (() => void) =>
-    onRow(({ section, tool, open }) => {
-      const from = (now: ToolsetState): ToolsetState => (now === state ? "on" : state);
-      if (tool) return intents.setTool(tool.name, from(stateOf(tool.state)));
-      if (section.toolset) return intents.setToolset(section.name, from(section.toolset.effective));
-      if (section.server) return intents.setTool(section.name, from(section.server.state));
-      setOpen(section, state === "auto" || !open);
+    onRow((row) => {
+      const next = row.state === state ? "on" : state;
+      if (row.kind === "toolset") return intents.setToolset(row.name, next);
+      if (row.kind !== "managed") return intents.setTool(row.name, next);
+      setOpen(row, state === "auto" || !row.open);
       return undefined;
     });
-  const fold = (open: boolean): (() => void) =>
+  const expand = (open: boolean): (() => void) =>
     onRow((row) => {
-      if (row.tool && !row.open) return undefined;
-      setOpen(row.section, open);
-      if (!open) moveTo(rows.findIndex(({ section, tool }) => section === row.section && !tool));
+      if (row.section && !row.open) return undefined;
+      const section = row.section ?? row;
+      setOpen(section, open);
+      if (!open) moveTo(rows.findIndex(({ kind, name }) => kind === section.kind && name === section.name));
       return undefined;
     });
   return [
     { binding: KEYS.confirm, run: flip("off"), label: "on/off" },
     ...(isSearching ? [] : [{ binding: SCREEN_KEYS.toggle, run: flip("off") }]),
     { binding: SCREEN_KEYS.onDemand, run: flip("auto"), label: "on demand" },
-    { binding: SCREEN_KEYS.close, run: fold(false) },
-    { binding: SCREEN_KEYS.open, run: fold(true) },
+    { binding: SCREEN_KEYS.close, run: expand(false) },
+    { binding: SCREEN_KEYS.open, run: expand(true) },
   ];
 }

@@ -7,18 +7,17 @@ import type { ScreenProps } from "../../../src/features/toolsets/screen/props.ts
 import { shortNames } from "../../../src/policy/names.ts";
 import { totalChars } from "../../../src/store/summaries.ts";
 import { by, sum } from "../../../src/util/lists.ts";
-import type { Row, Section } from "../list/rows.ts";
-import { activeChars, searchableRows, sectionsOf, withOpenSections } from "../list/rows.ts";
+import { opened, type Row, rowsIn, sectionsOf } from "../list/rows.ts";
 
 export const ORDERS = ["cost", "calls", "name"] as const;
 export type Order = (typeof ORDERS)[number];
 
 export interface ScreenRows {
   readonly listing: Listing;
-  readonly sections: readonly Section[];
+  readonly sections: readonly Row[];
   readonly rows: readonly Row[];
-  readonly nameOf: (section: Section) => string;
-  readonly setOpen: (section: Section, open: boolean) => void;
+  readonly nameOf: (row: Row) => string;
+  readonly setOpen: (section: Row, open: boolean) => void;
 }
 
 /** The rows that the filter, the search and the open sections leave. */
@@ -31,7 +30,7 @@ export function useRows(
   const listing = useMemo(() => selectListing(snapshot, filter), [snapshot, filter]);
   const names = useMemo(() => shortNames(snapshot.catalog), [snapshot.catalog]);
   const nameOf = useCallback(
-    ({ name }: Section): string => (names.get(name) ?? name).replace(/^tbox\.\w+@/, ""),
+    ({ name, section }: Row): string => (section ? name : (names.get(name) ?? name).replace(/^tbox\.\w+@/, "")),
     [names],
   );
   const unsorted = useMemo(() => sectionsOf(listing), [listing]);
@@ -42,52 +41,58 @@ export function useRows(
   if (ranks.basis !== basis) setRanks({ basis, of: rank(unsorted, order, snapshot.calls(), nameOf) });
   const sections = useMemo(() => arranged(unsorted, ranks.of), [unsorted, ranks]);
 
+  // Sections come first, so that they win a tie with their own tools.
   const searchable = useMemo(() => {
-    const rows = searchableRows(sections, flat);
-    return flat ? byRank(rows, (row) => ranks.of.tools().get(row.tool?.name ?? "")) : rows;
+    const tools = sections.flatMap(rowsIn);
+    return flat ? byRank(tools, ranks.of.tools()) : [...sections, ...tools];
   }, [sections, flat, ranks]);
   const texts = useMemo(
-    () =>
-      searchable.map(
-        ({ section, tool }) => tool?.name ?? `${nameOf(section)} ${section.name} ${section.toolset?.label ?? ""}`,
-      ),
+    () => searchable.map((row) => (row.section ? row.name : `${nameOf(row)} ${row.name} ${row.toolset?.label ?? ""}`)),
     [searchable, nameOf],
   );
   const matches = useFuzzy(searchable, texts, query);
   // A section that was open before the search would take its best match from the top.
-  const [opened, setOpened] = useState<{ query: string; names: ReadonlySet<string> }>({ query, names: new Set() });
+  const [expanded, setExpanded] = useState<{ query: string; names: ReadonlySet<string> }>({ query, names: new Set() });
   const rows = useMemo(() => {
-    const found = matches ? namesFirst(matches, query, nameOf) : searchable.filter(({ tool }) => flat || !tool);
-    return withOpenSections(
-      found,
-      ({ name }) => opened.query === query && opened.names.has(name),
-      ({ tools }) => byRank(tools, ({ name }) => ranks.of.tools().get(name)),
+    const found = matches ? namesFirst(matches, query, nameOf) : flat ? searchable : sections;
+    const open = new Set(
+      found.filter(({ name, section }) => !section && expanded.query === query && expanded.names.has(name)),
     );
-  }, [matches, searchable, flat, opened, query, nameOf, ranks]);
+    // The tools of an open section stand under it, and not elsewhere among the matches.
+    return found.flatMap((row) => {
+      if (open.has(row)) return opened(row, byRank(rowsIn(row), ranks.of.tools()));
+      return row.section && open.has(row.section) ? [] : row;
+    });
+  }, [matches, searchable, sections, flat, expanded, query, nameOf, ranks]);
 
-  const setOpen = ({ name }: Section, open: boolean): void => {
-    const [earlier, own] = [opened.query === query ? opened.names : new Set<string>(), new Set([name])];
-    setOpened({ query, names: open ? earlier.union(own) : earlier.difference(own) });
+  const setOpen = ({ name }: Row, open: boolean): void => {
+    const names = new Set(expanded.query === query ? expanded.names : []);
+    if (open) names.add(name);
+    else names.delete(name);
+    setExpanded({ query, names });
   };
   return { listing, sections, rows, nameOf, setOpen };
 }
 
+/** Each row's place, by its name. */
+type Places = ReadonlyMap<string, number>;
+
 interface Ranks {
-  readonly sections: ReadonlyMap<string, number>;
+  readonly sections: Places;
   /** Worked out when a tool first shows, from the costs of the moment of ranking. */
-  readonly tools: () => ReadonlyMap<string, number>;
+  readonly tools: () => Places;
 }
 
 function rank(
-  sections: readonly Section[],
+  sections: readonly Row[],
   order: Order,
   calls: ReadonlyMap<string, number>,
   nameOf: ScreenRows["nameOf"],
 ): Ranks {
-  const ranked = (items: { key: string; name: string; tools: Section["tools"] }[]): Map<string, number> => {
-    const weighed = items.map(({ key, name, tools }) => {
-      const used = order === "calls" ? sum(tools.map((tool) => calls.get(tool.name) ?? 0)) : 0;
-      return { key, name: name.toLowerCase(), used, now: activeChars({ tools }), whole: totalChars(tools) };
+  const placesOf = (rows: readonly Row[]): Places => {
+    const weighed = rows.map((row) => {
+      const used = order === "calls" ? sum(row.tools.map(({ name }) => calls.get(name) ?? 0)) : 0;
+      return { key: row.name, name: nameOf(row).toLowerCase(), used, now: row.chars, whole: totalChars(row.tools) };
     });
     const byName = by("name");
     weighed.sort(
@@ -95,37 +100,38 @@ function rank(
     );
     return new Map(weighed.map(({ key }, at) => [key, at]));
   };
-  let ofTools: Map<string, number> | undefined;
-  return {
-    sections: ranked(sections.map((section) => ({ key: section.name, name: nameOf(section), tools: section.tools }))),
-    tools: () =>
-      (ofTools ??= ranked(
-        sections.flatMap(({ tools }) => tools.map((tool) => ({ key: tool.name, name: tool.name, tools: [tool] }))),
-      )),
-  };
+  let ofTools: Places | undefined;
+  return { sections: placesOf(sections), tools: () => (ofTools ??= placesOf(sections.flatMap(rowsIn))) };
 }
 
 /** The adapter's servers stay under its row. */
-function arranged(sections: readonly Section[], ranks: Ranks): Section[] {
-  const { servers = [], others = [] } = Object.groupBy(sections, ({ server }) => (server ? "servers" : "others"));
-  const sorted = (some: readonly Section[]): Section[] => byRank(some, ({ name }) => ranks.sections.get(name));
-  return sorted(others).flatMap((section) => (section.toolset?.servers ? [section, ...sorted(servers)] : section));
+function arranged(sections: readonly Row[], ranks: Ranks): Row[] {
+  const sorted = byRank(sections, ranks.sections);
+  const { servers = [], others = [] } = Object.groupBy(sorted, ({ kind }) =>
+    kind === "server" ? "servers" : "others",
+  );
+  return others.flatMap((section) => (section.toolset?.servers ? [section, ...servers] : section));
 }
 
-function byRank<Item>(items: readonly Item[], rankOf: (item: Item) => number | undefined): Item[] {
-  return items.toSorted((a, b) => (rankOf(a) ?? Number.MAX_SAFE_INTEGER) - (rankOf(b) ?? Number.MAX_SAFE_INTEGER));
+function byRank(rows: readonly Row[], places: Places): Row[] {
+  const placeOf = ({ name }: Row): number => places.get(name) ?? Number.MAX_SAFE_INTEGER;
+  return rows.toSorted((a, b) => placeOf(a) - placeOf(b));
 }
 
 /** To the fuzzy search, a name that is the query is no better than one that holds it. */
 function namesFirst(matches: readonly Row[], query: string, nameOf: ScreenRows["nameOf"]): Row[] {
   const wanted = query.trim().toLowerCase();
-  const tiers: Row[][] = [[], [], [], []];
-  for (const row of matches) {
-    const name = (row.tool?.name ?? nameOf(row.section)).toLowerCase();
+  const {
+    exact = [],
+    short = [],
+    begun = [],
+    other = [],
+  } = Object.groupBy(matches, (row) => {
+    const name = nameOf(row).toLowerCase();
     const own = name.slice(name.lastIndexOf("__") + 1).replace(/^_/, "");
-    tiers[name === wanted ? 0 : own === wanted ? 1 : name.startsWith(wanted) || own.startsWith(wanted) ? 2 : 3]?.push(
-      row,
-    );
-  }
-  return tiers.flat();
+    if (name === wanted) return "exact";
+    if (own === wanted) return "short";
+    return name.startsWith(wanted) || own.startsWith(wanted) ? "begun" : "other";
+  });
+  return [...exact, ...short, ...begun, ...other];
 }

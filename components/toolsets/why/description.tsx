@@ -10,8 +10,9 @@ import { grouped, listed, plural } from "../../../src/util/text.ts";
 import { fieldLines } from "../../common/fields.ts";
 import { strong, toned } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
-import { marked, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+import { marked, toolsetLook } from "../../common/states.ts";
 import { tabulated } from "../../common/table.ts";
+import { stateCell, toolRow } from "../list/rows.ts";
 import { sourceOf } from "../list/source.ts";
 
 export interface DescriptionProps {
@@ -39,9 +40,9 @@ export function Description({ toolset }: DescriptionProps): ReactElement {
     ],
     width,
   );
-  const tools = summary.tools.map(({ name, state, chars }) => {
-    const look = TOOL_LOOKS[state];
-    return [["  ", ...marked(look, name)], [toned(look.tone, look.word)], [toned("muted", grouped(chars))]];
+  const tools = summary.tools.map((tool) => {
+    const row = toolRow(tool);
+    return [["  ", ...marked(row.look, row.name)], stateCell(row), [toned("muted", grouped(row.fullChars))]];
   });
   const headline = [toned(tone, glyph), " ", strong(name), ": ", toned(tone, word)];
   return <Lines lines={[headline, ...fields, ...tabulated([{ grows: true }, {}, { align: "right" }], tools, width)]} />;

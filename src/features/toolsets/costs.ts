@@ -1,3 +1,4 @@
+// What the tools add to each request: the data of `chars`, which `status` shows too.
 import { isCodemode } from "../../cost/codemode.ts";
 import { type Estimate, estimate } from "../../cost/estimate.ts";
 import { sectionsAfter } from "../../cost/request/patch.ts";
@@ -40,11 +41,14 @@ export interface Costs {
   readonly warnings: readonly string[];
 }
 
-export function selectCosts(snapshot: Snapshot): Costs {
+export function selectCosts(
+  snapshot: Snapshot,
+  summaries: readonly ToolsetSummary[] = selectToolsets(snapshot),
+): Costs {
   const tariff = snapshot.tariff();
   const { model } = tariff;
   const stale = stillSentChars(snapshot);
-  const toolsets = selectToolsets(snapshot)
+  const toolsets = summaries
     .map(({ id, label, state, partial, active, tools }): ToolsetCost => {
       const stillSent = sum(tools.map(({ name }) => stale.get(name) ?? 0));
       const chars = sum(tools.map(({ name }) => snapshot.bill().chars.get(name) ?? 0)) + stillSent;
@@ -55,7 +59,8 @@ export function selectCosts(snapshot: Snapshot): Costs {
   const savings = snapshot.effects.flatMap(({ saving }) => saving?.(snapshot) ?? []);
   const { chars: _chars, ...request } = estimate(0, tariff, snapshot.nextRequest().tokens);
   const coreParts = corePartsOf(snapshot, stale);
-  const [core, extension] = [totalChars(coreParts), totalChars(toolsets)];
+  const core = totalChars(coreParts);
+  const extension = totalChars(toolsets);
   return {
     core,
     extension,

@@ -1,3 +1,4 @@
+// Every tool, by toolset: the data of `list`, which `status` and the screen show too.
 import type { Catalog } from "../../policy/catalog.ts";
 import { type Drift, findDrift } from "../../policy/drift.ts";
 import { fold, matching } from "../../policy/names.ts";
@@ -6,10 +7,13 @@ import { isBuiltIn, isMcpResourceTool } from "../../policy/tool.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectToolsets, summarizeTool, type ToolSummary, type ToolsetSummary } from "../../store/summaries.ts";
 import { selectWarnings } from "../../store/warnings.ts";
+import { by } from "../../util/lists.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { quoted } from "../../util/text.ts";
 
 export type ListFilter = "active" | "inactive" | undefined;
+
+type Section = { readonly id?: string; readonly tools: readonly ToolSummary[] };
 
 /** What `list --json` prints. A toolset that only scripts reach has its tools in `piManaged` too. */
 export interface Listing {
@@ -25,16 +29,8 @@ export interface Listing {
 }
 
 export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
-  const { tools, ownerOf, scriptServers } = snapshot.catalog;
-  const passes = ({ active }: ToolSummary): boolean => filter === undefined || active === (filter === "active");
-  const summaries = (names: readonly string[]): ToolSummary[] =>
-    names.map((name) => summarizeTool(snapshot, name)).filter(passes);
-  // One that has no tools yet is inactive.
-  const narrowed = <Section extends { tools: readonly ToolSummary[] }>(section: Section): Section[] => {
-    const kept = section.tools.filter(passes);
-    return kept.length > 0 || (section.tools.length === 0 && filter !== "active") ? [{ ...section, tools: kept }] : [];
-  };
-
+  const { toolsets, tools, ownerOf, scriptServers } = snapshot.catalog;
+  const summaryOf = (name: string): ToolSummary => summarizeTool(snapshot, name);
   const onServers = new Set([...scriptServers.values()].flat());
   const { builtIn = [], managed = [] } = Object.groupBy(
     tools
@@ -42,20 +38,22 @@ export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
       .filter(({ name }) => (!ownerOf.has(name) || ownerOf.get(name)?.isScriptOnly) && !onServers.has(name)),
     (tool) => (isBuiltIn(tool) && !isMcpResourceTool(tool) ? "builtIn" : "managed"),
   );
-  const servers = [...scriptServers]
-    .sort(([a], [b]) => (a < b ? -1 : 1))
-    .flatMap(([name, names]) => narrowed({ name, tools: names.map((tool) => summarizeTool(snapshot, tool)) }));
+  const servers = [...scriptServers].map(([name, names]) => ({ name, tools: names.map(summaryOf) })).sort(by("name"));
   const drift = findDrift(snapshot);
-  return {
-    toolsets: selectToolsets(snapshot).flatMap(narrowed),
-    builtIn: summaries(builtIn.map(({ name }) => name)),
-    piManaged: { tools: summaries(managed.map(({ name }) => name)), servers },
+  const listing = {
+    toolsets: selectToolsets(snapshot),
+    builtIn: builtIn.map(({ name }) => summaryOf(name)),
+    piManaged: { tools: managed.map(({ name }) => summaryOf(name)), servers },
     drift,
-    warnings: [
-      ...selectWarnings(snapshot, drift),
-      describeNarrowing(snapshot, [...snapshot.catalog.toolsets.values()]),
-    ].filter(Boolean),
+    warnings: [...selectWarnings(snapshot, drift), describeNarrowing(snapshot, [...toolsets.values()])].filter(Boolean),
   };
+  if (filter === undefined) return listing;
+  // A section that has no tools yet is inactive.
+  return filtered(
+    listing,
+    ({ active }) => active === (filter === "active"),
+    (section) => section.tools.length === 0 && filter === "inactive",
+  );
 }
 
 /** The toolsets that a word names, or else the tools that have it in their names. */
@@ -69,13 +67,30 @@ export function narrowedTo(listing: Listing, { toolsets: all, tools }: Catalog, 
   );
   if (named.length + wanted.size === 0)
     throw new Refusal(`No toolset or tool goes by ${quoted(word)}. /tbox list shows them all.`);
-  const kept = (summaries: readonly ToolSummary[]): ToolSummary[] => summaries.filter(({ name }) => wanted.has(name));
-  const narrowed = <Section extends { id?: string; tools: readonly ToolSummary[] }>(section: Section): Section[] =>
-    kept(section.tools).length > 0 || named.some(({ id }) => id === section.id)
-      ? [{ ...section, tools: kept(section.tools) }]
-      : [];
-  const piManaged = { tools: kept(listing.piManaged.tools), servers: listing.piManaged.servers.flatMap(narrowed) };
-  return { ...listing, toolsets: listing.toolsets.flatMap(narrowed), builtIn: kept(listing.builtIn), piManaged };
+  return filtered(
+    listing,
+    ({ name }) => wanted.has(name),
+    (section) => named.some(({ id }) => id === section.id),
+  );
+}
+
+/** Keeps the tools that pass. A section that is left with none goes, unless it `stays`. */
+function filtered(
+  listing: Listing,
+  passes: (tool: ToolSummary) => boolean,
+  stays: (section: Section) => boolean,
+): Listing {
+  const narrowed = <Kind extends Section>(section: Kind): Kind[] => {
+    const tools = section.tools.filter(passes);
+    return tools.length > 0 || stays(section) ? [{ ...section, tools }] : [];
+  };
+  const { toolsets, builtIn, piManaged } = listing;
+  return {
+    ...listing,
+    toolsets: toolsets.flatMap(narrowed),
+    builtIn: builtIn.filter(passes),
+    piManaged: { tools: piManaged.tools.filter(passes), servers: piManaged.servers.flatMap(narrowed) },
+  };
 }
 
 /** Those of `piManaged` that no toolset of the listing has. */
