@@ -1,9 +1,12 @@
 import { CharsPanel } from "../../components/toolsets/cost/chars-panel.tsx";
 import { StatusPanel } from "../../components/toolsets/cost/status-panel.tsx";
+import { Books } from "../../src/cost/books.ts";
 import type { Model } from "../../src/cost/wire.ts";
+import { foldSaving } from "../../src/features/fold/saving.ts";
 import { ENTRY, ownEntry } from "../../src/policy/entries.ts";
 import type { Tool } from "../../src/policy/tool.ts";
 import { KEY_PREFIX } from "../../src/policy/toolset.ts";
+import type { CostEffect } from "../../src/store/snapshot.ts";
 import { SAMPLE_FEATURES } from "../sample-features.ts";
 import { chose, ruled, type Sample, sampleSnapshot } from "../sample-snapshot.ts";
 import { mcpTool, SAMPLE_TOOLS, sampleTool } from "../sample-tools.ts";
@@ -17,6 +20,13 @@ const model: Model = {
 };
 const keepingModel = { ...model, compat: { supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true } };
 
+// Folding reports only in a running session, so the stories give it the books of an empty one.
+const books = new Books({ findModel: () => undefined, compaction: () => undefined, edit: undefined });
+const effects: CostEffect[] = [
+  ...SAMPLE_FEATURES,
+  { saving: (snapshot) => foldSaving(snapshot, { books, model: undefined }) },
+];
+
 const unused = { page: { description: "A page, with every block that it can hold. ".repeat(40) } };
 const notes = ["get_page", "add_page"].map((name) =>
   mcpTool("notes", name, { parameters: { type: "object", properties: { id: { type: "string" } }, $defs: unused } }),
@@ -26,7 +36,7 @@ const declared = tools.filter(({ name, exposure }) => exposure === "direct" && n
 const codemode = sampleTool("codemode", { exposure: "model-only", sourceInfo: SAMPLE_TOOLS[0]?.sourceInfo }, 18);
 
 const priced = (sample: Sample = {}): Story["snapshot"] =>
-  sampleSnapshot({ tools, basis: { model }, effects: SAMPLE_FEATURES, ...sample });
+  sampleSnapshot({ tools, basis: { model }, effects, ...sample });
 const loan = { key: `${KEY_PREFIX}tbox.mcp@memory`, reason: "Recall the release plan", ttl: 8 };
 const choices = [
   ...chose("off", "tbox.tool@npm:pi-tasks"),
@@ -56,7 +66,7 @@ const scripted = priced({
   },
 });
 const many: Tool[] = Array.from({ length: 60 }, (_, index) => mcpTool(`server_${index}`, "run", {}, 60 - index));
-const bare = sampleSnapshot({ tools: SAMPLE_TOOLS.slice(0, 4), specs: [], effects: SAMPLE_FEATURES });
+const bare = sampleSnapshot({ tools: SAMPLE_TOOLS.slice(0, 4), specs: [], effects });
 const focused = priced({
   entries: [
     { customType: ENTRY.mode, data: { mode: "allowlist", allowlist: ["portal.web", "portal.learn"] } },
@@ -81,7 +91,7 @@ export const stories: Story[] = [
   {
     name: "chars with drift and no model",
     element: chars,
-    snapshot: sampleSnapshot({ missing: ["web_fetch"], effects: SAMPLE_FEATURES }),
+    snapshot: sampleSnapshot({ missing: ["web_fetch"], effects }),
   },
   { name: "chars scrolled", element: chars, snapshot: priced({ tools: many }), keys: [KEY.end] },
   { name: "chars with no toolsets", element: chars, snapshot: bare },
