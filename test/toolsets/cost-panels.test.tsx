@@ -2,8 +2,9 @@ import { visibleWidth } from "@earendil-works/pi-tui";
 import { expect, test } from "vitest";
 import { CharsPanel } from "../../components/toolsets/cost/chars-panel.tsx";
 import { StatusPanel } from "../../components/toolsets/cost/status-panel.tsx";
+import { ENTRY, ownEntry } from "../../src/policy/entries.ts";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
-import { mcpTool } from "../../stories/sample-tools.ts";
+import { mcpTool, SAMPLE_TOOLS, sampleTool } from "../../stories/sample-tools.ts";
 import { KEY } from "../../stories/story.ts";
 import { mount } from "../support/view.tsx";
 
@@ -30,4 +31,22 @@ test("a long name gives way in a panel, and is whole in text", () => {
     expect(panel.frame()).toMatch(/tbox\.mcp@.*… +(█+ +\d+|on)$/m);
     expect(Math.max(...panel.frame().split("\n").map(visibleWidth))).toBe(40);
   }
+});
+
+test("in status, a long list of built-ins that are off leaves the toolsets their names", () => {
+  const names = ["bash", "edit", "write", "powershell", "tool_search", "find"];
+  const builtIns = names.map((name) => sampleTool(name, { sourceInfo: SAMPLE_TOOLS[0].sourceInfo }));
+  const snapshot = sampleSnapshot({
+    tools: [...builtIns, mcpTool("github", "run")],
+    entries: [
+      ownEntry(ENTRY.profile, {
+        name: "none",
+        cause: "user",
+        definition: { tools: Object.fromEntries(names.map((name) => [name, "off"])) },
+      }),
+    ],
+  });
+  const element = <StatusPanel stored={{ groups: new Map() }} />;
+  expect(mount({ element, snapshot }, { width: 76, height: 40 }).frame()).toMatch(/● tbox\.mcp@github +on/);
+  expect(mount({ element, snapshot, text: true }).frame()).toContain(names.join(", "));
 });

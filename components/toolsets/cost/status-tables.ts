@@ -4,7 +4,7 @@ import type { GroupStatus, Status } from "../../../src/features/toolsets/status.
 import { stateSetBy } from "../../../src/policy/tool-rules.ts";
 import { timeLeft } from "../../../src/store/loans.ts";
 import type { ToolsetSummary } from "../../../src/store/summaries.ts";
-import { grouped, labelled, listed, plural } from "../../../src/util/text.ts";
+import { excerpt, grouped, labelled, listed, plural } from "../../../src/util/text.ts";
 import { type Line, toned, widest, widthOf, wrapped } from "../../common/line.ts";
 import { marked, type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
@@ -36,9 +36,11 @@ export function toolTables(status: Status, width: number): [toolsets: Line[], ot
   const plain = builtIn.filter(({ name }) => name !== CODEMODE_TOOL);
   const codemode = builtIn.filter(({ name, active }) => name === CODEMODE_TOOL && active);
   const off = plain.filter(({ state }) => state === "off").map(({ name }) => name);
+  // A long note would take its room from the names.
+  const offNote = excerpt(labelled("off", off), Math.floor(width / 3));
   const rows = [
     ...toolsets.map((toolset) => toolsetCells(toolset, drifting.has(toolset.id), stale)),
-    ...(plain.length > 0 ? [cellsOf({ ...managedRow("built-in", plain), look: BUILT_IN }, labelled("off", off))] : []),
+    ...(plain.length > 0 ? [cellsOf({ ...managedRow("built-in", plain), look: BUILT_IN }, offNote)] : []),
     ...codemode.map((tool) => cellsOf({ ...toolRow(tool), look: TOOL_LOOKS.active })),
     ...unownedIn({ toolsets, piManaged }).map((tool) => cellsOf(toolRow(tool))),
   ];
