@@ -62,7 +62,7 @@ export interface Drift {
   readonly leaked: readonly string[];
 }
 
-export function driftOf(live: LiveState, toolset: Toolset): Drift | undefined {
+function driftOf(live: LiveState, toolset: Toolset): Drift | undefined {
   const { state: intent, tier } = decisionOf(live, toolset);
   // What `--tools` keeps out contradicts only a choice that the user made.
   const chosenOn = intent === "on" && tier !== "default";

@@ -47,7 +47,7 @@ export interface ToolsetSummary {
   readonly servers?: readonly ServerSummary[];
 }
 
-export interface ServerSummary {
+interface ServerSummary {
   readonly name: string;
   readonly state: ToolsetState;
   readonly tools: readonly string[];

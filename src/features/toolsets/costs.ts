@@ -41,14 +41,11 @@ export interface Costs {
   readonly warnings: readonly string[];
 }
 
-export function selectCosts(
-  snapshot: Snapshot,
-  summaries: readonly ToolsetSummary[] = selectToolsets(snapshot),
-): Costs {
+export function selectCosts(snapshot: Snapshot): Costs {
   const tariff = snapshot.tariff();
   const { model } = tariff;
   const stale = stillSentChars(snapshot);
-  const toolsets = summaries
+  const toolsets = selectToolsets(snapshot)
     .map(({ id, label, state, partial, active, tools }): ToolsetCost => {
       const stillSent = sum(tools.map(({ name }) => stale.get(name) ?? 0));
       const chars = sum(tools.map(({ name }) => snapshot.bill().chars.get(name) ?? 0)) + stillSent;

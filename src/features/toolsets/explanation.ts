@@ -9,7 +9,7 @@ import { mcpIdentity } from "../../policy/toolset-ids.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectProblems } from "../../store/warnings.ts";
 import { sum } from "../../util/lists.ts";
-import { isBarred, type Reason, toolReasons, toolsetReasons, untrustedReasons } from "./reasons.ts";
+import { isBarred, type Reason, type Reasons, toolReasons, toolsetReasons, untrustedReasons } from "./reasons.ts";
 
 /** What `why --json` prints. */
 export interface Explanation {
@@ -38,7 +38,6 @@ export interface Explanation {
 type Sent = ReadonlySet<string> | undefined;
 
 export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent): Explanation {
-  const [decidedBy, ...overrides] = toolsetReasons(snapshot, toolset);
   const { state } = decisionOf(snapshot, toolset);
   const shown = isBarred(snapshot, toolset) ? "off" : state;
   const usual: readonly ToolState[] = shown === "on" ? ["active", "scripts"] : [shown === "off" ? "off" : "on-demand"];
@@ -46,35 +45,23 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
   return {
     kind: "toolset",
     name: toolset.id,
-    toolset: toolset.id,
     state,
-    decidedBy,
-    overrides,
-    untrusted: untrustedReasons(snapshot, (trusting) => toolsetReasons(trusting, toolset)),
-    warnings: warningsFor(snapshot, toolset),
+    ...grounds(snapshot, toolset, (given) => toolsetReasons(given, toolset)),
     exceptions: tools.filter((tool) => !usual.includes(tool.state)),
-    lastRequest: heldBy(sent, toolset.tools),
-    calls: sum(toolset.tools.map((name) => snapshot.calls().get(name) ?? 0)),
+    ...usage(snapshot, toolset.tools, sent),
     command: toolsetCommand(snapshot, toolset),
   };
 }
 
 export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explanation {
   const { name } = tool;
-  const [decidedBy, ...overrides] = toolReasons(snapshot, tool);
-  const owner = snapshot.catalog.ownerOf.get(name);
   return {
     kind: "tool",
     name,
-    toolset: owner?.id ?? null,
     state: toolState(snapshot, name),
-    decidedBy,
-    overrides,
+    ...grounds(snapshot, snapshot.catalog.ownerOf.get(name), (given) => toolReasons(given, tool)),
     exceptions: [],
-    untrusted: untrustedReasons(snapshot, (trusting) => toolReasons(trusting, tool)),
-    warnings: warningsFor(snapshot, owner),
-    lastRequest: heldBy(sent, [name]),
-    calls: snapshot.calls().get(name) ?? 0,
+    ...usage(snapshot, [name], sent),
     command: toolCommand(snapshot, tool),
   };
 }
@@ -85,21 +72,28 @@ export function explainExcluded(snapshot: Snapshot, name: string, sent: Sent): E
   return {
     kind: "tool",
     name,
-    toolset: null,
     state: "excluded",
-    decidedBy: { rule: "--tools", state: "off", text },
-    overrides: [],
+    ...grounds(snapshot, undefined, () => [{ rule: "--tools", state: "off", text }]),
     exceptions: [],
-    untrusted: [],
-    warnings: selectProblems(snapshot),
-    lastRequest: heldBy(sent, [name]),
+    ...usage(snapshot, [name], sent),
     calls: 0,
     command: restartWith(name),
   };
 }
 
-function warningsFor(snapshot: Snapshot, toolset: Toolset | undefined): string[] {
-  return [...(toolset?.problem ? [toolset.problem] : []), ...selectProblems(snapshot)];
+type Grounds = Pick<Explanation, "toolset" | "decidedBy" | "overrides" | "untrusted" | "warnings">;
+
+function grounds(snapshot: Snapshot, toolset: Toolset | undefined, reasonsIn: (given: Snapshot) => Reasons): Grounds {
+  const [decidedBy, ...overrides] = reasonsIn(snapshot);
+  const untrusted = untrustedReasons(snapshot, reasonsIn);
+  const warnings = [...(toolset?.problem ? [toolset.problem] : []), ...selectProblems(snapshot)];
+  return { toolset: toolset?.id ?? null, decidedBy, overrides, untrusted, warnings };
+}
+
+function usage(snapshot: Snapshot, names: readonly string[], sent: Sent): Pick<Explanation, "lastRequest" | "calls"> {
+  const tools = names.filter((name) => sent?.has(name));
+  const calls = sum(names.map((name) => snapshot.calls().get(name) ?? 0));
+  return { lastRequest: sent ? { held: tools.length > 0, tools } : null, calls };
 }
 
 function toolsetCommand(snapshot: Snapshot, toolset: Toolset): string {
@@ -141,10 +135,4 @@ function toggleCommand({ id }: Toolset, state: ToolsetState): string {
 
 function unlessFocused({ ledger }: Snapshot, command: string): string {
   return ledger.focus ? "/tbox focus off" : command;
-}
-
-function heldBy(sent: Sent, names: readonly string[]): Explanation["lastRequest"] {
-  if (!sent) return null;
-  const tools = names.filter((name) => sent.has(name));
-  return { held: tools.length > 0, tools };
 }

@@ -32,7 +32,7 @@ export interface Status extends Omit<Costs, "toolsets">, Pick<Listing, "toolsets
 export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
   const { catalog, ledger, rules } = snapshot;
   const { toolsets, builtIn, piManaged, drift } = selectListing(snapshot, undefined);
-  const { toolsets: _ranked, warnings, ...costs } = selectCosts(snapshot, toolsets);
+  const { toolsets: _ranked, warnings, ...costs } = selectCosts(snapshot);
   const { focus, profile } = selectSlot(snapshot);
   const matchesOf = ({ pattern }: TieredRule): number => toolsMatching(catalog, pattern).length;
   const groups =
