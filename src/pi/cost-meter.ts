@@ -6,6 +6,7 @@ import {
   type ToolLoadout,
   VERSION,
 } from "@earendil-works/pi-coding-agent";
+import { capIn } from "../config/caps.ts";
 import { type CodemodePreview, NO_CODEMODE } from "../cost/codemode.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
 import { WHOLE_SCHEMA } from "../cost/lean-schema.ts";
@@ -136,6 +137,12 @@ export class CostMeter implements CostSource {
     const calls = last && onlyNotesSince(sessions, last.leaf) ? last.calls : countCalls(sessions.getBranch());
     this.#counted = { leaf: sessions.getLeafId(), calls };
     return calls;
+  };
+
+  /** By the settings that Pi holds and not by the files, since a write counts only from the next reload. */
+  readonly cap = (): number | undefined => {
+    const model = this.#ctx()?.model;
+    return model && capIn({ ...this.#pi.getSettings() }, model);
   };
 
   #transcript(): ReturnType<typeof readPatches> | undefined {

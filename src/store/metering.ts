@@ -84,7 +84,7 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
       known = { pricer, history, value: forecast(history, setupOf(snapshot)) };
     return known.value;
   };
-  const { effects, history, calls, nextTurn } = source;
+  const { effects, history, calls, cap, nextTurn } = source;
   const tariff = (): Tariff => {
     const given = source.tariff();
     const { headTokens, neighbours } = history();
@@ -109,6 +109,7 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
     effects,
     history,
     calls,
+    cap,
     bill,
     costOf,
     forecast: forecastOf,
@@ -148,6 +149,7 @@ export function idleSource(pricer: Pricer): CostSource {
     tariff: () => books.account(model).tariff(model),
     nextTurn: (change) => books.nextTurn(model, 0, change),
     calls: () => new Map(),
+    cap: () => undefined,
     effects: [],
   };
 }

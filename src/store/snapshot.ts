@@ -55,6 +55,8 @@ export interface CostSource {
   readonly nextTurn: (change: SetupChange) => NextTurn;
   /** How often each tool was called on this branch. */
   readonly calls: () => ReadonlyMap<string, number>;
+  /** The tokens past which Pi compacts, where our cap sets that for the present model. */
+  readonly cap: () => number | undefined;
   readonly effects: readonly CostEffect[];
 }
 
