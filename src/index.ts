@@ -3,6 +3,7 @@ import { Reply, type ReplyTo } from "./bridge/reply.ts";
 import { slashCommandOf } from "./commands/register.ts";
 import { commandTables } from "./commands/tables.ts";
 import { blackbox } from "./features/blackbox/index.ts";
+import { cap } from "./features/cap/index.ts";
 import { commandTools } from "./features/command-tools/index.ts";
 import { defaults } from "./features/defaults/index.ts";
 import { discipline } from "./features/discipline/index.ts";
@@ -86,6 +87,7 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     focus({ store, refresh, rescan, commit, refuseInSubagent, flag, rereadSettings }, replyTo),
     defaults({ store, commit, refuseInSubagent, updateSettings, rereadSettings }),
     slim({ store, updateSettings, awaitServers }),
+    cap(session, replyTo),
     fold(session),
     reasoning({ store, books, retryRun }),
     groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
