@@ -58,7 +58,7 @@ describe("a cap", () => {
     expect(model.provider.charges[3].cacheRead).toBeGreaterThan(sizes()[2] * 0.99);
     expect(await compactions(pi)).toBeGreaterThan(1);
     expect(Math.max(...sizes())).toBeLessThan(62_000);
-    // Older releases of Pi took a summary's length from reserveTokens.
+    // A reserve of 940,000 must not become the length that a summary may have.
     const allowed = model.requests.filter(isSummary).map(({ body }) => body.max_tokens);
     expect(new Set(allowed)).toEqual(new Set([model.requests[0].body.max_tokens]));
 
@@ -184,8 +184,9 @@ describe("the reload", () => {
     await pi.waitFor("Pi will reload");
     pi.type("half a thought");
     await pi.waitFor("half a thought");
+    sandbox.write(".pi/settings.json", {});
     answer("Finished.");
-    await pi.waitFor(/Finished\..*Capped.*a little accuracy.*has reloaded.*half a thought/s);
+    await pi.waitFor(/Finished\..*Capped.*a little accuracy.*has reloaded.*as trusted.*half a thought/s);
   });
 });
 

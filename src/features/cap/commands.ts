@@ -7,23 +7,18 @@ import { isSwitchedOn } from "../../store/switches.ts";
 import type { JsonObject } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { grouped, labelled } from "../../util/text.ts";
-import type { Invocation, Needs } from "../feature.ts";
+import type { Needs } from "../feature.ts";
 import { usersReserve, withCap, withoutCap } from "./edits.ts";
 import { modelObstacle, settingsObstacle, sizeObstacle } from "./obstacles.ts";
-import type { Reloader } from "./reload.ts";
+import type { CapCall, Reloader } from "./reload.ts";
 import { readSize } from "./size.ts";
 
 export type CommandUses = Needs<"store" | "refresh" | "refuseInSubagent" | "updateSettings" | "awaitServers">;
 
 const GROUP_HINT = "Your group named cap is at /tbox group cap.";
 
-export async function setCap(
-  session: CommandUses,
-  reloader: Reloader,
-  invocation: Invocation,
-  word: string,
-): Promise<void> {
-  const { ctx, reply } = invocation;
+export async function setCap(session: CommandUses, reloader: Reloader, call: CapCall, word: string): Promise<void> {
+  const { ctx, reply } = call;
   if (/^(on|auto)$/i.test(word) && readGroupIfAny("cap")) throw new Refusal(`A cap takes a size. ${GROUP_HINT}`);
   const tokens = readSize(word);
   const { model } = ctx;
@@ -40,7 +35,7 @@ export async function setCap(
   const isUnchanged = overrideIn(before, key).reserveTokens === model.contextWindow - tokens;
   if (isUnchanged && capIn(before, model) === tokens && snapshot.cap() === tokens)
     return reply.say(`${key} is already capped at ${grouped(tokens)} tokens.`);
-  return reloader.reloadAndSay(invocation, describeCap(snapshot, key, tokens, usersReserve(before, key)));
+  return reloader.reloadAndSay(call, describeCap(snapshot, key, tokens, usersReserve(before, key)));
 }
 
 function describeCap(snapshot: Snapshot, key: string, tokens: number, replaced: number | undefined): string {
@@ -56,14 +51,13 @@ function describeCap(snapshot: Snapshot, key: string, tokens: number, replaced: 
   return lines.filter(Boolean).join("\n");
 }
 
-export async function removeCap(session: CommandUses, reloader: Reloader, invocation: Invocation): Promise<void> {
-  const { ctx, reply } = invocation;
+export async function removeCap(session: CommandUses, reloader: Reloader, call: CapCall): Promise<void> {
+  const { ctx, reply } = call;
   if (!ctx.model?.contextWindow) throw new Refusal(modelObstacle(ctx));
   const key = modelKey(ctx.model);
   const before = await editSettings(session, (settings) => withoutCap(settings, key));
   // Another Pi may have removed a cap that this one still holds.
-  if (session.store.getState().cap() !== undefined)
-    return reloader.reloadAndSay(invocation, describeRemoval(before, key));
+  if (session.store.getState().cap() !== undefined) return reloader.reloadAndSay(call, describeRemoval(before, key));
   if (capRecords(before)[key]) return reply.say(describeRemoval(before, key));
   const lines = [
     `${key} has no cap of ours, so nothing was changed.`,

@@ -3,18 +3,19 @@ import { setImmediate as nextTurnOfLoop } from "node:timers/promises";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ReplyTo } from "../../bridge/reply.ts";
 import { processMemory } from "../../config/process-memory.ts";
+import { trustsOnReload } from "../../pi/workarounds/project-trust.ts";
 import type { Invocation } from "../feature.ts";
 
-type Speaker = (line: string, text: string) => Promise<void>;
+export type CapCall = Pick<Invocation, "ctx" | "reply" | "line">;
 
-/** By session, the copy of us that runs there now. */
-const speakers = (): Map<string, Speaker> => processMemory("cap-speakers");
+/** By session, what the copy of us that runs there now can answer with. */
+const successors = (): Map<string, { ctx: ExtensionContext; replyTo: ReplyTo }> => processMemory("cap-successors");
 
 export class Reloader {
   readonly #replyTo: ReplyTo;
   #sessionId: string | undefined;
   /** Of several commands that wait for one run, only the last reloads. */
-  #waiting: Invocation | undefined;
+  #waiting: CapCall | undefined;
 
   constructor(replyTo: ReplyTo) {
     this.#replyTo = replyTo;
@@ -22,20 +23,20 @@ export class Reloader {
 
   start(ctx: ExtensionContext): void {
     this.#sessionId = ctx.sessionManager.getSessionId();
-    speakers().set(this.#sessionId, (line, text) => this.#replyTo(ctx, line).say(text));
+    successors().set(this.#sessionId, { ctx, replyTo: this.#replyTo });
   }
 
   stop(): void {
-    if (this.#sessionId) speakers().delete(this.#sessionId);
+    if (this.#sessionId) successors().delete(this.#sessionId);
     this.#waiting = undefined;
   }
 
   /** The new copy gives the reply, because a reload clears the terminal's notices and ends this copy's context. */
-  async reloadAndSay(invocation: Invocation, text: string): Promise<void> {
-    const { ctx, reply, line } = invocation;
+  async reloadAndSay(call: CapCall, text: string): Promise<void> {
+    const { ctx, reply, line } = call;
     const sessionId = ctx.sessionManager.getSessionId();
-    const isDue = (): boolean => this.#waiting === invocation;
-    this.#waiting = invocation;
+    const isDue = (): boolean => this.#waiting === call;
+    this.#waiting = call;
     if (!ctx.isIdle()) await reply.say("Saved. Pi will reload to apply it once it has finished what it is doing.");
     while (isDue() && !ctx.isIdle()) {
       await ctx.waitForIdle();
@@ -43,9 +44,17 @@ export class Reloader {
       await nextTurnOfLoop();
     }
     if (!isDue()) return;
+    const mayTrust = trustsOnReload(ctx);
     await ctx.reload();
-    // The terminal shows why a reload has failed, and does not throw.
-    const outcome = isDue() ? "Pi has not reloaded, so run /reload to apply it." : "Pi has reloaded to apply it.";
-    await speakers().get(sessionId)?.(line, `${text}\n${outcome}`);
+    const successor = successors().get(sessionId);
+    if (!successor) return;
+    const lines = [
+      text,
+      // The terminal shows why a reload has failed, and does not throw.
+      isDue() ? "Pi has not reloaded, so run /reload to apply it." : "Pi has reloaded to apply it.",
+      // Our reply takes the place of the notice in which Pi says this.
+      mayTrust && !trustsOnReload(successor.ctx) && "As it reloaded, Pi saved this project as trusted. See /trust.",
+    ];
+    await successor.replyTo(successor.ctx, line).say(lines.filter(Boolean).join("\n"));
   }
 }
