@@ -55,6 +55,8 @@ export interface Hooks extends CostEffect {
   readonly refuseCall?: (event: ToolCallEvent, ctx: ExtensionContext) => string | undefined;
   /** An extension has opened a dialog, and waits for the user. */
   readonly onAsk?: Hook<unknown>;
+  /** The last open dialog has closed. */
+  readonly onAnswer?: Hook<unknown>;
   readonly onResult?: Hook<ToolResultEvent>;
   /** Before Pi summarises the conversation. */
   readonly onCompact?: Hook<SessionBeforeCompactEvent, { cancel: true } | undefined>;

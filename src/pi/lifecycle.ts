@@ -173,6 +173,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("tool_call", (event) => hideFromLookups(event, policy()));
   for (const hook of all("onCall")) pi.on("tool_call", hook);
   for (const hook of all("onAsk")) pi.on("ui_prompt_start", hook);
+  for (const hook of all("onAnswer")) pi.on("ui_prompt_end", hook);
 
   pi.on("tool_result", (event) => scrubSearchResult(event, policy) ?? scrubResourceList(event, store.getState()));
   for (const hook of all("onResult")) pi.on("tool_result", hook);

@@ -148,6 +148,27 @@ describe("the reload", () => {
     expect(JSON.stringify(await pi.entries())).toContain("Finished.");
   });
 
+  test("waits for a dialog that is open when the run ends", async () => {
+    const ask = toolsExtension(
+      [],
+      `pi.registerCommand("ask", { handler: async (_line, ctx) => record("typed", await ctx.ui.input("Your name?")) });`,
+    );
+    const sandbox = await createSandbox({ ...BASE, extensions: { ask } });
+    const pi = await sandbox.terminal();
+    const answer = hold(sandbox.model);
+    pi.submit("hi");
+    await sandbox.waitForRequest(1);
+    pi.submit("/tbox cap 150k");
+    await pi.waitFor("Pi will reload");
+    pi.submit("/ask");
+    await pi.waitFor("Your name?");
+    answer("Finished.");
+    await pi.waitFor((screen) => screen.includes("Finished.") && !screen.includes("Working"));
+    pi.submit("Ada");
+    await pi.waitFor("has reloaded");
+    expect(sandbox.journal("typed")).toEqual(["Ada"]);
+  });
+
   test("is dropped if the session ends first", async () => {
     const sandbox = await createSandbox(BASE);
     const pi = await sandbox.rpc();

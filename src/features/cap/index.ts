@@ -81,6 +81,8 @@ export function cap(session: CommandUses & Needs<"books">, replyTo: ReplyTo): Fe
       running = ctx;
       reloader.start(ctx);
     },
+    onAsk: () => reloader.dialogOpened(),
+    onAnswer: () => reloader.dialogClosed(),
     onReady: warnOfWindow,
     onModel: warnOfWindow,
     onCompact({ reason, preparation }, { model }) {

@@ -16,6 +16,7 @@ export class Reloader {
   #sessionId: string | undefined;
   /** Of several commands that wait for one run, only the last reloads. */
   #waiting: CapCall | undefined;
+  #dialog: PromiseWithResolvers<void> | undefined;
 
   constructor(replyTo: ReplyTo) {
     this.#replyTo = replyTo;
@@ -29,6 +30,17 @@ export class Reloader {
   stop(): void {
     if (this.#sessionId) successors().delete(this.#sessionId);
     this.#waiting = undefined;
+    this.dialogClosed();
+  }
+
+  /** A reload would tear a dialog away, with whatever the user has entered in it. */
+  dialogOpened(): void {
+    this.#dialog ??= Promise.withResolvers();
+  }
+
+  dialogClosed(): void {
+    this.#dialog?.resolve();
+    this.#dialog = undefined;
   }
 
   /** The new copy gives the reply, because a reload clears the terminal's notices and ends this copy's context. */
@@ -37,9 +49,10 @@ export class Reloader {
     const sessionId = ctx.sessionManager.getSessionId();
     const isDue = (): boolean => this.#waiting === call;
     this.#waiting = call;
-    if (!ctx.isIdle()) await reply.say("Saved. Pi will reload to apply it once it has finished what it is doing.");
-    while (isDue() && !ctx.isIdle()) {
-      await ctx.waitForIdle();
+    const isBusy = (): boolean => !ctx.isIdle() || this.#dialog !== undefined;
+    if (isBusy()) await reply.say("Saved. Pi will reload to apply it once it has finished what it is doing.");
+    while (isDue() && isBusy()) {
+      await Promise.all([ctx.waitForIdle(), this.#dialog?.promise]);
       // The run may have ended because the session is ending, or a queued prompt may be about to start.
       await nextTurnOfLoop();
     }
