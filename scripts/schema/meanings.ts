@@ -41,5 +41,11 @@ export const MEANINGS: Readonly<Record<string, string>> = {
   "tbox.folding.keep": "Paths or globs of files whose reads are never folded.",
   "tbox.folding.exempt": "Names or patterns of tools whose results are never folded.",
 
+  "tbox.caps": 'What /tbox cap has written, by "provider/id". Change it with that command. Global settings only.',
+  "tbox.caps.*.v": "The version of this record.",
+  "tbox.caps.*.tokens": "The cap that you asked for.",
+  "tbox.caps.*.wrote": "The reserveTokens that was written for it.",
+  "tbox.caps.*.replaced": "Your own reserveTokens, which /tbox cap off puts back.",
+
   "tbox.toolDiscipline": "Steers the model to the search tools and away from searching with bash.",
 };

@@ -1,12 +1,10 @@
 import type { ExtensionAPI, ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { COMPACTION } from "../config/caps.ts";
 import type { World } from "../cost/account.ts";
 import { Books } from "../cost/books.ts";
 import type { RequestEdit } from "../cost/edit.ts";
 import type { Model } from "../cost/wire.ts";
 import { createBranchReader } from "./branch-reader.ts";
-
-/** Pi's defaults. */
-const COMPACTION = { reserveTokens: 16_384, keepRecentTokens: 20_000 };
 
 /** The books of the branch as it stands, and the model that they go on with. */
 export interface OpenBooks {
