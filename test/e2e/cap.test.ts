@@ -35,6 +35,16 @@ function hold(model) {
   return resolve;
 }
 
+async function capDuringRun(sandbox) {
+  const pi = await sandbox.terminal();
+  const answer = hold(sandbox.model);
+  pi.submit("hi");
+  await sandbox.waitForRequest(1);
+  pi.submit("/tbox cap 150k");
+  await pi.waitFor("Pi will reload");
+  return { pi, answer };
+}
+
 function resize(sandbox, contextWindow) {
   const models = sandbox.readJson("../agent/models.json");
   models.providers.local.models[0].contextWindow = contextWindow;
@@ -154,12 +164,7 @@ describe("the reload", () => {
       `pi.registerCommand("ask", { handler: async (_line, ctx) => record("typed", await ctx.ui.input("Your name?")) });`,
     );
     const sandbox = await createSandbox({ ...BASE, extensions: { ask } });
-    const pi = await sandbox.terminal();
-    const answer = hold(sandbox.model);
-    pi.submit("hi");
-    await sandbox.waitForRequest(1);
-    pi.submit("/tbox cap 150k");
-    await pi.waitFor("Pi will reload");
+    const { pi, answer } = await capDuringRun(sandbox);
     pi.submit("/ask");
     await pi.waitFor("Your name?");
     answer("Finished.");
@@ -197,12 +202,7 @@ describe("the reload", () => {
 
   test("in the terminal, the reply outlasts it, and so does what the user was typing", async () => {
     const sandbox = await createSandbox(BASE);
-    const pi = await sandbox.terminal();
-    const answer = hold(sandbox.model);
-    pi.submit("hi");
-    await sandbox.waitForRequest(1);
-    pi.submit("/tbox cap 150k");
-    await pi.waitFor("Pi will reload");
+    const { pi, answer } = await capDuringRun(sandbox);
     pi.type("half a thought");
     await pi.waitFor("half a thought");
     sandbox.write(".pi/settings.json", {});
