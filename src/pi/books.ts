@@ -23,7 +23,6 @@ export function createBooksReader(
   const world: World = {
     findModel: (provider, id) => current.modelRegistry.find(provider, id),
     compaction: (model) => {
-      // Pi reads these only as a session starts or reloads.
       settings ??= pi.getSettings().compaction ?? {};
       return compactionOf(model, settings);
     },
@@ -37,6 +36,8 @@ export function createBooksReader(
   const read = createBranchReader(
     () => new Books(world),
     (books, entries) => {
+      // Pi's `/settings` can switch compaction at any time, but a copy of all settings is too dear for every turn of a replay.
+      if (entries.length > 0) settings = undefined;
       books.timeline.extend(entries);
       return books;
     },
