@@ -89,7 +89,7 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     slim({ store, updateSettings, awaitServers }),
     cap(session, replyTo),
     fold(session),
-    reasoning({ store, books, retryRun }),
+    reasoning({ store, books, retryRun, appendEntry }),
     groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
     toolbox({
       store,

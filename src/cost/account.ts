@@ -1,3 +1,4 @@
+import { thoughtsIn } from "../history/thinking.ts";
 import { type Change, promptTokens, type Timeline, type Turn } from "../history/timeline.ts";
 import { addTo, type Bill, recordedBill } from "./bill.ts";
 import {
@@ -78,6 +79,8 @@ export class Account {
       else if (change.type === "item") {
         const { item } = change;
         const line = estimatedLine(item, tariff, this.world.edit?.shownChars(item, tariff));
+        line.isBound =
+          item.message.role === "assistant" && thoughtsIn(item.message) > 0 && this.steps.at(-1)?.tariff.isBound;
         conversation.add(line);
         this.#fresh.push(line);
       } else {

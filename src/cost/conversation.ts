@@ -14,6 +14,8 @@ export interface Line {
   noteChars?: number;
   /** Of an answer: its reasoning, while the provider takes that back in. */
   thinking: number;
+  /** That reasoning holds only while no earlier line changes. */
+  isBound?: boolean;
   /** What the provider counted at this point and no message accounts for, such as another extension's text. */
   unexplained: number;
   /** The model has had to get this back. */
@@ -120,7 +122,7 @@ export class Conversation {
     for (const line of this.lines) this.#count(line, -1);
     this.lines = [];
     this.#places.clear();
-    for (const line of [summary, ...kept]) this.add(line);
+    for (const line of [summary, ...kept]) this.add(Object.assign(line, { isBound: false }));
     this.#isCompacted = true;
   }
 

@@ -15,7 +15,7 @@ export type ResultKind = "answer" | "instruction" | "plan" | "report" | "todo";
 const TOOL_KINDS: readonly (readonly [ResultKind, RegExp])[] = [
   [
     "answer",
-    /^ask$|\b(questions?|questionnaire|interview|clarify|ask (the )?(user|human)|(user|human) (input|feedback))\b/,
+    /^ask$|^(?!.*\b(get|list|search|fetch|read)\b).*\bquestions?\b|\b(questionnaire|interview|clarify|ask (the )?(user|human)|(user|human) (input|feedback))\b/,
   ],
   ["todo", /\btodo|\btasks? list\b/],
   ["plan", /\bplan\b/],
@@ -81,7 +81,11 @@ export function kindOfTool(tool: string): ResultKind | undefined {
 
 export function pathsReadBy({ tool, args }: Call): string[] {
   const { command, path = args.file_path } = args;
-  if (typeof command === "string") return PRINTS_A_FILE.test(command) ? tidy(command).split(/[\s;&|()<>"']+/) : [];
+  if (typeof command === "string") {
+    const words = PRINTS_A_FILE.test(command) ? tidy(command).split(/[\s;&|()<>"']+/) : [];
+    const folder = words[0] === "cd" ? words[1] : undefined;
+    return folder ? words.slice(2).map((word) => (/^[/~]/.test(word) ? word : `${folder}/${word}`)) : words;
+  }
   return typeof path === "string" && /read|view|open|get_file/i.test(tool) ? [tidy(path)] : [];
 }
 

@@ -1,6 +1,6 @@
 // The tool results of a branch: which call each answers, what kind it is, and what has become of it.
 import { isDeepStrictEqual } from "node:util";
-import type { ToolCall, ToolResultMessage } from "@earendil-works/pi-ai";
+import { contentText, type ToolCall, type ToolResultMessage } from "@earendil-works/pi-ai";
 import { answersToolbox, isBriefed, nestedCallsIn } from "../policy/calls.ts";
 import { RECALL_TOOL } from "../policy/tool.ts";
 import { objectIn } from "../util/json.ts";
@@ -34,6 +34,8 @@ export interface Result extends Item {
   isCallAltered?: boolean;
 }
 
+/** How Pi ends the result of a command that failed. */
+export const EXIT_CODE = /\s*Command exited with code (-?\d+)\s*$/;
 const FILE_TOOLS = ["read", "edit", "write"];
 
 export function isResult(item: Item): item is Result {
@@ -76,8 +78,9 @@ export class Results {
     const ran = callsBehind(message, call);
     const [{ tool, args }] = ran;
     const path = FILE_TOOLS.includes(tool) && typeof args.path === "string" ? args.path : undefined;
-    // A guard that asks the user gives their reason as the call's error.
-    const isAnswer = this.#asking !== undefined && (message.isError || this.#asking.includes(message.toolCallId));
+    // A guard that asks the user gives their reason as the call's error. A command that it let run has an exit code.
+    const isBlocked = (): boolean => message.isError && !EXIT_CODE.test(contentText(message.content).slice(-100));
+    const isAnswer = this.#asking !== undefined && (isBlocked() || this.#asking.includes(message.toolCallId));
     const kind = isAnswer ? "answer" : this.sorter.kindOf(ran);
     const reads = this.#reads.get(path ?? "") ?? [];
     const detour = detourOf(tool, message, isFolding ? reads : []);

@@ -1,6 +1,6 @@
 // The newest models bind their reasoning to all that came before it. After an edit of the prompt, the tools or an
 // earlier result, the provider drops that reasoning or refuses the request. This is what a branch shows of that.
-import type { AssistantMessage } from "@earendil-works/pi-ai";
+import { type AssistantMessage, isContextOverflow } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { ENTRY } from "../policy/entries.ts";
 import { itemsIn, objectIn } from "../util/json.ts";
@@ -27,9 +27,12 @@ export class ThinkingLog {
   refusals = 0;
   /** Where the provider will not drop stale reasoning, we leave out all of it up to this time. */
   withheldUntil = 0;
-  /** What the last request lost to a batch, on a model that only then showed that it binds. */
-  lostUnawares = 0;
+  /** The next request goes without the plea, to see whether that was what the provider refused. */
+  doubtsPlea = false;
+  /** The blocks that the last request lost, and to what. The reply to a command has announced its own. */
+  lost: { readonly blocks: number; readonly to: "batch" | "command" | undefined } = { blocks: 0, to: undefined };
   #hasBatch = false;
+  #hasCommand = false;
   readonly #byModel = new Map<string, Thinking>();
 
   of({ provider, id }: { readonly provider?: string; readonly id: string }): Thinking {
@@ -52,6 +55,8 @@ export class ThinkingLog {
     else if (entry.type === "compaction") this.#forget();
     else if (entry.type === "custom") {
       this.hasOurChanges ||= OUR_CHANGES.includes(entry.customType);
+      this.doubtsPlea ||= entry.customType === ENTRY.plea;
+      this.#hasCommand ||= entry.customType === ENTRY.change;
       this.#hasBatch ||= entry.customType === ENTRY.fold;
     }
   }
@@ -60,13 +65,15 @@ export class ThinkingLog {
     const thinking = this.of({ provider: answer.provider, id: answer.model });
     const refusal = refusalIn(answer);
     this.refusals = refusal ? this.refusals + 1 : 0;
-    if (refusal === "plea") thinking.refusesPlea = true;
+    thinking.refusesPlea ||= refusal === "plea" || (this.doubtsPlea && !isBadRequest(answer));
+    this.doubtsPlea = false;
     if (refusal === "stale") this.#addStaleRefusal(thinking, answer);
     if (answer.stopReason === "error" || answer.stopReason === "aborted") return;
 
     const dropped = droppedThinking(answer);
     const lost = Math.min(thinking.blocks, Math.max(0, dropped - thinking.reportedDrops));
-    this.lostUnawares = this.#hasBatch && !thinking.hasShownBinding ? lost : 0;
+    this.lost = { blocks: lost, to: this.#hasCommand ? "command" : this.#hasBatch ? "batch" : undefined };
+    this.#hasCommand = false;
     this.#hasBatch = false;
     thinking.hasShownBinding ||= dropped > 0;
     thinking.reportedDrops = dropped;
@@ -94,9 +101,11 @@ export function thoughtsIn({ content }: AssistantMessage): number {
 }
 
 /** How many blocks of reasoning the provider kept from the model, because what came before them had changed. */
-export function droppedThinking({ diagnostics = [] }: Pick<AssistantMessage, "diagnostics">): number {
-  const reports = diagnostics.filter(({ type }) => type.endsWith("_input_transformations"));
-  const changes = reports.flatMap(({ details }) => itemsIn(details?.transformations)).map(objectIn);
+export function droppedThinking({ diagnostics }: Pick<AssistantMessage, "diagnostics">): number {
+  const reports = itemsIn(diagnostics)
+    .map(objectIn)
+    .filter(({ type }) => String(type).endsWith("_input_transformations"));
+  const changes = reports.flatMap(({ details }) => itemsIn(objectIn(details).transformations)).map(objectIn);
   const drops = changes.filter(({ type }) => type === "thinking_dropped" || type === "reasoning");
   return drops.filter(({ reason = "prefix" }) => String(reason).includes("prefix")).length;
 }
@@ -106,4 +115,10 @@ export function refusalIn({ stopReason, errorMessage = "" }: AssistantMessage): 
   if (stopReason !== "error") return undefined;
   if (/bound to a different|invalid \W?signature\W? in \W?thinking/i.test(errorMessage)) return "stale";
   return /block_binding|thinking-binding-controls/.test(errorMessage) ? "plea" : undefined;
+}
+
+/** The provider has refused the request itself, for a cause that we cannot tell from its words. */
+export function isBadRequest(answer: AssistantMessage): boolean {
+  const isRefused = answer.stopReason === "error" && /\b400\b/.test(answer.errorMessage ?? "");
+  return isRefused && refusalIn(answer) === undefined && !isContextOverflow(answer);
 }

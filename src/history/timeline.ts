@@ -52,8 +52,8 @@ export interface Gap {
   hasSummary: boolean;
   /** An entry does not follow the one before it, as where a whole session is read and not one branch. */
   isBranched: boolean;
-  /** Why the provider refused the last request, if it did. */
-  failure?: string;
+  /** The last answer, if it failed. */
+  failure?: AssistantMessage;
   /** Requests carry notes, as they declare the recall tool. */
   isFolding: boolean;
   /** Requests ask the provider to clear old results. */
@@ -85,8 +85,8 @@ export class Timeline {
   gap = emptyGap(false, false);
   /** The index of the first item that requests still carry. */
   firstKept = 0;
-  /** Why the provider is no longer asked to clear old results. */
-  clearingStop: "refused" | "cache" | undefined;
+  /** The last word on whether the provider is asked to clear old results. */
+  clearing: EntryData<typeof ENTRY.clearing>["state"] = "off";
   #leaf: string | undefined;
   /** The tools whose stored declarations requests leave out, and all whose declarations the branch holds. */
   #concealed: ReadonlySet<string> = new Set();
@@ -157,7 +157,7 @@ export class Timeline {
       this.#unfold(
         this.gap.batches.flatMap(({ cause, results }) => (cause === "window" || cause === "user" ? [] : results)),
       );
-    if (hasFailed) this.gap.failure = answer.errorMessage;
+    if (hasFailed) this.gap.failure = answer;
     if (hasFailed && promptTokens(answer.usage) === 0) return;
     this.turns.push({ gap: this.gap, answer, id, endedAt });
     this.gap = emptyGap(this.gap.isFolding, this.gap.isClearing);
@@ -175,9 +175,9 @@ export class Timeline {
       this.#unfold(named(results));
     } else if (customType === ENTRY.asked) this.results.noticeDialog(dataOf(ENTRY.asked, data).calls ?? []);
     else if (customType === ENTRY.clearing) {
-      const { state } = dataOf(ENTRY.clearing, data);
+      const { state = "off" } = dataOf(ENTRY.clearing, data);
       this.gap.isClearing = state === "on";
-      if (state === "refused" || state === "cache") this.clearingStop = state;
+      this.clearing = state;
     } else if (customType === CONCEALED_ENTRY) {
       const concealed = readConcealed(data);
       this.gap.hasHiddenToolChange ||= !concealed.symmetricDifference(this.#concealed).isDisjointFrom(this.#declared);
@@ -224,6 +224,12 @@ export class Timeline {
     ) as Result["message"]["content"];
     const result = this.results.byId.get(id);
     if (result) result.replacement = content;
+    for (
+      let at = item.index + 1;
+      item.message.role === "assistant" && this.items[at]?.message.role === "toolResult";
+      at++
+    )
+      (this.items[at] as Result).isCallAltered = true;
     this.gap.changes.push({ type: "replacement", item, chars: contentText(content).length });
   }
 
@@ -244,9 +250,12 @@ export function promptTokens(usage: Pick<Usage, "input" | "cacheRead" | "cacheWr
 function completed(message: Message): Message {
   const lacksContent = ["user", "assistant", "toolResult"].includes(message.role) && !objectIn(message).content;
   const whole = lacksContent ? ({ ...message, content: [] } as Message) : message;
-  return whole.role === "assistant" && !whole.usage?.cost
-    ? { ...whole, usage: { ...NO_USAGE, ...whole.usage } }
-    : whole;
+  if (
+    whole.role !== "assistant" ||
+    (whole.usage?.cost && Number.isFinite(promptTokens(whole.usage) + whole.usage.output))
+  )
+    return whole;
+  return { ...whole, usage: { ...NO_USAGE, ...whole.usage, cost: whole.usage?.cost ?? NO_USAGE.cost } };
 }
 
 function emptyGap(isFolding: boolean, isClearing: boolean): Gap {

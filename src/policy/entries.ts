@@ -27,6 +27,7 @@ export const ENTRY = {
   fold: "tbox-fold",
   unfold: "tbox-unfold",
   clearing: "tbox-clearing",
+  plea: "tbox-plea",
   asked: "tbox-asked",
   altered: "tbox-altered",
   change: "tbox-change",
@@ -99,8 +100,10 @@ const SHAPES = {
   }),
   /** These results are whole again, and if `pinned` stay so. */
   [ENTRY.unfold]: Type.Object({ results: NAMES, pinned: Type.Boolean() }),
-  /** Whether requests ask the provider to clear old results, or why they never will again. */
-  [ENTRY.clearing]: Type.Object({ state: Type.Enum(["on", "off", "refused", "cache"]) }),
+  /** Whether requests ask the provider to clear old results, or why they never will again. `doubted` is for one try. */
+  [ENTRY.clearing]: Type.Object({ state: Type.Enum(["on", "off", "doubted", "refused", "cache"]) }),
+  /** A request with our plea to drop stale reasoning was refused for no stated cause, so the next goes without. */
+  [ENTRY.plea]: Type.Object({}),
   /** A dialog opened while these calls of the model's were running. */
   [ENTRY.asked]: Type.Object({ calls: NAMES }),
   /** By their entries, results that another extension changed in a request: before we saw them, after, or their calls. */

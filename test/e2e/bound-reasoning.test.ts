@@ -85,6 +85,39 @@ describe("on a model that binds its reasoning", () => {
     expect(pi.errors()).toEqual([]);
   });
 
+  test("a gateway that refuses the plea in other words gets the request without it, and another 400 changes nothing", async () => {
+    const { sandbox, pi, read, lastAnswer } = await start();
+    await read(1);
+    await pi.command("/tbox +lens off");
+    const pleads = ({ body }) => body.thinking.block_binding !== undefined;
+    const broke = { status: 400, message: "Your credit is used up" };
+    sandbox.model.provider = undefined;
+    sandbox.model.reply(broke, broke);
+    expect((await pi.prompt()).map(pleads)).toEqual([true, false]);
+    sandbox.model.fallback = (request) => (pleads(request) ? { status: 400, message: "invalid beta flag" } : "ok");
+    expect((await pi.prompt()).map(pleads)).toEqual([true, false]);
+    expect([(await lastAnswer()).stopReason, (await pi.prompt()).map(pleads)]).toEqual(["stop", [false]]);
+  });
+
+  test("a prompt on another model folds nothing that the bound one's reasoning rests on", async () => {
+    const { sandbox, pi, read } = await start({ settings: FOLDING });
+    const models = sandbox.readJson("../agent/models.json");
+    models.providers.local.models.push({ ...models.providers.local.models[0], id: "claude-haiku-4-5" });
+    sandbox.write("../agent/models.json", models);
+    await read(5);
+    const resumed = async (model) =>
+      (await sandbox.print(["--session", await pi.sessionFile(), "--model", `local/${model}`, "hi"])).requests[0];
+    expect([notesIn(await resumed("claude-haiku-4-5")), notesIn(await resumed("claude-opus-5-5"))]).toEqual([0, 0]);
+  });
+
+  test("reasoning that is lost to a setting from another session is told", async () => {
+    const { sandbox, pi, read } = await start();
+    await read(2);
+    await sandbox.print("/tbox fold on");
+    const { stderr } = await sandbox.print(["--session", await pi.sessionFile(), "hi"]);
+    expect(stderr).toContain("has lost 3 thinking blocks");
+  });
+
   test("a refusal that nothing cures ends the run", async () => {
     const { sandbox, pi } = await start();
     sandbox.model.fallback = { status: 400, message: "The block is bound to a different conversation." };
@@ -117,7 +150,7 @@ describe("on a model that binds its reasoning", () => {
     const { pi, read } = await start({ model, settings: FOLDING });
     for (let prompt = 0; prompt < 3; prompt++) await read(4);
     expect(await pi.entries("tbox-fold")).toHaveLength(1);
-    expect(pi.notices().filter(({ text }) => /folding has cost it \d thinking block/.test(text))).toHaveLength(1);
+    expect(pi.notices().filter(({ text }) => /has lost \d thinking blocks? to folding/.test(text))).toHaveLength(1);
   });
 
   test("folding takes the place of a compaction, and says what that drops", async () => {

@@ -128,6 +128,41 @@ test("fold now folds all that is answered and not protected, says its price, and
   expect((await pi.command("/tbox undo")).text).toContain("Took back /tbox +lens off");
 });
 
+test("fold now states all that it saves, also where a batch was due", async () => {
+  const { pi, read } = await startReader({ model: RELUCTANT, tbox: { fold: false } });
+  await read(6);
+  await pi.command("/tbox fold on");
+  const [, saved] = /−([\d,]+) tokens a request/.exec((await pi.command("/tbox fold now")).text);
+  expect((await json(pi, "/tbox status")).fold.tokens).toBe(Number(saved.replace(",", "")));
+});
+
+test("an outage of the provider does not make Pi compact a conversation that fits folded", async () => {
+  const { pi, model, read } = await startReader({
+    model: { ...EAGER, contextWindow: 40_000 },
+    settings: {
+      compaction: { enabled: true },
+      retry: { enabled: true, maxRetries: 1, baseDelayMs: 1, provider: { maxRetries: 0 } },
+    },
+  });
+  await read(16);
+  model.reply(...Array(2).fill({ status: 503, message: "overloaded" }));
+  await pi.prompt();
+  await pi.prompt();
+  expect((await pi.entries()).filter(({ type }) => type === "compaction")).toHaveLength(0);
+});
+
+test("answers that lack fields neither stop folding nor spoil a figure", async () => {
+  const { sandbox, pi, read } = await startReader({ model: EAGER });
+  await read(4);
+  const odd = sandbox
+    .read(await pi.sessionFile())
+    .replaceAll('"cacheWrite":0,"reasoning"', '"reasoning"')
+    .replaceAll('"role":"assistant",', '"role":"assistant","diagnostics":null,');
+  const resumed = await sandbox.rpc(["--session", sandbox.write("../odd.jsonl", odd)]);
+  expect((await resumed.command("/tbox status")).text).toMatch(/Request +~[\d,]+ tokens/);
+  expect([notesIn((await resumed.prompt())[0]), resumed.errors()]).toEqual([2, []]);
+});
+
 test("fold now needs folding on, and a path among the exempt tools is named as a mistake", async () => {
   const { pi } = await startReader({ tbox: { fold: false, folding: { exempt: ["todo_*", "docs/spec.md"] } } });
   expect(pi.notices().map(({ text }) => text)).toEqual([
@@ -188,15 +223,21 @@ describe("on Anthropic's own models that bind their reasoning", () => {
     expect(editOf((await pi.prompt())[0])).toBeUndefined();
   });
 
-  test("a refusal stops that for the session, and the request goes again", async () => {
-    const { sandbox, pi, model } = await start();
-    model.fallback = (request) =>
-      editOf(request) ? { status: 400, message: "context_management: not permitted" } : "ok";
-    expect((await pi.prompt()).map((request) => editOf(request) !== undefined)).toEqual([true, false]);
-    expect(pi.notices().at(-1).text).toContain("off for the rest of this session, as the provider refused");
-    const resumed = await sandbox.print(["--session", await pi.sessionFile(), "hi"]);
-    expect([resumed.code, resumed.requests.length]).toEqual([0, 1]);
-  });
+  test.for(["context_management: not permitted", "invalid beta flag"])(
+    "a refusal stops that for the session, and the request goes again: %s",
+    async (message) => {
+      const { sandbox, pi, model } = await start();
+      await pi.prompt();
+      const early = await pi.leafId();
+      model.fallback = (request) => (editOf(request) ? { status: 400, message } : "ok");
+      expect((await pi.prompt()).map((request) => editOf(request) !== undefined)).toEqual([true, false]);
+      expect(pi.notices().at(-1).text).toContain("off for the rest of this session, as the provider refused");
+      const resumed = await sandbox.print(["--session", await pi.sessionFile(), "hi"]);
+      expect([resumed.code, resumed.requests.length]).toEqual([0, 1]);
+      await pi.tree(early);
+      expect(await pi.prompt()).toHaveLength(1);
+    },
+  );
 
   test("so does a cache that is lost again and again, but not once", async () => {
     const { pi, model, reads } = await start();

@@ -62,6 +62,7 @@ describe("what stays whole", () => {
     expect(request.toolResults.slice(0, 4).map(isNote)).toEqual([false, true, false, true]);
     await pi.prompt();
     const summary = await summarised();
+    expect(summary).not.toContain("[User]: The result");
     expect(
       ["Never touch production.", "Nor staging.", "[Folded read"].filter((text) => !summary.includes(text)),
     ).toEqual([]);
@@ -69,7 +70,14 @@ describe("what stays whole", () => {
 
   test("plans, reports, instructions and the latest list of things to do", async () => {
     const tools = ["update_plan", "subagent", "TodoWrite"].map((name, at) => ({ name, result: long(at) }));
-    const staying = ["AGENTS.md", "pkg/CLAUDE.md", "docs/plans/auth.md", "kit/pdf/SKILL.md", "kit/pdf/docs/forms.md"];
+    const staying = [
+      "AGENTS.md",
+      "pkg/CLAUDE.md",
+      "docs/plans/auth.md",
+      "kit/pdf/SKILL.md",
+      "kit/pdf/docs/forms.md",
+      "docs/tasks.md",
+    ];
     const folding = ["kit/pdf/fill.py", "README.md"];
     const { afterwards } = await start({
       extensions: { kit: toolsExtension([...tools, { name: "get_subagent_result", result: filler(90_000, 1) }]) },
@@ -80,7 +88,7 @@ describe("what stays whole", () => {
       [...staying.map(read), bash("cd kit/pdf && cat docs/forms.md"), ...tools.map(({ name }) => ({ tool: name }))],
       { tool: "get_subagent_result" },
     );
-    expect(toolResults.map(isNote)).toEqual([true, true, true, ...Array(10).fill(false)]);
+    expect(toolResults.map(isNote)).toEqual([true, true, true, ...Array(11).fill(false)]);
     expect(toolResults.at(-1).text).toBe(filler(90_000, 1));
   });
 });
@@ -142,6 +150,41 @@ test.for(["openai-completions", "anthropic-messages", "openai-responses"])(
     expect(await pi.entries("tbox-altered")).toEqual([]);
   },
 );
+
+test("a note no longer quotes what a neighbour has since replaced for good", async () => {
+  const redactor = toolsExtension(
+    [],
+    `pi.on("agent_before_settle", ({ entries, context }) => {
+      const { sourceEntry } = context.contextEntries.find(({ messages }) => messages[0]?.role === "toolResult");
+      const edit = { type: "context_edit", targetId: sourceEntry.id, replacement: { content: "[redacted]" } };
+      return globalThis.redacts ? { entries: [...entries, edit] } : undefined;
+    });`,
+  );
+  const { pi, afterwards } = await start({ extensions: { redactor }, files: { ".env": `${long(1)} ${TOKEN}` } });
+  expect(resultOf(await afterwards(read(".env")))).toMatch(new RegExp(`^\\[Folded .*${TOKEN}`));
+  await pi.evaluate("globalThis.redacts = true");
+  expect((await afterwards()).raw).not.toContain(TOKEN);
+});
+
+test("a cut splits no secret", async () => {
+  const { call } = await start({
+    extensions: { kit: toolsExtension([{ name: "dump", result: `${TOKEN}\n`.repeat(3_000) }]) },
+  });
+  const lines = (await call({ tool: "dump" })).split("\n");
+  expect(lines.filter((line) => line !== TOKEN && line !== "")).toEqual([
+    expect.stringMatching(/^\[The middle is cut/),
+  ]);
+});
+
+test("a result with a picture folds on a model that takes none", async () => {
+  const camera = toolsExtension(
+    [],
+    `pi.registerTool({ name: "shoot", label: "", description: "Shoots.", parameters: { type: "object", properties: {} },
+      execute: async () => ({ content: [{ type: "text", text: "word ".repeat(999) }, { type: "image", data: "AAAA", mimeType: "image/png" }] }) });`,
+  );
+  const { afterwards } = await start({ extensions: { camera } });
+  expect((await afterwards({ tool: "shoot" })).toolResults.map(isNote)).toEqual([true]);
+});
 
 test("no marker of ours goes into a file, and a text about markers still does", async () => {
   const file = filler(90_000, 1);

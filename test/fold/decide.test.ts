@@ -54,7 +54,9 @@ test("a bound model's results wait for a full window", () => {
 });
 
 test("a path to keep matches however the model or the user spells it", () => {
-  const { isKept } = terms({ keep: [" ./Docs/spec.md", "schema/", "src/**/*.proto", "db\\init.sql"] });
+  const { isKept } = terms({
+    keep: [" ./Docs/spec.md", "schema/", "src/**/*.proto", "db\\init.sql", "/etc/app/*.{yaml,json}", "v[0-9].sql"],
+  });
   const kept = [
     "docs/spec.md",
     "/home/me/app/docs/spec.md",
@@ -62,6 +64,8 @@ test("a path to keep matches however the model or the user spells it", () => {
     "src/api.proto",
     "src/a/b.proto",
     "db/init.sql",
+    "etc/app/a.yaml",
+    ".hidden/v2.sql",
   ];
   expect(kept.filter((path) => !isKept(path))).toEqual([]);
   expect(["mydocs/spec.md", "schemas/a.json", "lib/api.proto"].filter(isKept)).toEqual([]);

@@ -35,11 +35,17 @@ export function foldActions(session: Needs<"store" | "commit" | "books">, folder
     return result;
   };
 
-  const commit = (command: string, deed: string, entry: Entry, results: readonly Result[]): string => {
-    const before = session.store.getState().nextRequest().sparedTokens;
+  const commit = (
+    ctx: ExtensionContext,
+    command: string,
+    deed: string,
+    entry: Entry,
+    results: readonly Result[],
+  ): string => {
+    const before = folder.moment(ctx).conversation.spared;
     const { after } = session.commit({ entries: [entry] }, { command, inverse: entriesRestoring(results) });
     const next = after.nextRequest();
-    const saved = next.sparedTokens - before;
+    const saved = folder.moment(ctx).conversation.spared - before;
     const size = saved === 0 ? "" : ` (${saved > 0 ? "−" : "+"}${grouped(Math.abs(saved))} tokens a request)`;
     return [`${deed}${size}. /tbox undo takes that back.`, describeRebill(after, next, saved)]
       .filter(Boolean)
@@ -54,6 +60,7 @@ export function foldActions(session: Needs<"store" | "commit" | "books">, folder
       const results = candidates.map(({ place }) => moment.conversation.lines[place]?.item as Result);
       if (results.length === 0) return "There is nothing to fold: every result is folded, short or kept whole.";
       return commit(
+        ctx,
         "/tbox fold now",
         `Folded ${plural(results.length, "result")}`,
         folder.batchEntry(results, "user", ctx),
@@ -69,14 +76,16 @@ export function foldActions(session: Needs<"store" | "commit" | "books">, folder
         throw new Refusal(`Another extension changes ${title}, so the model could not get it back.`);
       if (result.imageTokens === 0 && noteFor(result).length >= result.chars)
         return `${title} is no longer than its note would be.`;
-      return commit(`the folding of ${title}`, `Folded ${title}`, folder.batchEntry([result], "user", ctx), [result]);
+      return commit(ctx, `the folding of ${title}`, `Folded ${title}`, folder.batchEntry([result], "user", ctx), [
+        result,
+      ]);
     },
     keepResult(id, ctx) {
       const result = find(id, ctx);
       const title = titleOf(result);
       if (result.isPinned) return `${title} is kept whole already.`;
       const entry = ownEntry(ENTRY.unfold, { results: [id], pinned: true });
-      return commit(`the keeping of ${title}`, `${title} stays whole for good`, entry, [result]);
+      return commit(ctx, `the keeping of ${title}`, `${title} stays whole for good`, entry, [result]);
     },
   };
 }

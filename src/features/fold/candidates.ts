@@ -4,7 +4,7 @@ import type { Moment } from "../../cost/edit.ts";
 import { textTokens } from "../../cost/tokens.ts";
 import { isResult, type Result } from "../../history/results.ts";
 import { sum } from "../../util/lists.ts";
-import { isProtected, isTodoList } from "./keeping.ts";
+import { isProtected, listOf } from "./keeping.ts";
 import type { Terms } from "./settings.ts";
 
 export interface Candidate {
@@ -71,7 +71,7 @@ export function findCandidates(
   /** The files that the model has since read or written again, and the age of its last edit of each. */
   const renewed = new Set<string | undefined>();
   const editAges = new Map<string | undefined, number>();
-  let hasLaterList = false;
+  const laterLists = new Set<string>();
   let isAnswered = false;
   let age = 0;
   let before = conversation.tokens;
@@ -82,15 +82,17 @@ export function findCandidates(
     before -= editedTokens(line);
     if (isResult(item) && line.note === undefined) {
       const [{ tool }] = item.ran;
+      const list = listOf(item);
+      const isLatestList = list !== undefined && !laterLists.has(list);
       const isLarge = line.shownChars > SHORT_CHARS || item.imageTokens > 0;
-      if (isAnswered && isLarge && (hasLaterList || !isTodoList(item)) && mayFold(item, terms)) {
+      if (isAnswered && isLarge && !isLatestList && mayFold(item, terms)) {
         const isCurrentRead = tool === "read" && !renewed.has(item.path);
         const standing = { age, editAge: editAges.get(item.path) ?? Infinity, isCurrentRead, isWantedBack };
         if (!isRecent(item, standing)) candidates.push({ place, saved: Math.max(1, line.shown - noteTokens), before });
       }
       if (coversFile(item)) renewed.add(item.path);
       if (tool === "edit" && !item.message.isError && !editAges.has(item.path)) editAges.set(item.path, age);
-      hasLaterList ||= isTodoList(item);
+      if (list !== undefined) laterLists.add(list);
     }
     age += item.chars;
     isAnswered ||= item.message.role === "assistant";

@@ -21,6 +21,10 @@ export const STOP_REASONS = {
   cache: "it lost the cache again and again",
 };
 
+export function isStop(state: unknown): state is keyof typeof STOP_REASONS {
+  return state === "refused" || state === "cache";
+}
+
 export function mayClear({ model, isBound }: Tariff): boolean {
   return isBound && model?.provider === "anthropic" && model.api === "anthropic-messages";
 }
@@ -56,7 +60,7 @@ function sparedTools(payload: JsonObject, { results, firstKept }: Timeline, term
 
 /** Why clearing has to stop, if the latest answers show that. */
 export function harmOfClearing({ timeline, steps }: Account): keyof typeof STOP_REASONS | undefined {
-  if (/context[_-]management|clear_tool_uses/.test(timeline.gap.failure ?? "")) return "refused";
+  if (/context[_-]management|clear_tool_uses/.test(timeline.gap.failure?.errorMessage ?? "")) return "refused";
   const lost = steps.slice(-TOO_MANY_LOSSES.requests).filter(({ turn, usage, cached, loss }) => {
     const wasWarm = turn.gap.isClearing && !loss && turn.gap.batches.length === 0;
     return wasWarm && usage.cacheWrite > 0 && usage.cacheRead < Math.min(cached, promptTokens(usage)) / 2;

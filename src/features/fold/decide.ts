@@ -40,9 +40,12 @@ export function decide(moment: Moment, terms: Terms): Decision | undefined {
   const fixed = conversation.head + sum(conversation.unanswered.map((line) => conversation.tokensOf(line)));
   const makesRoom = fits && freed >= (room - fixed) * LEAST_FREED;
   if (isFull) return makesRoom ? batch("window", candidates) : undefined;
-  if (loss) return batch(loss === "prompt" ? "tools" : loss, candidates);
-  if (isNearlyFull && makesRoom) return batch("window", candidates);
-  return isDue ? batch("saving", worthFolding(candidates, moment)) : undefined;
+  // The user may go back to a model whose reasoning is bound to the earlier results.
+  const lastBound = conversation.lines.findLastIndex(({ isBound }) => isBound);
+  const harmless = candidates.filter(({ place }) => place > lastBound);
+  if (loss) return batch(loss === "prompt" ? "tools" : loss, harmless);
+  if (isNearlyFull && makesRoom && lastBound < 0) return batch("window", candidates);
+  return isDue ? batch("saving", worthFolding(harmless, moment)) : undefined;
 }
 
 function batch(cause: Decision["cause"], candidates: readonly Candidate[]): Decision | undefined {

@@ -52,8 +52,12 @@ export function applyFolding(
   const editedContent = (message: ToolResultMessage, result: Result): ToolResultMessage["content"] | undefined => {
     if (result.note === undefined)
       return isCut(result, message, wholeBytes, terms) ? cutContent(message, result, pageBytes) : undefined;
-    // An extension may have begun to mask what the recorded note quotes.
-    return foldedContent(message, result, result.alteration || result.isCallAltered ? noteFor(result) : result.note);
+    // An extension may have begun to mask, or have replaced, what the recorded note quotes.
+    return foldedContent(
+      message,
+      result,
+      result.alteration || result.isCallAltered || result.replacement ? noteFor(result) : result.note,
+    );
   };
   let fromEnd = places.length;
   for (const at of places) {

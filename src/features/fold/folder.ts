@@ -38,11 +38,17 @@ export function isWorking(snapshot: Snapshot): boolean {
 export class Folder {
   readonly witness: Witness;
   readonly #session: Uses;
+  #cwd = process.cwd();
   #known: { options: Options; terms: Terms; edit: RequestEdit } | undefined;
 
   constructor(session: Uses) {
     this.#session = session;
     this.witness = new Witness(session.appendEntry);
+  }
+
+  start({ cwd }: ExtensionContext): void {
+    this.#cwd = cwd;
+    this.#known = undefined;
   }
 
   get terms(): Terms {
@@ -56,7 +62,7 @@ export class Folder {
   get #current(): { terms: Terms; edit: RequestEdit } {
     const { options } = this.#session.store.getState();
     if (this.#known?.options === options) return this.#known;
-    const terms = termsOf(options);
+    const terms = termsOf(options, this.#cwd);
     this.#known = { options, terms, edit: foldingEdit(terms) };
     return this.#known;
   }
@@ -97,21 +103,14 @@ export class Folder {
   makesRoom(ctx: ExtensionContext): boolean {
     if (!isWorking(this.#session.store.getState())) return false;
     const moment = this.moment(ctx, true);
-    const { conversation, tariff, limit = Infinity } = moment;
-    // Where the provider gives no count, Pi goes by the session's size, of which requests carry only a part.
-    const isMiscounted = !tariff.isCounted || conversation.lines.slice(-1).some(({ whole, shown }) => shown < whole);
-    if (
-      conversation.spared > 0 &&
-      conversation.tokens <= limit &&
-      (isMiscounted || conversation.firstChanged !== Infinity)
-    )
-      return true;
+    const { conversation, limit = Infinity } = moment;
+    // Where Pi has no count that it trusts, it goes by the session's size, of which requests carry only a part.
+    if (conversation.spared > 0 && conversation.tokens <= limit) return true;
     return this.#record(this.edit.decide(moment), moment, ctx);
   }
 
   editSummary(event: SessionBeforeCompactEvent, ctx: ExtensionContext): void {
-    const { results, model } = this.shelf(ctx);
-    editSummary(event, results, this.terms, model, isSwitchedOn(this.#session.store.getState(), "fold"));
+    editSummary(event, this.shelf(ctx), this.terms, isSwitchedOn(this.#session.store.getState(), "fold"));
   }
 
   shelf(ctx: ExtensionContext): Shelf {

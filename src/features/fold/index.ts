@@ -84,6 +84,7 @@ export function fold(session: Uses): Feature {
     step: foldStep,
     onStart(_event, ctx) {
       running = ctx;
+      folder.start(ctx);
     },
     onRestore: () => void follow(),
     onCommit: follow,

@@ -12,6 +12,8 @@ export function isProtected({ isPinned, kind, ran }: Result, { isExempt, isKept 
 /** "Added #3" is no list. */
 const SHORTEST_LIST_CHARS = 250;
 
-export function isTodoList({ kind, chars, message }: Result): boolean {
-  return kind === "todo" && chars > SHORTEST_LIST_CHARS && !message.isError;
+/** Names the list of things to do that a result is a version of, if it is one. */
+export function listOf({ kind, chars, message, ran, path }: Result): string | undefined {
+  if (kind !== "todo" || chars <= SHORTEST_LIST_CHARS || message.isError) return undefined;
+  return path ?? ran[0].tool;
 }

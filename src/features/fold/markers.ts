@@ -6,7 +6,7 @@ import { recallCall } from "./notes.ts";
 /** Every marker of ours holds the call that gets the text. A script or a shell command may escape its quotes. */
 const MARKER = /\[(?:Folded |The middle is cut: |Characters \d)[^\n]{0,600}?tbox_recall \{\\*"id\\*":\\*"([\w-]+)/g;
 /** What a call looks for does not go into a file, and is how a marker comes out of one. */
-const SOUGHT = /^(old|search|pattern|query)/i;
+const SOUGHT = /^old_?(text|str|string)$|^(search|pattern)$/i;
 
 /** Only a marker of this conversation counts, so that a text about markers can still be written. */
 export function refuseMarker({ input }: ToolCallEvent, isKnown: (id: string) => boolean): string | undefined {

@@ -1,6 +1,6 @@
 // What the model reads in place of a result, or of its middle.
 import type { ToolResultMessage } from "@earendil-works/pi-ai";
-import type { Result } from "../../history/results.ts";
+import { EXIT_CODE, type Result } from "../../history/results.ts";
 import { RECALL_TOOL } from "../../policy/tool.ts";
 import { excerpt, grouped, oneLine, plural } from "../../util/text.ts";
 import { textIn, withinBytes } from "./sizes.ts";
@@ -12,8 +12,8 @@ const SUBJECT_CHARS = 40;
 const PATH_CHARS = 80;
 /** An outcome is mostly at the end. */
 const OUTCOME_CHARS = { start: 35, end: 55 };
+const SECRET_CHARS = { least: 16, most: 300 };
 const SHELLS = ["bash", "powershell"];
-const EXIT_CODE = /\s*Command exited with code (-?\d+)\s*$/;
 
 export const AFTER_COMPACTION = `\n\nThe tool results from before this summary can still be searched: call ${RECALL_TOOL} with a query and no id.`;
 
@@ -42,8 +42,18 @@ export function cutContent(message: ToolResultMessage, result: Result, bytes: nu
   const text = textIn(own);
   const note = `\n[The middle is cut: ${describe(result, text)}. ${recallCall(result.id)} pages or searches it.]\n`;
   const half = Math.floor((bytes - Buffer.byteLength(note)) / 2);
-  const kept = withinBytes(text, half) + note + withinBytes(text, half, "end");
+  const start = withinBytes(text, half).length;
+  const end = text.length - withinBytes(text, half, "end").length;
+  const kept = text.slice(0, longWordAround(text, start).from) + note + text.slice(longWordAround(text, end).to);
   return [{ type: "text", text: kept }, ...own.filter(({ type }) => type !== "text"), ...briefing];
+}
+
+/** Half of a secret would get past an extension that masks it, so a cut takes the whole of such a word or none. */
+function longWordAround(text: string, at: number): { from: number; to: number } {
+  const before = /[\w+/=.-]*$/.exec(text.slice(Math.max(0, at - SECRET_CHARS.most), at))?.[0].length ?? 0;
+  const after = /^[\w+/=.-]*/.exec(text.slice(at, at + SECRET_CHARS.most))?.[0].length ?? 0;
+  const mayBeSecret = before + after >= SECRET_CHARS.least && before + after < SECRET_CHARS.most;
+  return mayBeSecret ? { from: at - before, to: at + after } : { from: at, to: at };
 }
 
 /** What `toolbox` added to a result tells how to call the tool, and stays. */
@@ -76,7 +86,7 @@ function statusOf({ message, ran: [{ tool }] }: Result, text: string): string {
   return SHELLS.includes(tool) ? "exit code 0" : "";
 }
 
-/** Whole words only, here and below, as half of a secret would get past an extension that masks it. */
+/** Whole words only, here and below, for the sake of secrets again. */
 function firstWords(text: string, most: number): string {
   const line = oneLine(text.slice(0, most * 8));
   return line.length > most

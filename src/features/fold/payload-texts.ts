@@ -1,8 +1,5 @@
 import { itemsIn, objectIn } from "../../util/json.ts";
 
-/** Mistral's format puts these around a result. */
-const DECORATION = /^\[tool error\] |\n\[tool image omitted[^\n]*\]$/g;
-
 /** The conversation of a request in any format that Pi speaks. Empty for a format of some extension's own. */
 export function conversationIn(payload: unknown): readonly unknown[] {
   const body = objectIn(payload);
@@ -24,5 +21,5 @@ export function textsIn(root: unknown): Set<string> {
 /** A text less what Pi itself changes on its way to a provider. */
 export function comparable(text: string): string {
   const wellFormed = text.isWellFormed() ? text : text.replace(/\p{Surrogate}/gu, "");
-  return (wellFormed.includes("[tool ") ? wellFormed.replace(DECORATION, "") : wellFormed).trim();
+  return wellFormed.trim();
 }

@@ -11,7 +11,7 @@ import type { Saving, SavingStep, Snapshot } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
 import { grouped, plural } from "../../util/text.ts";
-import { mayClear, STOP_REASONS } from "./clearing.ts";
+import { isStop, mayClear, STOP_REASONS } from "./clearing.ts";
 import { isWorking, obstacleOf } from "./folder.ts";
 import { RECALL_DECLARATION } from "./recall.ts";
 
@@ -82,11 +82,11 @@ function describeNet({ netPrice, netTokens, rebilledTokens, recalls, rereads, fa
   return `${outcome}, after ${costs.join(", ")}`;
 }
 
-function describeWaiting(tariff: Tariff, { clearingStop }: Timeline): string {
+function describeWaiting(tariff: Tariff, { clearing }: Timeline): string {
   const cause = "This model ties its reasoning to what came before, so";
-  if (mayClear(tariff) && !clearingStop)
+  if (mayClear(tariff) && !isStop(clearing))
     return `${cause} Anthropic's server clears old results instead, which is untried`;
-  const stop = clearingStop ? ` Anthropic's clearing is off, as ${STOP_REASONS[clearingStop]}.` : "";
+  const stop = isStop(clearing) ? ` Anthropic's clearing is off, as ${STOP_REASONS[clearing]}.` : "";
   return `${cause} folding waits for the window to fill.${stop} /tbox cap 150k keeps the conversation smaller`;
 }
 

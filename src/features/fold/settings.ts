@@ -1,9 +1,10 @@
+import { homedir } from "node:os";
+import { posix } from "node:path";
 import { Type } from "typebox";
 import { type Ignored, type Options, setting } from "../../config/setting.ts";
 import { SCOPES } from "../../policy/pins.ts";
 import { ruleMatches } from "../../policy/tool-rules.ts";
 import { objectIn, stringsIn } from "../../util/json.ts";
-import { matchesPattern } from "../../util/pattern.ts";
 import { quoted } from "../../util/text.ts";
 
 export const FOLD = setting("fold", Type.Boolean(), { isGlobal: true, holdsStill: true });
@@ -28,27 +29,42 @@ export interface Terms {
   readonly isKept: (path: string) => boolean;
 }
 
-export function termsOf(options: Options): Terms {
+export function termsOf(options: Options, cwd = "/"): Terms {
   const [global, project] = SCOPES.map((scope) => FOLDING.read(options, scope).value);
   const exempt = [...(global?.exempt ?? []), ...(project?.exempt ?? [])].map((pattern) => pattern.trim());
-  const keep = [...(global?.keep ?? []), ...(project?.keep ?? [])].flatMap(patternsOf);
+  const keep = [...(global?.keep ?? []), ...(project?.keep ?? [])];
+  const known = new Map<string, boolean>();
   return {
     recentChars: project?.recentChars ?? global?.recentChars,
     isExempt: (tool) => exempt.some((pattern) => ruleMatches(pattern, tool)),
-    isKept: (path) => keep.some((pattern) => matchesPattern(pattern, `/${tidy(path)}`)),
+    isKept(path) {
+      const isKept =
+        known.get(path) ?? keep.some((glob) => covers(tidy(glob), posix.resolve("/", tidy(cwd), tidy(path))));
+      if (keep.length > 0) known.set(path, isKept);
+      return isKept;
+    },
   };
 }
 
-/** The model may give a path from anywhere, so a glob matches its end, and a folder covers all that is in it. */
-function patternsOf(glob: string): string[] {
-  const end = tidy(glob)
-    .replace(/^~?\/|\/$/g, "")
-    .replaceAll("**/", "*");
-  return end === "" ? [] : [`*/${end}`, `*/${end}/*`];
+/** A glob matches a whole path or its end, and a folder covers all that is in it. */
+function covers(glob: string, path: string): boolean {
+  const parts = path.split("/");
+  const ends = parts.map((_part, at) => parts.slice(at).join("/"));
+  const file = glob.replace(/\/$/, "");
+  return (
+    file !== "" &&
+    ends.some((end) => end === file || posix.matchesGlob(end, file) || posix.matchesGlob(end, `${file}/**`))
+  );
 }
 
 function tidy(path: string): string {
-  return path.trim().replaceAll("\\", "/").replace(/^\.\//, "").toLowerCase();
+  return path
+    .trim()
+    .replace(/^~(?=[\\/])/, homedir)
+    .replaceAll("\\", "/")
+    .replace(/^\.\//, "")
+    .replace(/^[a-z]:/i, "")
+    .toLowerCase();
 }
 
 /** No tool's name has a slash, or ends as a file's does. */

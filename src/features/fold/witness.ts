@@ -21,6 +21,7 @@ interface Sighting {
 
 /** No format makes more items than this of a result, its call and what the model said with it. */
 const ITEMS_PER_MESSAGE = 4;
+const MOST_ADDED_CHARS = 1_000;
 
 /** Sets what requests carry against what the session stores, and records the difference on the branch. */
 export class Witness {
@@ -102,7 +103,7 @@ export class Witness {
     const found: Alterations = { results: [], unseen: [], calls: [] };
     for (const stored of expected) {
       const { content, call } = sightings.get(stored) ?? {};
-      if (!stored.alteration && !isSameText(content, stored.replacement ?? stored.message.content))
+      if (!stored.alteration && !isSame(content, stored.replacement ?? stored.message.content))
         found.results.push(stored.id);
       if (!stored.isCallAltered && JSON.stringify(call?.arguments) !== JSON.stringify(stored.call?.arguments))
         found.calls.push(stored.id);
@@ -142,14 +143,22 @@ function sight(
   return sightings;
 }
 
-function isSameText(seen: Content | undefined, stored: Content): boolean {
-  return seen !== undefined && seen.length === stored.length && textIn(seen) === textIn(stored);
+function isSame(seen: Content | undefined, stored: Content): boolean {
+  const substanceOf = (part: Content[number] | undefined): string | undefined =>
+    part?.type === "image" ? part.data : part?.text;
+  return seen?.length === stored.length && stored.every((part, at) => substanceOf(part) === substanceOf(seen[at]));
 }
 
-/** A format has a result's parts apart, or joined. */
+/** A format has a result's parts apart or joined, and may put words of its own around them, such as for a picture. */
 function carriesResult(texts: ReadonlySet<string>, content: Content): boolean {
-  const has = (text: string): boolean => comparable(text) === "" || texts.has(comparable(text));
-  return has(textIn(content)) || content.every((part) => part.type !== "text" || has(part.text));
+  const whole = comparable(textIn(content));
+  if (whole === "" || texts.has(whole)) return true;
+  const parts = content.flatMap((part) => (part.type === "text" ? comparable(part.text) : []));
+  const holdsAll = (text: string): boolean =>
+    text.length >= whole.length &&
+    text.length <= whole.length + MOST_ADDED_CHARS &&
+    parts.every((part) => text.includes(part));
+  return parts.every((part) => part === "" || texts.has(part)) || texts.values().some(holdsAll);
 }
 
 /** A format has a call's arguments as they are, or as JSON. */

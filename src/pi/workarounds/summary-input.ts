@@ -19,9 +19,9 @@ export function summaryChars(message: Messages[number]): number {
   return Math.min(messageChars(message), message.role === "toolResult" ? SUMMARISED_RESULT_CHARS : Infinity);
 }
 
-/** Pi cuts only results, so this one goes as a message. No tool's text may pass for the user's. */
-export function asUncut({ toolName, content, timestamp }: ToolResultMessage, isUsers: boolean): Messages[number] {
+/** Pi cuts only results, so this one goes as a message: the model's, as no tool's text may pass for the user's. */
+export function asUncut({ toolName, content, timestamp }: ToolResultMessage): Messages[number] {
   const heading = { type: "text", text: `The result of ${toolName}:\n` } as const;
   const texts = content.filter((part) => part.type === "text");
-  return { role: isUsers ? "user" : "assistant", content: [heading, ...texts], timestamp } as Messages[number];
+  return { role: "assistant", content: [heading, ...texts], timestamp } as unknown as Messages[number];
 }
