@@ -21,6 +21,9 @@ export const KEYS = {
   cancel: { id: "tbox.cancel", keys: ["escape", "ctrl+c"], follows: "tui.select.cancel" },
   checkAll: { id: "tbox.checkAll", keys: ["ctrl+a"], follows: "app.models.enableAll" },
   clearAll: { id: "tbox.clearAll", keys: ["ctrl+x"], follows: "app.models.clearAll" },
+  open: { id: "tbox.list.open", keys: ["right"] },
+  close: { id: "tbox.list.close", keys: ["left"] },
+  undo: { id: "tbox.screen.undo", keys: ["ctrl+z"] },
   order: { id: "tbox.order", keys: ["ctrl+r"] },
   save: { id: "tbox.save", keys: ["ctrl+s"], follows: "app.models.save" },
 } as const satisfies Record<string, Binding>;

@@ -1,10 +1,12 @@
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { Reply, type ReplyTo } from "./bridge/reply.ts";
+import { type Registry, registered } from "./commands/controls.ts";
 import { slashCommandOf } from "./commands/register.ts";
 import { commandTables } from "./commands/tables.ts";
 import { blackbox } from "./features/blackbox/index.ts";
 import { cap } from "./features/cap/index.ts";
 import { commandTools } from "./features/command-tools/index.ts";
+import { context } from "./features/context/index.ts";
 import { defaults } from "./features/defaults/index.ts";
 import { discipline } from "./features/discipline/index.ts";
 import type { Feature } from "./features/feature.ts";
@@ -35,75 +37,26 @@ export function install(pi: ExtensionAPI): void {
   subscribe(runtime, session, [...commands, ...features]);
 }
 
-/** One line a feature. Help, prompt sections and request steps follow this order, and nothing else does. */
+/** One line a feature. Help, tabs, prompt sections and request steps follow this order, and nothing else does. */
 export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
-  const { store, refresh, rescan, refreshSoon, commit, refuseInSubagent, updateSettings, awaitServers } = session;
-  const { appendEntry, registerTools, noticeToolEdit, activationFor, priceSection } = session;
-  const {
-    books,
-    retryRun,
-    rereadSettings,
-    addShortcut,
-    callUndeclared,
-    standIn,
-    lastRequest,
-    activeTools,
-    allTools,
-    flag,
-    sessionDir,
-  } = session;
-  return [
-    commandTools({ store, refresh, registerTools, activationFor, priceSection, activeTools, allTools }),
-    discipline({ store, refresh, updateSettings, activationFor, activeTools }),
-    toolsets({
-      store,
-      refresh,
-      rescan,
-      refreshSoon,
-      commit,
-      awaitServers,
-      lastRequest,
-      books,
-      activeTools,
-      rereadSettings,
-    }),
-    undo({ store, commit, refuseInSubagent }),
-    suggest({ store, refresh, commit, awaitServers, sessionDir }),
-    profiles(
-      {
-        store,
-        refresh,
-        rescan,
-        commit,
-        refuseInSubagent,
-        updateSettings,
-        rereadSettings,
-        awaitServers,
-        addShortcut,
-        flag,
-      },
-      replyTo,
-    ),
-    focus({ store, refresh, rescan, commit, refuseInSubagent, flag, rereadSettings }, replyTo),
-    defaults({ store, commit, refuseInSubagent, updateSettings, rereadSettings }),
-    slim({ store, updateSettings, awaitServers }),
+  const registry: Registry = () => registered(features);
+  const features = [
+    commandTools(session),
+    discipline(session),
+    toolsets(session, registry),
+    context(session, registry),
+    undo(session),
+    suggest(session),
+    profiles(session, replyTo),
+    focus(session, replyTo),
+    defaults(session),
+    slim(session),
     cap(session, replyTo),
     fold(session),
-    reasoning({ store, books, retryRun, appendEntry }),
-    groups({ store, refresh, commit, refuseInSubagent, awaitServers }),
-    toolbox({
-      store,
-      refresh,
-      rescan,
-      refreshSoon,
-      commit,
-      refuseInSubagent,
-      awaitServers,
-      noticeToolEdit,
-      callUndeclared,
-      standIn,
-      lastRequest,
-    }),
-    blackbox({ books, store, refresh, appendEntry }),
+    reasoning(session),
+    groups(session, registry),
+    toolbox(session),
+    blackbox(session),
   ];
+  return features;
 }

@@ -30,6 +30,15 @@ export interface Sample extends Partial<CatalogInput> {
   readonly calls?: Readonly<Record<string, number>>;
 }
 
+export const SAMPLE_BASIS = {
+  model: {
+    id: "sample",
+    api: "openai-completions",
+    contextWindow: 200_000,
+    cost: { input: 3, cacheRead: 0.3, cacheWrite: 3.75 },
+  },
+};
+
 /** A snapshot built by the real catalog, ledger and rule, with no Pi. */
 export function sampleSnapshot(sample: Sample = {}): Snapshot {
   const { tools = SAMPLE_TOOLS, specs = SAMPLE_SPECS, servers = [], dormant = ["grep"], missing = [] } = sample;

@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import type { Snapshot } from "../src/store/snapshot.ts";
+import { Refusal } from "../src/util/refusal.ts";
 
 /** One view in one state. Each `<feature>/*.stories.tsx` exports `stories`, for the tests, gallery and pictures. */
 export interface Story {
@@ -27,6 +28,10 @@ export const KEY = {
   tab: "\t",
   backspace: "\x7f",
 } as const;
+
+export function refuse(): never {
+  throw new Refusal("A story changes nothing.");
+}
 
 export function ctrl(letter: string): string {
   return String.fromCharCode(letter.charCodeAt(0) - 96);

@@ -34,7 +34,7 @@ test("the command reference equals the command tables", () => {
 });
 
 test("the key reference names every binding, and no other", () => {
-  const source = globSync("{hooks,components}/**/*.{ts,tsx}").map(read).join("");
+  const source = globSync("{hooks,components,src/features}/**/*.{ts,tsx}").map(read).join("");
   expect(matches(read("docs/commands.md"), /`(tbox\.[\w.]+)`/g)).toEqual(matches(source, /\bid: "(tbox\.[\w.]+)"/g));
 });
 

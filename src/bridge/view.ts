@@ -1,4 +1,9 @@
 import type { ComponentType } from "react";
+import type { TabFrame } from "../../components/common/tab.ts";
+
+export type { Deed } from "../../components/common/tab.ts";
+export type { Binding } from "../../hooks/keys.ts";
+export type TabView = ComponentType<TabFrame>;
 
 /** A component that loads, with Ink, only when it is shown. */
 export type View<Props> = () => Promise<ComponentType<Props>>;

@@ -39,10 +39,6 @@ export interface Invocation {
   readonly arg: <Value extends string>(parameter: Parameter<Value>) => Value;
   readonly args: <Value extends string>(parameter: Parameter<Value>) => Value[];
   readonly has: (flag: Flag) => boolean;
-  /** Runs another line of the same table in place of this one. */
-  readonly forward: (typed: string) => Promise<void>;
-  /** Runs another line of the same table, and gives what it says in place of showing that. Throws its refusal. */
-  readonly ask: (typed: string) => Promise<string>;
 }
 
 /** One row of a command table, which drives parsing, help, completion and reserved words alike. */

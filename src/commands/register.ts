@@ -36,7 +36,7 @@ export function slashCommandOf(table: CommandTable, replyTo: ReplyTo): SlashComm
 }
 
 async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, typed: string): Promise<void> {
-  const { table, ctx, reply, line } = call;
+  const { table, reply, line } = call;
   const parsed = parseCommand(table, typed);
   if (parsed.kind === "help") {
     const whole = parsed.commands.length === table.commands.length;
@@ -57,16 +57,5 @@ async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, t
       return value;
     },
     has: ({ name }) => parsed.flags.has(name),
-    forward: (other) => run(call, other),
-    async ask(other) {
-      let said = "";
-      const say = async (text: string): Promise<void> => {
-        said = text;
-      };
-      const [json, print, open] = [reply.json.bind(reply), reply.print.bind(reply), reply.open.bind(reply)];
-      const quiet = { say, fail: say, json, print, open };
-      await run({ table, ctx, reply: quiet, line: `/${table.name} ${other}` }, other);
-      return said;
-    },
   });
 }

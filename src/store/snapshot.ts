@@ -38,7 +38,6 @@ export interface CostEffect {
   readonly edit?: () => RequestEdit;
   readonly isEditing?: (snapshot: Snapshot) => boolean;
   readonly saving?: (snapshot: Snapshot) => Saving | undefined;
-  readonly step?: (snapshot: Snapshot) => SavingStep | undefined;
 
   /** By name, what its tools' descriptions would be in that state. */
   readonly describeTools?: (live: LiveState) => Record<string, string>;

@@ -1,15 +1,18 @@
 import type { Options } from "../config/setting.ts";
 import type { Ledger } from "../policy/ledger.ts";
+import type { Profile } from "../policy/profile.ts";
 
+/** A key of the settings that a profile can hold too. */
+export type SwitchKey = keyof Profile;
 export type Switches = { readonly options: Options; readonly ledger: Ledger };
 
 /** A global setting that a profile overrules for as long as it applies. */
-export function isSwitchedOn({ options, ledger }: Switches, key: "slim" | "fold"): boolean {
-  return ledger.profile?.definition[key] ?? options.global[key] === true;
+export function isSwitchedOn({ options, ledger }: Switches, key: SwitchKey): boolean {
+  return (ledger.profile?.definition[key] ?? options.global[key]) === true;
 }
 
 /** Blank unless the profile overrules what the user has just saved. */
-export function describeOverruling(state: Switches, key: "slim" | "fold"): string {
+export function describeOverruling(state: Switches, key: SwitchKey): string {
   const isOn = isSwitchedOn(state, key);
   if (isOn === (state.options.global[key] === true)) return "";
   return `The profile ${state.ledger.profile?.name} keeps it ${isOn ? "on" : "off"} for as long as it applies.`;

@@ -8,7 +8,7 @@ export interface Picture extends Partial<Size> {
 /** Each becomes docs/pictures/<name>.svg. */
 export const PICTURES: Readonly<Record<string, Picture>> = {
   screen: { stories: ["toolsets/screen"], width: 120, height: 22 },
-  context: { stories: ["toolsets/context"], height: 32 },
+  context: { stories: ["context/context"], height: 32 },
   keys: { stories: ["toolsets/screen's keys"], width: 64 },
   chars: { stories: ["toolsets/chars with masking and slim"] },
   status: { stories: ["toolsets/status"], height: 40 },

@@ -1,47 +1,12 @@
 import type { ReactElement } from "react";
 import { Screen } from "../../components/toolsets/screen/screen.tsx";
-import type { ContextReport } from "../../src/features/toolsets/context/report.ts";
-import type { ScreenIntents, ScreenProps } from "../../src/features/toolsets/screen/props.ts";
-import { Refusal } from "../../src/util/refusal.ts";
+import { registered } from "../../src/commands/controls.ts";
+import { type ScreenIntents, type ScreenProps, TOOLS_TAB } from "../../src/features/toolsets/screen/props.ts";
+import { sampleContext } from "../context/sample-context.ts";
+import { SAMPLE_FEATURES } from "../sample-features.ts";
+import { refuse } from "../story.ts";
 
-export const SAMPLE_REPORT: ContextReport = {
-  estimated: false,
-  requests: 41,
-  total: { chars: 171_900, tokens: 42_975, contextShare: 0.215, price: 0.129, cachedPrice: 0.0129 },
-  parts: Object.entries({
-    results: 118_400,
-    declarations: 24_577,
-    calls: 14_300,
-    "messages:assistant": 6_100,
-    "file:/home/me/app/AGENTS.md": 3_900,
-    "messages:user": 1_450,
-    "prompt:rules": 1_200,
-    other: 1_083,
-    "prompt:tools": 480,
-    "skill:release-notes": 410,
-  }).map(([id, chars]) => ({ id, chars, tokens: Math.round(chars / 4) })),
-  results: [
-    { tool: "read", calls: 14, chars: 81_000, tokens: 20_250 },
-    { tool: "bash", calls: 17, chars: 28_900, tokens: 7_225 },
-    { tool: "mcp__github__get_issue", calls: 3, chars: 8_500, tokens: 2_125 },
-  ],
-  usage: { input: 9_200, output: 7_400, cacheRead: 1_012_000, cacheWrite: 96_300, cost: 0.8033 },
-  cacheShare: 0.906,
-  cacheLosses: [
-    { request: 12, at: "2026-03-02T14:05:00Z", tokens: 18_200, cause: "the tools changed (/tbox +memory off)" },
-    { request: 30, at: "2026-03-02T14:40:00Z", tokens: 35_100, cause: "it expired, after 22 idle minutes" },
-  ],
-  steps: [
-    { command: "fold on", text: "Fold old tool results", chars: 76_300, tokens: 19_075 },
-    { command: "all auto --on", text: "Put every toolset that is on, on demand", chars: 21_143, tokens: 5_286 },
-  ],
-};
-
-function refuse(): never {
-  throw new Refusal("A story changes nothing.");
-}
-
-const FACTS = { promptChars: 6_000, cost: 0.8033 };
+const FACTS = { promptChars: 6_000, cost: 0.8033, switchedOn: [] };
 
 export function sampleScreen(
   props: Partial<Omit<ScreenProps, "intents">> = {},
@@ -50,10 +15,13 @@ export function sampleScreen(
   const idle = {
     setToolset: refuse,
     setTool: refuse,
-    ask: refuse,
-    askAfterClosing: () => {},
+    allOnDemand: refuse,
+    undo: refuse,
+    pickProfile: refuse,
+    keepStates: refuse,
+    switches: registered(SAMPLE_FEATURES).switches.map((each) => ({ ...each, flip: refuse })),
     head: () => FACTS,
-    context: () => SAMPLE_REPORT,
   };
-  return <Screen tab="tools" flat={false} filter={undefined} query="" {...props} intents={{ ...idle, ...intents }} />;
+  const start = { tab: TOOLS_TAB, tabs: [sampleContext()], flat: false, filter: undefined, query: "" };
+  return <Screen {...start} {...props} intents={{ ...idle, ...intents }} />;
 }

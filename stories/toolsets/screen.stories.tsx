@@ -1,11 +1,10 @@
-import { ContextText } from "../../components/toolsets/context/context-text.tsx";
 import { ListText } from "../../components/toolsets/list/list-text.tsx";
 import { selectListing } from "../../src/features/toolsets/listing.ts";
 import { enterFocusEntries } from "../../src/policy/entries.ts";
-import { chose, ruled, sampleSnapshot } from "../sample-snapshot.ts";
+import { chose, ruled, SAMPLE_BASIS, sampleSnapshot } from "../sample-snapshot.ts";
 import { SAMPLE_TOOLS, sampleTool } from "../sample-tools.ts";
 import { ctrl, KEY, type Story } from "../story.ts";
-import { SAMPLE_REPORT, sampleScreen } from "./sample-screen.tsx";
+import { sampleScreen } from "./sample-screen.tsx";
 
 const focused = sampleSnapshot({ entries: enterFocusEntries("portal.web", ["portal.web"]) });
 const mixedEntries = [
@@ -27,18 +26,10 @@ const adapter = ["mcp", "linear_issue", "sentry_events", "sentry_resolve", "mcp_
   sampleTool(name, { sourceInfo: ADAPTER }),
 );
 
-const BASIS = {
-  model: {
-    id: "sample",
-    api: "openai-completions",
-    contextWindow: 200_000,
-    cost: { input: 3, cacheRead: 0.3, cacheWrite: 3.75 },
-  },
-};
 const calls = { read: 14, bash: 17, mcp__github__get_issue: 3, lens_symbols: 2 };
-const working = sampleSnapshot({ basis: BASIS, calls, entries: mixedEntries });
-const crowded = sampleSnapshot({ basis: { model: { ...BASIS.model, contextWindow: 8_000 } } });
-const UNUSED = { promptChars: 2_400, conversationChars: 0, cost: 0 };
+const working = sampleSnapshot({ basis: SAMPLE_BASIS, calls, entries: mixedEntries });
+const crowded = sampleSnapshot({ basis: { model: { ...SAMPLE_BASIS.model, contextWindow: 8_000 } } });
+const UNUSED = { promptChars: 2_400, cost: 0, switchedOn: [] };
 const list = sampleScreen;
 
 export const stories: Story[] = [
@@ -70,8 +61,6 @@ export const stories: Story[] = [
   },
   { name: "screen with no tools", element: list(), snapshot: sampleSnapshot({ tools: [] }) },
   { name: "screen's keys", element: list(), keys: ["?"] },
-  { name: "context", element: list({ tab: "context" }), snapshot: working },
-  { name: "context as text", element: <ContextText report={SAMPLE_REPORT} />, text: true },
   {
     name: "list as text",
     element: <ListText listing={selectListing(mixed, undefined)} flat={false} filter={undefined} />,

@@ -54,7 +54,7 @@ describe.for(["fullscreen", "regular"] as const)("in the %s interface", (mode) =
     pi.press("escape");
     await pi.waitFor("type to search");
     pi.press("escape");
-    await pi.waitFor(/Off: zoom · saves [\d,]+ chars a request · for this session only\./);
+    await pi.waitFor(/Off: zoom · saves [\d,]+ tokens a request · for this session only\./);
     await pi.waitFor("● tbox 1 masked");
 
     pi.submit("hi");
@@ -167,7 +167,10 @@ test("its keys undo, switch slim and folding, pick a profile and take the step t
     ["1", "No step would lower"],
     ["ctrl+p", "─ Profiles"],
     ["escape", "Context"],
-    ["escape", /On demand: lens; Slim on; Folding on · saves [\d,]+ chars a request · the tools for this session only/],
+    [
+      "escape",
+      /On demand: lens; Slim on; Folding on · saves [\d,]+ tokens a request · the tools for this session only/,
+    ],
   ]) {
     pi.press(key);
     await pi.waitFor(shown);

@@ -5,6 +5,7 @@ import { StatusSlot } from "../../components/toolsets/status-slot/status-slot.ts
 import { PLAIN_PALETTE } from "../../hooks/palette.ts";
 import { enterFocusEntries } from "../../src/policy/entries.ts";
 import { LIMITS } from "../../src/policy/limits.ts";
+import { sampleContext } from "../../stories/context/sample-context.ts";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { sampleTool } from "../../stories/sample-tools.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
@@ -15,8 +16,6 @@ function open(options = {}, snapshot = undefined) {
   const intents = {
     setToolset: vi.fn(() => "Done."),
     setTool: vi.fn(() => "Done."),
-    ask: vi.fn(async () => "Asked."),
-    askAfterClosing: vi.fn(),
   };
   return { intents, ...mount({ element: sampleScreen({}, intents), snapshot }, options) };
 }
@@ -75,12 +74,19 @@ test("Space and ? are text in a search, which selects its best match", () => {
   expect(view.frame()).toMatch(/ctrl\+z +Undo/);
 });
 
-test("the other keys stand for commands, in both tabs", () => {
-  const view = open();
-  view.press(ctrl("t"), "1", "2");
-  expect(view.intents.ask.mock.calls[0]).toEqual(["fold on"]);
+test("the other keys reach their actions, in every tab that is registered", async () => {
+  const intents = { undo: vi.fn(async () => "Undone."), pickProfile: vi.fn((close) => close()) };
+  const view = mount({
+    element: sampleScreen({ tabs: [sampleContext(), { ...sampleContext(), name: "Third" }] }, intents),
+  });
+  for (const title of ["[Tools] Context Third", "Tools [Context] Third", "Tools Context [Third]"]) {
+    expect(view.frame()).toContain(title);
+    view.press(ctrl("z"), ctrl("t"));
+  }
+  expect(view.frame()).toContain("[Tools]");
+  expect(intents.undo).toHaveBeenCalledTimes(3);
   view.press(ctrl("p"));
-  expect([view.intents.askAfterClosing.mock.calls, view.close.mock.calls.length]).toEqual([[["profile"]], 1]);
+  expect(view.close).toHaveBeenCalledOnce();
 });
 
 test("the inspector is beside the list only where there is room", () => {

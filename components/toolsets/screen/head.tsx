@@ -1,16 +1,14 @@
 import type { ReactElement } from "react";
-import { useMemo } from "react";
+import { createContext, use, useMemo } from "react";
 import { useSnapshot } from "../../../hooks/use-selector.ts";
 import { dollars, percent } from "../../../src/cost/estimate.ts";
 import type { HeadFacts } from "../../../src/features/toolsets/screen/head.ts";
-import type { ScreenProps } from "../../../src/features/toolsets/screen/props.ts";
 import { stillSentChars } from "../../../src/store/cache.ts";
 import { selectProfile } from "../../../src/store/profile.ts";
 import type { Snapshot } from "../../../src/store/snapshot.ts";
-import { isSwitchedOn } from "../../../src/store/switches.ts";
 import { sum } from "../../../src/util/lists.ts";
 import { excerpt, grouped } from "../../../src/util/text.ts";
-import type { Line, Span } from "../../common/line.ts";
+import type { Line } from "../../common/line.ts";
 import { strong, toned, widthOf } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
 import { useReportWidth } from "../../common/scroll-panel.tsx";
@@ -66,20 +64,23 @@ function headLines(snapshot: Snapshot, { promptChars }: HeadFacts, width: number
   ];
 }
 
-export function tabsLine(tab: ScreenProps["tab"]): Line {
-  const name = (label: string): Span =>
-    label.toLowerCase() === tab ? strong(`[${label}]`, "accent") : toned("muted", label);
-  return [name("Tools"), " ", name("Context")];
+export const TabNames = createContext<readonly string[]>([]);
+
+/** The row of tabs, with the present one in brackets. Call it while rendering. */
+export function tabsLine(present: string): Line {
+  return use(TabNames).flatMap((name, at) => [
+    at > 0 ? " " : "",
+    name.toLowerCase() === present.toLowerCase() ? strong(`[${name}]`, "accent") : toned("muted", name),
+  ]);
 }
 
 /** The profile, what is switched on, and the session's spend. */
-export function stateLine(snapshot: Snapshot, { cost }: HeadFacts, width: number): Line {
+export function stateLine(snapshot: Snapshot, { cost, switchedOn }: HeadFacts, width: number): Line {
   const profile = selectProfile(snapshot);
   const name = profile ? `${excerpt(profile.name, 16)}${profile.modified ? " (modified)" : ""}` : "no profile";
-  const switches = width < 70 ? [] : (["slim", "fold"] as const).filter((key) => isSwitchedOn(snapshot, key));
   const words = [
     snapshot.ledger.focus ? "focus" : name,
-    ...switches,
+    ...(width < 70 ? [] : switchedOn),
     `${cost > 0 ? dollars(cost) : "$0"}${width < 70 ? "" : " spent"}`,
   ];
   return [toned("muted", words.join(" · "))];

@@ -3,6 +3,7 @@ import { useEnvironment } from "../../../hooks/environment.ts";
 import { KEYS } from "../../../hooks/keys.ts";
 import { hintsOf, useKeymap } from "../../../hooks/use-keymap.ts";
 import { useScroll } from "../../../hooks/use-window.ts";
+import type { ScreenIntents } from "../../../src/features/toolsets/screen/props.ts";
 import type { Field } from "../../common/fields.ts";
 import { fieldLines } from "../../common/fields.ts";
 import { widest, wrapped } from "../../common/line.ts";
@@ -10,12 +11,17 @@ import { Lines } from "../../common/lines.tsx";
 import { Panel, useBodyHeight } from "../../common/panel.tsx";
 import { useReportWidth } from "../../common/scroll-panel.tsx";
 import { section, spaced } from "../../common/sections.ts";
-import { KEY_GUIDE, SCREEN_KEYS } from "./keys.ts";
+import { keyGuide, SCREEN_KEYS } from "./keys.ts";
 
-export function KeyGuide({ onBack }: { readonly onBack: () => void }): ReactElement {
+interface KeyGuideProps extends Pick<ScreenIntents, "switches"> {
+  readonly onBack: () => void;
+}
+
+export function KeyGuide({ switches, onBack }: KeyGuideProps): ReactElement {
   const { keysOf } = useEnvironment();
   const width = useReportWidth();
-  const fields = Object.values(KEY_GUIDE).map((rows) =>
+  const guide = keyGuide(switches);
+  const fields = Object.values(guide).map((rows) =>
     rows.map(
       ([label, ...bindings]): Field => [
         hintsOf(
@@ -27,9 +33,7 @@ export function KeyGuide({ onBack }: { readonly onBack: () => void }): ReactElem
     ),
   );
   const column = widest(fields.flat(), ([keys]) => keys.length);
-  const blocks = Object.keys(KEY_GUIDE).map((heading, at) =>
-    section(heading, fieldLines(fields[at] ?? [], width, column)),
-  );
+  const blocks = Object.keys(guide).map((heading, at) => section(heading, fieldLines(fields[at] ?? [], width, column)));
   const lines = spaced([
     ...blocks,
     wrapped("Typing searches. Space and ? are keys only while the search is empty.", width, { tone: "muted" }),

@@ -1,35 +1,65 @@
 import type { ReactElement } from "react";
-import { useState } from "react";
-import { useSelector } from "../../../hooks/use-selector.ts";
-import type { ScreenProps } from "../../../src/features/toolsets/screen/props.ts";
+import { useMemo, useState } from "react";
+import { useEnvironment } from "../../../hooks/environment.ts";
+import { KEYS } from "../../../hooks/keys.ts";
+import { useSelector, useSnapshot } from "../../../hooks/use-selector.ts";
+import { type ScreenProps, TOOLS_TAB } from "../../../src/features/toolsets/screen/props.ts";
 import { Layer } from "../../common/layer.tsx";
-import { ContextTab } from "./context-tab.tsx";
+import type { TabFrame } from "../../common/tab.ts";
+import { HEAD_ROWS, Head, stateLine, TabNames, tabsLine } from "./head.tsx";
 import { KeyGuide } from "./key-guide.tsx";
+import { SCREEN_KEYS } from "./keys.ts";
 import { ToolsTab } from "./tools-tab.tsx";
+import { screenActions, type TabProps } from "./use-screen-actions.ts";
 
 /** What `/tbox` opens in the terminal. */
 export function Screen(props: ScreenProps): ReactElement {
-  const { intents } = props;
+  const { intents, tabs } = props;
   const [tab, setTab] = useState(props.tab);
   const [showsKeys, setShowsKeys] = useState(false);
   const facts = useSelector(intents.head);
-  const frame = {
-    facts,
-    intents,
-    onTab: () => setTab(tab === "tools" ? "context" : "tools"),
-    onKeys: () => setShowsKeys(true),
-  };
+  const names = useMemo(() => [TOOLS_TAB, ...tabs.map(({ name }) => name)], [tabs]);
+  const next = names[(names.indexOf(tab) + 1) % names.length] ?? TOOLS_TAB;
+  const shared = { facts, intents, onTab: () => setTab(next), onKeys: () => setShowsKeys(true) };
+  const other = tabs.find(({ name }) => name === tab);
   return (
-    <>
-      <Layer onTop={tab === "tools" && !showsKeys}>
-        <ToolsTab {...props} {...frame} />
+    <TabNames value={names}>
+      <Layer onTop={!other && !showsKeys}>
+        <ToolsTab {...props} {...shared} />
       </Layer>
-      {tab === "context" && (
+      {other && (
         <Layer onTop={!showsKeys}>
-          <ContextTab {...frame} />
+          <RegisteredTab {...shared} tab={other} next={next} said={tab === props.tab ? props.said : undefined} />
         </Layer>
       )}
-      {showsKeys && <KeyGuide onBack={() => setShowsKeys(false)} />}
-    </>
+      {showsKeys && <KeyGuide switches={intents.switches} onBack={() => setShowsKeys(false)} />}
+    </TabNames>
+  );
+}
+
+interface RegisteredTabProps extends TabProps, Pick<TabFrame, "said"> {
+  readonly tab: ScreenProps["tabs"][number];
+  readonly next: string;
+}
+
+function RegisteredTab({ tab, next, said, facts, intents, onTab, onKeys }: RegisteredTabProps): ReactElement {
+  const { close, width } = useEnvironment();
+  const snapshot = useSnapshot();
+  const summary = useMemo(() => stateLine(snapshot, facts, width), [snapshot, facts, width]);
+  const keys: TabFrame["keys"] = (attempt) => [
+    ...screenActions(intents, attempt, close),
+    { binding: SCREEN_KEYS.tab, run: onTab, label: next.toLowerCase() },
+    { binding: SCREEN_KEYS.keys, run: onKeys, label: "keys" },
+    { binding: KEYS.cancel, run: close, label: "close" },
+  ];
+  return (
+    <tab.View
+      title={tabsLine(tab.name)}
+      summary={summary}
+      head={<Head facts={facts} />}
+      headRows={HEAD_ROWS}
+      keys={keys}
+      said={said}
+    />
   );
 }

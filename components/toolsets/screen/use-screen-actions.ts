@@ -4,10 +4,9 @@ import type { KeyAction } from "../../../hooks/use-keymap.ts";
 import type { Attempt } from "../../../hooks/use-outcome.ts";
 import type { HeadFacts } from "../../../src/features/toolsets/screen/head.ts";
 import type { ScreenIntents } from "../../../src/features/toolsets/screen/props.ts";
-import { isSwitchedOn } from "../../../src/store/switches.ts";
 import { SCREEN_KEYS } from "./keys.ts";
 
-/** What both tabs get from the screen. */
+/** What the screen's own tab gets from it. */
 export interface TabProps {
   readonly facts: HeadFacts;
   readonly intents: ScreenIntents;
@@ -15,25 +14,18 @@ export interface TabProps {
   readonly onKeys: () => void;
 }
 
-/** The global profile that holds the states which the user keeps. */
-const KEPT = "kept";
-
-/** The keys that work in both tabs. Each stands for a command. */
 export function useScreenActions({ intents }: TabProps, attempt: Attempt): KeyAction[] {
-  const { store, close } = useEnvironment();
-  const asking = (line: () => string): (() => void) => attempt(() => intents.ask(line()));
-  const flipping = (key: "slim" | "fold"): (() => void) =>
-    asking(() => `${key} ${isSwitchedOn(store.getState(), key) ? "off" : "on"}`);
-  const pickProfile = (): void => {
-    intents.askAfterClosing("profile");
-    close();
-  };
-  return [
-    { binding: SCREEN_KEYS.allOnDemand, run: asking(() => "all auto --on") },
-    { binding: SCREEN_KEYS.undo, run: asking(() => "undo") },
-    { binding: SCREEN_KEYS.slim, run: flipping("slim") },
-    { binding: SCREEN_KEYS.fold, run: flipping("fold") },
-    { binding: SCREEN_KEYS.profile, run: pickProfile },
-    { binding: KEYS.save, run: asking(() => `profile save ${KEPT} --default`), label: "keep" },
+  return screenActions(intents, attempt, useEnvironment().close);
+}
+
+/** The keys that work in every tab. Each reaches the action of a command. */
+export function screenActions(intents: ScreenIntents, attempt: Attempt, close: () => void): KeyAction[] {
+  const keys = [
+    { binding: SCREEN_KEYS.allOnDemand, deed: intents.allOnDemand },
+    { binding: KEYS.undo, deed: intents.undo },
+    ...intents.switches.map(({ binding, flip }) => ({ binding, deed: flip })),
+    { binding: SCREEN_KEYS.profile, deed: intents.pickProfile },
+    { binding: KEYS.save, deed: intents.keepStates, label: "keep" },
   ];
+  return keys.flatMap(({ deed, ...key }) => (deed ? { ...key, run: attempt(() => deed(close)) } : []));
 }

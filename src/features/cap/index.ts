@@ -76,7 +76,11 @@ export function cap(session: CommandUses & Needs<"books">, replyTo: ReplyTo): Fe
       const model = ctx?.model;
       return ctx && model && capSaving(snapshot, model, () => whyNotInForce(ctx, model));
     },
-    step,
+    step: {
+      offer: step,
+      closesScreen: "for good",
+      run: (call) => setCap(session, reloader, { ...call, line: `/tbox cap ${OFFERED_CAP}` }, String(OFFERED_CAP)),
+    },
     onStart(_event, ctx) {
       running = ctx;
       reloader.start(ctx);

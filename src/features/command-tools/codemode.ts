@@ -5,7 +5,9 @@ import { isAwaited } from "../../policy/toolset.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { grouped } from "../../util/text.ts";
-import type { Uses } from "./needs.ts";
+import type { Needs } from "../feature.ts";
+
+type Uses = Needs<"store" | "refresh" | "activationFor">;
 
 /** Keeps Pi's codemode active while a command tool is on, and says what that costs. */
 export class Codemode {

@@ -1,14 +1,18 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ScriptSection } from "../../cost/script-section.ts";
+import type { Needs } from "../feature.ts";
 import { admit, type Candidate } from "./admission.ts";
 import { Codemode } from "./codemode.ts";
 import { commandTool, usagesOf } from "./command-tool.ts";
 import { createDiscoverer, DISTRUST, type Discovery } from "./discovery.ts";
 import { Jobs } from "./jobs.ts";
 import { commandIdentity, WAIT_NAMES } from "./names.ts";
-import type { Uses } from "./needs.ts";
 import { hidden, Registrar, type Wanted } from "./registrar.ts";
 import { waitTool } from "./wait-tool.ts";
+
+type Uses = Needs<
+  "store" | "refresh" | "activationFor" | "registerTools" | "priceSection" | "activeTools" | "allTools"
+>;
 
 /** The definitions on disk, and what became of each. */
 export interface Inventory extends Omit<Discovery, "files"> {

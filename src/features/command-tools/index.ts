@@ -2,13 +2,12 @@ import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
 import { sectionText } from "../../cost/script-section.ts";
 import { addPromptSection } from "../../pi/workarounds/prompt-section.ts";
-import type { Feature } from "../feature.ts";
+import type { Feature, Session } from "../feature.ts";
 import { CommandTools, type Inventory } from "./command-tools.ts";
-import type { Uses } from "./needs.ts";
 import { createNotifier } from "./notices.ts";
 import { dynamicToolsTable } from "./table.ts";
 
-export function commandTools(session: Uses): Feature {
+export function commandTools(session: Session): Feature {
   const tools = new CommandTools(session);
   const warn = createNotifier();
   const notify = (ctx: ExtensionContext, inventory: Inventory): void => {

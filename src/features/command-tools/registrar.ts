@@ -1,7 +1,9 @@
 import type { ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { OwnToolRole } from "../../policy/catalog.ts";
+import type { Needs } from "../feature.ts";
 import { toolNameOf } from "./names.ts";
-import type { Uses } from "./needs.ts";
+
+type Uses = Needs<"registerTools" | "allTools">;
 
 /** `version` differs whenever the tool would behave differently. */
 export interface Wanted {

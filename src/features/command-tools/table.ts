@@ -4,15 +4,24 @@ import { pathToWrite } from "../../pi/write-path.ts";
 import { describeRebill } from "../../store/cache.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, quoted } from "../../util/text.ts";
-import { type CommandTable, type Flag, type Invocation, JSON_FLAG, lazyView, type Parameter } from "../feature.ts";
+import {
+  type CommandTable,
+  type Flag,
+  type Invocation,
+  JSON_FLAG,
+  lazyView,
+  type Needs,
+  type Parameter,
+} from "../feature.ts";
 import type { CommandTools } from "./command-tools.ts";
 import { DISTRUST } from "./discovery.ts";
 import { FOLDER } from "./folders.ts";
 import { commandIdentity, nameProblem, toolNameOf } from "./names.ts";
-import type { Uses } from "./needs.ts";
 import { buildReport, type Report } from "./report.ts";
 import { writeStarter } from "./starter.ts";
 import { OWN_TRUST, readCommandTrust } from "./trust.ts";
+
+type Uses = Needs<"store" | "refresh">;
 
 const commandToolsView = lazyView(() => import("../../../components/command-tools/command-tools.tsx"), "CommandTools");
 

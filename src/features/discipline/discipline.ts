@@ -1,10 +1,12 @@
 import type { Activation } from "../../pi/activation.ts";
 import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
 import { isBuiltIn } from "../../policy/tool.ts";
-import type { Uses } from "./needs.ts";
+import type { Needs } from "../feature.ts";
 import { absentProgram, piCanDownload } from "./programs.ts";
 import { searchRules } from "./rules.ts";
 import { settingOf } from "./setting.ts";
+
+type Uses = Needs<"store" | "activationFor" | "activeTools">;
 
 /** Any one of these keeps Pi from telling the model to search with bash. */
 export const PI_SEARCH_TOOLS = ["grep", "find", "ls"];

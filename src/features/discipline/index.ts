@@ -1,14 +1,13 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { addPromptSection } from "../../pi/workarounds/prompt-section.ts";
-import type { Feature } from "../feature.ts";
+import type { Feature, Session } from "../feature.ts";
 import { withoutBashRule } from "./bash-rule.ts";
 import { Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
-import type { Uses } from "./needs.ts";
 import { PROMPT_SECTION } from "./rules.ts";
 import { DISCIPLINE, settingOf } from "./setting.ts";
 import { disciplineTable } from "./table.ts";
 
-export function discipline(session: Uses): Feature {
+export function discipline(session: Session): Feature {
   const search = new Discipline(session);
   const reportMissing = ({ ui }: ExtensionContext): void => {
     for (const tool of search.enabled ? PI_SEARCH_TOOLS : []) {

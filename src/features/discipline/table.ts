@@ -1,10 +1,11 @@
 import { describeEffect } from "../../commands/effect.ts";
 import { listed } from "../../util/text.ts";
-import { type CommandTable, type Invocation, JSON_FLAG, lazyView, SWITCH } from "../feature.ts";
+import { type CommandTable, type Invocation, JSON_FLAG, lazyView, type Needs, SWITCH } from "../feature.ts";
 import { type Discipline, PI_SEARCH_TOOLS } from "./discipline.ts";
-import type { Uses } from "./needs.ts";
 import { buildReport } from "./report.ts";
 import { DISCIPLINE } from "./setting.ts";
+
+type Uses = Needs<"refresh" | "updateSettings">;
 
 const disciplineView = lazyView(() => import("../../../components/discipline/discipline.tsx"), "Discipline");
 

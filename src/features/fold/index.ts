@@ -2,7 +2,7 @@ import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding
 import { RECALL_TOOL } from "../../policy/tool.ts";
 import { describeRebill } from "../../store/cache.ts";
 import { describeOverruling, isSwitchedOn } from "../../store/switches.ts";
-import { type Command, type Feature, type Needs, SWITCH } from "../feature.ts";
+import { type Feature, type Needs, SWITCH, type Switch } from "../feature.ts";
 import { foldActions } from "./actions.ts";
 import { watchAsking } from "./asking.ts";
 import { Folder, isWorking } from "./folder.ts";
@@ -53,8 +53,8 @@ export function fold(session: Uses): Feature {
     return wasOn && !isWanted && running ? describeUnfolding(folder.moment(running)) : "";
   };
 
-  const turn: Command["run"] = async ({ ctx, reply, arg }) => {
-    await session.updateSettings("global", FOLD.set(arg(SWITCH) === "on"));
+  const set: Switch["set"] = async ({ ctx, reply }, isOn) => {
+    await session.updateSettings("global", FOLD.set(isOn));
     follow();
     const after = store.getState();
     const unfolding = isSwitchedOn(after, "fold") ? "" : describeUnfolding(folder.moment(ctx));
@@ -70,18 +70,29 @@ export function fold(session: Uses): Feature {
   return {
     ...asking,
     tbox: [
-      { syntax: ["fold", SWITCH], summary: "Replace old tool results with notes that the model can recall", run: turn },
+      {
+        syntax: ["fold", SWITCH],
+        summary: "Replace old tool results with notes that the model can recall",
+        run: (invocation) => set(invocation, invocation.arg(SWITCH) === "on"),
+      },
       {
         syntax: ["fold", "now"],
         summary: "Fold every result that the model has answered",
         run: ({ ctx, reply }) => reply.say(actions.foldAll(ctx)),
       },
     ],
+    switch: {
+      key: "fold",
+      label: "Folding",
+      binding: { id: "tbox.screen.fold", keys: ["ctrl+o"] },
+      guide: "Folding of old results, on or off",
+      set,
+    },
+    step: { offer: foldStep, run: (call) => set(call, true) },
     settings: [FOLD, FOLDING],
     edit: () => folder.edit,
     isEditing: isWorking,
     saving: (snapshot) => running && foldSaving(snapshot, session.books(running)),
-    step: foldStep,
     onStart(_event, ctx) {
       running = ctx;
       folder.start(ctx);

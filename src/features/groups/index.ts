@@ -10,7 +10,15 @@ import { canBe } from "../../policy/toolset.ts";
 import { summarizeGroup } from "../../store/groups.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { labelled, listed, nearest, quoted } from "../../util/text.ts";
-import { type Command, type Feature, type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
+import {
+  type Command,
+  type Feature,
+  type Invocation,
+  JSON_FLAG,
+  lazyView,
+  type Needs,
+  type Registry,
+} from "../feature.ts";
 import { groupEditCommands } from "./edit-commands.ts";
 
 type Uses = Needs<"store" | "refresh" | "commit" | "refuseInSubagent" | "awaitServers">;
@@ -18,7 +26,7 @@ type Uses = Needs<"store" | "refresh" | "commit" | "refuseInSubagent" | "awaitSe
 const groupDetailView = lazyView(() => import("../../../components/groups/group-detail.tsx"), "GroupDetail");
 const groupListView = lazyView(() => import("../../../components/groups/group-list.tsx"), "GroupList");
 
-export function groups(session: Uses): Feature {
+export function groups(session: Uses, registry: Registry): Feature {
   const bare = groupParameter();
   const name = groupParameter("<name>");
   const tbox: Command[] = [
@@ -49,9 +57,10 @@ export function groups(session: Uses): Feature {
       syntax: [bare, STATE],
       summary: "Switch a group, or the toolset of that name",
       run: (invocation) => {
-        const [word, state] = [invocation.arg(bare), invocation.arg(STATE)];
-        return isToolset(session, word)
-          ? invocation.forward(`${plus(word)} ${state}`)
+        const word = invocation.arg(bare);
+        const { switchToolsets } = registry().actions;
+        return switchToolsets && isToolset(session, word)
+          ? switchToolsets(invocation, [word], invocation.arg(STATE))
           : switchGroup(session, invocation, word);
       },
     },
@@ -60,7 +69,8 @@ export function groups(session: Uses): Feature {
       summary: "Describe a group, or the toolset of that name",
       run: (invocation) => {
         const word = invocation.arg(bare);
-        if (isToolset(session, word)) return invocation.forward(plus(word));
+        const { describeToolsets } = registry().actions;
+        if (describeToolsets && isToolset(session, word)) return describeToolsets(invocation, word);
         if (readGroupIfAny(word)) return describe(session, invocation, word);
         const near = nearest(word.toLowerCase(), [
           ...commandWords(invocation.table.commands),
@@ -77,10 +87,6 @@ export function groups(session: Uses): Feature {
 /** A group has the first claim on a bare word. */
 function isToolset(session: Uses, word: string): boolean {
   return matching([...session.store.getState().catalog.toolsets.values()], word).length > 0 && !readGroupIfAny(word);
-}
-
-function plus(word: string): string {
-  return /\s/.test(word) ? `"+${word}"` : `+${word}`;
 }
 
 async function list(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {

@@ -14,12 +14,14 @@ import { echoEntries } from "../../policy/plans/echoes.ts";
 import { loosens } from "../../policy/read-only.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { safeText } from "../../util/text.ts";
+import type { Needs } from "../feature.ts";
 import type { Arrival } from "./arrival.ts";
 import { arrivalByStart, arrivalByTree, describeLeftBehind, noteDeparture } from "./arrival.ts";
 import { profileFlag } from "./flag.ts";
-import type { Uses } from "./needs.ts";
 import { describeStandIn, standInGate } from "./stand-in.ts";
 import { describeSwitch } from "./switch.ts";
+
+type Uses = Needs<"store" | "refresh" | "rescan" | "commit" | "rereadSettings" | "flag">;
 
 const REPORT = "/tbox profile";
 

@@ -13,17 +13,23 @@ import type { JsonObject } from "../../util/json.ts";
 import { isObject, objectIn } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { excerpt, isLongerThan, listed, plural, quoted } from "../../util/text.ts";
+import type { NamedCall, Needs } from "../feature.ts";
 import { captureProfile } from "./capture.ts";
-import type { Uses } from "./needs.ts";
 import { usableProfile } from "./switch.ts";
+
+type Uses = Needs<"store" | "refresh" | "commit" | "updateSettings" | "rereadSettings" | "awaitServers">;
 
 export const PROJECT_FLAG: Flag = { name: "project", summary: "In the project's settings, to share with a team" };
 
 export const DEFAULT_FLAG: Flag = { name: "default", summary: "Also for new sessions" };
 
-export async function save(session: Uses, invocation: Invocation, typed: string): Promise<void> {
-  const { ctx, has, reply } = invocation;
-  const scope: Scope = has(PROJECT_FLAG) ? "project" : "global";
+export async function save(
+  session: Uses,
+  { ctx, reply, line }: NamedCall,
+  typed: string,
+  scope: Scope,
+  isDefault: boolean,
+): Promise<void> {
   const name = typed.trim().normalize();
   if (
     RESERVED_NAMES.includes(plainName(name)) ||
@@ -49,8 +55,8 @@ export async function save(session: Uses, invocation: Invocation, typed: string)
   const isInForce = saved?.source === scope;
   // What was on top of the profile is part of it now.
   if (isInForce && !snapshot.ledger.focus && snapshot.ledger.profile?.name === saved.name)
-    session.commit({ entries: entering(saved, "edit") }, { command: invocation.line });
-  const asDefault = has(DEFAULT_FLAG) && isInForce ? await saveDefault(session, ctx, saved, scope) : "";
+    session.commit({ entries: entering(saved, "edit") }, { command: line });
+  const asDefault = isDefault && isInForce ? await saveDefault(session, ctx, saved, scope) : "";
   const counts = [
     plural(Object.keys(captured.toolsets ?? {}).length, "toolset"),
     plural(Object.keys(captured.tools ?? {}).length, "tool rule"),

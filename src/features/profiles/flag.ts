@@ -9,8 +9,8 @@ import type { Ledger } from "../../policy/ledger.ts";
 import { PROFILE_FLAG } from "../../policy/profile.ts";
 import { loosens } from "../../policy/read-only.ts";
 import { Refusal } from "../../util/refusal.ts";
+import type { Needs } from "../feature.ts";
 import type { Arrival } from "./arrival.ts";
-import type { Uses } from "./needs.ts";
 import { STAND_IN_ADVICE } from "./stand-in.ts";
 import { describeIdle, switchTo, usableProfile } from "./switch.ts";
 
@@ -22,7 +22,10 @@ interface ProfileFlag {
 }
 
 /** `pi --tbox-profile <name>` starts in a profile. */
-export function profileFlag(session: Uses, replyTo: ReplyTo): ProfileFlag {
+export function profileFlag(
+  session: Needs<"store" | "refresh" | "rescan" | "commit" | "flag">,
+  replyTo: ReplyTo,
+): ProfileFlag {
   const failure = flagFailure(PROFILE_FLAG, replyTo, STAND_IN_ADVICE);
   let isUnchecked = false;
 

@@ -1,6 +1,6 @@
 import type { ReplyTo } from "../../bridge/reply.ts";
 import { lazyView } from "../../bridge/view.ts";
-import type { Command, Invocation, Parameter } from "../../commands/command.ts";
+import type { Command, Parameter } from "../../commands/command.ts";
 import { JSON_FLAG } from "../../commands/command.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
 import { describeIgnored } from "../../config/ignored.ts";
@@ -8,17 +8,19 @@ import { PROFILES, plainName, RESERVED_NAMES, readProfiles } from "../../config/
 import type { Ignored } from "../../config/setting.ts";
 import { DEFAULT_PROFILE } from "../../config/starting-profile.ts";
 import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
-import type { Feature } from "../feature.ts";
+import type { Call, Feature, NamedCall, Session } from "../feature.ts";
 import { automaticProfiles } from "./automatic.ts";
 import { DEFAULT_FLAG, PROJECT_FLAG, remove, save, saveDefault } from "./files.ts";
-import type { Uses } from "./needs.ts";
 import { reportProfiles } from "./report.ts";
 import { addCycleShortcut, SHORTCUT } from "./shortcut.ts";
 import { describeSwitch, switchTo, usableProfile } from "./switch.ts";
 
 const pickerView = lazyView(() => import("../../../components/profiles/profile-picker.tsx"), "ProfilePicker");
 
-export function profiles(session: Uses, replyTo: ReplyTo): Feature {
+/** The global profile that holds the states which the user keeps from the screen. */
+const KEPT = "kept";
+
+export function profiles(session: Session, replyTo: ReplyTo): Feature {
   const name: Parameter = {
     label: "<name>",
     read: (word) => word,
@@ -34,25 +36,28 @@ export function profiles(session: Uses, replyTo: ReplyTo): Feature {
       syntax: ["profile"],
       flags: [JSON_FLAG],
       summary: "Pick a profile, and see what each would change and cost",
-      run: (invocation) => pick(session, invocation),
+      run: (invocation) => (invocation.has(JSON_FLAG) ? list(session, invocation) : pick(session, invocation)),
     },
     {
       syntax: ["profile", usable],
       flags: [DEFAULT_FLAG],
       summary: "Switch to a profile",
-      run: (invocation) => choose(session, invocation, invocation.arg(usable)),
+      run: (invocation) => choose(session, invocation, invocation.arg(usable), invocation.has(DEFAULT_FLAG)),
     },
     {
       syntax: ["profile", "off"],
       flags: [DEFAULT_FLAG],
       summary: "Go back to no profile, and the choices that you had then",
-      run: (invocation) => choose(session, invocation, undefined),
+      run: (invocation) => choose(session, invocation, undefined, invocation.has(DEFAULT_FLAG)),
     },
     {
       syntax: ["profile", "save", name],
       flags: [PROJECT_FLAG, DEFAULT_FLAG],
       summary: "Save the present states as a profile",
-      run: (invocation) => save(session, invocation, invocation.arg(name)),
+      run: (invocation) => {
+        const scope = invocation.has(PROJECT_FLAG) ? "project" : "global";
+        return save(session, invocation, invocation.arg(name), scope, invocation.has(DEFAULT_FLAG));
+      },
     },
     {
       syntax: ["profile", "remove", name],
@@ -63,6 +68,12 @@ export function profiles(session: Uses, replyTo: ReplyTo): Feature {
   const automatic = automaticProfiles(session, replyTo);
   return {
     tbox,
+    actions: {
+      pickProfile: { run: (call) => pick(session, call), closesScreen: "meanwhile" },
+      keepStates: {
+        run: (call) => save(session, { ...call, line: `/tbox profile save ${KEPT} --default` }, KEPT, "global", true),
+      },
+    },
     settings: [PROFILES, DEFAULT_PROFILE, SHORTCUT],
     ...automatic,
     onStart(event, ctx) {
@@ -72,12 +83,15 @@ export function profiles(session: Uses, replyTo: ReplyTo): Feature {
   };
 }
 
-async function pick(session: Uses, invocation: Invocation): Promise<void> {
-  const { ctx, reply, has } = invocation;
+async function list(session: Session, { ctx, reply }: Call): Promise<void> {
   await session.awaitServers(ctx);
-  const snapshot = session.rereadSettings();
+  return reply.json(reportProfiles(session.rereadSettings(), (fault) => describeIgnored(ctx, fault)));
+}
+
+async function pick(session: Session, { ctx, reply }: Call): Promise<void> {
+  await session.awaitServers(ctx);
+  session.rereadSettings();
   const describe = (fault: Ignored): string => describeIgnored(ctx, fault);
-  if (has(JSON_FLAG)) return reply.json(reportProfiles(snapshot, describe));
   let picked: { name: string | undefined; asDefault: boolean } | undefined;
   const onPick = (name: string | undefined, asDefault: boolean): void => {
     picked = { name, asDefault };
@@ -85,16 +99,11 @@ async function pick(session: Uses, invocation: Invocation): Promise<void> {
   await reply.open(pickerView, { describe, onPick });
   if (!picked) return;
   const line = `/tbox profile ${picked.name ?? "off"}${picked.asDefault ? " --default" : ""}`;
-  return choose(session, { ...invocation, line }, picked.name, picked.asDefault);
+  return choose(session, { ctx, reply, line }, picked.name, picked.asDefault);
 }
 
-async function choose(
-  session: Uses,
-  invocation: Invocation,
-  name: string | undefined,
-  asDefault = invocation.has(DEFAULT_FLAG),
-): Promise<void> {
-  const { ctx, line } = invocation;
+async function choose(session: Session, call: NamedCall, name: string | undefined, asDefault: boolean): Promise<void> {
+  const { ctx, line } = call;
   session.refuseInSubagent();
   await session.awaitServers(ctx);
   const snapshot = session.rereadSettings();
@@ -104,5 +113,5 @@ async function choose(
   // First, so that a file which cannot be written leaves the tools as they are.
   const saved = asDefault ? await saveDefault(session, ctx, profile) : "";
   const receipt = switchTo(session, profile, line);
-  return replyWithEffect(invocation, receipt, [...describeSwitch(receipt), saved]);
+  return replyWithEffect(call, receipt, [...describeSwitch(receipt), saved]);
 }

@@ -5,7 +5,7 @@ import { replyWithEffect } from "../../commands/effect.ts";
 import { readProfiles } from "../../config/profiles.ts";
 import { setting } from "../../config/setting.ts";
 import { messageOf } from "../../util/refusal.ts";
-import type { Uses } from "./needs.ts";
+import type { Needs } from "../feature.ts";
 import { describeSwitch, switchTo } from "./switch.ts";
 
 /** With no modifier, a key would be taken from the editor. */
@@ -21,7 +21,10 @@ export const SHORTCUT = setting(
 );
 
 /** Each press goes to the next profile, and after the last to none. */
-export function addCycleShortcut(session: Uses, replyTo: ReplyTo): void {
+export function addCycleShortcut(
+  session: Needs<"store" | "commit" | "rereadSettings" | "addShortcut">,
+  replyTo: ReplyTo,
+): void {
   const key = SHORTCUT.read(session.store.getState().options, "global").value;
   if (key === undefined) return;
   session.addShortcut(keyId(key) as KeyId, "Switch to the next tbox profile", async (ctx) => {

@@ -8,7 +8,7 @@ import { isStandIn, profileFor, readDefault } from "../../config/starting-profil
 import type { Hooks } from "../../pi/hooks.ts";
 import { SESSION_START } from "../../policy/entries.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import type { Uses } from "./needs.ts";
+import type { Needs } from "../feature.ts";
 
 export const STAND_IN_ADVICE =
   "This session is read-only until you mend that and /reload, or choose another with /tbox profile.";
@@ -25,7 +25,7 @@ export function describeStandIn(snapshot: Snapshot, ctx: ExtensionContext): stri
 }
 
 /** Nobody reads a script's warnings, so it gets no answer. Commands are no input, and still run. */
-export function standInGate(session: Uses, replyTo: ReplyTo): Pick<Hooks, "onInput" | "onRun"> {
+export function standInGate(session: Needs<"store">, replyTo: ReplyTo): Pick<Hooks, "onInput" | "onRun"> {
   const refuse = (ctx: ExtensionContext): Promise<void> | undefined => {
     const subject = ctx.hasUI ? undefined : failedProfile(session.store.getState());
     if (!subject) return undefined;

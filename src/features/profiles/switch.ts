@@ -24,7 +24,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import { isPattern } from "../../util/pattern.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { excerpt, labelled, listed, quoted } from "../../util/text.ts";
-import type { Uses } from "./needs.ts";
+import type { Needs } from "../feature.ts";
 
 /** Throws unless there is such a profile, and nothing in it is wrong. */
 export function usableProfile(snapshot: Snapshot, ctx: ExtensionContext, name: string): StoredProfile {
@@ -45,7 +45,11 @@ export function choosing(profile: StoredProfile | undefined): Entry[] {
   return profile ? entering(profile, "user") : [ownEntry(ENTRY.profile, { cause: "user" })];
 }
 
-export function switchTo(session: Uses, profile: StoredProfile | undefined, command: string): Receipt {
+export function switchTo(
+  session: Needs<"store" | "commit">,
+  profile: StoredProfile | undefined,
+  command: string,
+): Receipt {
   const refusal = refuseUnderFocus(session.store.getState(), "a change of profile is");
   return session.commit(refusal ?? { entries: choosing(profile) }, { command });
 }

@@ -4,7 +4,7 @@ import { describeEstimate, estimate } from "../../cost/estimate.ts";
 import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "../../cost/lean-schema.ts";
 import { describeSetback, outlookOf, stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
-import type { CostEffect, Saving, Snapshot } from "../../store/snapshot.ts";
+import type { CostEffect, Saving, SavingStep, Snapshot } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
 
@@ -21,12 +21,13 @@ export const SLIM_EFFECT = {
     const amount = { enabled: isSwitchedOn(snapshot, "slim"), ...saved };
     return { key: "slim", label: "Slim", amount, text: describe(snapshot, amount) };
   },
-  step(snapshot) {
-    if (isSwitchedOn(snapshot, "slim") || snapshot.ledger.profile?.definition.slim === false) return undefined;
-    const { chars, tokens, lowersBill } = outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });
-    return lowersBill ? { command: "slim on", text: "Slim the schemas", chars, tokens } : undefined;
-  },
 } satisfies CostEffect;
+
+export function slimStep(snapshot: Snapshot): SavingStep | undefined {
+  if (isSwitchedOn(snapshot, "slim") || snapshot.ledger.profile?.definition.slim === false) return undefined;
+  const { chars, tokens, lowersBill } = outlookOf(snapshot, { pricer: snapshot.pricer().withSchemas(leanSchema) });
+  return lowersBill ? { command: "slim on", text: "Slim the schemas", chars, tokens } : undefined;
+}
 
 function describe(snapshot: Snapshot, saving: Saving["amount"]): string {
   const { enabled, chars } = saving;

@@ -3,10 +3,11 @@ import { type LoanSummary, selectGrants, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { listed, plural, quoted } from "../../util/text.ts";
-import { type CommandTable, type Invocation, JSON_FLAG, lazyView, type Parameter } from "../feature.ts";
+import { type CommandTable, type Invocation, JSON_FLAG, lazyView, type Needs, type Parameter } from "../feature.ts";
 import { findLoans, giveBack } from "./give-back.ts";
-import type { Uses } from "./needs.ts";
 import { selectOverview } from "./overview.ts";
+
+type Uses = Needs<"store" | "refresh" | "rescan" | "commit" | "refuseInSubagent" | "awaitServers">;
 
 const toolboxView = lazyView(() => import("../../../components/toolbox/toolbox-panel.tsx"), "ToolboxPanel");
 

@@ -2,6 +2,7 @@ import type { ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-ag
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { stringsIn } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
+import type { Needs } from "../feature.ts";
 import { textOf } from "./actions/action.ts";
 import { activate, deactivate, plan } from "./actions/activate.ts";
 import type { CallContext } from "./actions/call.ts";
@@ -11,7 +12,6 @@ import { recommend, search } from "./actions/search.ts";
 import { doctor, status } from "./actions/status.ts";
 import { describeToolbox } from "./description.ts";
 import { createFinder } from "./finder.ts";
-import type { Uses } from "./needs.ts";
 import { PARAMETERS } from "./parameters.ts";
 import { tidyCall } from "./tidy-call.ts";
 
@@ -19,7 +19,11 @@ type Toolbox = ToolDefinition<typeof PARAMETERS, object>;
 
 const ACTIONS = { search, recommend, explain, plan, activate, deactivate, status, doctor };
 
-export function toolboxTool(session: Uses, renderers: ToolRenderers, prompt: () => string): Toolbox {
+export function toolboxTool(
+  session: Needs<"store" | "refresh" | "refreshSoon" | "commit" | "standIn" | "callUndeclared" | "lastRequest">,
+  renderers: ToolRenderers,
+  prompt: () => string,
+): Toolbox {
   const find = createFinder();
   let last: Promise<unknown> = Promise.resolve();
   const inTurn: CallContext["inTurn"] = (step) => {

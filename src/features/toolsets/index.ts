@@ -2,22 +2,35 @@ import { statusSlot } from "../../bridge/status-slot.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { grouped } from "../../util/text.ts";
-import { type CommandTable, type Feature, lazyView } from "../feature.ts";
-import { reportCommands } from "./commands/reports.ts";
+import { type Action, type CommandTable, type Feature, lazyView, type Registry, type Session } from "../feature.ts";
+import { describeToolsets, reportCommands } from "./commands/reports.ts";
 import { singleToolCommands } from "./commands/single-tools.ts";
-import { toggleCommands } from "./commands/toggles.ts";
+import { switchAll, switchToolsets, toggleCommands } from "./commands/toggles.ts";
 import { whyCommands } from "./commands/why.ts";
 import { firstRunNotice } from "./first-run.ts";
-import type { Uses } from "./needs.ts";
+import { onDemandStep } from "./on-demand-step.ts";
+import type { OpenScreen } from "./screen/open.ts";
 
 const slotView = lazyView(() => import("../../../components/toolsets/status-slot/status-slot.tsx"), "StatusSlot");
 
-export function toolsets(session: Uses): Feature {
-  const rows = [reportCommands, toggleCommands, singleToolCommands, whyCommands];
+export function toolsets(session: Session, registry: Registry): Feature {
+  let opener: OpenScreen | undefined;
+  const openScreen: OpenScreen = async (call, start) => {
+    opener ??= (await import("./screen/open.ts")).createScreenOpener(session, registry);
+    return opener(call, start);
+  };
+  const allOnDemand: Action = {
+    run: (call) => switchAll(session, { ...call, line: "/tbox all auto --on" }, "auto", { onlyOn: true }),
+  };
   const command: CommandTable = {
     name: "tbox",
     description: "See, switch, group and focus tools",
-    commands: rows.flatMap((rowsOf) => rowsOf(session)),
+    commands: [
+      ...reportCommands(session, openScreen),
+      ...toggleCommands(session),
+      ...singleToolCommands(session),
+      ...whyCommands(session),
+    ],
     notes: [
       "A plus marks a toolset. A bare word is a group, or else a toolset. Any unambiguous short name works, as in +github.",
     ],
@@ -30,9 +43,17 @@ export function toolsets(session: Uses): Feature {
       );
     },
   };
-  const [slot, notice] = [statusSlot(slotView, session), firstRunNotice(session)];
+  const slot = statusSlot(slotView, session);
+  const notice = firstRunNotice(session);
   return {
     command,
+    actions: {
+      allOnDemand,
+      openScreen: (call, tab) => openScreen(call, { tab }),
+      switchToolsets: (call, words, state) => switchToolsets(session, call, words, state),
+      describeToolsets: (call, word) => describeToolsets(session, call, word),
+    },
+    step: { ...allOnDemand, offer: onDemandStep, cuts: "schemas" },
     ...slot,
     ...notice,
     async onShutdown(event, ctx) {

@@ -8,7 +8,9 @@ import { planToolRules } from "../../policy/plans/tool-rule.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import type { ToolsetState } from "../../policy/toolset.ts";
 import { Refusal } from "../../util/refusal.ts";
-import type { Uses } from "./needs.ts";
+import type { Needs } from "../feature.ts";
+
+type Uses = Needs<"refresh" | "commit">;
 
 /** The screen's keys commit the same plans as the commands that they stand for. */
 export function setToolset(session: Uses, id: string, state: ToolsetState): string {

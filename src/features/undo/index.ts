@@ -1,16 +1,16 @@
-import type { Command } from "../../commands/command.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
 import { describeLeaving } from "../../commands/restore.ts";
 import type { Needs } from "../../pi/session.ts";
 import { KEY_PREFIX } from "../../policy/toolset.ts";
 import { changesBetween, describeChanges } from "../../store/changes.ts";
 import { excerpt } from "../../util/text.ts";
-import type { Feature } from "../feature.ts";
+import type { Feature, NamedCall } from "../feature.ts";
 
 export function undo(session: Needs<"store" | "commit" | "refuseInSubagent">): Feature {
-  const run: Command["run"] = async (invocation) => {
+  const run = async (invocation: NamedCall): Promise<void> => {
     session.refuseInSubagent();
-    const [{ stepsOn }, { planReturn }] = await Promise.all([import("./steps.ts"), import("./plan.ts")]);
+    const { stepsOn } = await import("./steps.ts");
+    const { planReturn } = await import("./plan.ts");
     const { catalog, ledger } = session.store.getState();
     const known = new Set(catalog.known.values().map(({ persistKey }) => persistKey));
     const isOurs = (key: string): boolean => key.startsWith(KEY_PREFIX) || known.has(key);
@@ -37,5 +37,8 @@ export function undo(session: Needs<"store" | "commit" | "refuseInSubagent">): F
       /--default\b/i.test(step.command) ? "Your settings stay as that command saved them." : "",
     ]);
   };
-  return { tbox: [{ syntax: ["undo"], summary: "Take back the last change of tool states", run }] };
+  return {
+    actions: { undo: { run: (call) => run({ ...call, line: "/tbox undo" }) } },
+    tbox: [{ syntax: ["undo"], summary: "Take back the last change of tool states", run }],
+  };
 }

@@ -3,16 +3,16 @@ import { toolsetParameter } from "../../../commands/parameters.ts";
 import { readGroupsAndProblems } from "../../../config/groups-file.ts";
 import { findToolsets, shortNames } from "../../../policy/names.ts";
 import { messageOf, Refusal } from "../../../util/refusal.ts";
-import { type Command, type Flag, type Invocation, JSON_FLAG, lazyView } from "../../feature.ts";
+import { type Call, type Command, type Flag, type Invocation, JSON_FLAG, lazyView, type Needs } from "../../feature.ts";
 import { costsJson, selectCosts } from "../costs.ts";
 import { flatten, narrowedTo, selectListing } from "../listing.ts";
-import type { Uses } from "../needs.ts";
-import type { createScreenOpener } from "../screen/open.ts";
+import type { OpenScreen } from "../screen/open.ts";
 import { type StoredGroups, selectStatus } from "../status.ts";
+
+type Uses = Needs<"store" | "refresh" | "awaitServers">;
 
 const descriptionView = lazyView(() => import("../../../../components/toolsets/why/description.tsx"), "Description");
 const listView = lazyView(() => import("../../../../components/toolsets/list/list-text.tsx"), "ListText");
-const contextView = lazyView(() => import("../../../../components/toolsets/context/context-text.tsx"), "ContextText");
 const overviewView = lazyView(() => import("../../../../components/toolsets/status-slot/overview.tsx"), "Overview");
 const charsView = lazyView(() => import("../../../../components/toolsets/cost/chars-panel.tsx"), "CharsPanel");
 const statusView = lazyView(() => import("../../../../components/toolsets/cost/status-panel.tsx"), "StatusPanel");
@@ -21,17 +21,12 @@ const FLAT: Flag = { name: "flat", summary: "One row a tool, with no grouping" }
 const ACTIVE: Flag = { name: "active", summary: "Only tools that are active" };
 const INACTIVE: Flag = { name: "inactive", summary: "Only tools that are not" };
 
-export function reportCommands(session: Uses): Command[] {
+export function reportCommands(session: Uses, openScreen: OpenScreen): Command[] {
   const toolset = toolsetParameter(session);
   const subject: Parameter = {
     label: "<name>",
     read: (word) => word,
     suggest: () => [...shortNames(session.refresh().catalog).values()].map((value) => ({ value })),
-  };
-  let opener: OpenScreen | undefined;
-  const openScreen: OpenScreen = async (invocation, start) => {
-    opener ??= (await import("../screen/open.ts")).createScreenOpener(session);
-    return opener(invocation, start);
   };
   return [
     {
@@ -57,27 +52,9 @@ export function reportCommands(session: Uses): Command[] {
       run: (invocation) => list(session, invocation, openScreen, invocation.arg(subject).replace(/^\+/, "")),
     },
     {
-      syntax: ["context"],
-      flags: [JSON_FLAG],
-      summary: "Account for the last request, and the session's bill",
-      run: async (invocation) => {
-        const { ctx, reply, has } = invocation;
-        if (ctx.mode === "tui" && !has(JSON_FLAG)) return openScreen(invocation, { tab: "context" });
-        await session.awaitServers(ctx);
-        const { reportContext } = await import("../context/report.ts");
-        const report = reportContext(session.store.getState(), ctx, session);
-        return has(JSON_FLAG) ? reply.json(report) : reply.print(contextView, { report });
-      },
-    },
-    {
       syntax: [toolset],
       summary: "Describe a toolset",
-      run: async ({ ctx, reply, arg }) => {
-        await session.awaitServers(ctx);
-        for (const found of findToolsets(session.store.getState().catalog, arg(toolset))) {
-          await reply.print(descriptionView, { toolset: found });
-        }
-      },
+      run: (invocation) => describeToolsets(session, invocation, invocation.arg(toolset)),
     },
     {
       syntax: ["chars"],
@@ -104,7 +81,11 @@ export function reportCommands(session: Uses): Command[] {
   ];
 }
 
-type OpenScreen = ReturnType<typeof createScreenOpener>;
+export async function describeToolsets(session: Uses, { ctx, reply }: Call, word: string): Promise<void> {
+  await session.awaitServers(ctx);
+  for (const toolset of findToolsets(session.store.getState().catalog, word))
+    await reply.print(descriptionView, { toolset });
+}
 
 async function list(session: Uses, invocation: Invocation, openScreen: OpenScreen, query = ""): Promise<void> {
   const { ctx, reply, has } = invocation;

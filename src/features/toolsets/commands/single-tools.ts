@@ -11,8 +11,9 @@ import type { ToolsetState } from "../../../policy/toolset.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { labelled, listed } from "../../../util/text.ts";
-import type { Command, Parameter } from "../../feature.ts";
-import type { Uses } from "../needs.ts";
+import type { Command, Needs, Parameter } from "../../feature.ts";
+
+type Uses = Needs<"store" | "refresh" | "commit">;
 
 const ALWAYS: Flag = { name: "always", summary: "With on: declare them, though their toolset is on demand" };
 

@@ -13,11 +13,12 @@ import { findDrift } from "../../../policy/drift.ts";
 import { findToolsets } from "../../../policy/names.ts";
 import { planAll, planDeclaredOnDemand, planToggle, refuseOnDemandCommand } from "../../../policy/plans/toggle.ts";
 import { decisionOf } from "../../../policy/resolve.ts";
-import { canBe, STATE_WORDS } from "../../../policy/toolset.ts";
+import { canBe, STATE_WORDS, type ToolsetState } from "../../../policy/toolset.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { labelled } from "../../../util/text.ts";
-import type { Command, Invocation } from "../../feature.ts";
-import type { Uses } from "../needs.ts";
+import type { Command, Invocation, NamedCall, Needs } from "../../feature.ts";
+
+type Uses = Needs<"store" | "refresh" | "commit">;
 
 const ON_FLAG: Flag = { name: "on", summary: "With auto: only the toolsets that are on" };
 
@@ -27,20 +28,17 @@ export function toggleCommands(session: Uses): Command[] {
     {
       syntax: [toolset, STATE],
       summary: "Switch toolsets on, off, or on demand",
-      run: (invocation) => {
-        const [snapshot, state] = [session.store.getState(), invocation.arg(STATE)];
-        const named = [...new Set(invocation.args(toolset).flatMap((word) => findToolsets(snapshot.catalog, word)))];
-        const plan =
-          named.map((each) => refuseOnDemandCommand(each, state)).find(Boolean) ?? planToggle(snapshot, named, state);
-        const receipt = session.commit(plan, { command: invocation.line });
-        return replyWithEffect(invocation, receipt, describeToggle(receipt, named, state));
-      },
+      run: (invocation) => switchToolsets(session, invocation, invocation.args(toolset), invocation.arg(STATE)),
     },
     {
       syntax: ["all", STATE],
       flags: [SCRIPTS_FLAG, ON_FLAG],
       summary: "Switch every toolset",
-      run: (invocation) => toggleAll(session, invocation),
+      run: (invocation) =>
+        switchAll(session, invocation, invocation.arg(STATE), {
+          scripts: invocation.has(SCRIPTS_FLAG),
+          onlyOn: invocation.has(ON_FLAG),
+        }),
     },
     {
       syntax: ["sync"],
@@ -50,12 +48,30 @@ export function toggleCommands(session: Uses): Command[] {
   ];
 }
 
-function toggleAll(session: Uses, invocation: Invocation): Promise<void> {
-  const [state, scripts] = [invocation.arg(STATE), invocation.has(SCRIPTS_FLAG)];
-  const [before, onlyOn] = [session.store.getState(), invocation.has(ON_FLAG)];
+export function switchToolsets(
+  session: Uses,
+  call: NamedCall,
+  words: readonly string[],
+  state: ToolsetState,
+): Promise<void> {
+  const snapshot = session.store.getState();
+  const named = [...new Set(words.flatMap((word) => findToolsets(snapshot.catalog, word)))];
+  const plan =
+    named.map((each) => refuseOnDemandCommand(each, state)).find(Boolean) ?? planToggle(snapshot, named, state);
+  const receipt = session.commit(plan, { command: call.line });
+  return replyWithEffect(call, receipt, describeToggle(receipt, named, state));
+}
+
+export function switchAll(
+  session: Uses,
+  call: NamedCall,
+  state: ToolsetState,
+  { scripts = false, onlyOn = false },
+): Promise<void> {
+  const before = session.store.getState();
   if (onlyOn && state !== "auto") throw new Refusal("--on goes with auto, and leaves off what is off.");
   const receipt = session.commit(onlyOn ? planDeclaredOnDemand(before) : planAll(before, state, scripts), {
-    command: invocation.line,
+    command: call.line,
   });
   const snapshot = receipt.after;
   const named = [...snapshot.catalog.toolsets.values()].filter(
@@ -73,7 +89,7 @@ function toggleAll(session: Uses, invocation: Invocation): Promise<void> {
         ? ""
         : "There are no toolsets to switch."
       : `Every ${isLeft ? "other " : ""}toolset is already ${STATE_WORDS[state]}.`;
-  return replyWithEffect(invocation, receipt, [
+  return replyWithEffect(call, receipt, [
     receipt.moved.length > 0 ? moved : unmoved,
     ...caveats,
     state === "on" ? "" : describeStandIns(snapshot),

@@ -6,13 +6,12 @@ import type { Snapshot } from "../../../store/snapshot.ts";
 import { isPattern } from "../../../util/pattern.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { listed, quoted } from "../../../util/text.ts";
-import { type Command, JSON_FLAG, lazyView, type Parameter } from "../../feature.ts";
+import { type Command, JSON_FLAG, lazyView, type Needs, type Parameter } from "../../feature.ts";
 import { type Explanation, explainExcluded, explainTool, explainToolset } from "../explanation.ts";
-import type { Uses } from "../needs.ts";
 
 const whyView = lazyView(() => import("../../../../components/toolsets/why/why.tsx"), "Why");
 
-export function whyCommands(session: Uses): Command[] {
+export function whyCommands(session: Needs<"store" | "refresh" | "awaitServers" | "lastRequest">): Command[] {
   const subject: Parameter = {
     label: "<tool|+toolset>",
     read: (word) => word,

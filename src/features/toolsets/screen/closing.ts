@@ -8,18 +8,24 @@ import { changesBetween, describeChanges } from "../../../store/changes.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { isSwitchedOn } from "../../../store/switches.ts";
 import { grouped } from "../../../util/text.ts";
+import type { Switch } from "../../feature.ts";
 
 /** One line on what a visit to the screen changed, what that saves, and whether it lasts. Blank if nothing changed. */
-export function describeVisit(before: Snapshot, after: Snapshot, { model }: Pick<ExtensionContext, "model">): string {
+export function describeVisit(
+  before: Snapshot,
+  after: Snapshot,
+  { model }: Pick<ExtensionContext, "model">,
+  registered: readonly Switch[],
+): string {
   if (before === after) return "";
-  const [was, is] = [before, after].map(({ ledger }) => ledger.profile?.name);
+  const profile = after.ledger.profile?.name;
   const states = [
-    was === is ? "" : `Profile ${is ?? "off"}`,
+    profile === before.ledger.profile?.name ? "" : `Profile ${profile ?? "off"}`,
     describeChanges(changesBetween(before, after), "; ", 3),
   ].filter(Boolean);
-  const switches = (["slim", "fold"] as const).flatMap((key) => {
+  const switches = registered.flatMap(({ key, label }) => {
     const isOn = isSwitchedOn(after, key);
-    return isOn === isSwitchedOn(before, key) ? [] : `${key === "slim" ? "Slim" : "Folding"} ${isOn ? "on" : "off"}`;
+    return isOn === isSwitchedOn(before, key) ? [] : `${label} ${isOn ? "on" : "off"}`;
   });
   const isKept =
     JSON.stringify([before.options.global.profile, before.options.global.profiles]) !==

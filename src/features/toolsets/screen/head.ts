@@ -1,19 +1,24 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import { totalUsage } from "../../../history/usage.ts";
 import { onlyNotesSince } from "../../../pi/read-history.ts";
 import { registeredTool } from "../../../policy/catalog.ts";
 import { offeredTools } from "../../../store/metering.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
+import { isSwitchedOn } from "../../../store/switches.ts";
 import { sum } from "../../../util/lists.ts";
-import { totalUsage } from "../context/usage.ts";
+import type { Switch } from "../../feature.ts";
 
-/** What the head shows that no toggle moves. */
+/** What the head shows besides the size of the next request. */
 export interface HeadFacts {
   readonly promptChars: number;
   readonly cost: number;
+  readonly switchedOn: readonly string[];
 }
 
 /** Adding up the cost walks the whole session, so that is done again only once it has grown. */
-export function createHeadReader(): (snapshot: Snapshot, ctx: ExtensionContext) => HeadFacts {
+export function createHeadReader(
+  switches: readonly Switch[],
+): (snapshot: Snapshot, ctx: ExtensionContext) => HeadFacts {
   let last: { leaf: string | null; cost: number } | undefined;
   return (snapshot, ctx) => {
     const { sessionManager } = ctx;
@@ -29,6 +34,7 @@ export function createHeadReader(): (snapshot: Snapshot, ctx: ExtensionContext) 
     );
     return {
       cost,
+      switchedOn: switches.map(({ key }) => key).filter((key) => isSwitchedOn(snapshot, key)),
       promptChars: Math.max(0, ctx.getSystemPrompt().length - sum([...lines].map((line) => line.length + 3))),
     };
   };

@@ -1,42 +1,62 @@
 import { lazyView } from "../../../bridge/view.ts";
-import type { Invocation } from "../../../commands/command.ts";
+import { answerOf } from "../../../commands/controls.ts";
+import { isSwitchedOn } from "../../../store/switches.ts";
 import { messageOf } from "../../../util/refusal.ts";
-import { reportContext } from "../context/report.ts";
+import type { Action, Call, Needs, Registry, Visit } from "../../feature.ts";
 import { setTool, setToolset } from "../list-intents.ts";
-import type { Uses } from "../needs.ts";
 import { describeVisit } from "./closing.ts";
 import { createHeadReader } from "./head.ts";
-import type { ScreenIntents, ScreenProps } from "./props.ts";
+import { type ScreenIntents, type ScreenProps, TOOLS_TAB } from "./props.ts";
 
 const screenView = lazyView(() => import("../../../../components/toolsets/screen/screen.tsx"), "Screen");
 
-type Start = Pick<ScreenProps, "tab" | "flat" | "filter" | "query">;
+type Uses = Needs<"store" | "refresh" | "commit">;
+export type OpenScreen = (
+  call: Call,
+  start: Partial<Pick<ScreenProps, "tab" | "flat" | "filter" | "query">>,
+) => Promise<void>;
 
-export function createScreenOpener(session: Uses): (invocation: Invocation, start: Partial<Start>) => Promise<void> {
-  const readHead = createHeadReader();
-  return async ({ ctx, reply, ask }, start) => {
+export function createScreenOpener(session: Uses, registry: Registry): OpenScreen {
+  const { actions, tabs, switches } = registry();
+  const readHead = createHeadReader(switches);
+  return async (call, start) => {
+    const { ctx, reply } = call;
     const before = session.store.getState();
-    const pending: string[] = [];
+    const waiting: Action[] = [];
+    const deedOf: Visit["deedOf"] = (action) => (close) => {
+      session.refresh();
+      if (!action.closesScreen) return answerOf(action, call);
+      waiting.push(action);
+      close();
+      return undefined;
+    };
+    const { allOnDemand, undo, pickProfile, keepStates } = actions;
     const intents: ScreenIntents = {
       setToolset: (id, state) => setToolset(session, id, state),
       setTool: (name, state) => setTool(session, name, state),
-      ask,
-      askAfterClosing: (typed) => void pending.push(typed),
+      allOnDemand: allOnDemand && deedOf(allOnDemand),
+      undo: undo && deedOf(undo),
+      pickProfile: pickProfile && deedOf(pickProfile),
+      keepStates: keepStates && deedOf(keepStates),
+      switches: switches.map(({ key, binding, guide, set }) => ({
+        binding,
+        guide,
+        flip: deedOf({ run: (quiet) => set(quiet, !isSwitchedOn(session.store.getState(), key)) }),
+      })),
       head: (snapshot) => readHead(snapshot, ctx),
-      context: (snapshot) => reportContext(snapshot, ctx, session),
     };
-    let said: string | undefined;
-    for (;;) {
-      await reply.open(
-        screenView,
-        { tab: "tools", flat: false, filter: undefined, query: "", ...start, said, intents },
-        { fullscreen: true },
-      );
-      const typed = pending.pop();
-      if (typed === undefined) break;
-      said = await ask(typed).catch(messageOf);
-    }
-    const line = describeVisit(before, session.refresh(), ctx);
+    const views = await Promise.all(tabs.map(async ({ name, load }) => ({ name, View: await load({ ctx, deedOf }) })));
+    const props = { tab: TOOLS_TAB, flat: false, filter: undefined, query: "", ...start, tabs: views, intents };
+
+    const show = async (said?: string): Promise<Action | undefined> => {
+      await reply.open(screenView, { ...props, said }, { fullscreen: true });
+      return waiting.splice(0)[0];
+    };
+    let next = await show();
+    while (next?.closesScreen === "meanwhile") next = await show(await answerOf(next, call).catch(messageOf));
+    const line = describeVisit(before, session.refresh(), ctx, switches);
     if (line) await reply.say(line);
+    // Last, as a reload leaves `ctx` unusable.
+    await next?.run(call);
   };
 }

@@ -1,15 +1,20 @@
+import type { Binding, Deed, TabView } from "../../../bridge/view.ts";
 import type { ToolsetState } from "../../../policy/toolset.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
-import type { ContextReport } from "../context/report.ts";
 import type { ListFilter } from "../listing.ts";
 import type { HeadFacts } from "./head.ts";
 
+export const TOOLS_TAB = "Tools";
+
 export interface ScreenProps {
-  readonly tab: "tools" | "context";
+  /** The name of the tab that it opens at. */
+  readonly tab: string;
+  /** Those that follow Tools. */
+  readonly tabs: readonly { readonly name: string; readonly View: TabView }[];
   readonly flat: boolean;
   readonly filter: ListFilter;
   readonly query: string;
-  /** What the last command said, if the screen had to close for it. */
+  /** What the last action said, if the screen had to close for it. */
   readonly said?: string;
   readonly intents: ScreenIntents;
 }
@@ -18,10 +23,10 @@ export interface ScreenIntents {
   /** These commit, and return what to tell the user or throw a refusal. */
   readonly setToolset: (id: string, state: ToolsetState) => string;
   readonly setTool: (name: string, state: ToolsetState) => string;
-  /** Runs a line of `/tbox`. */
-  readonly ask: (typed: string) => Promise<string>;
-  /** For a command with a panel of its own. The screen closes, and opens again after it. */
-  readonly askAfterClosing: (typed: string) => void;
+  readonly allOnDemand: Deed | undefined;
+  readonly undo: Deed | undefined;
+  readonly pickProfile: Deed | undefined;
+  readonly keepStates: Deed | undefined;
+  readonly switches: readonly { readonly binding: Binding; readonly guide: string; readonly flip: Deed }[];
   readonly head: (snapshot: Snapshot) => HeadFacts;
-  readonly context: (snapshot: Snapshot) => ContextReport;
 }

@@ -1,18 +1,15 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { Account } from "../../../cost/account.ts";
-import { type Estimate, estimate, tokensIn } from "../../../cost/estimate.ts";
-import { charsIn, type Part } from "../../../cost/request/layout.ts";
-import { promptTokens, Timeline } from "../../../history/timeline.ts";
-import type { Needs } from "../../../pi/session.ts";
-import { planDeclaredOnDemand } from "../../../policy/plans/toggle.ts";
-import { outlookOf } from "../../../store/cache.ts";
-import { setupOf } from "../../../store/metering.ts";
-import { snapshotAfter } from "../../../store/preview.ts";
-import type { SavingStep, Snapshot } from "../../../store/snapshot.ts";
-import { sum } from "../../../util/lists.ts";
-import { Refusal } from "../../../util/refusal.ts";
+import { Account } from "../../cost/account.ts";
+import { type Estimate, estimate, tokensIn } from "../../cost/estimate.ts";
+import { charsIn, type Part } from "../../cost/request/layout.ts";
+import { promptTokens, Timeline } from "../../history/timeline.ts";
+import { type SessionUsage, totalUsage } from "../../history/usage.ts";
+import type { OpenBooks } from "../../pi/books.ts";
+import type { SavingStep, Snapshot } from "../../store/snapshot.ts";
+import { sum } from "../../util/lists.ts";
+import type { Step } from "../feature.ts";
+import { type CacheLoss, cacheLosses } from "./cache-losses.ts";
 import { type Division, divide, type SentRequest } from "./parts.ts";
-import { type CacheLoss, cacheLosses, type SessionUsage, totalUsage } from "./usage.ts";
 
 /** What `context --json` prints, so its fields are a promise. */
 export interface ContextReport extends Division {
@@ -27,8 +24,17 @@ export interface ContextReport extends Division {
   readonly steps: readonly SavingStep[];
 }
 
-export function reportContext(snapshot: Snapshot, ctx: ExtensionContext, session: Needs<"books">): ContextReport {
-  const { books, model } = session.books(ctx);
+interface Offer {
+  readonly step: Step;
+  readonly saving: SavingStep;
+}
+
+export function reportContext(
+  snapshot: Snapshot,
+  ctx: ExtensionContext,
+  { books, model }: OpenBooks,
+  offers: readonly Offer[],
+): ContextReport {
   const account = books.account(model);
   const { parts, results } = divide(lastRequestOf(snapshot, account));
   const entries = ctx.sessionManager.getEntries();
@@ -45,7 +51,7 @@ export function reportContext(snapshot: Snapshot, ctx: ExtensionContext, session
     usage,
     cacheShare: sent > 0 ? usage.cacheRead / sent : null,
     cacheLosses: cacheLosses(whole.steps),
-    steps: savingSteps(snapshot),
+    steps: offers.map(({ saving }) => saving),
   };
 }
 
@@ -68,20 +74,13 @@ function lastRequestOf(snapshot: Snapshot, { last, conversation }: Account): Sen
   };
 }
 
-/** The two that save most. Tools on demand have no schemas left to slim. */
-function savingSteps(snapshot: Snapshot): SavingStep[] {
-  const onDemand = onDemandStep(snapshot);
-  const others = snapshot.parentPid
-    ? []
-    : snapshot.effects.flatMap(({ step, schemaForm }) => (onDemand && schemaForm ? [] : (step?.(snapshot) ?? [])));
-  return [...(onDemand ? [onDemand] : []), ...others].sort((a, b) => b.tokens - a.tokens).slice(0, 2);
-}
-
-function onDemandStep(snapshot: Snapshot): SavingStep | undefined {
-  const plan = planDeclaredOnDemand(snapshot);
-  if (plan instanceof Refusal || snapshot.parentPid) return undefined;
-  const { chars, tokens, lowersBill } = outlookOf(snapshot, setupOf(snapshotAfter(snapshot, plan.entries)));
-  return lowersBill
-    ? { command: "all auto --on", text: "Put every toolset that is on, on demand", chars, tokens }
-    : undefined;
+/** The two that save most. A subagent has none, as its parent decides. */
+export function offersOf(snapshot: Snapshot, steps: readonly Step[]): Offer[] {
+  const offers: Offer[] = [];
+  for (const step of snapshot.parentPid ? [] : steps) {
+    const isNeedless = step.cuts !== undefined && offers.some((offer) => offer.step.cuts === step.cuts);
+    const saving = isNeedless ? undefined : step.offer(snapshot);
+    if (saving) offers.push({ step, saving });
+  }
+  return offers.sort((a, b) => b.saving.tokens - a.saving.tokens).slice(0, 2);
 }

@@ -1,11 +1,11 @@
 // Divides a request among what it carries. Tokens come from the account, so every provider's format reads the same.
-import type { Line } from "../../../cost/conversation.ts";
-import type { Pricer } from "../../../cost/pricer.ts";
-import { charsIn, type Part } from "../../../cost/request/layout.ts";
-import { textChars } from "../../../cost/wire.ts";
-import { type Item, valueChars } from "../../../history/item.ts";
-import { isResult, type Result } from "../../../history/results.ts";
-import { sum } from "../../../util/lists.ts";
+import type { Line } from "../../cost/conversation.ts";
+import type { Pricer } from "../../cost/pricer.ts";
+import { charsIn, type Part } from "../../cost/request/layout.ts";
+import { textChars } from "../../cost/wire.ts";
+import { type Item, valueChars } from "../../history/item.ts";
+import { isResult, type Result } from "../../history/results.ts";
+import { sum } from "../../util/lists.ts";
 import { addPromptParts } from "./prompt-parts.ts";
 
 export interface Size {

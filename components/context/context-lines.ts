@@ -1,15 +1,15 @@
-import { dollars, percent } from "../../../src/cost/estimate.ts";
-import type { ContextReport } from "../../../src/features/toolsets/context/report.ts";
-import { sum } from "../../../src/util/lists.ts";
-import { grouped, plural } from "../../../src/util/text.ts";
-import type { Field } from "../../common/fields.ts";
-import { fieldLines } from "../../common/fields.ts";
-import type { Line } from "../../common/line.ts";
-import { toned, wrapped } from "../../common/line.ts";
-import { bar } from "../../common/meter.ts";
-import { section, spaced } from "../../common/sections.ts";
-import type { Column } from "../../common/table.ts";
-import { tabulated } from "../../common/table.ts";
+import { dollars, percent } from "../../src/cost/estimate.ts";
+import type { ContextReport } from "../../src/features/context/report.ts";
+import { sum } from "../../src/util/lists.ts";
+import { grouped, plural } from "../../src/util/text.ts";
+import type { Field } from "../common/fields.ts";
+import { fieldLines } from "../common/fields.ts";
+import type { Line } from "../common/line.ts";
+import { toned, wrapped } from "../common/line.ts";
+import { bar } from "../common/meter.ts";
+import { section, spaced } from "../common/sections.ts";
+import type { Column } from "../common/table.ts";
+import { tabulated } from "../common/table.ts";
 
 const MOST_ROWS = 12;
 const BAR = 10;

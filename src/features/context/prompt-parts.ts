@@ -1,4 +1,4 @@
-import { textChars } from "../../../cost/wire.ts";
+import { textChars } from "../../cost/wire.ts";
 
 type Add = (id: string, chars: number) => void;
 

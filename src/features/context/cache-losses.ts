@@ -1,18 +1,9 @@
-// The session as Pi's `/session` shows it: every branch, in the order in which it was written.
-import type { AssistantMessage } from "@earendil-works/pi-ai";
-import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { idleSeconds, NOISE_TOKENS } from "../../../cost/cache.ts";
-import type { Step } from "../../../cost/step.ts";
-import { promptTokens, type Turn } from "../../../history/timeline.ts";
-import { listed, plural } from "../../../util/text.ts";
+// The lost caches as Pi's `/session` counts them: over every branch, in the order in which it was written.
 
-export interface SessionUsage {
-  readonly input: number;
-  readonly output: number;
-  readonly cacheRead: number;
-  readonly cacheWrite: number;
-  readonly cost: number;
-}
+import { idleSeconds, NOISE_TOKENS } from "../../cost/cache.ts";
+import type { Step } from "../../cost/step.ts";
+import { promptTokens, type Turn } from "../../history/timeline.ts";
+import { listed, plural } from "../../util/text.ts";
 
 export interface CacheLoss {
   /** Counted from 1, over every branch. */
@@ -20,18 +11,6 @@ export interface CacheLoss {
   readonly at: string;
   readonly tokens: number;
   readonly cause: string | null;
-}
-
-/** As Pi's `/session` adds it up: every branch, with summaries, cache warming and what tools spent. */
-export function totalUsage(entries: readonly SessionEntry[]): SessionUsage {
-  const total = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
-  for (const entry of entries) {
-    const { usage } = (entry.type === "message" ? entry.message : entry) as Partial<Pick<AssistantMessage, "usage">>;
-    if (!usage) continue;
-    for (const key of ["input", "output", "cacheRead", "cacheWrite"] as const) total[key] += usage[key] ?? 0;
-    total.cost += usage.cost?.total ?? 0;
-  }
-  return total;
 }
 
 /** By Pi's own rule: a request read less from the cache than the one before had sent, and no summary came between. */

@@ -1,3 +1,0 @@
-import type { Needs } from "../feature.ts";
-
-export type Uses = Needs<"store" | "refresh" | "updateSettings" | "activationFor" | "activeTools">;
