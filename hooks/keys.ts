@@ -24,6 +24,8 @@ export const KEYS = {
   open: { id: "tbox.list.open", keys: ["right"] },
   close: { id: "tbox.list.close", keys: ["left"] },
   undo: { id: "tbox.screen.undo", keys: ["ctrl+z"] },
+  foldResult: { id: "tbox.result.fold", keys: ["ctrl+f"] },
+  keepResult: { id: "tbox.result.keep", keys: ["ctrl+k"] },
   order: { id: "tbox.order", keys: ["ctrl+r"] },
   save: { id: "tbox.save", keys: ["ctrl+s"], follows: "app.models.save" },
 } as const satisfies Record<string, Binding>;

@@ -56,7 +56,7 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     reasoning(session),
     groups(session, registry),
     toolbox(session),
-    blackbox(session),
+    blackbox(session, registry),
   ];
   return features;
 }

@@ -29,6 +29,7 @@ export function Browser({ grammars, ...list }: BrowserProps): ReactElement {
           <RecordDetail
             key={language}
             {...opened}
+            results={list.results}
             language={language === AUTOMATIC ? undefined : language}
             onPickLanguage={() => setPicking(true)}
             onBack={() => setOpened(undefined)}

@@ -1,6 +1,7 @@
 import type { ThemeColor } from "@earendil-works/pi-coding-agent";
 import { wordPattern } from "../../src/features/blackbox/query.ts";
 import { type BlackboxRecord, hasFailed, type Kind } from "../../src/features/blackbox/record.ts";
+import type { Fate } from "../../src/store/results.ts";
 import { type Line, type Span, strong, toned } from "../common/line.ts";
 import { MATCH_STYLE } from "./marked-rows.ts";
 
@@ -24,11 +25,13 @@ export function toneOf(record: BlackboxRecord): ThemeColor {
   return hasFailed(record) ? "error" : KIND_TONES[record.kind];
 }
 
-/** The category, after a `!` if the record failed, or else a `▸` if it is folded. */
-export function kindCell(record: BlackboxRecord, bold = false): Line {
+const FATE_MARKS: Readonly<Record<Fate, string>> = { folded: "▸", cut: "~", kept: "=" };
+
+/** The category, after a `!` if the record failed, and the mark of what has become of a result. */
+export function kindCell(record: BlackboxRecord, fate: Fate | undefined, bold = false): Line {
+  const mark = toned("dim", fate ? FATE_MARKS[fate] : " ");
   return [
-    hasFailed(record) ? strong("!", "error") : record.folded ? toned("dim", "▸") : " ",
-    " ",
+    ...(hasFailed(record) ? [strong("!", "error"), mark] : [mark, " "]),
     { text: record.kind, tone: toneOf(record), bold },
   ];
 }

@@ -5,6 +5,7 @@ import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { mainMatch } from "../../src/features/blackbox/match.ts";
 import { type BlackboxRecord, hasFailed } from "../../src/features/blackbox/record.ts";
+import type { ResultIntents } from "../../src/features/blackbox/result-intents.ts";
 import { outcomeOf } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/text.ts";
 import { strong, toned } from "../common/line.ts";
@@ -16,6 +17,7 @@ import { BLACKBOX_KEYS } from "./keys.ts";
 import { recordBlocks } from "./record-blocks.ts";
 import { toneOf } from "./record-cells.ts";
 import { useRecordScroll } from "./use-record-scroll.ts";
+import { useResultKeys } from "./use-result-keys.ts";
 
 interface RecordDetailProps {
   readonly record: BlackboxRecord;
@@ -23,11 +25,19 @@ interface RecordDetailProps {
   readonly words: readonly string[];
   /** The user's choice for the main section. */
   readonly language: string | undefined;
+  readonly results: ResultIntents;
   readonly onPickLanguage: () => void;
   readonly onBack: () => void;
 }
 
-export function RecordDetail({ record, words, language, onPickLanguage, onBack }: RecordDetailProps): ReactElement {
+export function RecordDetail({
+  record,
+  words,
+  language,
+  results,
+  onPickLanguage,
+  onBack,
+}: RecordDetailProps): ReactElement {
   const { palette } = useEnvironment();
   const width = useReportWidth();
   const blocks = useMemo(
@@ -36,14 +46,19 @@ export function RecordDetail({ record, words, language, onPickLanguage, onBack }
   );
   const match = useMemo(() => mainMatch(record, words), [record, words]);
   const body = useBodyHeight();
-  const { lines, position, actions } = useRecordScroll(blocks, Math.max(1, body - 2), match);
+  const { said, keysFor } = useResultKeys(results);
+  const height = Math.max(1, body - 2 - said.length);
+  const { lines, position, actions } = useRecordScroll(blocks, height, match);
   const hints = useKeymap([
     ...actions,
     { binding: BLACKBOX_KEYS.language, label: "language", run: onPickLanguage },
+    ...keysFor(record),
     { binding: KEYS.cancel, label: "back", run: onBack },
   ]);
 
-  const facts = [record.tool, ...outcomeOf(record)].filter(Boolean).map((fact) => toned("muted", ` · ${fact}`));
+  const facts = [record.tool, ...outcomeOf({ ...record, folded: false }), results.fateOf(record.id)]
+    .filter(Boolean)
+    .map((fact) => toned("muted", ` · ${fact}`));
   const kind = strong(`${hasFailed(record) ? "! " : ""}${record.kind}`, toneOf(record));
   return (
     <Panel
@@ -57,7 +72,8 @@ export function RecordDetail({ record, words, language, onPickLanguage, onBack }
         <Lines lines={[[kind, ...facts]]} />
         <Lines lines={[[toned("muted", localTime(record.time)), " "]]} />
       </Box>
-      <Lines marginLeft={1} lines={lines} />
+      <Lines marginLeft={1} height={height} lines={lines} />
+      <Lines marginLeft={1} lines={said} />
     </Panel>
   );
 }

@@ -7,6 +7,7 @@ import { useWindow } from "../../hooks/use-window.ts";
 import type { Selection } from "../../src/features/blackbox/export/markdown.ts";
 import { filterRecords, parseQuery } from "../../src/features/blackbox/query.ts";
 import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
+import type { ResultIntents } from "../../src/features/blackbox/result-intents.ts";
 import { countOf, duration, emptyNote } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/text.ts";
 import { type Line, toned } from "../common/line.ts";
@@ -20,6 +21,7 @@ import { kindCell, titleCell } from "./record-cells.ts";
 import { useRecordSearch } from "./use-record-search.ts";
 import type { ReadRecords } from "./use-records.ts";
 import { useRecords } from "./use-records.ts";
+import { useResultKeys } from "./use-result-keys.ts";
 
 export interface Opened {
   readonly record: BlackboxRecord;
@@ -29,17 +31,20 @@ export interface Opened {
 export interface RecordListProps {
   readonly read: ReadRecords;
   readonly query: string;
+  readonly results: ResultIntents;
   readonly onExport: (matches: Selection) => void;
   readonly onOpen: (opened: Opened) => void;
 }
 
 const SUGGESTIONS_SHOWN = 30;
 
-export function RecordList({ read, query, onOpen, onExport }: RecordListProps): ReactElement {
+export function RecordList({ read, query, results, onOpen, onExport }: RecordListProps): ReactElement {
   const { records, isWhole, whole } = useRecords(read);
   const { close, width } = useEnvironment();
   const { search, words, matches, isDone, suggestions, complete } = useRecordSearch(records, query);
   const body = useBodyHeight();
+  const { said, keysFor } = useResultKeys(results);
+  const height = Math.max(1, body - 2 - said.length);
   const [bySize, setBySize] = useState(false);
   const rows = useMemo(
     () => (bySize ? matches.toSorted((a, b) => b.chars - a.chars) : underPrompts(matches)),
@@ -47,7 +52,7 @@ export function RecordList({ read, query, onOpen, onExport }: RecordListProps): 
   );
   const window = useWindow(
     rows.length,
-    body - 2,
+    height,
     // The first match may be found after the key, and the cursor must then go to it.
     `${bySize} ${matches.length > 0} ${search.query}`,
     rows[0] === matches[0] || bySize ? 0 : 1,
@@ -63,6 +68,7 @@ export function RecordList({ read, query, onOpen, onExport }: RecordListProps): 
       { binding: KEYS.confirm, label: "details", run: () => selected && onOpen({ record: selected, words }) },
       { binding: BLACKBOX_KEYS.export, label: "export", run: () => selected && exportMatches() },
       { binding: KEYS.order, label: bySize ? "by prompt" : "largest", run: () => setBySize(!bySize) },
+      ...keysFor(selected),
       { binding: BLACKBOX_KEYS.complete, run: complete },
       { binding: KEYS.cancel, label: "close", run: close },
     ],
@@ -79,7 +85,7 @@ export function RecordList({ read, query, onOpen, onExport }: RecordListProps): 
   ];
   const cells = (record: BlackboxRecord, bold: boolean): Line[] => [
     [{ text: time.of(record), tone: "muted", bold }],
-    kindCell(record, bold),
+    kindCell(record, results.fateOf(record.id), bold),
     [!bySize && record.prompt ? "  " : "", ...titleCell(record, words, bold || record.kind === "prompt")],
     [toned("dim", duration(record.durationMs))],
     [toned("muted", sizeText(record.chars))],
@@ -95,8 +101,10 @@ export function RecordList({ read, query, onOpen, onExport }: RecordListProps): 
         window={window}
         columns={columns}
         cells={cells}
+        height={height}
         whenEmpty={isWhole && isDone ? emptyNote(records.length) : ""}
       />
+      <Lines marginLeft={1} lines={said} />
     </Panel>
   );
 }

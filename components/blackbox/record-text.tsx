@@ -12,12 +12,16 @@ import { kindCell } from "./record-cells.ts";
 
 /** The latest matches by their titles, oldest first, with the matching line where a title does not show it. */
 export function RecordText({ query, total, matches, records }: Report): ReactElement {
-  const kindWidth = widest(records, (record) => widthOf(kindCell(record)));
+  const kindWidth = widest(records, (record) => widthOf(kindCell(record, record.folded ? "folded" : undefined)));
   const { words } = parseQuery(query);
   const lines = records.flatMap((record) => {
     const { time, id, title, status, exitCode } = record;
     const outcome = exitCode === undefined ? hasFailed(record) && status : `exit ${exitCode}`;
-    const lead = [toned("muted", localTime(time)), toned("dim", `  ${id} `), ...fitted(kindCell(record), kindWidth)];
+    const lead = [
+      toned("muted", localTime(time)),
+      toned("dim", `  ${id} `),
+      ...fitted(kindCell(record, record.folded ? "folded" : undefined), kindWidth),
+    ];
     const row = [...lead, "  ", title, toned("muted", outcome ? ` (${outcome})` : "")];
     const match = matchingLine(record, words);
     return match === undefined ? [row] : [row, [toned("muted", `    ${match}`)]];

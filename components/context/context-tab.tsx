@@ -1,20 +1,27 @@
-import { Box } from "ink";
 import type { ComponentType, ReactElement } from "react";
 import { useMemo } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
+import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useOutcome } from "../../hooks/use-outcome.ts";
 import { useSelector } from "../../hooks/use-selector.ts";
-import { useScroll } from "../../hooks/use-window.ts";
+import { useWindow } from "../../hooks/use-window.ts";
 import type { ContextIntents } from "../../src/features/context/intents.ts";
-import { abridged, strong, wrapped } from "../common/line.ts";
+import { abridged, type Line, strong, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
+import { outcomeLines } from "../common/outcome-lines.ts";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
+import { resultKeys } from "../common/result-keys.ts";
 import { Rule } from "../common/rule.tsx";
 import { useReportWidth } from "../common/scroll-panel.tsx";
 import type { TabFrame } from "../common/tab.ts";
-import { contextLines, stepLines } from "./context-lines.ts";
+import { rowLines, scaleOf } from "./cells.ts";
+import { headingLines, stepLines, usageLines } from "./context-lines.ts";
 import { STEP_KEYS } from "./keys.ts";
+import { rowsOf } from "./rows.ts";
+import { useTree } from "./use-tree.ts";
+
+const FEWEST_ROWS = 2;
 
 export function contextTab(intents: ContextIntents): ComponentType<TabFrame> {
   return (frame) => <ContextTab frame={frame} intents={intents} />;
@@ -24,30 +31,55 @@ function ContextTab({ frame, intents }: { readonly frame: TabFrame; readonly int
   const { close, keysOf } = useEnvironment();
   const width = useReportWidth();
   const body = useBodyHeight();
-  const { report, steps } = useSelector(intents.read);
-  const lines = useMemo(() => contextLines(report, width), [report, width]);
+  const { report, sent, steps } = useSelector(intents.read);
+  const { rows, setOpen } = useTree(useMemo(() => rowsOf(report, sent), [report, sent]));
+  const scale = useMemo(() => scaleOf(rows, report.total.tokens), [rows, report]);
+  // The session's figures follow the rows, and the cursor passes over them to scroll.
+  const tail = useMemo(() => (report.requests > 0 ? [[], ...usageLines(report, width - 1)] : []), [report, width]);
+
   const [outcome, attempt] = useOutcome(undefined, frame.said);
-  const said = outcome ? wrapped(outcome.text.replaceAll("\n", " · "), width, { tone: outcome.tone }) : [];
+  const said = outcomeLines(outcome, width, body);
+  // In a small terminal the heading gives way first, and then the steps.
+  const spare = body - frame.headRows - said.length - FEWEST_ROWS - 1;
   const stepKeys = STEP_KEYS.map((binding) => keysOf(binding)[0]);
-  const foot = [...abridged(said, Math.floor(body / 4), width), ...stepLines(report, width, stepKeys)];
-  const height = Math.max(1, body - frame.headRows - foot.length - 2);
-  const { start, end, position, actions } = useScroll(lines.length, height);
+  const offers = abridged(stepLines(report, width, stepKeys), Math.max(1, spare), width);
+  const heading = abridged(headingLines(report, width), spare - offers.length, width);
+  const height = Math.max(1, body - frame.headRows - heading.length - said.length - offers.length - 1);
+  const { cursor, start, end, position, actions, moveTo } = useWindow(rows.length + tail.length, height);
+  const row = rows[cursor];
+
+  const closeRow = (): void => {
+    const at = row?.isOpen ? cursor : rows.findLastIndex(({ depth }, at) => at < cursor && depth < (row?.depth ?? 0));
+    const closed = rows[at];
+    if (!closed) return;
+    setOpen(closed, false);
+    moveTo(at);
+  };
   const hints = useKeymap([
-    ...actions,
+    ...actions.map(({ binding, run }) => ({ binding, run })),
+    { binding: KEYS.close, run: closeRow, label: "open" },
+    { binding: KEYS.open, run: () => row && setOpen(row, true), label: "open" },
+    { binding: KEYS.confirm, run: () => row && setOpen(row, !row.isOpen) },
+    ...resultKeys(intents.results, row?.result?.id, attempt),
     ...STEP_KEYS.flatMap((binding, at) => {
       const step = steps[at];
       return step ? { binding, run: attempt(() => step(close)), label: "take that step" } : [];
     }),
     ...frame.keys(attempt),
   ]);
+
+  const lines = [
+    ...rowLines(rows.slice(start, end), scale, width - 1),
+    ...tail.slice(Math.max(0, start - rows.length), Math.max(0, end - rows.length)),
+  ].map((line, at): Line => [start + at === cursor ? toned("accent", "→ ") : "  ", ...line]);
   return (
     <Panel title={frame.title} summary={frame.summary} position={position} hints={hints} bodyHeight={body}>
       {frame.head}
-      <Box marginTop={1} flexDirection="column">
-        <Lines marginLeft={1} height={height} lines={lines.slice(start, end)} />
-      </Box>
+      <Lines marginLeft={1} lines={heading} />
+      <Lines height={height} lines={() => lines} selected={cursor - start} />
+      <Lines marginLeft={1} lines={said} />
       <Rule left={[strong("What would save most")]} />
-      <Lines marginLeft={1} lines={foot} />
+      <Lines marginLeft={1} lines={offers} />
     </Panel>
   );
 }

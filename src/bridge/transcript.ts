@@ -1,4 +1,4 @@
-import { keyText, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
+import { type EntryRenderer, keyText, type Theme, type ToolRenderers } from "@earendil-works/pi-coding-agent";
 import { type Component, Text, truncateToWidth } from "@earendil-works/pi-tui";
 import type { ComponentType } from "react";
 import type { CallProps, ResultProps } from "../../components/common/transcript-props.ts";
@@ -29,6 +29,24 @@ export function transcriptRenderer(store: SnapshotStore, name: string, views: To
       };
       return drawResult(props, theme, expanded ? text : (text.split("\n", 1)[0] ?? ""), invalidate);
     },
+  };
+}
+
+/** One dim line for an entry. Pi draws a resumed transcript before we start, so the text is asked for until it comes. */
+export function quietLine(textOf: (entryId: string) => string | undefined): EntryRenderer {
+  return ({ id }, _options, theme) => {
+    let line: Text | undefined;
+    const render = (width: number): readonly string[] => {
+      try {
+        const text = line ? undefined : textOf(id);
+        if (text) line = new Text(unlessNoColor(theme).fg("dim", safeText(text)), 1, 0);
+        return line?.render(width) ?? [];
+      } catch {
+        // A throw while Pi renders would end it.
+        return [];
+      }
+    };
+    return { render, invalidate: () => line?.invalidate() };
   };
 }
 

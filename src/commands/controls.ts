@@ -2,6 +2,7 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { Binding, Deed, TabView } from "../bridge/view.ts";
 import type { ToolsetState } from "../policy/toolset.ts";
+import type { ResultActions } from "../store/results.ts";
 import type { SavingStep, Snapshot } from "../store/snapshot.ts";
 import type { SwitchKey } from "../store/switches.ts";
 import type { Invocation } from "./command.ts";
@@ -56,6 +57,7 @@ export interface Actions {
   readonly undo?: Action;
   readonly pickProfile?: Action;
   readonly keepStates?: Action;
+  readonly onResults?: (ctx: ExtensionContext) => ResultActions;
 }
 
 /** What one feature registers. */

@@ -1,5 +1,6 @@
 import type {
   BeforeAgentStartEvent,
+  EntryRenderer,
   ExtensionContext,
   InputEventResult,
   SessionBeforeCompactEvent,
@@ -29,6 +30,8 @@ export type RequestStep = (messages: Messages, facts: RequestFacts) => Messages 
 export interface Hooks extends CostEffect {
   /** Tools for the model that belong to no toolset. One whose name another extension has is left out. */
   readonly tools?: readonly ToolDefinition[];
+  /** By their type, how its entries show in the transcript. The model sees none of that. */
+  readonly entryRenderers?: Readonly<Record<string, EntryRenderer>>;
   /** Flags of `pi` that take a word, each with its description. */
   readonly flags?: Readonly<Record<string, string>>;
   /** Its keys of the `tbox` object. A wrong value in one is named at the start and in the reports. */
@@ -60,6 +63,7 @@ export interface Hooks extends CostEffect {
   readonly onResult?: Hook<ToolResultEvent>;
   /** Before Pi summarises the conversation. */
   readonly onCompact?: Hook<SessionBeforeCompactEvent, { cancel: true } | undefined>;
+  readonly onCompacted?: Hook<unknown>;
   readonly onCompactFailed?: Hook<unknown>;
   /** After the last of a reply's calls, and at the end of a run. */
   readonly onTurnEnd?: Hook<unknown>;

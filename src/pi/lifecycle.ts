@@ -50,6 +50,8 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   runtime.settings = all("settings").flat();
   for (const [name, description] of all("flags").flatMap(Object.entries))
     pi.registerFlag(name, { type: "string", description });
+  for (const [type, renderer] of all("entryRenderers").flatMap(Object.entries))
+    pi.registerEntryRenderer(type, renderer);
   const tools = all("tools").flat();
   // After /reload and /resume, Pi draws the transcript before a tool is registered again.
   pi.registerToolRenderer((name, next) => next() ?? tools.find((tool) => tool.name === name));
@@ -197,6 +199,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   for (const hook of all("onSettled")) pi.on("agent_settled", hook);
 
   for (const hook of all("onCompact")) pi.on("session_before_compact", hook);
+  for (const hook of all("onCompacted")) pi.on("session_compact", hook);
   for (const hook of all("onCompactFailed")) pi.on("session_compact_failed", hook);
 
   pi.on("session_shutdown", (event) => {

@@ -47,6 +47,8 @@ export function sessionOf(runtime: Runtime) {
     /** Safe from anywhere, also from inside Pi's rendering. */
     refreshSoon,
     refuseInSubagent,
+    /** Has the views drawn again, after a change of the branch that moves no tool. */
+    redraw: (): void => runtime.store.setState({}),
     /** Like `refresh`, and also finds MCP servers that were configured since the session started. */
     rescan(): Snapshot {
       runtime.reconciler?.reader.rereadServers();

@@ -16,6 +16,7 @@ import { emptyLedger } from "../policy/ledger.ts";
 import { pinsIn } from "../policy/pins.ts";
 import { resolve } from "../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
+import { isEdited } from "./results.ts";
 import type { CostEffect, CostSource, Metering, Snapshot } from "./snapshot.ts";
 import type { Switches } from "./switches.ts";
 
@@ -100,8 +101,7 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
         pricerOf(),
       );
     const growth = requests > 0 ? chars - sentChars : declarations() + textChars(prompt);
-    const isEdited = effects.some(({ isEditing }) => isEditing?.(snapshot));
-    return nextTurn({ isEdited, headGrowth: tokensIn(growth, tariff()), keepsHead });
+    return nextTurn({ isEdited: isEdited(snapshot), headGrowth: tokensIn(growth, tariff()), keepsHead });
   };
   const snapshot: Snapshot = {
     ...state,

@@ -38,6 +38,8 @@ export interface CostEffect {
   readonly edit?: () => RequestEdit;
   readonly isEditing?: (snapshot: Snapshot) => boolean;
   readonly saving?: (snapshot: Snapshot) => Saving | undefined;
+  /** A word or two for the status slot, while there is something to show. */
+  readonly slotNote?: (snapshot: Snapshot) => string | undefined;
 
   /** By name, what its tools' descriptions would be in that state. */
   readonly describeTools?: (live: LiveState) => Record<string, string>;

@@ -3,18 +3,35 @@ import type { BrowserProps } from "../../components/blackbox/browser.tsx";
 import { Browser } from "../../components/blackbox/browser.tsx";
 import { RecordText } from "../../components/blackbox/record-text.tsx";
 import { latestMatches } from "../../src/features/blackbox/report.ts";
-import { ctrl, KEY, type Story } from "../story.ts";
+import { SAMPLE_RESULT_ACTIONS } from "../context/sample-context.ts";
+import { ctrl, KEY, refuse, type Story } from "../story.ts";
 import { ran, recordsOf, SAMPLE_SESSION } from "./sample-session.ts";
 
 const records = recordsOf(SAMPLE_SESSION);
+const calls = records.filter(({ tool }) => tool !== undefined);
+const FATES = new Map((["folded", "cut", "kept"] as const).map((fate, at) => [calls[at]?.id, fate]));
 const GRAMMARS = [
   { id: "javascript", name: "JavaScript", aliases: ["js", "jsx"] },
   { id: "json", name: "JSON", aliases: [] },
   { id: "rust", name: "Rust", aliases: ["rs"] },
 ];
 
+const results: BrowserProps["results"] = {
+  fateOf: (id) => FATES.get(id),
+  actions: SAMPLE_RESULT_ACTIONS,
+  undo: refuse,
+};
+
 function browser(query = "", shown = records, grammars: BrowserProps["grammars"] = () => GRAMMARS): ReactElement {
-  return <Browser read={() => [shown.toReversed()].values()} query={query} grammars={grammars} onExport={() => {}} />;
+  return (
+    <Browser
+      read={() => [shown.toReversed()].values()}
+      query={query}
+      grammars={grammars}
+      results={results}
+      onExport={() => {}}
+    />
+  );
 }
 
 function opened(name: string, query: string, ...keys: string[]): Story {
@@ -29,6 +46,7 @@ export const stories: Story[] = [
   { name: "blackbox", element: browser() },
   { name: "blackbox filtered", element: browser("status:failed") },
   { name: "blackbox completing a filter", element: browser(), keys: ["k", KEY.tab] },
+  { name: "blackbox folding a result", element: browser("tool:read"), keys: [ctrl("f")] },
   { name: "blackbox with no records", element: browser("", []) },
   opened("failed test", "kind:test status:failed"),
   opened("search listing", "rg -n"),

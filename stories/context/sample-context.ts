@@ -2,10 +2,12 @@ import { contextTab } from "../../components/context/context-tab.tsx";
 import type { ContextIntents, ContextReading } from "../../src/features/context/intents.ts";
 import type { ContextReport } from "../../src/features/context/report.ts";
 import type { ScreenProps } from "../../src/features/toolsets/screen/props.ts";
+import type { ResultActions } from "../../src/store/results.ts";
 import { refuse } from "../story.ts";
 
 export const SAMPLE_REPORT: ContextReport = {
   estimated: false,
+  revised: false,
   requests: 41,
   total: { chars: 171_900, tokens: 42_975, contextShare: 0.215, price: 0.129, cachedPrice: 0.0129 },
   parts: Object.entries({
@@ -18,10 +20,11 @@ export const SAMPLE_REPORT: ContextReport = {
     "prompt:rules": 1_200,
     other: 1_083,
     "prompt:tools": 480,
-    "skill:release-notes": 410,
+    "skill:release-notes": 250,
+    "skill:tidy": 160,
   }).map(([id, chars]) => ({ id, chars, tokens: Math.round(chars / 4) })),
   results: [
-    { tool: "read", calls: 14, chars: 81_000, tokens: 20_250 },
+    { tool: "read", calls: 5, chars: 81_000, tokens: 20_250 },
     { tool: "bash", calls: 17, chars: 28_900, tokens: 7_225 },
     { tool: "mcp__github__get_issue", calls: 3, chars: 8_500, tokens: 2_125 },
   ],
@@ -37,10 +40,32 @@ export const SAMPLE_REPORT: ContextReport = {
   ],
 };
 
+const SAMPLE_RESULTS = (
+  [
+    ["package-lock.json", 9_100, "cut"],
+    ["src/auth/session.ts", 6_400, undefined],
+    ["README.md", 42, "folded"],
+    ["docs/design.md", 3_300, "kept"],
+    ["src/auth/token.ts", 1_408, undefined],
+  ] as const
+).map(([subject, tokens, fate]) => ({ id: subject, tool: "read", subject, fate, tokens, chars: tokens * 4 }));
+
+export const SAMPLE_RESULT_ACTIONS: ResultActions = {
+  fold: () =>
+    "Folded read src/auth/session.ts (−6,358 tokens a request). /tbox undo takes that back.\n" +
+    "The next request re-bills the cached prefix once: about 21,400 tokens ($0.07).",
+  keep: refuse,
+};
+
 export function sampleContext(
   reading: Partial<ContextReading> = {},
   intents: Partial<ContextIntents> = {},
 ): ScreenProps["tabs"][number] {
-  const read = (): ContextReading => ({ report: SAMPLE_REPORT, steps: [refuse, refuse], ...reading });
-  return { name: "Context", View: contextTab({ read, ...intents }) };
+  const read = (): ContextReading => ({
+    report: SAMPLE_REPORT,
+    sent: SAMPLE_RESULTS,
+    steps: [refuse, refuse],
+    ...reading,
+  });
+  return { name: "Context", View: contextTab({ read, results: SAMPLE_RESULT_ACTIONS, ...intents }) };
 }

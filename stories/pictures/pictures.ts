@@ -13,9 +13,16 @@ export const PICTURES: Readonly<Record<string, Picture>> = {
   chars: { stories: ["toolsets/chars with masking and slim"] },
   status: { stories: ["toolsets/status"], height: 40 },
   slot: {
-    stories: ["pristine", "masked", "masked and on demand", "in a profile", "focused", "drifted", "in a subagent"].map(
-      (state) => `toolsets/slot ${state}`,
-    ),
+    stories: [
+      "pristine",
+      "masked",
+      "masked and on demand",
+      "with results folded",
+      "in a profile",
+      "focused",
+      "drifted",
+      "in a subagent",
+    ].map((state) => `toolsets/slot ${state}`),
     width: 50,
   },
   picker: { stories: ["groups/picker after checking a requirement"] },

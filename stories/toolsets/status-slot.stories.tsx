@@ -8,6 +8,7 @@ const STATES: Record<string, Sample> = {
   pristine: {},
   masked: { entries: chose("off", "tbox.mcp@github") },
   "masked and on demand": { entries: [...chose("off", "tbox.ext@lens"), ...chose("auto", "tbox.mcp@github")] },
+  "with results folded": { entries: chose("off", "tbox.mcp@github"), effects: [{ slotNote: () => "12 folded" }] },
   "in a profile": {
     entries: [
       ownEntry(ENTRY.profile, { name: "lean", definition: { toolsets: { "*": "auto" } }, cause: "user" }),

@@ -14,7 +14,9 @@ import { until } from "../support/wait.ts";
 function browse(entries, query = "", options = {}) {
   const onExport = vi.fn();
   const read = () => readBackwards(branchOf(entries), sampleSnapshot().catalog);
-  const element = <Browser read={read} query={query} grammars={() => []} onExport={onExport} />;
+  const element = (
+    <Browser read={read} query={query} grammars={() => []} results={{ fateOf: () => undefined }} onExport={onExport} />
+  );
   return { ...mount({ element }, options), onExport };
 }
 const numbers = Array.from({ length: 100 }, (_, at) => `line ${at + 1}.`).join("\n");

@@ -13,15 +13,9 @@ import { strong, toned, widthOf } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
 import { useReportWidth } from "../../common/scroll-panel.tsx";
 import { windowSize } from "../cost/cost-fields.ts";
+import { windowBar } from "./window-bar.ts";
 
 export const HEAD_ROWS = 2;
-
-/** Each part has a glyph of its own, so that the bar reads with no colour too. */
-const PARTS = [
-  { name: "prompt", glyph: "▒", tone: "muted" },
-  { name: "tools", glyph: "█", tone: "accent" },
-  { name: "conversation", glyph: "▓", tone: "success" },
-] as const;
 
 /** The context window as the next request would fill it. */
 export function Head({ facts }: { readonly facts: HeadFacts }): ReactElement {
@@ -35,33 +29,28 @@ function headLines(snapshot: Snapshot, { promptChars }: HeadFacts, width: number
   const toolChars = snapshot.bill().total + sum(stillSentChars(snapshot).values());
   const { tokens: all, conversationTokens } = snapshot.nextRequest();
   const toolTokens = Math.round(((all - conversationTokens) * toolChars) / Math.max(1, toolChars + promptChars));
-  const tokens = [all - conversationTokens - toolTokens, toolTokens, conversationTokens];
-  const [used, window] = [sum(tokens), snapshot.pricer().basis.model?.contextWindow ?? 0];
-  const total = window > 0 ? `${percent(used / window)} of ${windowSize(window)}` : `~${grouped(used)} tokens`;
-  const columns = Math.max(6, width - total.length - 1);
-  const cells = tokens.map((count) =>
-    count > 0 ? Math.max(1, Math.floor((count / Math.max(used, window)) * columns)) : 0,
-  );
-  const spare = columns - sum(cells);
-  const largest = cells.indexOf(Math.max(...cells));
-  // What rounding leaves over or lacks goes to the largest part, unless there is free room to take it.
-  const widths = cells.map((count, at) => (at === largest && (spare < 0 || used >= window) ? count + spare : count));
-  const bar = PARTS.map(({ glyph, tone }, at) => toned(tone, glyph.repeat(widths[at] ?? 0)));
-  const legend = (short: boolean): Line =>
-    PARTS.flatMap(({ name, glyph, tone }, at) => {
-      const count = tokens[at] ?? 0;
-      const figure = window > 0 ? percent(count / window) : grouped(count);
-      return [at > 0 ? "  " : "", toned(tone, glyph), toned("muted", ` ${short && at === 2 ? "talk" : name} `), figure];
-    });
-  return [
-    [
-      ...bar,
-      toned("borderMuted", "·".repeat(columns - sum(widths))),
-      " ",
-      strong(total, window > 0 && used > window ? "error" : undefined),
-    ],
-    legend(widthOf(legend(false)) > width),
+  const parts = [
+    { name: "prompt", glyph: "▒", tone: "muted", tokens: all - conversationTokens - toolTokens },
+    { name: "tools", glyph: "█", tone: "accent", tokens: toolTokens },
+    { name: "conversation", short: "talk", glyph: "▓", tone: "success", tokens: conversationTokens },
+  ] as const;
+  const window = snapshot.pricer().basis.model?.contextWindow ?? 0;
+  const cap = snapshot.cap();
+  const share = window > 0 ? `${percent(all / window)} of ${windowSize(window)}` : `~${grouped(all)} tokens`;
+  const total: Line = [
+    " ",
+    strong(share, window > 0 && all > window ? "error" : undefined),
+    toned("warning", cap === undefined ? "" : `, cap ${windowSize(cap)}`),
   ];
+  const legend = (isShort: boolean): Line =>
+    parts.flatMap((part, at) => [
+      at > 0 ? "  " : "",
+      toned(part.tone, part.glyph),
+      toned("muted", ` ${isShort && "short" in part ? part.short : part.name} `),
+      window > 0 ? percent(part.tokens / window) : grouped(part.tokens),
+    ]);
+  const bar = windowBar(parts, window, cap, Math.max(6, width - widthOf(total)));
+  return [[...bar, ...total], legend(widthOf(legend(false)) > width)];
 }
 
 export const TabNames = createContext<readonly string[]>([]);

@@ -23,8 +23,12 @@ export function keyGuide(switches: ScreenIntents["switches"]): Record<string, Gu
     "The selected row": [
       ["Switch it on or off", KEYS.confirm, SCREEN_KEYS.toggle],
       ["Put it on demand, or back on", SCREEN_KEYS.onDemand],
-      ["Show or hide its tools", SCREEN_KEYS.open, SCREEN_KEYS.close],
+      ["Open or close it", SCREEN_KEYS.open, SCREEN_KEYS.close],
       ["Scroll what is said of it", SCREEN_KEYS.inspectorUp, SCREEN_KEYS.inspectorDown],
+    ],
+    "A result, in Context": [
+      ["Fold it now", KEYS.foldResult],
+      ["Keep it whole for good", KEYS.keepResult],
     ],
     "The bill": [
       ["Put all that is on, on demand", SCREEN_KEYS.allOnDemand],

@@ -47,7 +47,10 @@ function RegisteredTab({ tab, next, said, facts, intents, onTab, onKeys }: Regis
   const snapshot = useSnapshot();
   const summary = useMemo(() => stateLine(snapshot, facts, width), [snapshot, facts, width]);
   const keys: TabFrame["keys"] = (attempt) => [
-    ...screenActions(intents, attempt, close),
+    ...screenActions(intents, attempt, close).map((key) => ({
+      ...key,
+      label: key.binding === KEYS.undo ? "undo" : undefined,
+    })),
     { binding: SCREEN_KEYS.tab, run: onTab, label: next.toLowerCase() },
     { binding: SCREEN_KEYS.keys, run: onKeys, label: "keys" },
     { binding: KEYS.cancel, run: close, label: "close" },

@@ -24,6 +24,7 @@ export function StatusSlot(): ReactElement {
           toned(glyphTone, glyph),
           " ",
           ...text,
+          ...slot.notes.map((each) => ` · ${each}`),
           toned("warning", slot.share === undefined ? "" : ` · tools ${percent(slot.share)} of the window`),
           note,
         ],

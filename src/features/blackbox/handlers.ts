@@ -3,7 +3,7 @@ import { installedGrammars } from "../../pi/workarounds/installed-grammars.ts";
 import { LIMITS } from "../../policy/limits.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { grouped, isLongerThan, oneLine, quoted } from "../../util/text.ts";
-import { type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
+import { type Invocation, JSON_FLAG, lazyView, type Needs, type Registry } from "../feature.ts";
 import { exportRecords } from "./export/export.ts";
 import type { Selection } from "./export/markdown.ts";
 import type { BlackboxRecord } from "./record.ts";
@@ -11,23 +11,30 @@ import { buildRecords, readBackwards } from "./records/build.ts";
 import type { Batches } from "./records/folds.ts";
 import { MARKER } from "./records/marker.ts";
 import { latestMatches, reportJson } from "./report.ts";
+import { resultIntents } from "./result-intents.ts";
 
-type Uses = Needs<"refresh" | "appendEntry" | "books">;
+type Uses = Needs<"store" | "refresh" | "appendEntry" | "books">;
 
 const browserView = lazyView(() => import("../../../components/blackbox/browser.tsx"), "Browser");
 const recordTextView = lazyView(() => import("../../../components/blackbox/record-text.tsx"), "RecordText");
 
-export async function browse(session: Uses, call: Invocation, typed: string): Promise<void> {
+export async function browse(session: Uses, registry: Registry, call: Invocation, typed: string): Promise<void> {
   if (call.ctx.mode !== "tui") return printText(session, call, typed);
   let query = queryIn(typed);
   await call.ctx.waitForIdle();
-  const [branch, { catalog }] = [call.ctx.sessionManager.getBranch(), session.refresh()];
+  const branch = call.ctx.sessionManager.getBranch();
+  const { catalog } = session.refresh();
+  const results = resultIntents(session, registry, call);
   const read = (): Iterator<BlackboxRecord[]> => readBackwards(branch, catalog, batchesOf(session, call.ctx));
   for (;;) {
     // Pi's dialogs open in the editor's place, which the browser covers. So it closes, and returns if nothing is saved.
     const chosen: Selection[] = [];
     const onExport = (matches: Selection): number => chosen.push(matches);
-    await call.reply.open(browserView, { read, query, grammars: installedGrammars, onExport }, { fullscreen: true });
+    await call.reply.open(
+      browserView,
+      { read, query, results, grammars: installedGrammars, onExport },
+      { fullscreen: true },
+    );
     const [selection] = chosen;
     if (!selection || (await exportRecords(call, selection, ""))) return;
     query = selection.query;

@@ -6,6 +6,7 @@ import {
   JSON_FLAG,
   type Needs,
   type Parameter,
+  type Registry,
   type Suggestion,
 } from "../feature.ts";
 import { suggestFilters } from "./filter-suggestions.ts";
@@ -30,7 +31,7 @@ const NOTES = [
 
 const prose: typeof freeText = (...args): Parameter => ({ ...freeText(...args), isProse: true });
 
-export function blackbox(session: Needs<"store" | "refresh" | "appendEntry" | "books">): Feature {
+export function blackbox(session: Needs<"store" | "refresh" | "appendEntry" | "books">, registry: Registry): Feature {
   const handlers = (): Promise<typeof import("./handlers.ts")> => import("./handlers.ts");
   const filters = (typed: string): Suggestion[] => {
     const { catalog } = session.store.getState();
@@ -66,7 +67,7 @@ export function blackbox(session: Needs<"store" | "refresh" | "appendEntry" | "b
       {
         syntax: [query],
         summary: "Browse the records of this branch, newest first",
-        run: async (call) => (await handlers()).browse(session, call, call.arg(query)),
+        run: async (call) => (await handlers()).browse(session, registry, call, call.arg(query)),
       },
     ],
   };

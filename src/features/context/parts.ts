@@ -5,6 +5,7 @@ import { charsIn, type Part } from "../../cost/request/layout.ts";
 import { textChars } from "../../cost/wire.ts";
 import { type Item, valueChars } from "../../history/item.ts";
 import { isResult, type Result } from "../../history/results.ts";
+import { type Fate, fateOf } from "../../store/results.ts";
 import { sum } from "../../util/lists.ts";
 import { addPromptParts } from "./prompt-parts.ts";
 
@@ -20,6 +21,16 @@ export interface Division {
   readonly results: readonly ({ readonly tool: string; readonly calls: number } & Size)[];
 }
 
+/** One result, as the request carries it. */
+export interface SentResult extends Size {
+  /** Its entry's. */
+  readonly id: string;
+  readonly tool: string;
+  /** What the call was about, such as a path or a command. */
+  readonly subject: string;
+  readonly fate: Fate | undefined;
+}
+
 export interface SentRequest {
   readonly head: readonly Part[];
   readonly headTokens: number;
@@ -30,6 +41,9 @@ export interface SentRequest {
 
 /** About what the formats put around a message, a call and a result, and around the whole. */
 const FRAME_CHARS = { message: 40, call: 70, result: 70, request: 150 };
+
+/** More than any row has room for. */
+const SUBJECT_CHARS = 200;
 
 export function divide(request: SentRequest): Division {
   const { head, headTokens, pricer, lines, isEdited } = request;
@@ -84,8 +98,23 @@ export function divide(request: SentRequest): Division {
   return { parts: shared, results: sharedOut(byTool, shared.find(({ id }) => id === "results")?.tokens ?? 0) };
 }
 
+export function resultsIn({ lines, isEdited }: SentRequest): SentResult[] {
+  return lines.flatMap((line) => {
+    const { item } = line;
+    if (!isResult(item)) return [];
+    const { chars, tokens } = sizeOfResult(item, line, isEdited);
+    const fate = fateOf(item, line, isEdited);
+    return { id: item.id, tool: item.ran[0].tool, subject: subjectOf(item), fate, chars, tokens: Math.round(tokens) };
+  });
+}
+
+function subjectOf({ path, ran: [{ args }] }: Result): string {
+  const words = path ?? Object.values(args).find((value) => typeof value === "string") ?? "";
+  return words.slice(0, SUBJECT_CHARS).toWellFormed();
+}
+
 /** What one result comes to in a request. */
-export function sizeOfResult(result: Result, line: Line, isEdited: boolean): Size {
+function sizeOfResult(result: Result, line: Line, isEdited: boolean): Size {
   const share = isEdited ? line.shownChars / Math.max(1, result.chars) : 1;
   const chars = isEdited && line.noteChars !== undefined ? line.noteChars : Math.round(wireChars(result) * share);
   return { chars: chars + FRAME_CHARS.result, tokens: isEdited ? (line.note ?? line.shown) : line.whole };

@@ -5,6 +5,7 @@ import { charsIn, type Part } from "../../cost/request/layout.ts";
 import { promptTokens, Timeline } from "../../history/timeline.ts";
 import { type SessionUsage, totalUsage } from "../../history/usage.ts";
 import type { OpenBooks } from "../../pi/books.ts";
+import { isEdited } from "../../store/results.ts";
 import type { SavingStep, Snapshot } from "../../store/snapshot.ts";
 import { sum } from "../../util/lists.ts";
 import type { Step } from "../feature.ts";
@@ -15,6 +16,8 @@ import { type Division, divide, type SentRequest } from "./parts.ts";
 export interface ContextReport extends Division {
   /** The provider has not counted that request, so its tokens go by the model's family. */
   readonly estimated: boolean;
+  /** Results have been folded or brought back since, and the sizes are as that leaves them. */
+  readonly revised: boolean;
   readonly requests: number;
   readonly total: Estimate;
   readonly usage: SessionUsage;
@@ -37,13 +40,15 @@ export function reportContext(
 ): ContextReport {
   const account = books.account(model);
   const { parts, results } = divide(lastRequestOf(snapshot, account));
+  const isRevised = hasRevision(account);
   const entries = ctx.sessionManager.getEntries();
   const isOneBranch = entries.length === account.timeline.entries;
   const whole = isOneBranch ? account : new Account(new Timeline().extend(entries), account.world).catchUp(model);
   const usage = totalUsage(entries);
   const sent = promptTokens(usage);
   return {
-    estimated: promptTokens(account.timeline.turns.at(-1)?.answer.usage) === 0,
+    revised: isRevised,
+    estimated: isRevised || promptTokens(account.timeline.turns.at(-1)?.answer.usage) === 0,
     requests: account.steps.length,
     total: estimate(sum(parts.map(({ chars }) => chars)), snapshot.tariff(), sum(parts.map(({ tokens }) => tokens))),
     parts,
@@ -56,7 +61,8 @@ export function reportContext(
 }
 
 /** Before there has been one, the first. */
-function lastRequestOf(snapshot: Snapshot, { last, conversation }: Account): SentRequest {
+export function lastRequestOf(snapshot: Snapshot, account: Account): SentRequest {
+  const { last, conversation } = account;
   const { patches, prompt, schemaForm } = snapshot.history();
   const { parts, sentParts } = snapshot.forecast();
   const known = patches.length > 0 ? sentParts : parts;
@@ -64,7 +70,13 @@ function lastRequestOf(snapshot: Snapshot, { last, conversation }: Account): Sen
     prompt === undefined ? known : [...known.filter((part) => "tool" in part), { text: prompt, frame: 0 }];
   const pricer = last ? snapshot.pricer().withSchemas(schemaForm) : snapshot.pricer();
   if (last)
-    return { head, pricer, headTokens: last.head, lines: last.lines.slice(0, last.count), isEdited: last.isEdited };
+    return {
+      head,
+      pricer,
+      headTokens: last.head,
+      lines: last.lines.slice(0, last.count),
+      isEdited: hasRevision(account) ? isEdited(snapshot) : last.isEdited,
+    };
   return {
     head,
     pricer,
@@ -72,6 +84,10 @@ function lastRequestOf(snapshot: Snapshot, { last, conversation }: Account): Sen
     lines: conversation.lines,
     isEdited: false,
   };
+}
+
+function hasRevision({ timeline }: Account): boolean {
+  return timeline.gap.changes.some(({ type }) => type === "note");
 }
 
 /** The two that save most. A subagent has none, as its parent decides. */

@@ -5,6 +5,7 @@ import { describeOverruling, isSwitchedOn } from "../../store/switches.ts";
 import { type Feature, type Needs, SWITCH, type Switch } from "../feature.ts";
 import { foldActions } from "./actions.ts";
 import { watchAsking } from "./asking.ts";
+import { foldDisplay } from "./display.ts";
 import { Folder, isWorking } from "./folder.ts";
 import { refuseMarker } from "./markers.ts";
 import { recallTool } from "./recall.ts";
@@ -16,6 +17,7 @@ import { describeUnfolding } from "./unfolding.ts";
 type Uses = Needs<
   | "store"
   | "refresh"
+  | "redraw"
   | "commit"
   | "updateSettings"
   | "appendEntry"
@@ -34,6 +36,7 @@ export function fold(session: Uses): Feature {
   const recall = recallTool((ctx) => folder.shelf(ctx)) as ToolDefinition;
   const activation = session.activationFor("fold");
   let running: ExtensionContext | undefined;
+  const display = foldDisplay(session, () => running);
   let isRegistered = false;
   let madeRoom = false;
   let hasToldOfRoom = false;
@@ -69,6 +72,10 @@ export function fold(session: Uses): Feature {
 
   return {
     ...asking,
+    ...display.hooks,
+    actions: {
+      onResults: (ctx) => ({ fold: (id) => actions.foldResult(id, ctx), keep: (id) => actions.keepResult(id, ctx) }),
+    },
     tbox: [
       {
         syntax: ["fold", SWITCH],
@@ -97,13 +104,25 @@ export function fold(session: Uses): Feature {
       running = ctx;
       folder.start(ctx);
     },
-    onRestore: () => void follow(),
-    onCommit: follow,
+    onRestore() {
+      follow();
+      display.update();
+    },
+    onCommit(before) {
+      // Folding or keeping a result moves no tool, so nothing else tells the views.
+      if (store.getState() === before) session.redraw();
+      display.update();
+      return follow();
+    },
     onPrompt: () => void follow(),
     onSettled() {
       hasToldOfRoom = false;
     },
-    editRequest: (messages, facts) => folder.editRequest(messages, facts),
+    editRequest(messages, facts) {
+      const edited = folder.editRequest(messages, facts);
+      display.update();
+      return edited;
+    },
     editPayload(payload, ctx) {
       folder.witness.noticePayload(payload);
       return clearing.editPayload(payload, ctx);
@@ -124,7 +143,9 @@ export function fold(session: Uses): Feature {
       folder.editSummary(event, ctx);
       return undefined;
     },
+    onCompacted: display.update,
     onCompactFailed(_event, ctx) {
+      display.update();
       if (!madeRoom || ctx.mode !== "tui") return;
       // This takes the place of Pi's "Auto-compaction cancelled", which is why it is blank once it has been said.
       ctx.ui.notify(hasToldOfRoom ? "" : "No compaction was needed: folding has made room.");

@@ -13,6 +13,8 @@ export interface Slot {
   readonly masked: number;
   readonly onDemand: number;
   readonly borrowed: number;
+  /** What features add, such as how many results are folded. */
+  readonly notes: readonly string[];
   readonly drift: boolean;
   readonly isSubagent: boolean;
 }
@@ -38,6 +40,7 @@ export function selectSlot(snapshot: Snapshot): Slot {
     profile: selectProfile(snapshot),
     share: highShare(snapshot),
     focus: ledger.focus && { unit, tools: usable },
+    notes: snapshot.effects.flatMap(({ slotNote }) => slotNote?.(snapshot) ?? []),
     drift,
     isSubagent,
   };

@@ -9,6 +9,7 @@ import type { Snapshot } from "../../../store/snapshot.ts";
 import { isSwitchedOn } from "../../../store/switches.ts";
 import { grouped } from "../../../util/text.ts";
 import type { Switch } from "../../feature.ts";
+import type { ResultChanges } from "./result-changes.ts";
 
 /** One line on what a visit to the screen changed, what that saves, and whether it lasts. Blank if nothing changed. */
 export function describeVisit(
@@ -16,6 +17,7 @@ export function describeVisit(
   after: Snapshot,
   { model }: Pick<ExtensionContext, "model">,
   registered: readonly Switch[],
+  results: ResultChanges,
 ): string {
   if (before === after) return "";
   const profile = after.ledger.profile?.name;
@@ -30,9 +32,10 @@ export function describeVisit(
   const isKept =
     JSON.stringify([before.options.global.profile, before.options.global.profiles]) !==
     JSON.stringify([after.options.global.profile, after.options.global.profiles]);
-  if (states.length + switches.length === 0) return isKept ? "New sessions start with the present states." : "";
+  const deeds = [...states, ...switches, ...results.deeds];
+  if (deeds.length === 0) return isKept ? "New sessions start with the present states." : "";
 
-  const { savedTokens } = effectOf(before, after);
+  const savedTokens = effectOf(before, after).savedTokens + results.savedTokens;
   const size =
     savedTokens === 0 ? "" : `${savedTokens > 0 ? "saves" : "adds"} ${grouped(Math.abs(savedTokens))} tokens a request`;
   const fresh = policyAfter(after, planRestore(after, startingEntries(after.options, model)).entries);
@@ -41,5 +44,5 @@ export function describeVisit(
     lasts || states.length === 0
       ? "kept for new sessions"
       : `${switches.length > 0 ? "the tools " : ""}for this session only`;
-  return `${[[...states, ...switches].join("; "), size, term].filter(Boolean).join(" · ")}.`;
+  return `${[deeds.join("; "), size, states.length + switches.length > 0 && term].filter(Boolean).join(" · ")}.`;
 }

@@ -7,10 +7,11 @@ import { setTool, setToolset } from "../list-intents.ts";
 import { describeVisit } from "./closing.ts";
 import { createHeadReader } from "./head.ts";
 import { type ScreenIntents, type ScreenProps, TOOLS_TAB } from "./props.ts";
+import { watchResults } from "./result-changes.ts";
 
 const screenView = lazyView(() => import("../../../../components/toolsets/screen/screen.tsx"), "Screen");
 
-type Uses = Needs<"store" | "refresh" | "commit">;
+type Uses = Needs<"store" | "refresh" | "commit" | "books">;
 export type OpenScreen = (
   call: Call,
   start: Partial<Pick<ScreenProps, "tab" | "flat" | "filter" | "query">>,
@@ -22,6 +23,7 @@ export function createScreenOpener(session: Uses, registry: Registry): OpenScree
   return async (call, start) => {
     const { ctx, reply } = call;
     const before = session.store.getState();
+    const resultChanges = watchResults(before, () => session.books(ctx));
     const waiting: Action[] = [];
     const deedOf: Visit["deedOf"] = (action) => (close) => {
       session.refresh();
@@ -54,7 +56,7 @@ export function createScreenOpener(session: Uses, registry: Registry): OpenScree
     };
     let next = await show();
     while (next?.closesScreen === "meanwhile") next = await show(await answerOf(next, call).catch(messageOf));
-    const line = describeVisit(before, session.refresh(), ctx, switches);
+    const line = describeVisit(before, session.refresh(), ctx, switches, resultChanges());
     if (line) await reply.say(line);
     // Last, as a reload leaves `ctx` unusable.
     await next?.run(call);
