@@ -48,7 +48,7 @@ const SAMPLE_RESULTS = (
     ["docs/design.md", 3_300, "kept"],
     ["src/auth/token.ts", 1_408, undefined],
   ] as const
-).map(([subject, tokens, fate]) => ({ id: subject, tool: "read", subject, fate, tokens, chars: tokens * 4 }));
+).map(([subject, tokens, fate]) => ({ id: subject, tool: "read", subject, fate, tokens }));
 
 export const SAMPLE_RESULT_ACTIONS: ResultActions = {
   fold: () =>

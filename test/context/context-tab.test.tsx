@@ -5,7 +5,7 @@ import { ctrl, KEY } from "../../stories/story.ts";
 import { sampleScreen } from "../../stories/toolsets/sample-screen.tsx";
 import { mount } from "../support/view.tsx";
 
-const read = (id, tokens, fate = undefined) => ({ id, tool: "read", subject: id, tokens, chars: tokens * 4, fate });
+const read = (id, tokens, fate = undefined) => ({ id, tool: "read", subject: id, tokens, fate });
 const selected = (view) => /^→.*/m.exec(view.frame())[0];
 
 function open(reading = {}, options = {}) {

@@ -72,6 +72,8 @@ test("Blackbox has the same keys, in the list and in a record", async () => {
   await step("escape", /▸ tool +read f0/);
   await step("escape", "1 folded");
   expect(await whole()).toEqual([1]);
+  pi.submit("/blackbox kind:fold");
+  await pi.waitFor(/fold +Folded 1 result.*\n.*fold +The keeping of read f1/);
 });
 
 test("a batch inside a run shows in the slot and the transcript, and a huge result as cut", async () => {

@@ -1,6 +1,7 @@
 import type { ReactElement } from "react";
 import { createContext, use, useMemo } from "react";
 import { useSnapshot } from "../../../hooks/use-selector.ts";
+import type { NextTurn } from "../../../src/cost/books.ts";
 import { dollars, percent } from "../../../src/cost/estimate.ts";
 import type { HeadFacts } from "../../../src/features/toolsets/screen/head.ts";
 import { stillSentChars } from "../../../src/store/cache.ts";
@@ -17,17 +18,22 @@ import { windowBar } from "./window-bar.ts";
 
 export const HEAD_ROWS = 2;
 
+/** With the next request, which takes long enough in a large session to be worked out once for all tabs. */
+export interface ScreenFacts extends HeadFacts {
+  readonly next: NextTurn;
+}
+
 /** The context window as the next request would fill it. */
-export function Head({ facts }: { readonly facts: HeadFacts }): ReactElement {
+export function Head({ facts }: { readonly facts: ScreenFacts }): ReactElement {
   const snapshot = useSnapshot();
   const width = useReportWidth();
   const lines = useMemo(() => headLines(snapshot, facts, width), [snapshot, facts, width]);
   return <Lines marginLeft={1} lines={lines} />;
 }
 
-function headLines(snapshot: Snapshot, { promptChars }: HeadFacts, width: number): Line[] {
+function headLines(snapshot: Snapshot, { promptChars, next }: ScreenFacts, width: number): Line[] {
   const toolChars = snapshot.bill().total + sum(stillSentChars(snapshot).values());
-  const { tokens: all, conversationTokens } = snapshot.nextRequest();
+  const { tokens: all, conversationTokens } = next;
   const toolTokens = Math.round(((all - conversationTokens) * toolChars) / Math.max(1, toolChars + promptChars));
   const parts = [
     { name: "prompt", glyph: "▒", tone: "muted", tokens: all - conversationTokens - toolTokens },

@@ -2,7 +2,7 @@ import type { ReactElement } from "react";
 import { useMemo, useState } from "react";
 import { useEnvironment } from "../../../hooks/environment.ts";
 import { KEYS } from "../../../hooks/keys.ts";
-import { useSelector, useSnapshot } from "../../../hooks/use-selector.ts";
+import { useSnapshot } from "../../../hooks/use-selector.ts";
 import { type ScreenProps, TOOLS_TAB } from "../../../src/features/toolsets/screen/props.ts";
 import { Layer } from "../../common/layer.tsx";
 import type { TabFrame } from "../../common/tab.ts";
@@ -17,7 +17,8 @@ export function Screen(props: ScreenProps): ReactElement {
   const { intents, tabs } = props;
   const [tab, setTab] = useState(props.tab);
   const [showsKeys, setShowsKeys] = useState(false);
-  const facts = useSelector(intents.head);
+  const snapshot = useSnapshot();
+  const facts = useMemo(() => ({ ...intents.head(snapshot), next: snapshot.nextRequest() }), [intents, snapshot]);
   const names = useMemo(() => [TOOLS_TAB, ...tabs.map(({ name }) => name)], [tabs]);
   const next = names[(names.indexOf(tab) + 1) % names.length] ?? TOOLS_TAB;
   const shared = { facts, intents, onTab: () => setTab(next), onKeys: () => setShowsKeys(true) };

@@ -2,13 +2,13 @@ import { useEnvironment } from "../../../hooks/environment.ts";
 import { KEYS } from "../../../hooks/keys.ts";
 import type { KeyAction } from "../../../hooks/use-keymap.ts";
 import type { Attempt } from "../../../hooks/use-outcome.ts";
-import type { HeadFacts } from "../../../src/features/toolsets/screen/head.ts";
 import type { ScreenIntents } from "../../../src/features/toolsets/screen/props.ts";
+import type { ScreenFacts } from "./head.tsx";
 import { SCREEN_KEYS } from "./keys.ts";
 
 /** What the screen's own tab gets from it. */
 export interface TabProps {
-  readonly facts: HeadFacts;
+  readonly facts: ScreenFacts;
   readonly intents: ScreenIntents;
   readonly onTab: () => void;
   readonly onKeys: () => void;

@@ -70,7 +70,7 @@ export const KINDS = {
   compaction: "Compaction summaries",
   branch: "Branch summaries",
   toolset: "Toggles, profiles, focus and loans",
-  fold: "Batches of folded results, and recalls",
+  fold: "Folded and kept results, and recalls",
 } as const;
 
 export type Kind = keyof typeof KINDS;

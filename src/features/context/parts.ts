@@ -22,12 +22,13 @@ export interface Division {
 }
 
 /** One result, as the request carries it. */
-export interface SentResult extends Size {
+export interface SentResult {
   /** Its entry's. */
   readonly id: string;
   readonly tool: string;
   /** What the call was about, such as a path or a command. */
   readonly subject: string;
+  readonly tokens: number;
   readonly fate: Fate | undefined;
 }
 
@@ -63,13 +64,13 @@ export function divide(request: SentRequest): Division {
   const results: ({ tool: string } & Size)[] = [];
   for (const line of lines) {
     const { item } = line;
-    const sent = isEdited ? (line.note ?? line.shown) : line.whole;
+    const sent = sentTokens(line, isEdited);
     const images = isEdited && line.note !== undefined ? 0 : imageTokensOf(line);
     add("images", 0, images);
     add("thinking", line.thinking > 0 ? item.thinkingChars : 0, line.thinking);
     add("other", 0, line.unexplained);
     if (isResult(item))
-      results.push({ tool: item.ran[0].tool, ...sizeOfResult(item, line, isEdited), tokens: sent - images });
+      results.push({ tool: item.ran[0].tool, chars: resultChars(item, line, isEdited), tokens: sent - images });
     else if (item.message.role !== "assistant")
       add("messages:user", wireChars(item) + FRAME_CHARS.message, sent - images);
     else {
@@ -82,9 +83,7 @@ export function divide(request: SentRequest): Division {
   }
   for (const { chars, tokens } of results) add("results", chars, tokens);
 
-  const total =
-    headTokens +
-    sum(lines.map((line) => (isEdited ? (line.note ?? line.shown) : line.whole) + line.thinking + line.unexplained));
+  const total = headTokens + sum(lines.map((line) => sentTokens(line, isEdited) + line.thinking + line.unexplained));
   const shared = sharedOut(
     [...parts].map(([id, size]) => ({ id, ...size })),
     total,
@@ -102,9 +101,9 @@ export function resultsIn({ lines, isEdited }: SentRequest): SentResult[] {
   return lines.flatMap((line) => {
     const { item } = line;
     if (!isResult(item)) return [];
-    const { chars, tokens } = sizeOfResult(item, line, isEdited);
+    const tokens = Math.round(sentTokens(line, isEdited));
     const fate = fateOf(item, line, isEdited);
-    return { id: item.id, tool: item.ran[0].tool, subject: subjectOf(item), fate, chars, tokens: Math.round(tokens) };
+    return { id: item.id, tool: item.ran[0].tool, subject: subjectOf(item), fate, tokens };
   });
 }
 
@@ -113,11 +112,14 @@ function subjectOf({ path, ran: [{ args }] }: Result): string {
   return words.slice(0, SUBJECT_CHARS).toWellFormed();
 }
 
-/** What one result comes to in a request. */
-function sizeOfResult(result: Result, line: Line, isEdited: boolean): Size {
+function sentTokens({ note, shown, whole }: Line, isEdited: boolean): number {
+  return isEdited ? (note ?? shown) : whole;
+}
+
+function resultChars(result: Result, line: Line, isEdited: boolean): number {
   const share = isEdited ? line.shownChars / Math.max(1, result.chars) : 1;
   const chars = isEdited && line.noteChars !== undefined ? line.noteChars : Math.round(wireChars(result) * share);
-  return { chars: chars + FRAME_CHARS.result, tokens: isEdited ? (line.note ?? line.shown) : line.whole };
+  return chars + FRAME_CHARS.result;
 }
 
 /** Whole numbers that add up to `total`, largest first. What our estimates had too much comes off all alike. */

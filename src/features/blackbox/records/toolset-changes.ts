@@ -26,8 +26,12 @@ export function toolsetDrafts(entries: readonly JsonObject[], owners: Owners): M
     const entry = entries[last] ?? {};
     const isOurs = entry.type === "custom" && entry.customType === ENTRY.change;
     const first = isOurs ? startOfCommit(entries, last) : startOfBurst(entries, last, owners);
-    if (isOurs) drafts.set(last, commitDraft(dataOf(ENTRY.change, entry.data), entries.slice(first, last), owners));
-    else if (isProtocol(entry, owners)) {
+    if (isOurs) {
+      const change = dataOf(ENTRY.change, entry.data);
+      const written = entries.slice(first, last);
+      const draft = change.inverse ? resultDraft(change, written) : commitDraft(change, written, owners);
+      if (draft) drafts.set(last, draft);
+    } else if (isProtocol(entry, owners)) {
       const effects = entries.slice(first, last + 1).flatMap((entry) => protocolEffects(entry, owners));
       if (effects.length > 0) drafts.set(last, draftOf("Another extension", effects));
     }
@@ -59,6 +63,12 @@ function startOfBurst(entries: readonly JsonObject[], last: number, owners: Owne
 function isProtocol({ type, customType }: JsonObject, owners: Owners): boolean {
   if (type !== "custom") return false;
   return customType === ENTRY.mode || customType === ENTRY.focusLabel || !!owners.idOfKey(stringIn(customType));
+}
+
+/** A command that changed results and no tool. A batch has a record of its own already. */
+function resultDraft({ command = "" }: Partial<Change>, written: readonly JsonObject[]): Draft | undefined {
+  if (written.some(({ customType }) => customType === ENTRY.fold)) return undefined;
+  return { ...draftOf(command.charAt(0).toUpperCase() + command.slice(1), []), kind: "fold" };
 }
 
 function commitDraft(change: Partial<Change>, written: readonly JsonObject[], owners: Owners): Draft {
