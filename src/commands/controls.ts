@@ -49,7 +49,7 @@ export interface Tab {
 }
 
 /** Each has one feature that provides it, and is missing if that feature is. */
-export interface Actions {
+interface Actions {
   readonly openScreen?: (call: Call, tab: string) => Promise<void>;
   readonly switchToolsets?: (call: NamedCall, words: readonly string[], state: ToolsetState) => Promise<void>;
   readonly describeToolsets?: (call: Call, word: string) => Promise<void>;

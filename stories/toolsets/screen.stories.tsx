@@ -27,7 +27,7 @@ const adapter = ["mcp", "linear_issue", "sentry_events", "sentry_resolve", "mcp_
 );
 
 const calls = { read: 14, bash: 17, mcp__github__get_issue: 3, lens_symbols: 2 };
-const working = sampleSnapshot({ basis: SAMPLE_BASIS, calls, entries: mixedEntries });
+const working = sampleSnapshot({ basis: SAMPLE_BASIS, calls, conversationTokens: 35_000, entries: mixedEntries });
 const crowded = sampleSnapshot({ basis: { model: { ...SAMPLE_BASIS.model, contextWindow: 8_000 } } });
 const UNUSED = { promptChars: 2_400, cost: 0, switchedOn: [] };
 const list = sampleScreen;

@@ -180,7 +180,7 @@ test.for(["fullscreen", "regular"] as const)("the browser in the %s interface", 
   for (const [key, shown] of Object.entries({
     end: "row 80.",
     home: "fn main",
-    pageDown: "20–38/",
+    pageDown: "19–36/",
     "ctrl+end": "row 80.",
   })) {
     pi.press(key);

@@ -9,7 +9,7 @@ import { type Fate, fateOf } from "../../store/results.ts";
 import { sum } from "../../util/lists.ts";
 import { addPromptParts } from "./prompt-parts.ts";
 
-export interface Size {
+interface Size {
   /** About those of the request's JSON. Images and signatures have none. */
   readonly chars: number;
   readonly tokens: number;
