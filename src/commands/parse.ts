@@ -32,7 +32,7 @@ export function parseCommand(table: CommandTable, typed: string): Parsed {
   const hasText = match !== undefined && isText(rest) && words.length > match.used;
   if (hasText ? flagsIn(typed, rest).has("help") : flags.has("help") || flags.has("h"))
     return { kind: "help", commands: closest.map(({ command }) => command) };
-  if (!match) throw mismatch(table, words, closest);
+  if (!match) throw mismatch(table, words, flags, closest);
   const [known, usage] = [match.command.flags?.map(({ name }) => name) ?? [], usageOf(table.name, match.command)];
   if (isText(rest)) {
     refuseUnknownFlags(flagsIn(typed, rest), known, `${usage}. If it is part of the text, put -- before it.`);
@@ -104,7 +104,12 @@ function refuseUnknownFlags(given: ReadonlySet<string>, known: readonly string[]
   throw new Refusal(`Unknown flag ${quoted(`${unknown.length > 1 ? "--" : "-"}${unknown}`)}. Usage: ${usage}`);
 }
 
-function mismatch(table: CommandTable, words: readonly string[], closest: readonly Match[]): Refusal {
+function mismatch(
+  table: CommandTable,
+  words: readonly string[],
+  flags: ReadonlySet<string>,
+  closest: readonly Match[],
+): Refusal {
   const used = closest[0]?.used ?? 0;
   const named = closest.some(({ command }) => typeof command.syntax[0] === "string" || words[0]?.startsWith("+"));
   if (used === 0 || (!named && used === 1)) {
@@ -114,7 +119,9 @@ function mismatch(table: CommandTable, words: readonly string[], closest: readon
       `Unknown command ${quoted(words.join(" "))}. Did you mean /${table.name} ${near}${others}? /${table.name} help lists them all.`,
     );
   }
-  const spare = words[used];
+  // A negative number reads as a flag.
+  const negative = [...flags].find((flag) => /^\d/.test(flag));
+  const spare = words[used] ?? (negative && `-${negative}`);
   const cause = spare === undefined ? "Something is missing." : `Unexpected ${quoted(spare)}.`;
   return new Refusal(`${cause} Usage: ${closest.map(({ command }) => usageOf(table.name, command)).join("\n       ")}`);
 }

@@ -83,7 +83,8 @@ export class Account {
           item.message.role === "assistant" && thoughtsIn(item.message) > 0 && this.steps.at(-1)?.tariff.isBound;
         conversation.add(line);
         this.#fresh.push(line);
-      } else {
+      } else if (change.type === "pin") this.#pin(change, tariff);
+      else {
         const before = conversation.spared;
         conversation.edit(conversation.placeOf(change.item), countsAfter(change, tariff));
         const batch = change.type === "note" && change.batch;
@@ -91,6 +92,14 @@ export class Account {
       }
     }
     this.#applied = changes.length;
+  }
+
+  /** A result that the user keeps whole is not cut either. */
+  #pin({ item, isPinned }: Extract<Change, { type: "pin" }>, tariff: Tariff): void {
+    const place = this.conversation.placeOf(item);
+    const whole = this.conversation.lines[place]?.whole ?? 0;
+    const shownChars = (isPinned ? undefined : this.world.edit?.shownChars(item, tariff)) ?? item.chars;
+    this.conversation.edit(place, { shownChars, shown: Math.round(whole * (shownChars / item.chars || 1)) });
   }
 
   #compact({ summary, firstKept, usage }: Extract<Change, { type: "compaction" }>, tariff: Tariff): void {

@@ -10,7 +10,7 @@ export interface Line {
   /** The tokens of the note that stands in its place. */
   note?: number;
   /** The characters of those two. */
-  readonly shownChars: number;
+  shownChars: number;
   noteChars?: number;
   /** Of an answer: its reasoning, while the provider takes that back in. */
   thinking: number;

@@ -33,7 +33,7 @@ export interface Decision {
 export interface RequestEdit {
   /** What it adds to the tools of every request. */
   readonly toolTokens: (tariff: Tariff) => number;
-  /** What is sent of a message while it is not folded. */
+  /** What is sent of a message while it is neither folded nor kept whole by the user. */
   readonly shownChars: (item: Item, tariff: Tariff) => number;
   readonly noteFor: (result: Result) => string;
   readonly decide: (moment: Moment) => Decision | undefined;

@@ -32,6 +32,7 @@ interface Compaction {
 export type Change =
   | { readonly type: "item"; readonly item: Item }
   | { readonly type: "note"; readonly item: Item; readonly note?: string; readonly batch?: string }
+  | { readonly type: "pin"; readonly item: Item; readonly isPinned: boolean }
   | { readonly type: "replacement"; readonly item: Item; readonly chars: number }
   | ({ readonly type: "compaction" } & Compaction);
 
@@ -171,7 +172,7 @@ export class Timeline {
     if (customType === ENTRY.fold) this.#addBatch(id, dataOf(ENTRY.fold, data));
     else if (customType === ENTRY.unfold) {
       const { results, pinned = false } = dataOf(ENTRY.unfold, data);
-      for (const result of named(results)) result.isPinned = pinned;
+      for (const result of named(results)) this.#pin(result, pinned);
       this.#unfold(named(results));
     } else if (customType === ENTRY.asked) this.results.noticeDialog(dataOf(ENTRY.asked, data).calls ?? []);
     else if (customType === ENTRY.clearing) {
@@ -200,13 +201,18 @@ export class Timeline {
       // Earlier releases folded the user's words and instructions too, unasked.
       if (!result || (cause !== "user" && result.kind && result.kind !== "todo")) continue;
       result.note = note;
-      result.isPinned = false;
+      this.#pin(result, false);
       folded.push(result);
       this.gap.changes.push({ type: "note", item: result, note, batch: id });
     }
     const batch = { id, cause, results: folded, turn: this.turns.length };
     this.gap.batches.push(batch);
     this.batches.set(id, batch);
+  }
+
+  #pin(result: Result, isPinned: boolean): void {
+    if (isPinned !== (result.isPinned ?? false)) this.gap.changes.push({ type: "pin", item: result, isPinned });
+    result.isPinned = isPinned;
   }
 
   #unfold(results: readonly Result[]): void {

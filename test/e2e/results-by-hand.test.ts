@@ -59,6 +59,15 @@ test("Context folds and keeps one result, says the price, and undoes; the slot a
   await resumed.waitFor(/○ tbox$/);
 });
 
+test("keeping a result that was cut says what the rest of it costs", async () => {
+  const { pi, step, whole } = await afterReading([48_000], { model: { contextWindow: 32_000 } });
+  pi.submit("/blackbox tool:read");
+  await pi.waitFor(/→ .* read f0/);
+  await step("ctrl+k", /stays whole for good \(\+4,\d{3} tokens.*re-bills/s);
+  await step("escape", (screen) => !screen.includes("keep whole"));
+  expect(await whole()).toEqual([0]);
+});
+
 test("Blackbox has the same keys, in the list and in a record", async () => {
   const { pi, step, whole } = await afterReading([3_000, 9_000]);
   pi.submit("/blackbox tool:read");

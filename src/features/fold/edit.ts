@@ -6,7 +6,7 @@ import type { Model } from "../../cost/wire.ts";
 import type { Messages } from "../../history/item.ts";
 import { isResult, type Result, type Results } from "../../history/results.ts";
 import { decide } from "./decide.ts";
-import { isProtected } from "./keeping.ts";
+import { isSparedBySettings } from "./keeping.ts";
 import { AFTER_COMPACTION, cutContent, foldedContent, noteFor } from "./notes.ts";
 import { RECALL_DECLARATION } from "./recall.ts";
 import type { Terms } from "./settings.ts";
@@ -21,6 +21,8 @@ export type Replaced = readonly (ToolResultMessage["content"] | undefined)[];
 
 export function foldingEdit(terms: Terms): RequestEdit {
   const toolChars = JSON.stringify(RECALL_DECLARATION).length + DECLARATION_FRAME_CHARS;
+  // A view tries the same batch again at every change.
+  const notes = new WeakMap<Result, string>();
   return {
     toolTokens: (tariff) => tokensIn(toolChars, tariff),
     shownChars(item, { model }) {
@@ -31,7 +33,11 @@ export function foldingEdit(terms: Terms): RequestEdit {
         ? Math.round((item.chars * pageBytes) / bytesOf(item.message))
         : item.chars;
     },
-    noteFor,
+    noteFor(result) {
+      const note = notes.get(result) ?? noteFor(result);
+      notes.set(result, note);
+      return note;
+    },
     decide: (moment) => decide(moment, terms),
   };
 }
@@ -51,7 +57,9 @@ export function applyFolding(
   const replaced: ToolResultMessage["content"][] = new Array(messages.length);
   const editedContent = (message: ToolResultMessage, result: Result): ToolResultMessage["content"] | undefined => {
     if (result.note === undefined)
-      return isCut(result, message, wholeBytes, terms) ? cutContent(message, result, pageBytes) : undefined;
+      return !result.isPinned && isCut(result, message, wholeBytes, terms)
+        ? cutContent(message, result, pageBytes)
+        : undefined;
     // An extension may have begun to mask, or have replaced, what the recorded note quotes.
     return foldedContent(
       message,
@@ -84,7 +92,7 @@ export function withRecallHint(messages: Messages): Messages | undefined {
 /** A recall comes in pages already. */
 function isCut(result: Result, message: ToolResultMessage, wholeBytes: number, terms: Terms): boolean {
   if (result.chars * MOST_BYTES_PER_CHAR <= wholeBytes || result.kind || result.detour === "recall") return false;
-  return bytesOf(message) > wholeBytes && !isProtected(result, terms);
+  return bytesOf(message) > wholeBytes && !isSparedBySettings(result, terms);
 }
 
 function bytesOf({ content }: ToolResultMessage): number {

@@ -4,8 +4,11 @@ import type { Result } from "../../history/results.ts";
 import type { Terms } from "./settings.ts";
 
 /** The user has asked to keep it, or its kind does not grow old. A list of things to do does, once there is a newer one. */
-export function isProtected({ isPinned, kind, ran }: Result, { isExempt, isKept }: Terms): boolean {
-  if (isPinned || (kind !== undefined && kind !== "todo")) return true;
+export function isProtected(result: Result, terms: Terms): boolean {
+  return result.isPinned || (result.kind !== undefined && result.kind !== "todo") || isSparedBySettings(result, terms);
+}
+
+export function isSparedBySettings({ ran }: Result, { isExempt, isKept }: Terms): boolean {
   return ran.some((call) => isExempt(call.tool) || pathsReadBy(call).some(isKept));
 }
 
