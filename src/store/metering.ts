@@ -23,6 +23,9 @@ import type { Switches } from "./switches.ts";
 /** No tokeniser is outside these, so a measure that is has counted text which the session does not hold. */
 const CHARS_PER_TOKEN = { least: 1.5, most: 6 };
 
+/** About what a provider counts around the prompt and the tools. */
+const REQUEST_FRAME_CHARS = 200;
+
 /** The tools that the next request offers, in Pi's order. */
 export function offeredTools({ active, masked }: LiveState): string[] {
   return [...active].filter((name) => name !== ANCHOR_TOOL && !masked.has(name));
@@ -90,7 +93,9 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
     const given = source.tariff();
     const { headTokens, neighbours } = history();
     if (headTokens === 0) return given;
-    const measured = neighbours.forced ? given.charsPerToken : forecastOf().sentChars / headTokens;
+    const measured = neighbours.forced
+      ? given.charsPerToken
+      : (forecastOf().sentChars + REQUEST_FRAME_CHARS) / headTokens;
     return { ...given, headCharsPerToken: Math.min(CHARS_PER_TOKEN.most, Math.max(CHARS_PER_TOKEN.least, measured)) };
   };
   const nextRequest: Metering["nextRequest"] = ({ chars, parts, sentChars, keepsHead } = forecastOf()) => {
