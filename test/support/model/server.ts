@@ -70,8 +70,7 @@ export class ModelServer {
 
   async #answer(incoming: IncomingMessage, response: ServerResponse): Promise<void> {
     const request = parseRequest(String(await buffer(incoming)));
-    const turn = ++this.#turns;
-    if (this.keepsRequests) this.requests.push(request);
+    const turn = this.keepsRequests ? this.requests.push(request) : ++this.#turns;
     const refusal = this.provider?.refusal(request.body, String(incoming.headers["anthropic-beta"]));
     if (refusal) return fail(response, 400, refusal);
     let reply = this.#queue.shift() ?? this.fallback;
