@@ -36,7 +36,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   };
   const concealed = (): ReadonlySet<string> => {
     const current = policy();
-    return current ? concealedIn(current, new Set(runtime.writer.active())) : new Set();
+    return current ? concealedIn(current, () => runtime.writer.active()) : new Set();
   };
   const recordConcealed = (): void => {
     const current = policy();

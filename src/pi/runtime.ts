@@ -95,7 +95,7 @@ export class Runtime {
     const policy = this.reconciler?.policy();
     if (!policy) return [];
     inheritExecutionMode(loadout, TOOLBOX_TOOL, policy.onDemand);
-    return [...concealedIn(policy, new Set(loadout.declared.map(({ name }) => name)))];
+    return [...concealedIn(policy, () => loadout.declared.map(({ name }) => name))];
   }
 
   /** Gives the tools that requests must leave out. */
@@ -120,7 +120,7 @@ export class Runtime {
     if (!this.writer.pending && isNews) this.refreshSoon();
     this.#loadout = loadout;
     if (!this.writer.pending) this.askResourceServers();
-    return [...active.filter((name) => isOff(policy, name)), ...concealedIn(policy, new Set(active))];
+    return [...active.filter((name) => isOff(policy, name)), ...concealedIn(policy, () => active)];
   }
 
   /** What a tool's own extension does to it stands. What a neighbour takes away is drift. */

@@ -30,10 +30,14 @@ export function isWaiting({ masked }: Masks, tool: string): boolean {
  * The tools whose stored declarations the next request leaves out. One that is switched off or uninstalled stays
  * among them: some providers are sent the whole history of the tools, in which it would otherwise appear.
  */
-export function concealedIn(policy: Masks & Recorded, active: ReadonlySet<string>): Set<string> {
+export function concealedIn(policy: Masks & Recorded, active: () => Iterable<string>): Set<string> {
   const { masked, ledger } = policy;
-  const earlier = ledger.concealed.values().filter((name) => masked.has(name) || !active.has(name));
-  return new Set([...earlier, ...masked.keys().filter((name) => isWaiting(policy, name))]);
+  const concealed = new Set(ledger.concealed);
+  // This is asked several times in each request, and mostly no tool has come back, so `active` is not needed.
+  if (concealed.values().some((name) => !masked.has(name)))
+    for (const name of active()) if (!masked.has(name)) concealed.delete(name);
+  for (const [name, mask] of masked) if (mask === "on-demand") concealed.add(name);
+  return concealed;
 }
 
 /** Undefined if the branch already records these. */

@@ -45,7 +45,7 @@ export function setupOf(snapshot: Snapshot): Setup {
     decisions,
     offered: offeredTools(snapshot),
     waiting: [...snapshot.enabled.difference(snapshot.active)],
-    concealed: concealedIn(snapshot, snapshot.active),
+    concealed: concealedIn(snapshot, () => snapshot.active),
     wasConcealed: snapshot.ledger.concealed,
     pricer: snapshot.pricer(),
     ownSections,

@@ -28,7 +28,7 @@ export function outlookOfCuts(
   const waiting = [...snapshot.enabled].filter(
     (name) => demanded.has(name) || !(gone.has(name) || snapshot.active.has(name)),
   );
-  const concealed = concealedIn(snapshot, snapshot.active).union(demanded);
+  const concealed = concealedIn(snapshot, () => snapshot.active).union(demanded);
   const offered = [...new Set([...offeredTools(snapshot).filter((name) => !gone.has(name)), ...toolbox])];
   const masked = new Map([...snapshot.masked, ...[...gone].map((name) => [name, "rule"] as const)]);
   return outlookOf(snapshot, { offered, masked, waiting, concealed });

@@ -25,7 +25,7 @@ export function createRequestScrubber(
     for (const name of leaked) if (!policy.masked.has(name)) leaked.delete(name);
     const declares = (names: { has: (name: string) => boolean }): boolean =>
       system.some(({ toolsAdded }) => toolsAdded?.some(({ name }) => names.has(name)));
-    const mayLeak = leaked.size > 0 || declares(policy.masked);
+    const mayLeak = leaked.size > 0 || (policy.masked.size > 0 && declares(policy.masked));
     const current = mayLeak ? getCurrentTools(system).map(({ name }) => name) : [];
     // Either of these has Pi keep the lines of the tools on demand out of the prompt.
     const isHiding = current.includes(ANCHOR_TOOL) || current.includes(TOOLBOX_TOOL);
