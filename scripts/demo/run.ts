@@ -26,6 +26,8 @@ export const DEMO: SandboxOptions = {
     packages: [PACKAGE_DIR],
     theme: undefined,
     quietStartup: false,
+    // Pi's own default, without which a cap is refused.
+    compaction: undefined,
     // So that the first prompt shows a call on demand, and a fold.
     toolsetDefaults: { [MEMORY]: { enabled: true } },
     tbox: { onDemand: [MEMORY], fold: true },

@@ -35,6 +35,7 @@ test("npm start builds, runs Pi with the sample tools, passes arguments through 
   const { results, cacheLosses } = JSON.parse(shown.stdout.split("I am a stand-in")[0]);
   expect(results.map(({ tool }) => tool).sort()).toEqual(["mcp__memory__read_graph", "read", "toolbox"]);
   expect(cacheLosses[0].cause).toBe("old results were folded");
+  expect((await start("-p", "/tbox cap 150k")).stdout).toContain("at 150,000 tokens");
   expect(await start("-p", "--no-such-flag")).toEqual({
     code: 1,
     stdout: "",
