@@ -47,8 +47,7 @@ export class Conversation {
   get firstChanged(): number {
     if (this.#isCompacted) return 0;
     const isChanged = (line: Line, place: number): boolean =>
-      this.tokensOf(line) !==
-      (this.#sentTokens.get(place) ?? (this.#wasEdited ? editedTokens(line) : wholeTokens(line)));
+      this.tokensOf(line) !== (this.#sentTokens.get(place) ?? carriedTokens(line, this.#wasEdited));
     const suspects =
       this.isEdited === this.#wasEdited ? this.#sentTokens.keys() : this.lines.keys().take(this.#sentLines);
     return suspects.reduce(
@@ -73,7 +72,7 @@ export class Conversation {
   }
 
   tokensOf(line: Line): number {
-    return this.isEdited ? editedTokens(line) : wholeTokens(line);
+    return carriedTokens(line, this.isEdited);
   }
 
   /** The newest line of an item, or -1 if the conversation no longer holds it. */
@@ -103,7 +102,7 @@ export class Conversation {
     const line = this.lines[place];
     if (!line) return;
     if (place < this.#sentLines && !this.#sentTokens.has(place))
-      this.#sentTokens.set(place, this.#wasEdited ? editedTokens(line) : wholeTokens(line));
+      this.#sentTokens.set(place, carriedTokens(line, this.#wasEdited));
     this.recount(line, counts);
   }
 
@@ -154,6 +153,10 @@ export class Conversation {
     this.#edited += sign * editedTokens(line);
     this.thinking += sign * line.thinking;
   }
+}
+
+function carriedTokens(line: Line, isEdited: boolean): number {
+  return isEdited ? editedTokens(line) : wholeTokens(line);
 }
 
 function wholeTokens({ whole, thinking, unexplained }: Line): number {

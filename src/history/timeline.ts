@@ -230,13 +230,14 @@ export class Timeline {
     ) as Result["message"]["content"];
     const result = this.results.byId.get(id);
     if (result) result.replacement = content;
-    for (
-      let at = item.index + 1;
-      item.message.role === "assistant" && this.items[at]?.message.role === "toolResult";
-      at++
-    )
-      (this.items[at] as Result).isCallAltered = true;
+    if (item.message.role === "assistant") this.#noticeAlteredCalls(item);
     this.gap.changes.push({ type: "replacement", item, chars: contentText(content).length });
+  }
+
+  /** A replaced answer no longer has the calls of the results that follow it. */
+  #noticeAlteredCalls(answer: Item): void {
+    for (let at = answer.index + 1; this.items[at]?.message.role === "toolResult"; at++)
+      (this.items[at] as Result).isCallAltered = true;
   }
 
   #addItem(id: string, message: Message): void {

@@ -16,15 +16,19 @@ const MOST_LOSS = 0.05;
 /** A little later than is cheapest costs almost nothing, and hides less of what the model still needs. */
 const PATIENCE = 1.3;
 
+/** The tokens that a request may have: Pi's limit, or what the window takes where Pi never compacts. */
+export function roomOf({ limit, tariff }: Moment): number {
+  return limit ?? roomForRequest(tariff.model?.contextWindow || Infinity);
+}
+
 export function decide(moment: Moment, terms: Terms): Decision | undefined {
   const { conversation, tariff, loss, limit, isFull } = moment;
-  const window = tariff.model?.contextWindow || Infinity;
+  const room = roomOf(moment);
   // With no compaction to fall back on, a request that does not fit would end the session.
-  const overflows = limit === undefined && conversation.tokens > roomForRequest(window);
+  const overflows = limit === undefined && conversation.tokens > room;
   if (tariff.isBound && !isFull && !overflows) return undefined;
 
   const isRecent = recentPart(moment, terms);
-  const room = limit ?? roomForRequest(window);
   const isNearlyFull = conversation.tokens + Math.min(HEADROOM.tokens, room * HEADROOM.mostOfLimit) > room;
   // If the user has just folded something or brought it back, that request is theirs.
   const isDue =

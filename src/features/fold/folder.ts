@@ -2,7 +2,6 @@
 import type { ExtensionContext, SessionBeforeCompactEvent } from "@earendil-works/pi-coding-agent";
 import type { Options } from "../../config/setting.ts";
 import type { Decision, Moment, RequestEdit } from "../../cost/edit.ts";
-import { roomForRequest } from "../../cost/estimate.ts";
 import type { Messages } from "../../history/item.ts";
 import type { Result } from "../../history/results.ts";
 import type { RequestFacts } from "../../pi/hooks.ts";
@@ -13,6 +12,7 @@ import { RECALL_TOOL } from "../../policy/tool.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { plural } from "../../util/text.ts";
+import { roomOf } from "./decide.ts";
 import { applyFolding, foldingEdit, withRecallHint } from "./edit.ts";
 import { noteFor } from "./notes.ts";
 import type { Shelf } from "./recall.ts";
@@ -87,16 +87,15 @@ export class Folder {
   /** Makes the batch that is due, and says whether the request is to carry our edits. */
   #prepare(snapshot: Snapshot, ctx: ExtensionContext): boolean {
     const moment = this.moment(ctx);
-    const { conversation, tariff, limit } = moment;
+    const { conversation, tariff } = moment;
     // Pi declares the recall tool in the transcript, and the store may lag behind a neighbour that has taken it.
     if (isWorking(snapshot) && conversation.isEdited) {
       this.#record(this.edit.decide(moment), moment, ctx);
       return true;
     }
     // With no way to recall them, results come back whole, unless that would not fit or would cost the reasoning.
-    const room = limit ?? roomForRequest(tariff.model?.contextWindow || Infinity);
     const hasFolded = conversation.lines.some(({ note }) => note !== undefined);
-    return hasFolded && (tariff.isBound || conversation.tokens > room);
+    return hasFolded && (tariff.isBound || conversation.tokens > roomOf(moment));
   }
 
   /** Whether Pi's compaction is needless, once a batch has taken its place. */
