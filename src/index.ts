@@ -12,9 +12,11 @@ import { discipline } from "./features/discipline/index.ts";
 import type { Feature } from "./features/feature.ts";
 import { focus } from "./features/focus/index.ts";
 import { fold } from "./features/fold/index.ts";
+import { git } from "./features/git/index.ts";
 import { groups } from "./features/groups/index.ts";
 import { profiles } from "./features/profiles/index.ts";
 import { reasoning } from "./features/reasoning/index.ts";
+import { skills } from "./features/skills/index.ts";
 import { slim } from "./features/slim/index.ts";
 import { suggest } from "./features/suggest/index.ts";
 import { toolbox } from "./features/toolbox/index.ts";
@@ -44,10 +46,12 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     commandTools(session),
     discipline(session),
     toolsets(session, registry),
+    skills(session, registry),
     context(session, registry),
     undo(session),
     suggest(session),
     profiles(session, replyTo),
+    git(session),
     focus(session, replyTo),
     defaults(session),
     slim(session),
