@@ -6,7 +6,7 @@ import { PACKAGE_DIR } from "./support/sandbox.ts";
 import { scratchFolder } from "./support/scratch.ts";
 
 /** Lowest first: each may import those before it. */
-const LAYERS = ["util", "policy", "cost", "config", "store", "pi", "bridge", "commands", "features/one"].map(
+const LAYERS = ["util", "policy", "cost", "config", "archive", "store", "pi", "bridge", "commands", "features/one"].map(
   (name) => `src/${name}`,
 );
 

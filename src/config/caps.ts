@@ -8,6 +8,9 @@ import { optionsOf, setting } from "./setting.ts";
 /** Pi's defaults. */
 export const COMPACTION = { reserveTokens: 16_384, keepRecentTokens: 20_000 };
 
+/** The cap that Context and Spend try. */
+export const OFFERED_CAP = 150_000;
+
 export const TOKEN_COUNT = Type.Integer({ minimum: 0 });
 
 const RECORD = Type.Object({

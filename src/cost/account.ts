@@ -55,14 +55,27 @@ export class Account {
 
   /** Takes in what the timeline has gained. `model` is that of the next request. */
   catchUp(model: Model | undefined): this {
-    const { turns, gap } = this.timeline;
-    for (const turn of turns.slice(this.steps.length)) {
-      const evidence = this.#evidenceOfTurn(turn);
-      this.#apply(turn.gap.changes, turn.gap.isFolding, evidence);
-      this.steps.push(this.#settle(turn, evidence));
-    }
+    const { gap } = this.timeline;
+    while (this.#takeNext());
     this.#apply(gap.changes, gap.isFolding, this.#evidenceOf(model));
     return this;
+  }
+
+  /** For a reader that extends the timeline entry by entry: takes in the turn that has just ended, if one has. */
+  takeTurn(): Step | undefined {
+    const step = this.#takeNext();
+    if (step) this.catchUp(step.tariff.model);
+    return step;
+  }
+
+  #takeNext(): Step | undefined {
+    const turn = this.timeline.turns[this.steps.length];
+    if (!turn) return undefined;
+    const evidence = this.#evidenceOfTurn(turn);
+    this.#apply(turn.gap.changes, turn.gap.isFolding, evidence);
+    const step = this.#settle(turn, evidence);
+    this.steps.push(step);
+    return step;
   }
 
   tariff(model: Model | undefined, tokens = this.conversation.tokens): Tariff {

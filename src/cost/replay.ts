@@ -19,6 +19,8 @@ export interface Scenario {
   readonly edit?: RequestEdit;
   /** Pi compacts past so many tokens, whatever its settings say. */
   readonly cap?: number;
+  /** The session had a cap, which is taken away: Pi compacts past so many tokens, and not where it did. */
+  readonly uncapped?: number;
   /** What an answer draws on. The model first gets one result of each list back, if the request holds none of them. */
   readonly needs?: (answer: AssistantMessage) => readonly (readonly Result[])[];
 }
@@ -27,13 +29,13 @@ export interface Scenario {
 const RECALL_CALL_CHARS = 40;
 
 export class Replay {
-  readonly counts = { batches: 0, folded: 0, compactions: 0, recalls: 0 };
+  readonly counts = { batches: 0, folded: 0, compactions: 0, recalls: 0, tokens: 0 };
+  /** An edit decides by what it has gained or lost against this. */
+  readonly bare: Replay | undefined;
   readonly #account: Account;
   readonly #scenario: Scenario;
   readonly #conversation = new Conversation();
   readonly #bill: Bill = { dollars: 0, weight: 0 };
-  /** An edit decides by what it has gained or lost against this. */
-  readonly #bare: Replay | undefined;
   #taken = 0;
   #isCompacted = false;
   #summaryTokens: number | undefined;
@@ -42,24 +44,28 @@ export class Replay {
     this.#account = account;
     this.#scenario = scenario;
     this.#conversation.isEdited = scenario.edit !== undefined;
-    this.#bare = scenario.edit && new Replay(account, { cap: scenario.cap });
+    this.bare = scenario.edit && new Replay(account, { cap: scenario.cap, uncapped: scenario.uncapped });
   }
 
   /** Up to the account's last turn, with the compaction that Pi makes once a run has ended over its limit. */
   get bill(): Bill {
     const { steps, compaction, conversation: recorded, timeline } = this.#account;
-    const bill = { ...this.#billUpTo(steps.length) };
+    const bill = { ...this.billUpTo(steps.length) };
     const last = steps.at(-1);
     const { sent } = this.#conversation;
-    const isAsRecorded =
-      sent === recorded.sent && this.#scenario.cap === undefined && timeline.gap.batches.length === 0;
+    const isAsRecorded = sent === recorded.sent && !this.#hasOtherLimit && timeline.gap.batches.length === 0;
     const endsFull = last?.turn.answer.stopReason === "stop" && this.#isFull(last, sent + last.usage.output);
     if (compaction && (compaction.isAsked || isAsRecorded)) addTo(bill, compaction.bill);
     else if (endsFull && !isAsRecorded) addTo(bill, this.#price(last, this.#summary(last).usage));
     return bill;
   }
 
-  #billUpTo(count: number): Bill {
+  get #hasOtherLimit(): boolean {
+    return (this.#scenario.cap ?? this.#scenario.uncapped) !== undefined;
+  }
+
+  /** Of the first so many turns. A replay only goes forward. */
+  billUpTo(count: number): Bill {
     while (this.#taken < count) this.#take(this.#account.steps[this.#taken++] as Step);
     return this.#bill;
   }
@@ -105,12 +111,13 @@ export class Replay {
 
     const { compaction } = step;
     this.#summaryTokens = compaction?.summary.whole ?? this.#summaryTokens;
-    if (compaction && (compaction.isAsked || conversation.sent === step.cached)) {
+    const isDueAsRecorded = conversation.sent === step.cached && this.#scenario.uncapped === undefined;
+    if (compaction && (compaction.isAsked || isDueAsRecorded)) {
       this.#compact(conversation.placeFrom(compaction.firstKept), { ...compaction.summary }, compaction.bill);
       return;
     }
     // Where Pi went on at this size or a larger one, its settings were not today's.
-    const isBeyondRecord = conversation.tokens > promptTokens(step.usage) || this.#scenario.cap !== undefined;
+    const isBeyondRecord = conversation.tokens > promptTokens(step.usage) || this.#hasOtherLimit;
     if (!isFull || !isBeyondRecord || this.#fold(step, true)) return;
     const { place, usage } = this.#summary(step);
     const item = itemOf("", -1, { role: "compactionSummary", summary: "", tokensBefore: 0, timestamp: 0 });
@@ -119,7 +126,7 @@ export class Replay {
   }
 
   #limitAt({ tariff: { model } }: Step): number | undefined {
-    const own = model && this.#account.world.compaction(model)?.limit;
+    const own = this.#scenario.uncapped ?? (model && this.#account.world.compaction(model)?.limit);
     return this.#scenario.cap === undefined ? own : Math.min(this.#scenario.cap, own ?? Infinity);
   }
 
@@ -142,7 +149,7 @@ export class Replay {
 
   #fold(step: Step, isFull: boolean): boolean {
     const { edit } = this.#scenario;
-    if (!edit || !this.#bare) return false;
+    if (!edit || !this.bare) return false;
     const conversation = this.#conversation;
     const { tariff } = step;
     const decision = edit.decide({
@@ -154,7 +161,7 @@ export class Replay {
       isFull,
       requests: this.#taken - 1 + this.counts.recalls,
       billed: this.#bill.weight,
-      billedBare: this.#bare.#billUpTo(this.#taken - 1).weight,
+      billedBare: this.bare.billUpTo(this.#taken - 1).weight,
     });
     if (!decision) return false;
     fold(conversation, decision, edit, tariff);
@@ -191,6 +198,7 @@ export class Replay {
           : Math.min(kept, warmHit(conversation, step.tariff, step.turn.answer.timestamp));
       addTo(this.#bill, this.#price(step, usageLike(step.usage, tokens, Math.max(0, Math.min(hit, tokens)), output)));
     }
+    this.counts.tokens += tokens + output;
     conversation.send();
     this.#isCompacted = false;
   }

@@ -26,7 +26,7 @@ const SHORTEST_LIFE_SECONDS = 120;
 const HOUR_SECONDS = 3_600;
 /** Multiples of the input price. The first is not in Pi's catalog, and the second is for a model with no prices. */
 const HOUR_WRITE = 2;
-const USUAL_OUTPUT = 5;
+export const USUAL_OUTPUT = 5;
 /** How much text the family's characters a token count for, against what is measured. */
 const PRIOR_CHARS = 200;
 

@@ -44,12 +44,17 @@ export function messageChars(message: Message): number {
   if (message.role === "bashExecution") return message.command.length + message.output.length;
   if (!("content" in message)) return message.summary?.length ?? 0;
   if (typeof message.content === "string") return message.content.length;
-  let chars = 0;
+  let chars = charsLeftOut(message);
   for (const part of message.content ?? []) {
     if (part.type === "text") chars += part.text.length;
     else if (part.type === "toolCall") chars += part.name.length + valueChars(part.arguments);
   }
   return chars;
+}
+
+/** Of a result that has been abridged. */
+export function charsLeftOut(message: Message): number {
+  return (message as { leftOut?: number }).leftOut ?? 0;
 }
 
 /** About the length of a value as JSON. */

@@ -9,6 +9,7 @@ import { objectIn } from "../util/json.ts";
 import { type Item, itemOf, type Message } from "./item.ts";
 import { type Result, Results } from "./results.ts";
 import { refusalIn, ThinkingLog } from "./thinking.ts";
+import { completeUsage, countedOnce } from "./usage.ts";
 
 export type BatchCause = EntryData<typeof ENTRY.fold>["cause"];
 
@@ -71,9 +72,6 @@ export interface Turn {
 
 /** Only the start of a message can be what `/skill:name` sends. */
 const SKILL_HEADING_CHARS = 2_000;
-
-const NO_TOKENS = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 };
-const NO_USAGE: Usage = { ...NO_TOKENS, totalTokens: 0, cost: { ...NO_TOKENS, total: 0 } };
 
 /** It is extended in place, as it changes with every request. */
 export class Timeline {
@@ -257,12 +255,9 @@ export function promptTokens(usage: Pick<Usage, "input" | "cacheRead" | "cacheWr
 function completed(message: Message): Message {
   const lacksContent = ["user", "assistant", "toolResult"].includes(message.role) && !objectIn(message).content;
   const whole = lacksContent ? ({ ...message, content: [] } as Message) : message;
-  if (
-    whole.role !== "assistant" ||
-    (whole.usage?.cost && Number.isFinite(promptTokens(whole.usage) + whole.usage.output))
-  )
-    return whole;
-  return { ...whole, usage: { ...NO_USAGE, ...whole.usage, cost: whole.usage?.cost ?? NO_USAGE.cost } };
+  if (whole.role !== "assistant") return whole;
+  const usage = countedOnce(completeUsage(whole.usage));
+  return usage === whole.usage ? whole : { ...whole, usage };
 }
 
 function emptyGap(isFolding: boolean, isClearing: boolean): Gap {

@@ -1,22 +1,70 @@
-import type { AssistantMessage } from "@earendil-works/pi-ai";
+// What providers have counted and charged, as a session records it.
+import type { Usage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { objectIn } from "../util/json.ts";
 
 export interface SessionUsage {
-  readonly input: number;
-  readonly output: number;
-  readonly cacheRead: number;
-  readonly cacheWrite: number;
-  readonly cost: number;
+  input: number;
+  output: number;
+  cacheRead: number;
+  cacheWrite: number;
+  cost: number;
+}
+
+/** Below this, two counts may be equal by chance. */
+const TELLING_TOKENS = 64;
+
+export function noUsage(): SessionUsage {
+  return { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
+}
+
+export function addUsage(
+  total: SessionUsage,
+  { input, output, cacheRead, cacheWrite }: Omit<SessionUsage, "cost">,
+  cost: number,
+): void {
+  total.input += input;
+  total.output += output;
+  total.cacheRead += cacheRead;
+  total.cacheWrite += cacheWrite;
+  total.cost += cost;
 }
 
 /** As Pi's `/session` adds it up: every branch, with summaries, cache warming and what tools spent. */
 export function totalUsage(entries: readonly SessionEntry[]): SessionUsage {
-  const total = { input: 0, output: 0, cacheRead: 0, cacheWrite: 0, cost: 0 };
-  for (const entry of entries) {
-    const { usage } = (entry.type === "message" ? entry.message : entry) as Partial<Pick<AssistantMessage, "usage">>;
-    if (!usage) continue;
-    for (const key of ["input", "output", "cacheRead", "cacheWrite"] as const) total[key] += usage[key] ?? 0;
-    total.cost += usage.cost?.total ?? 0;
-  }
+  const total = noUsage();
+  for (const usage of entries.map(usageOf)) if (usage) addUsage(total, usage, usage.cost.total);
   return total;
+}
+
+/** What an entry was billed, if anything. */
+export function usageOf(entry: SessionEntry): Usage | undefined {
+  const { usage } = objectIn(entry.type === "message" ? entry.message : entry);
+  return usage ? completeUsage(usage) : undefined;
+}
+
+/** Old sessions, other extensions and some servers leave counts out. */
+export function completeUsage(stored: unknown): Usage {
+  const usage = objectIn(stored);
+  const cost = objectIn(usage.cost);
+  const isComplete = COUNTS.every((key) => isAmount(usage[key]) && isAmount(cost[key])) && isAmount(cost.total);
+  if (isComplete) return stored as Usage;
+  const amounts = (given: typeof usage, keys: readonly string[]): object =>
+    Object.fromEntries(keys.map((key) => [key, isAmount(given[key]) ? given[key] : 0]));
+  return { ...usage, ...amounts(usage, COUNTS), cost: amounts(cost, [...COUNTS, "total"]) } as Usage;
+}
+
+const COUNTS = ["input", "output", "cacheRead", "cacheWrite"];
+
+function isAmount(value: unknown): boolean {
+  return Number.isFinite(value) && (value as number) >= 0;
+}
+
+/** Some servers report the tokens that they write to their cache as input too. */
+export function isCountedTwice({ input, cacheWrite }: Usage): boolean {
+  return input === cacheWrite && input >= TELLING_TOKENS;
+}
+
+export function countedOnce(usage: Usage): Usage {
+  return isCountedTwice(usage) ? { ...usage, input: 0 } : usage;
 }

@@ -11,8 +11,12 @@ export const LIMITS = {
   schemaDepth: 200,
   /** How many of a project's newest sessions `suggest` goes by. */
   suggestSessions: 200,
-  /** Bytes in one session entry, not counting long texts, images, schemas, arguments and details. */
-  sessionOutlineBytes: 4 * 1024 * 1024,
+  /** Bytes in the sessions of one report of Spend. */
+  historyBytes: 10 * 1024 ** 3,
+  /** Of one past session: the bytes in a line, its entries, and those of all its branches, each from its root. */
+  sessionLineBytes: 128 * 1024 * 1024,
+  sessionEntries: 200_000,
+  branchEntries: 2_000_000,
   /** Prompts that a loan may go unused. */
   loanPrompts: 10_000,
   /** Characters of a Blackbox record in JSON or an export. */

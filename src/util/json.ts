@@ -9,6 +9,10 @@ export function objectIn(value: unknown): JsonObject {
   return isObject(value) ? value : {};
 }
 
+export function stringIn(value: unknown): string {
+  return typeof value === "string" ? value : "";
+}
+
 export function itemsIn(value: unknown): readonly unknown[] {
   return Array.isArray(value) ? value : [];
 }

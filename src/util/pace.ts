@@ -1,13 +1,27 @@
+// Long work that lets the event loop run, so that Pi stays responsive.
 const LONGEST_HOLD_MS = 10;
 
-/** Calls `visit` for each item, and lets the event loop run whenever that has held it for a while. */
-export async function eachInTurn<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
+/** Gives what to await between two pieces of work. That is a turn of the loop once it has been held for a while. */
+export function pacer(signal?: { throwIfAborted: () => void }): () => Promise<void> | undefined {
   let since = performance.now();
-  for (const item of items) {
-    visit(item);
-    if (performance.now() - since < LONGEST_HOLD_MS) continue;
+  const pause = async (): Promise<void> => {
     await new Promise(setImmediate);
+    signal?.throwIfAborted();
     since = performance.now();
+  };
+  return () => (performance.now() - since < LONGEST_HOLD_MS ? undefined : pause());
+}
+
+/** Runs work that yields wherever it may be interrupted. */
+export async function inTurns(work: Iterable<unknown>, signal?: Parameters<typeof pacer>[0]): Promise<void> {
+  const pause = pacer(signal);
+  for (const _piece of work) {
+    const turn = pause();
+    if (turn) await turn;
   }
   await new Promise(setImmediate);
+}
+
+export function eachInTurn<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
+  return inTurns(Iterator.from(items).map(visit));
 }

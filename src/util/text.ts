@@ -82,6 +82,13 @@ export function localTime(time: number | undefined): string {
   return shifted.toISOString().slice(0, 19).replace("T", " ");
 }
 
+/** `2026-03-02` in the user's zone. */
+export function localDay(time: number): string {
+  const date = new Date(time);
+  const padded = (part: number, digits = 2): string => String(part).padStart(digits, "0");
+  return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
+}
+
 /** The start of a text, on one line. */
 export function excerpt(text: string, most: number): string {
   const line = oneLine(text.slice(0, most * 8));

@@ -1,9 +1,10 @@
 import { mkdirSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
-import { readUsage } from "../../src/features/suggest/read-usage.ts";
+import { usageIn as usageOfHistory } from "../../src/features/suggest/usage.ts";
 import { LIMITS } from "../../src/policy/limits.ts";
 import { toolsExtension } from "../support/harness.ts";
+import { historyIn } from "../support/history.ts";
 import { Sandbox } from "../support/sandbox.ts";
 import { scratchFolder } from "../support/scratch.ts";
 
@@ -37,7 +38,9 @@ function folderOf(files) {
 }
 
 async function usageIn(path, cwd = undefined) {
-  const { sent, calls, damaged, ...rest } = await readUsage({ path, cwd }, new AbortController().signal, () => {});
+  const { sent, calls, damaged, ...rest } = usageOfHistory(
+    await historyIn(path, { project: cwd, most: { files: LIMITS.suggestSessions } }),
+  );
   const causes = Object.fromEntries(damaged.map((file) => [basename(file.path, ".jsonl"), file.cause]));
   return { ...rest, damaged: causes, sent: Object.fromEntries(sent), calls: Object.fromEntries(calls) };
 }
@@ -50,8 +53,8 @@ test("counts direct and nested calls, and a fork's copied history once", async (
   expect(usage.calls).toEqual({ ...CALLS, direct: 2 });
 });
 
-test("keeps the calls that only a fork remembers", async () => {
-  expect(await usageIn(folderOf({ clone: written.clone }))).toMatchObject({ sessions: 0, calls: CALLS });
+test("takes a fork for the session that it copied, once that is gone", async () => {
+  expect(await usageIn(folderOf({ clone: written.clone }))).toMatchObject({ sessions: 1, calls: CALLS });
 });
 
 test.each([
@@ -98,7 +101,10 @@ test("leaves out other projects in a shared folder", async () => {
 });
 
 test("goes by the newest sessions", async () => {
-  const copies = Array.from({ length: LIMITS.suggestSessions }, (_, index) => [index, written.parent]);
+  const copies = Array.from({ length: LIMITS.suggestSessions }, (_, index) => [
+    index,
+    written.parent.replace('"id":"', `"id":"${index}`),
+  ]);
   const folder = folderOf({ ...Object.fromEntries(copies), old: written.parent.replaceAll("direct", "ancient") });
   utimesSync(join(folder, "old.jsonl"), 1, 1);
   const usage = await usageIn(folder);
@@ -110,7 +116,10 @@ test("reports progress, and stops within a file when cancelled", async () => {
   const path = folderOf({ long: written.parent + "\n".repeat(1e6) });
   const cancel = new AbortController();
   const seen = [];
-  const reading = readUsage({ path }, cancel.signal, (progress) => seen.push(progress) === 2 && cancel.abort());
+  const reading = historyIn(path, {
+    signal: cancel.signal,
+    onProgress: (progress) => seen.push(progress) === 2 && cancel.abort(),
+  });
   await expect(reading).rejects.toThrow("aborted");
-  expect(seen.map(({ bytesDone }) => bytesDone)).toEqual([65_536, 131_072]);
+  expect(seen.map(({ bytesDone }) => bytesDone)).toEqual([262_144, 524_288]);
 });

@@ -1,7 +1,7 @@
 // Keeps the present model's conversation under a size, by Pi's own compaction.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ReplyTo } from "../../bridge/reply.ts";
-import { CAPS, modelKey, overrideIn } from "../../config/caps.ts";
+import { CAPS, modelKey, OFFERED_CAP, overrideIn } from "../../config/caps.ts";
 import { readConfig } from "../../config/settings.ts";
 import type { Model } from "../../cost/wire.ts";
 import { warn } from "../../pi/notices.ts";
@@ -13,7 +13,7 @@ import { modelObstacle, settingsObstacle, sizeObstacle } from "./obstacles.ts";
 import { Reloader } from "./reload.ts";
 import { shortSize } from "./size.ts";
 import { capSaving, describeNewWindow, recordOf } from "./standing.ts";
-import { CapAdviser, OFFERED_CAP } from "./step.ts";
+import { CapAdviser } from "./step.ts";
 
 const SIZE: Parameter = {
   label: "<tokens>|off",

@@ -1,4 +1,5 @@
 // Whether a cap would lower this session's bill.
+import { OFFERED_CAP } from "../../config/caps.ts";
 import type { Account } from "../../cost/account.ts";
 import { firstKeptPlace, summaryUsage } from "../../cost/compaction.ts";
 import type { RequestEdit } from "../../cost/edit.ts";
@@ -8,7 +9,6 @@ import { type Tariff, weightOf } from "../../cost/tariff.ts";
 import { promptTokens } from "../../history/timeline.ts";
 import { sum } from "../../util/lists.ts";
 
-export const OFFERED_CAP = 150_000;
 /** A summary loses something, so a saving below this share of the bill is not worth offering. */
 const LEAST_SHARE = 0.05;
 

@@ -1,6 +1,6 @@
 import { type Command, type Feature, JSON_FLAG, type Needs } from "../feature.ts";
 
-type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "sessionDir">;
+type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "sessionDir" | "books">;
 
 export function suggest(session: Uses): Feature {
   const row: Command = {

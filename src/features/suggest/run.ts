@@ -1,16 +1,19 @@
 import { createStore } from "zustand/vanilla";
+import { projectFolders } from "../../archive/folders.ts";
+import { readHistory } from "../../archive/history.ts";
+import { NO_PROGRESS, type Progress } from "../../archive/progress.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
 import { describeMoves } from "../../commands/receipt.ts";
+import { readingFor, withProgressStatus } from "../../pi/archive-reading.ts";
 import type { Receipt } from "../../pi/commit.ts";
+import { LIMITS } from "../../policy/limits.ts";
 import { labelled } from "../../util/text.ts";
 import { type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { advise } from "./advice.ts";
 import { planCuts, type Ticked } from "./cuts.ts";
-import { readUsage } from "./read-usage.ts";
-import { sessionFolder } from "./session-folder.ts";
-import { type Progress, shareDone, type Usage } from "./usage.ts";
+import { type Usage, usageIn } from "./usage.ts";
 
-type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "sessionDir">;
+type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "sessionDir" | "books">;
 
 const readingView = lazyView(() => import("../../../components/suggest/reading.tsx"), "Reading");
 const suggestView = lazyView(() => import("../../../components/suggest/suggest.tsx"), "Suggest");
@@ -41,23 +44,18 @@ export async function runSuggest(session: Uses, invocation: Invocation): Promise
 
 /** Undefined if the user cancels. */
 async function readWithProgress(session: Uses, { ctx, reply }: Invocation): Promise<Usage | undefined> {
-  const progress = createStore<Progress>(() => ({ filesDone: 0, files: 0, bytesDone: 0, bytes: 0 }));
-  const percent = (state: Progress): number => Math.floor(shareDone(state) * 100);
+  const progress = createStore<Progress>(() => NO_PROGRESS);
   const cancel = new AbortController();
-  const reading = readUsage(sessionFolder(ctx, session.sessionDir()), cancel.signal, (next) => {
-    const last = progress.getState();
-    // Repainting for every chunk would cost more than the reading.
-    if (last.files > 0 && percent(next) === percent(last)) return;
-    progress.setState(next);
-    if (ctx.mode === "rpc") ctx.ui.setStatus(STATUS_KEY, `Reading sessions: ${percent(next)}%`);
-  }).catch((error) => (cancel.signal.aborted ? undefined : Promise.reject(error)));
+  const query = { folders: projectFolders(ctx, session.sessionDir()), most: { files: LIMITS.suggestSessions } };
+  const read = async (onProgress: (next: Progress) => void): Promise<Usage> =>
+    usageIn(await readHistory(query, readingFor(session, ctx, cancel.signal, onProgress)));
+  if (ctx.mode !== "tui") return withProgressStatus(ctx, STATUS_KEY, read);
 
+  const reading = read(progress.setState).catch((error) => (cancel.signal.aborted ? undefined : Promise.reject(error)));
   try {
-    if (ctx.mode !== "tui") return await reading;
     await reply.open(readingView, { progress, finished: Promise.allSettled([reading]) });
   } finally {
     cancel.abort();
-    if (ctx.mode === "rpc") ctx.ui.setStatus(STATUS_KEY, undefined);
   }
   return reading;
 }

@@ -1,3 +1,6 @@
+import type { History } from "../../archive/history.ts";
+import { sentIn } from "../../archive/statement.ts";
+
 /** What a project's recent sessions say about its tools. */
 export interface Usage {
   /** Sound sessions in which the model was asked something. */
@@ -10,13 +13,15 @@ export interface Usage {
   readonly calls: ReadonlyMap<string, number>;
 }
 
-export interface Progress {
-  readonly filesDone: number;
-  readonly files: number;
-  readonly bytesDone: number;
-  readonly bytes: number;
-}
-
-export function shareDone({ bytesDone, bytes }: Progress): number {
-  return bytes === 0 ? 0 : Math.min(1, bytesDone / bytes);
+export function usageIn({ statements, older }: History): Usage {
+  const sent = new Map<string, number>();
+  const calls = new Map<string, number>();
+  const damaged = statements.flatMap(({ path, damage }) => (damage ? { path, cause: damage } : []));
+  const sound = statements.filter(({ damage, pages }) => !damage && pages.some(({ requests }) => requests > 0));
+  // A damaged file cannot show that a tool went unused, but a call in it still shows that one was used.
+  for (const page of statements.flatMap(({ pages }) => pages))
+    for (const [name, count] of Object.entries(page.calls)) calls.set(name, (calls.get(name) ?? 0) + count);
+  for (const { heads } of sound)
+    for (const name of new Set(heads.flatMap(sentIn))) sent.set(name, (sent.get(name) ?? 0) + 1);
+  return { sessions: sound.length, older, damaged, sent, calls };
 }

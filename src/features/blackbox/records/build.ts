@@ -1,9 +1,9 @@
 import type { Catalog } from "../../../policy/catalog.ts";
 import { ENTRY } from "../../../policy/entries.ts";
-import { itemsIn, type JsonObject, objectIn } from "../../../util/json.ts";
+import { itemsIn, type JsonObject, objectIn, stringIn } from "../../../util/json.ts";
 import { oneLine } from "../../../util/text.ts";
 import type { BlackboxRecord, Draft } from "../record.ts";
-import { stringIn, timeOf, visibleText } from "./fields.ts";
+import { timeOf, visibleText } from "./fields.ts";
 import { type Batches, batchDrafts, foldedIn } from "./folds.ts";
 import { MARKER, noteIn } from "./marker.ts";
 import { assistantDrafts, modelDraft, promptDraft, proseDraft } from "./messages.ts";

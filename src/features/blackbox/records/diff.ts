@@ -1,7 +1,6 @@
 import type { JsonObject } from "../../../util/json.ts";
-import { itemsIn, objectIn } from "../../../util/json.ts";
+import { itemsIn, objectIn, stringIn } from "../../../util/json.ts";
 import type { Section } from "../record.ts";
-import { stringIn } from "./fields.ts";
 import { safeSection } from "./safe-texts.ts";
 
 /** Pi's own diff of an edit, with its line numbers. Without one, the texts that the call swapped. */

@@ -1,10 +1,6 @@
-import { itemsIn, type JsonObject, objectIn } from "../../../util/json.ts";
+import { itemsIn, type JsonObject, objectIn, stringIn } from "../../../util/json.ts";
 
 const YEAR_9999 = Date.UTC(9999, 0);
-
-export function stringIn(value: unknown): string {
-  return typeof value === "string" ? value : "";
-}
 
 export function numberIn(value: unknown): number | undefined {
   return typeof value === "number" && Number.isFinite(value) ? value : undefined;

@@ -1,6 +1,7 @@
 import type { JsonObject } from "../../../util/json.ts";
+import { stringIn } from "../../../util/json.ts";
 import type { Draft, Kind } from "../record.ts";
-import { stringIn, visibleText } from "./fields.ts";
+import { visibleText } from "./fields.ts";
 
 export function proseDraft(kind: Kind, text: string, lead = ""): Draft {
   const title = kind === "prompt" || kind === "decision" ? text : text.replace(/^#{1,6} /gm, "");

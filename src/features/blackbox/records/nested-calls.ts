@@ -1,9 +1,9 @@
 import { nestedCallsIn } from "../../../policy/calls.ts";
-import { type JsonObject, objectIn } from "../../../util/json.ts";
+import { type JsonObject, objectIn, stringIn } from "../../../util/json.ts";
 import { oneLine } from "../../../util/text.ts";
 import type { NestedCall, Section } from "../record.ts";
 import { duration } from "../wording.ts";
-import { numberIn, stringIn } from "./fields.ts";
+import { numberIn } from "./fields.ts";
 import { subjectOf, withoutEcho } from "./payloads.ts";
 import { titleOf } from "./safe-texts.ts";
 

@@ -1,5 +1,5 @@
 import type { JsonObject } from "../../../util/json.ts";
-import { stringIn } from "./fields.ts";
+import { stringIn } from "../../../util/json.ts";
 
 const WRITER = /(^|[_.-]|multi)(write|edit|patch|str_replace|(create|update|push|save|append)_?files?)($|[_.-])/i;
 const SCRIPT_CALL = /\btools\s*(?:\.\s*([\w.]+)|\[\s*["'`]([\w.-]+))/g;

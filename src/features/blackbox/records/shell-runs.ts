@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../../util/json.ts";
+import { stringIn } from "../../../util/json.ts";
 import type { Draft, Status } from "../record.ts";
 import { runsTests } from "../syntax/test-runners.ts";
-import { numberIn, stringIn } from "./fields.ts";
+import { numberIn } from "./fields.ts";
 
 export function shellDraft(command: string, output: string, title: string): Draft {
   return {

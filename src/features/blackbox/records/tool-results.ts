@@ -1,11 +1,11 @@
 import { valueChars } from "../../../history/item.ts";
 import { answersToolbox, nestedCallsIn } from "../../../policy/calls.ts";
 import { RECALL_TOOL, TOOLBOX_TOOL } from "../../../policy/tool.ts";
-import { type JsonObject, objectIn } from "../../../util/json.ts";
+import { type JsonObject, objectIn, stringIn } from "../../../util/json.ts";
 import { oneLine } from "../../../util/text.ts";
 import type { Draft, Section, Status } from "../record.ts";
 import { diffOf } from "./diff.ts";
-import { numberIn, stringIn, visibleText } from "./fields.ts";
+import { numberIn, visibleText } from "./fields.ts";
 import { nestedCallsOf } from "./nested-calls.ts";
 import { pathIn, scriptWritesFiles, shownArguments, subjectOf, withoutEcho, writesFiles } from "./payloads.ts";
 import { titleOf } from "./safe-texts.ts";

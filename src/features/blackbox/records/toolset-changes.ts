@@ -1,10 +1,11 @@
 import { CHOICE, type Change, dataOf, ENTRY } from "../../../policy/entries.ts";
 import { STATE_WORDS } from "../../../policy/toolset.ts";
 import type { JsonObject } from "../../../util/json.ts";
+import { stringIn } from "../../../util/json.ts";
 import { fieldsOf } from "../../../util/shape.ts";
 import { listed } from "../../../util/text.ts";
 import type { Draft } from "../record.ts";
-import { stringIn, timeOf } from "./fields.ts";
+import { timeOf } from "./fields.ts";
 import type { Owners } from "./owners.ts";
 
 /** Another extension's command leaves no closing entry. Its entries follow each other faster than a person types. */

@@ -1,0 +1,91 @@
+// What a past session is replayed under: today's models and settings, as far as they were also the session's.
+import type { AssistantMessage } from "@earendil-works/pi-ai";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { OFFERED_CAP } from "../config/caps.ts";
+import type { World } from "../cost/account.ts";
+import type { Model } from "../cost/wire.ts";
+import { promptTokens } from "../history/timeline.ts";
+import { completeUsage, countedOnce } from "../history/usage.ts";
+import { RECALL_TOOL } from "../policy/tool.ts";
+import type { Outline } from "./levers.ts";
+
+/** Pi checks a cap between requests, by an estimate, so one may pass it by a little. */
+const MOST_OVER_CAP = 1.25;
+
+export interface Basis extends World {
+  /** Where a model has a cap of ours, the tokens past which Pi would compact without it. */
+  readonly uncapped: (model: Model) => number | undefined;
+  /** Stands for all else that a statement depends on. */
+  readonly terms: string;
+}
+
+/** Changes if a statement that has these models, each as `provider/id`, would. */
+export function fingerprintOf(basis: Basis, models: readonly string[]): string {
+  const facts = models.map((name) => {
+    const model = basis.findModel(name.slice(0, name.indexOf("/")), name.slice(name.indexOf("/") + 1));
+    if (!model) return null;
+    const { api, contextWindow, cost, promptCache, compat } = model;
+    return [api, contextWindow, cost, promptCache, compat, basis.compaction(model), basis.uncapped(model)];
+  });
+  return JSON.stringify([basis.terms, facts]);
+}
+
+export function outlineOf(branch: readonly SessionEntry[], basis: Basis): Outline & { readonly world: World } {
+  const answers: AssistantMessage[] = [];
+  let largest = 0;
+  let endsFolding = false;
+  for (const entry of branch) {
+    const message = entry.type === "message" ? entry.message : undefined;
+    if (message?.role === "system" && message.toolsRemoved?.some(isRecall)) endsFolding = false;
+    if (message?.role === "system" && message.toolsAdded?.some(isRecall)) endsFolding = true;
+    if (message?.role !== "assistant") continue;
+    answers.push(message);
+    largest = Math.max(largest, promptTokens(countedOnce(completeUsage(message.usage))));
+  }
+
+  const wentCapped = (model: Model): boolean => largest <= (basis.compaction(model)?.limit ?? 0) * MOST_OVER_CAP;
+  const limits = new Map<Model, ReturnType<World["compaction"]>>();
+  const world: World = {
+    edit: basis.edit,
+    findModel: (provider, id) => basis.findModel(provider, id) ?? recordedModel(answers, provider, id),
+    compaction(model) {
+      if (!limits.has(model)) {
+        const today = basis.compaction(model);
+        const uncapped = wentCapped(model) ? undefined : basis.uncapped(model);
+        limits.set(model, today && { ...today, limit: uncapped ?? today.limit });
+      }
+      return limits.get(model);
+    },
+  };
+  const last = answers.at(-1);
+  const model = last && basis.findModel(last.provider, last.model);
+  const hasCompacted = branch.some(({ type }) => type === "compaction");
+  const uncapped = model && hasCompacted && wentCapped(model) ? basis.uncapped(model) : undefined;
+  return {
+    world,
+    endsFolding,
+    uncapped,
+    cap: largest > OFFERED_CAP && uncapped === undefined ? OFFERED_CAP : undefined,
+  };
+}
+
+function isRecall({ name }: { readonly name: string }): boolean {
+  return name === RECALL_TOOL;
+}
+
+/** Pi no longer has it, so its prices are those that its answers were billed at. */
+function recordedModel(answers: readonly AssistantMessage[], provider: string, id: string): Model | undefined {
+  const own = answers.filter((answer) => answer.provider === provider && answer.model === id);
+  const usages = own.map(({ usage }) => completeUsage(usage));
+  const rateOf = (kind: "input" | "output" | "cacheRead" | "cacheWrite"): number => {
+    const usage = usages.find((each) => each[kind] > 0);
+    return usage ? (usage.cost[kind] * 1e6) / usage[kind] : 0;
+  };
+  const cost = {
+    input: rateOf("input"),
+    output: rateOf("output"),
+    cacheRead: rateOf("cacheRead"),
+    cacheWrite: rateOf("cacheWrite"),
+  };
+  return own[0] && { provider, id, api: String(own[0].api), contextWindow: 0, cost };
+}

@@ -1,0 +1,176 @@
+// The statements of past sessions. Spend, `suggest` and the first run's notice all get them here.
+import { hash } from "node:crypto";
+import { resolve } from "node:path";
+import type { Header } from "../history/stored-session.ts";
+import { LIMITS } from "../policy/limits.ts";
+import { sum } from "../util/lists.ts";
+import { pacer } from "../util/pace.ts";
+import { Refusal } from "../util/refusal.ts";
+import { audit } from "./audit.ts";
+import { type Basis, fingerprintOf } from "./basis.ts";
+import { type Folders, type SessionFile, sessionFileAt, sessionFiles } from "./folders.ts";
+import type { Progress } from "./progress.ts";
+import { readHeader, readSessionFile } from "./session-file.ts";
+import type { Statement } from "./statement.ts";
+import { StatementIndex } from "./statement-index.ts";
+
+export interface HistoryQuery {
+  readonly folders: Folders;
+  /** A session that lies elsewhere and counts too, as the open one may. */
+  readonly also?: string;
+  /** Files that were last written before this time are passed over. */
+  readonly since?: number;
+  /** Only the newest files are read, up to so many and so much. Without it, too much is refused. */
+  readonly most?: { readonly files?: number; readonly bytes?: number };
+}
+
+export interface Reading {
+  readonly basis: Basis;
+  readonly indexPath: string;
+  readonly signal: AbortSignal;
+  readonly onProgress?: (progress: Progress) => void;
+}
+
+export interface History {
+  readonly statements: readonly Statement[];
+  /** The files that `most` left unread. */
+  readonly older: number;
+}
+
+interface Source extends SessionFile {
+  readonly header: Header | undefined;
+  /** It is read only to tell what its forks have copied. */
+  readonly isAncestor?: boolean;
+}
+
+const GIGABYTE = 2 ** 30;
+
+/** Rejects when the signal aborts. */
+export async function readHistory(query: HistoryQuery, reading: Reading): Promise<History> {
+  const [index, listed] = await Promise.all([
+    StatementIndex.open(reading.indexPath),
+    sessionFiles(query.folders.paths, reading.signal),
+  ]);
+  try {
+    const { sources, older } = await choose(listed, query, index, reading.signal);
+    const bytes = sum(sources.map((source) => source.bytes));
+    if (!query.most && bytes > LIMITS.historyBytes)
+      throw new Refusal(
+        `The sessions of that period hold ${(bytes / GIGABYTE).toFixed(1)} GB, over the limit of ${LIMITS.historyBytes / GIGABYTE} GB. ` +
+          "Choose a shorter period with --since, or one project with --project.",
+      );
+    return { statements: await stateAll(sources, index, reading), older };
+  } finally {
+    // Also what was read before a cancel is kept.
+    await index.save(new Set(listed.map(({ path }) => path)));
+  }
+}
+
+async function choose(
+  listed: readonly SessionFile[],
+  query: HistoryQuery,
+  index: StatementIndex,
+  signal: AbortSignal,
+): Promise<{ sources: Source[]; older: number }> {
+  const { folders, also, since = 0, most } = query;
+  const { files: mostFiles = Infinity, bytes: mostBytes = Infinity } = most ?? {};
+  const sources = new Map<string, Source>();
+  const sourceOf = async (file: SessionFile): Promise<Source> => {
+    signal.throwIfAborted();
+    return { ...file, header: index.get(file)?.statement ?? (await readHeader(file.path)) };
+  };
+  const unlisted = async (path: string | undefined): Promise<SessionFile | undefined> => {
+    const file = path === undefined || sources.has(resolve(path)) ? undefined : await sessionFileAt(resolve(path));
+    return file && file.modified >= since && file.bytes > 0 ? file : undefined;
+  };
+
+  const recent = listed.filter(({ modified }) => modified >= since);
+  let older = 0;
+  let bytes = 0;
+  for (const file of recent) {
+    if (sources.size >= mostFiles || bytes + file.bytes > mostBytes) {
+      older++;
+      continue;
+    }
+    const source = await sourceOf(file);
+    const { project } = source.header ?? {};
+    if (folders.project !== undefined && project && resolve(project) !== resolve(folders.project)) continue;
+    sources.set(file.path, source);
+    bytes += file.bytes;
+  }
+  const open = await unlisted(also);
+  if (open) sources.set(open.path, await sourceOf(open));
+  // The loop also visits those that it adds.
+  for (const { header } of most ? [] : sources.values()) {
+    const parent = await unlisted(header?.parent);
+    if (parent) sources.set(parent.path, { ...(await sourceOf(parent)), isAncestor: true });
+  }
+  return { sources: [...sources.values()].sort(parentsFirst), older };
+}
+
+function parentsFirst(a: Source, b: Source): number {
+  const rank = ({ header }: Source): number => (header?.parent ? header.startedAt + 1 : 0);
+  return rank(a) - rank(b) || (a.path < b.path ? -1 : 1);
+}
+
+async function stateAll(
+  sources: readonly Source[],
+  index: StatementIndex,
+  { basis, signal, onProgress }: Reading,
+): Promise<Statement[]> {
+  const statements: Statement[] = [];
+  const counted = new Set<string>();
+  const ids = new Set<string | undefined>();
+  const basisOf = createFingerprinter(basis);
+  const pause = pacer(signal);
+  const progress = { filesDone: 0, files: sources.length, bytesDone: 0, bytes: sum(sources.map(({ bytes }) => bytes)) };
+  const onBytes = (count: number): void => {
+    progress.bytesDone += count;
+    onProgress?.({ ...progress });
+  };
+
+  for (const source of sources) {
+    const { path, header } = source;
+    // Two sessions that are not related share no entry, whatever their ids.
+    const mayHaveCopies = header?.parent !== undefined || ids.has(header?.id);
+    const isCopy = (key: string): boolean => mayHaveCopies && counted.has(key);
+    const kept = index.get(source);
+    const holds =
+      kept?.basis === basisOf(kept?.statement) &&
+      kept.statement.copied.every(isCopy) &&
+      !kept.statement.billed.some(isCopy);
+    let statement = holds ? kept.statement : undefined;
+    if (statement) onBytes(source.bytes);
+    else {
+      const { session, damage, titleAt, hasFailed } = await readSessionFile(path, { signal, onBytes });
+      const { id = "", project = "", startedAt = 0, parent } = session.header ?? {};
+      statement = {
+        path,
+        id,
+        project,
+        startedAt,
+        parent,
+        damage,
+        titleAt,
+        ...(await audit(session, { basis, signal, isCopy })),
+      };
+      if (!hasFailed) index.set(source, basisOf(statement), statement);
+    }
+    for (const key of statement.billed) counted.add(key);
+    ids.add(header?.id);
+    if (!source.isAncestor) statements.push(statement);
+    progress.filesDone++;
+    await pause();
+  }
+  return statements;
+}
+
+function createFingerprinter(basis: Basis): (statement: Statement | undefined) => string {
+  const known = new Map<string, string>();
+  return (statement) => {
+    const models = [...new Set(statement?.pages.map(({ model }) => model))];
+    const fingerprint = known.get(models.join()) ?? hash("md5", fingerprintOf(basis, models), "base64url");
+    known.set(models.join(), fingerprint);
+    return fingerprint;
+  };
+}

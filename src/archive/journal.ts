@@ -1,0 +1,101 @@
+// The first reading of a session: what each entry was billed, on which day and to which model, and what was called.
+// It asks nothing of the entries' order, so the total holds even where the bill cannot be divided.
+import type { Usage } from "@earendil-works/pi-ai";
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import type { Message } from "../history/item.ts";
+import type { StoredSession } from "../history/stored-session.ts";
+import { promptTokens } from "../history/timeline.ts";
+import { addUsage, countedOnce, isCountedTwice, usageOf } from "../history/usage.ts";
+import { calledTools } from "../policy/calls.ts";
+import { objectIn } from "../util/json.ts";
+import { localDay } from "../util/text.ts";
+import { addAmount, addCount, newPage, type Page, partKey } from "./statement.ts";
+
+const NO_MODEL = "unknown";
+
+export class Journal {
+  readonly pages = new Map<string, Page>();
+  /** By its entry, the page of each billed entry that this session counts. */
+  readonly pageOf = new Map<string, Page>();
+  readonly billed: string[] = [];
+  readonly copied: string[] = [];
+  readonly #session: StoredSession;
+  readonly #isCopy: (key: string) => boolean;
+  #model = NO_MODEL;
+  /** That of the last answer. Undefined if it is a copy, as its results then are too. */
+  #page: Page | undefined;
+  readonly #unanswered = new Set<string>();
+
+  constructor(session: StoredSession, isCopy: (key: string) => boolean) {
+    this.#session = session;
+    this.#isCopy = isCopy;
+  }
+
+  add(entry: SessionEntry): void {
+    const message = entry.type === "message" ? entry.message : undefined;
+    const usage = usageOf(entry);
+    if (message?.role === "assistant") this.#addAnswer(entry, message, usage);
+    else if (usage || entry.type === "compaction") this.#addOther(entry, usage);
+    if (message?.role === "toolResult") this.#addResult(message);
+  }
+
+  #addAnswer(entry: SessionEntry, answer: Extract<Message, { role: "assistant" }>, usage: Usage | undefined): void {
+    this.#model = answer.model ? `${answer.provider}/${answer.model}` : NO_MODEL;
+    const page = this.#bill(entry, this.#model, usage);
+    this.#page = page;
+    this.#unanswered.clear();
+    if (!page) return;
+    const hasFailed = answer.stopReason === "error" || answer.stopReason === "aborted";
+    const isCounted = promptTokens(usage) > 0;
+    if (isCounted || !hasFailed) page.requests++;
+    if (!isCounted && !hasFailed) this.#session.notice("no-usage");
+    // Counted here, because a call that Pi was killed in has no result.
+    for (const call of answer.content.filter((part) => part.type === "toolCall")) {
+      this.#unanswered.add(call.id);
+      addCount(page.calls, call.name);
+    }
+  }
+
+  #addResult(result: Extract<Message, { role: "toolResult" }>): void {
+    const isCounted = this.#unanswered.delete(result.toolCallId);
+    if (!this.#page || (isCounted && !objectIn(result).nestedCalls)) return;
+    for (const tool of calledTools({ ...result, toolName: isCounted ? undefined : result.toolName }))
+      addCount(this.#page.calls, tool);
+  }
+
+  #addOther(entry: SessionEntry, usage: Usage | undefined): void {
+    const model = entry.type === "usage" && entry.model ? `${entry.provider}/${entry.model}` : this.#model;
+    const page = this.#bill(entry, model, usage);
+    if (page && entry.type === "compaction") page.events.compactions++;
+    if (page && usage) addAmount(page.parts, keyOf(entry), usage.cost.total, tokensOf(usage));
+  }
+
+  #bill({ id, timestamp }: SessionEntry, model: string, usage: Usage | undefined): Page | undefined {
+    const time = Date.parse(timestamp);
+    // A fork keeps both.
+    const key = `${id} ${time.toString(36)}`;
+    const isCopy = this.#isCopy(key);
+    (isCopy ? this.copied : this.billed).push(key);
+    if (isCopy) return undefined;
+    const day = localDay(time);
+    const page = this.pages.get(`${day} ${model}`) ?? newPage(day, model);
+    this.pages.set(`${day} ${model}`, page);
+    this.pageOf.set(id, page);
+    if (!usage) return page;
+    addUsage(page.usage, usage, usage.cost.total);
+    page.tokens += tokensOf(usage);
+    if (isCountedTwice(usage)) this.#session.notice("counted-twice");
+    return page;
+  }
+}
+
+export function tokensOf(usage: Usage): number {
+  return promptTokens(countedOnce(usage)) + usage.output;
+}
+
+function keyOf(entry: SessionEntry): string {
+  if (entry.type === "compaction" || entry.type === "branch_summary") return partKey("summaries", "written");
+  if (entry.type === "message" && entry.message.role === "toolResult")
+    return partKey(`tool:${entry.message.toolName}`, "model");
+  return partKey(entry.type === "usage" && entry.kind === "cache_warm" ? "warming" : "extensions");
+}
