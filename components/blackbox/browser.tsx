@@ -10,7 +10,7 @@ export type BrowserProps = Omit<RecordListProps, "onOpen"> & Pick<LanguagePicker
 
 /** The list, a record over it, and the language picker over that. */
 export function Browser({ grammars, ...list }: BrowserProps): ReactElement {
-  const [opened, setOpened] = useState<Opened>();
+  const [opened, setOpened] = useState(() => openedAtStart(list));
   const record = opened?.record;
   const [picking, setPicking] = useState(false);
   const [languages, setLanguages] = useState<ReadonlyMap<BlackboxRecord, string>>(new Map());
@@ -41,4 +41,14 @@ export function Browser({ grammars, ...list }: BrowserProps): ReactElement {
       )}
     </>
   );
+}
+
+/** A prompt is left closed, as what followed it is in the list. */
+function openedAtStart({ start, read }: Pick<BrowserProps, "start" | "read">): Opened | undefined {
+  if (start === undefined) return undefined;
+  for (const slice of Iterator.from(read())) {
+    const record = slice.find(({ id }) => id === start);
+    if (record) return record.kind === "prompt" ? undefined : { record, words: [] };
+  }
+  return undefined;
 }

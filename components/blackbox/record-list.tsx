@@ -6,7 +6,7 @@ import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Selection } from "../../src/features/blackbox/export/markdown.ts";
 import { filterRecords, parseQuery } from "../../src/features/blackbox/query.ts";
-import type { BlackboxRecord } from "../../src/features/blackbox/record.ts";
+import { type BlackboxRecord, isNew } from "../../src/features/blackbox/record.ts";
 import type { ResultIntents } from "../../src/features/blackbox/result-intents.ts";
 import { countOf, duration, emptyNote } from "../../src/features/blackbox/wording.ts";
 import { localTime } from "../../src/util/text.ts";
@@ -29,16 +29,19 @@ export interface Opened {
 }
 
 export interface RecordListProps {
+  readonly title: string;
+  /** The entry whose record the cursor starts on. */
+  readonly start?: string;
   readonly read: ReadRecords;
   readonly query: string;
   readonly results: ResultIntents;
-  readonly onExport: (matches: Selection) => void;
+  readonly onExport?: (matches: Selection) => void;
   readonly onOpen: (opened: Opened) => void;
 }
 
 const SUGGESTIONS_SHOWN = 30;
 
-export function RecordList({ read, query, results, onOpen, onExport }: RecordListProps): ReactElement {
+export function RecordList({ title, start, read, query, results, onOpen, onExport }: RecordListProps): ReactElement {
   const { records, isWhole, whole } = useRecords(read);
   const { close, width } = useEnvironment();
   const { search, words, matches, isDone, suggestions, complete } = useRecordSearch(records, query);
@@ -50,23 +53,28 @@ export function RecordList({ read, query, results, onOpen, onExport }: RecordLis
     () => (bySize ? matches.toSorted((a, b) => b.chars - a.chars) : underPrompts(matches)),
     [matches, bySize],
   );
+  const startAt = useMemo(
+    () => (start && search.query === "" && !bySize ? rows.findIndex(({ id }) => id === start) : -1),
+    [rows, start, search.query, bySize],
+  );
+  const newest = rows[0] === matches[0] || bySize ? 0 : 1;
   const window = useWindow(
     rows.length,
     height,
     // The first match may be found after the key, and the cursor must then go to it.
-    `${bySize} ${matches.length > 0} ${search.query}`,
-    rows[0] === matches[0] || bySize ? 0 : 1,
+    `${bySize} ${matches.length > 0} ${startAt >= 0} ${search.query}`,
+    startAt >= 0 ? startAt : newest,
   );
   const selected = rows[window.cursor];
   const exportMatches = (): void => {
-    onExport({ records: filterRecords(whole(), parseQuery(search.query)).reverse(), query: search.query.trim() });
+    onExport?.({ records: filterRecords(whole(), parseQuery(search.query)).reverse(), query: search.query.trim() });
     close();
   };
   const hints = useKeymap(
     [
       ...listMovement(window),
       { binding: KEYS.confirm, label: "details", run: () => selected && onOpen({ record: selected, words }) },
-      { binding: BLACKBOX_KEYS.export, label: "export", run: () => selected && exportMatches() },
+      ...(onExport ? [{ binding: BLACKBOX_KEYS.export, label: "export", run: () => selected && exportMatches() }] : []),
       { binding: KEYS.order, label: bySize ? "by prompt" : "largest", run: () => setBySize(!bySize) },
       ...keysFor(selected),
       { binding: BLACKBOX_KEYS.complete, run: complete },
@@ -93,7 +101,7 @@ export function RecordList({ read, query, results, onOpen, onExport }: RecordLis
   const progress = isDone ? countOf(matches.length, records.length) : "searching…";
   const summary = [toned("muted", isWhole ? progress : "reading…")];
   return (
-    <Panel title="Blackbox" summary={summary} position={window.position} hints={hints} bodyHeight={body}>
+    <Panel title={title} summary={summary} position={window.position} hints={hints} bodyHeight={body}>
       <SearchField search={search} placeholder="words and filters" />
       <Lines marginLeft={9} lines={[[toned("dim", suggestions.slice(0, SUGGESTIONS_SHOWN).join("  "))]]} />
       <RowWindow
@@ -102,7 +110,7 @@ export function RecordList({ read, query, results, onOpen, onExport }: RecordLis
         columns={columns}
         cells={cells}
         height={height}
-        whenEmpty={isWhole && isDone ? emptyNote(records.length) : ""}
+        whenEmpty={isWhole && isDone ? emptyNote(isNew(records)) : ""}
       />
       <Lines marginLeft={1} lines={said} />
     </Panel>

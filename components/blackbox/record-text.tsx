@@ -11,7 +11,14 @@ import { Panel } from "../common/panel.tsx";
 import { kindCell } from "./record-cells.ts";
 
 /** The latest matches by their titles, oldest first, with the matching line where a title does not show it. */
-export function RecordText({ query, total, matches, records }: Report): ReactElement {
+export function RecordText({
+  title,
+  isNew,
+  query,
+  total,
+  matches,
+  records,
+}: Report & { readonly title: string }): ReactElement {
   const kindWidth = widest(records, (record) => widthOf(kindCell(record, record.folded ? "folded" : undefined)));
   const { words } = parseQuery(query);
   const lines = records.flatMap((record) => {
@@ -32,8 +39,8 @@ export function RecordText({ query, total, matches, records }: Report): ReactEle
     records.length < matches ? ` · the latest ${records.length}` : "",
   ];
   return (
-    <Panel title="Blackbox" summary={[toned("muted", summary.join(""))]} hints={[]}>
-      <Lines lines={lines.length > 0 ? lines : [[toned("muted", emptyNote(total))]]} />
+    <Panel title={title} summary={[toned("muted", summary.join(""))]} hints={[]}>
+      <Lines lines={lines.length > 0 ? lines : [[toned("muted", emptyNote(isNew))]]} />
     </Panel>
   );
 }

@@ -1,5 +1,5 @@
 import type { ReactElement } from "react";
-import type { Flag } from "../../src/commands/command.ts";
+import { type Flag, flagUsage } from "../../src/commands/command.ts";
 import { type Line, toned, wrapped } from "./line.ts";
 import { ScrollPanel, useReportWidth } from "./scroll-panel.tsx";
 import { spaced } from "./sections.ts";
@@ -15,7 +15,7 @@ const WIDEST_TERM = 38;
 
 export function Help({ title, rows, flags, notes }: HelpProps): ReactElement {
   const width = useReportWidth();
-  const terms = [rows, flags.map(({ name, summary }) => ({ usage: `--${name}`, summary }))];
+  const terms = [rows, flags.map((flag) => ({ usage: flagUsage(flag), summary: flag.summary }))];
   const column = Math.min(WIDEST_TERM, Math.max(...terms.flat().map(({ usage }) => usage.length))) + 2;
   const sections = [
     ...terms.map((section) => section.flatMap(({ usage, summary }) => definition(usage, summary, column, width))),

@@ -3,6 +3,7 @@ import { readdir, stat } from "node:fs/promises";
 import { homedir } from "node:os";
 import { join, resolve } from "node:path";
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
+import type { Header } from "../history/stored-session.ts";
 import { messageOf, Refusal } from "../util/refusal.ts";
 
 export interface SessionFile {
@@ -36,6 +37,11 @@ export async function allFolders(place: Place, configured: string | undefined): 
   return {
     paths: [...new Set([root, ...names.map((name) => join(root, name)), ...projectFolders(place, configured).paths])],
   };
+}
+
+/** A file with no header may be any project's. */
+export function isOfProject(header: Header | undefined, { project }: Folders): boolean {
+  return project === undefined || !header?.project || resolve(header.project) === resolve(project);
 }
 
 /** Newest first. */

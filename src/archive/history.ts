@@ -8,7 +8,7 @@ import { pacer } from "../util/pace.ts";
 import { Refusal } from "../util/refusal.ts";
 import { audit } from "./audit.ts";
 import { type Basis, fingerprintOf } from "./basis.ts";
-import { type Folders, type SessionFile, sessionFileAt, sessionFiles } from "./folders.ts";
+import { type Folders, isOfProject, type SessionFile, sessionFileAt, sessionFiles } from "./folders.ts";
 import type { Progress } from "./progress.ts";
 import { readHeader, readSessionFile } from "./session-file.ts";
 import type { Statement } from "./statement.ts";
@@ -93,8 +93,7 @@ async function choose(
       continue;
     }
     const source = await sourceOf(file);
-    const { project } = source.header ?? {};
-    if (folders.project !== undefined && project && resolve(project) !== resolve(folders.project)) continue;
+    if (!isOfProject(source.header, folders)) continue;
     sources.set(file.path, source);
     bytes += file.bytes;
   }

@@ -26,6 +26,8 @@ export interface Parameter<Value extends string = string> {
 export interface Flag {
   readonly name: string;
   readonly summary: string;
+  /** For one that takes a word, as in `--since 7d`. */
+  readonly value?: Pick<Parameter, "label" | "suggest">;
 }
 
 type Answers = Pick<Reply, "say" | "fail" | "json" | "print" | "open">;
@@ -39,6 +41,7 @@ export interface Invocation {
   readonly arg: <Value extends string>(parameter: Parameter<Value>) => Value;
   readonly args: <Value extends string>(parameter: Parameter<Value>) => Value[];
   readonly has: (flag: Flag) => boolean;
+  readonly wordOf: (flag: Flag) => string | undefined;
 }
 
 /** One row of a command table, which drives parsing, help, completion and reserved words alike. */
@@ -85,7 +88,11 @@ export function usageOf(table: string, { syntax, flags = [] }: Command): string 
   const words = syntax.map((part) =>
     typeof part === "string" ? part : part.label + (part.takes === "many" ? "…" : ""),
   );
-  return [`/${table}`, ...words, ...flags.map(({ name }) => `[--${name}]`)].join(" ");
+  return [`/${table}`, ...words, ...flags.map((flag) => `[${flagUsage(flag)}]`)].join(" ");
+}
+
+export function flagUsage({ name, value }: Flag): string {
+  return value ? `--${name} ${value.label}` : `--${name}`;
 }
 
 /** The words that start a command. */

@@ -2,6 +2,7 @@ import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { fold } from "../policy/names.ts";
 import { oneLine } from "../util/text.ts";
 import type { Command, CommandTable, Parameter, Suggestion } from "./command.ts";
+import { takeFlagWords } from "./flag-words.ts";
 import { isText, matchWords } from "./match.ts";
 import { splitArguments } from "./parse.ts";
 
@@ -14,12 +15,15 @@ const MOST_SUGGESTIONS = 200;
 export function completeArguments(table: CommandTable, typed: string, asked = false): AutocompleteItem[] {
   const head = typed.slice(0, typed.lastIndexOf(" ") + 1);
   const word = typed.slice(head.length).toLowerCase();
-  const { words, flags } = splitArguments(head);
+  const { rest, flagWords, lacking } = takeFlagWords(table, head);
+  const { words, flags } = splitArguments(rest);
+  for (const name of flagWords.keys()) flags.add(name);
   const asksHelp = words[0] === "help";
 
   const found = new Map<string, Suggestion>();
-  if (words.length === 0) found.set("help", { value: "help", description: "Show every command" });
-  for (const command of table.commands) {
+  for (const suggestion of lacking?.value?.suggest?.(word) ?? []) found.set(suggestion.value, suggestion);
+  if (words.length === 0 && !lacking) found.set("help", { value: "help", description: "Show every command" });
+  for (const command of lacking ? [] : table.commands) {
     if (asksHelp && typeof command.syntax[0] !== "string") continue;
     for (const suggestion of nextWords(command, asksHelp ? words.slice(1) : words, flags, typed)) {
       if (!found.has(suggestion.value)) found.set(suggestion.value, suggestion);

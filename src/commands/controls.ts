@@ -1,6 +1,6 @@
 // What a feature lets the user do by a key as well as by a command. Other features reach it here, by type.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import type { Binding, Deed, TabView } from "../bridge/view.ts";
+import type { Binding, Deed, InnerView, TabView } from "../bridge/view.ts";
 import type { ToolsetState } from "../policy/toolset.ts";
 import type { ResultActions } from "../store/results.ts";
 import type { SavingStep, Snapshot } from "../store/snapshot.ts";
@@ -48,8 +48,14 @@ export interface Tab {
   readonly load: (visit: Visit) => Promise<TabView>;
 }
 
+/** An entry of a session. With no `path` the session is the open one, and with no `entry` its newest is meant. */
+export interface RecordPlace {
+  readonly path?: string;
+  readonly entry?: string;
+}
+
 /** Each has one feature that provides it, and is missing if that feature is. */
-interface Actions {
+export interface Actions {
   readonly openScreen?: (call: Call, tab: string) => Promise<void>;
   readonly switchToolsets?: (call: NamedCall, words: readonly string[], state: ToolsetState) => Promise<void>;
   readonly describeToolsets?: (call: Call, word: string) => Promise<void>;
@@ -58,6 +64,8 @@ interface Actions {
   readonly pickProfile?: Action;
   readonly keepStates?: Action;
   readonly onResults?: (ctx: ExtensionContext) => ResultActions;
+  readonly setOfferedCap?: Action;
+  readonly recordsView?: (ctx: ExtensionContext, place: RecordPlace) => Promise<InnerView>;
 }
 
 /** What one feature registers. */

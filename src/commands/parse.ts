@@ -3,7 +3,8 @@ import { parseArgsStringToArgv } from "string-argv";
 import { LIMITS } from "../policy/limits.ts";
 import { Refusal } from "../util/refusal.ts";
 import { grouped, isLongerThan, nearest, quoted } from "../util/text.ts";
-import { type Command, type CommandTable, commandWords, type Parameter, usageOf } from "./command.ts";
+import { type Command, type CommandTable, commandWords, flagUsage, type Parameter, usageOf } from "./command.ts";
+import { type FlagWords, takeFlagWords } from "./flag-words.ts";
 import { isText, type Match, matchWords } from "./match.ts";
 
 type Parsed =
@@ -11,10 +12,16 @@ type Parsed =
   | (Pick<Match, "command" | "values"> & { readonly kind: "run"; readonly flags: ReadonlySet<string> });
 
 /** Throws a refusal for an unknown flag, a spare word or a missing one. */
-export function parseCommand(table: CommandTable, typed: string): Parsed {
+export function parseCommand(table: CommandTable, typed: string): Parsed & { readonly flagWords: FlagWords } {
   if (isLongerThan(typed, LIMITS.commandChars)) {
     throw new Refusal(`That command is over the limit of ${grouped(LIMITS.commandChars)} characters. Shorten it.`);
   }
+  const { rest, flagWords, lacking } = takeFlagWords(table, typed);
+  if (lacking) throw new Refusal(`--${lacking.name} needs a value, as in ${flagUsage(lacking)}.`);
+  return { ...parseRest(table, rest), flagWords };
+}
+
+function parseRest(table: CommandTable, typed: string): Parsed {
   const { words, flags } = splitArguments(typed);
   if (words[0]?.toLowerCase() === "help" && (words.length === 1 || !table.commands.some(startsWithText))) {
     return helpOn(table, words.slice(1), flags);
@@ -46,7 +53,7 @@ export function splitArguments(typed: string): { words: string[]; flags: Set<str
   const args = parseArgsStringToArgv(typed);
   const { tokens } = parseArgs({ args, strict: false, tokens: true });
   const words = tokens.flatMap((token) => (token.kind === "positional" ? token.value : []));
-  // No flag of ours takes a value, so `--json=x` stays whole and is unknown.
+  // The flags that take a value are gone by now, so `--json=x` stays whole and is unknown.
   const flags = tokens.flatMap((token) =>
     token.kind === "option" ? (args[token.index] ?? "").replace(/^--?/, "") : [],
   );

@@ -57,5 +57,6 @@ async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, t
       return value;
     },
     has: ({ name }) => parsed.flags.has(name),
+    wordOf: ({ name }) => parsed.flagWords.get(name),
   });
 }

@@ -25,6 +25,7 @@ const results: BrowserProps["results"] = {
 function browser(query = "", shown = records, grammars: BrowserProps["grammars"] = () => GRAMMARS): ReactElement {
   return (
     <Browser
+      title="Blackbox"
       read={() => [shown.toReversed()].values()}
       query={query}
       grammars={grammars}
@@ -36,6 +37,10 @@ function browser(query = "", shown = records, grammars: BrowserProps["grammars"]
 
 function opened(name: string, query: string, ...keys: string[]): Story {
   return { name: `blackbox ${name}`, element: browser(query), keys: [KEY.enter, ...keys] };
+}
+
+function asText(query: string): ReactElement {
+  return <RecordText title="Blackbox" {...latestMatches(records, query, "sample")} />;
 }
 
 const longLog = recordsOf([
@@ -64,6 +69,6 @@ export const stories: Story[] = [
     element: browser("", records, () => undefined),
     keys: [KEY.enter, ctrl("l")],
   },
-  { name: "blackbox as text", element: <RecordText {...latestMatches(records, "")} />, text: true },
-  { name: "blackbox as text, with no match", element: <RecordText {...latestMatches(records, "zebra")} />, text: true },
+  { name: "blackbox as text", element: asText(""), text: true },
+  { name: "blackbox as text, with no match", element: asText("zebra"), text: true },
 ];

@@ -97,7 +97,8 @@ test("--help alone still asks for help", () => {
 });
 
 test.for([
-  ["", ["help", "text", "mark", "export", "kind:", "status:failed", "tool:", "toolset:"]],
+  ["", ["help", "text", "mark", "export", "kind:", "status:failed", "tool:", "toolset:", "--session"]],
+  ["--session ", ["--session last"]],
   ["kind:co", ["kind:command", "kind:compaction"]],
   ["kind:test status:", ["kind:test status:failed"]],
   ["text type:d", ["text type:decision"]],

@@ -1,5 +1,6 @@
 import { shortNames } from "../../policy/names.ts";
 import {
+  type Actions,
   type CommandTable,
   type Feature,
   freeText,
@@ -10,6 +11,7 @@ import {
   type Suggestion,
 } from "../feature.ts";
 import { suggestFilters } from "./filter-suggestions.ts";
+import { SESSION_FLAG } from "./flags.ts";
 import { KINDS } from "./record.ts";
 
 const NOTES = [
@@ -24,6 +26,7 @@ const NOTES = [
   ...Object.entries(KINDS).map(([kind, holds]) => `kind:${kind.padEnd(12)}${holds}`),
   "",
   "/blackbox kind:test status:failed",
+  "/blackbox --session last status:failed",
   "/blackbox toolset:github pull request",
   "/blackbox mark Use SQLite: we only need local storage",
   '/blackbox export "./my session.md"',
@@ -31,7 +34,10 @@ const NOTES = [
 
 const prose: typeof freeText = (...args): Parameter => ({ ...freeText(...args), isProse: true });
 
-export function blackbox(session: Needs<"store" | "refresh" | "appendEntry" | "books">, registry: Registry): Feature {
+export function blackbox(
+  session: Needs<"store" | "refresh" | "appendEntry" | "books" | "sessionDir">,
+  registry: Registry,
+): Feature {
   const handlers = (): Promise<typeof import("./handlers.ts")> => import("./handlers.ts");
   const filters = (typed: string): Suggestion[] => {
     const { catalog } = session.store.getState();
@@ -50,7 +56,7 @@ export function blackbox(session: Needs<"store" | "refresh" | "appendEntry" | "b
     commands: [
       {
         syntax: ["text", textQuery],
-        flags: [JSON_FLAG],
+        flags: [SESSION_FLAG, JSON_FLAG],
         summary: "Print the latest 30 matching records",
         run: async (call) => (await handlers()).printText(session, call, call.arg(textQuery)),
       },
@@ -61,15 +67,18 @@ export function blackbox(session: Needs<"store" | "refresh" | "appendEntry" | "b
       },
       {
         syntax: ["export", path],
+        flags: [SESSION_FLAG],
         summary: "Save every record as Markdown",
         run: async (call) => (await handlers()).exportAll(session, call, call.arg(path)),
       },
       {
         syntax: [query],
+        flags: [SESSION_FLAG],
         summary: "Browse the records of this branch, newest first",
         run: async (call) => (await handlers()).browse(session, registry, call, call.arg(query)),
       },
     ],
   };
-  return { command };
+  const recordsView: Actions["recordsView"] = async (ctx, place) => (await handlers()).recordsView(session, ctx, place);
+  return { command, actions: { recordsView } };
 }

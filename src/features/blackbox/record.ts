@@ -56,6 +56,10 @@ export function hasFailed({ status }: Pick<BlackboxRecord, "status">): boolean {
   return status === "failed" || status === "cancelled";
 }
 
+export function isNew(records: readonly BlackboxRecord[]): boolean {
+  return !records.some(({ kind }) => kind === "prompt");
+}
+
 /** The categories of record, each with what it holds. */
 export const KINDS = {
   prompt: "Your messages",

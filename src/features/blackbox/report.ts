@@ -2,12 +2,16 @@ import { LIMITS } from "../../policy/limits.ts";
 import { excerpts } from "./excerpt.ts";
 import { matchingLine } from "./match.ts";
 import { filterRecords, parseQuery } from "./query.ts";
-import type { BlackboxRecord } from "./record.ts";
+import { type BlackboxRecord, isNew } from "./record.ts";
 import { isoTime } from "./wording.ts";
 
 const LATEST = 30;
 
 export interface Report {
+  /** Its id. */
+  readonly session: string;
+  /** Nobody has sent a prompt in it yet. */
+  readonly isNew: boolean;
   readonly query: string;
   readonly total: number;
   readonly matches: number;
@@ -15,9 +19,16 @@ export interface Report {
   readonly records: readonly BlackboxRecord[];
 }
 
-export function latestMatches(all: readonly BlackboxRecord[], query: string): Report {
+export function latestMatches(all: readonly BlackboxRecord[], query: string, session: string): Report {
   const matches = filterRecords(all, parseQuery(query));
-  return { query, total: all.length, matches: matches.length, records: matches.slice(-LATEST) };
+  return {
+    session,
+    isNew: isNew(all),
+    query,
+    total: all.length,
+    matches: matches.length,
+    records: matches.slice(-LATEST),
+  };
 }
 
 /** The fields are named one by one, as scripts rely on them. */

@@ -23,6 +23,6 @@ export function countOf(matches: number, total: number): string {
   return `${matches === total ? "" : `${grouped(matches)} of `}${plural(total, "record")}`;
 }
 
-export function emptyNote(total: number): string {
-  return total === 0 ? "Nothing has happened on this branch yet." : "No record matches.";
+export function emptyNote(isNew: boolean): string {
+  return isNew ? "This session is new. /blackbox --session last opens the one before." : "No record matches.";
 }

@@ -7,7 +7,7 @@ import type { Model } from "../../cost/wire.ts";
 import { warn } from "../../pi/notices.ts";
 import type { SavingStep, Snapshot } from "../../store/snapshot.ts";
 import { grouped } from "../../util/text.ts";
-import type { Command, Feature, Needs, Parameter } from "../feature.ts";
+import type { Action, Command, Feature, Needs, Parameter } from "../feature.ts";
 import { type CommandUses, removeCap, setCap } from "./commands.ts";
 import { modelObstacle, settingsObstacle, sizeObstacle } from "./obstacles.ts";
 import { Reloader } from "./reload.ts";
@@ -68,6 +68,11 @@ export function cap(session: CommandUses & Needs<"books">, replyTo: ReplyTo): Fe
     if (change) warn(ctx, [change], "/tbox status");
   };
 
+  const setOfferedCap: Action = {
+    closesScreen: "for good",
+    run: (call) => setCap(session, reloader, { ...call, line: `/tbox cap ${OFFERED_CAP}` }, String(OFFERED_CAP)),
+  };
+
   return {
     tbox: [{ syntax: ["cap", SIZE], summary: "Keep this model's conversation under a size, such as 150k", run }],
     settings: [CAPS],
@@ -76,11 +81,8 @@ export function cap(session: CommandUses & Needs<"books">, replyTo: ReplyTo): Fe
       const model = ctx?.model;
       return ctx && model && capSaving(snapshot, model, () => whyNotInForce(ctx, model));
     },
-    step: {
-      offer: step,
-      closesScreen: "for good",
-      run: (call) => setCap(session, reloader, { ...call, line: `/tbox cap ${OFFERED_CAP}` }, String(OFFERED_CAP)),
-    },
+    actions: { setOfferedCap },
+    step: { ...setOfferedCap, offer: step },
     onStart(_event, ctx) {
       running = ctx;
       reloader.start(ctx);

@@ -8,14 +8,19 @@ import { alreadyExists, cannotWrite, chooseDestination, type Destination } from 
 import { exportDocument, SECRETS_WARNING, type Selection } from "./markdown.ts";
 
 /** Chooser, confirmation, file. Tells whether it saved: false means that the user backed out. */
-export async function exportRecords({ ctx, reply }: Invocation, selection: Selection, path: string): Promise<boolean> {
+export async function exportRecords(
+  { ctx, reply }: Invocation,
+  sessionId: string,
+  selection: Selection,
+  path: string,
+): Promise<boolean> {
   if (!ctx.hasUI) {
     throw new Refusal(
       "An export must be confirmed, and this mode has no dialogs. Export from Pi's terminal or RPC mode, or use /blackbox text.",
     );
   }
   const now = Date.now();
-  const session = ctx.sessionManager.getSessionId().replace(/[^\w-]/g, "_");
+  const session = sessionId.replace(/[^\w-]/g, "_");
   const fileName = `${new Date(now).toISOString().replace(/[:.]/g, "-")}_${session}.md`;
   const destination = await chooseDestination(ctx, fileName, path);
   if (!destination) return false;
