@@ -1,5 +1,7 @@
+import type { ContextFile } from "../src/cost/context-files.ts";
 import { type History, NO_HISTORY } from "../src/cost/history.ts";
 import { type CostBasis, Pricer } from "../src/cost/pricer.ts";
+import { formatSkills } from "../src/pi/skill-reader.ts";
 import { buildCatalog, type CatalogInput } from "../src/policy/catalog.ts";
 import { isOff } from "../src/policy/concealed.ts";
 import { activeSets } from "../src/policy/drift.ts";
@@ -27,6 +29,7 @@ export interface Sample extends Partial<CatalogInput> {
   readonly effects?: readonly CostEffect[];
   readonly history?: Partial<History>;
   readonly conversationTokens?: number;
+  readonly contextFiles?: readonly ContextFile[];
   readonly calls?: Readonly<Record<string, number>>;
 }
 
@@ -44,7 +47,7 @@ export function sampleSnapshot(sample: Sample = {}): Snapshot {
   const { tools = SAMPLE_TOOLS, specs = SAMPLE_SPECS, servers = [], dormant = ["grep"], missing = [] } = sample;
   const ownRoles = new Map([[TOOLBOX_TOOL, "internal"] as const, ...(sample.ownRoles ?? [])]);
   const registered = [...tools, sampleTool(TOOLBOX_TOOL, {}, 12)];
-  const catalog = buildCatalog({ tools: registered, specs, servers, ownRoles });
+  const catalog = buildCatalog({ tools: registered, specs, servers, ownRoles, skills: sample.skills });
   const written = (sample.entries ?? []).map((entry) => ({
     type: "custom",
     timestamp: "2026-03-02T14:05:00Z",
@@ -69,7 +72,7 @@ export function sampleSnapshot(sample: Sample = {}): Snapshot {
     ...activeSets(policy, enabled),
     options: { global: objectIn(sample.globalSettings?.tbox), project: objectIn(sample.projectSettings?.tbox) },
   };
-  const pricer = new Pricer(sample.basis);
+  const pricer = new Pricer({ formatSkills, ...sample.basis });
   const idle = idleSource(pricer);
   const { conversationTokens = 0 } = sample;
   return metered(state, {
@@ -80,6 +83,7 @@ export function sampleSnapshot(sample: Sample = {}): Snapshot {
     },
     history: () => ({ ...NO_HISTORY, ...sample.history }),
     calls: () => new Map(Object.entries(sample.calls ?? {})),
+    contextFiles: () => sample.contextFiles ?? [],
     effects: sample.effects ?? [],
   });
 }

@@ -8,6 +8,7 @@ import { wrapped } from "../common/line.ts";
 import { section } from "../common/sections.ts";
 
 const MOST_LOSSES = 12;
+const WIDEST_LABEL = 40;
 
 export function headingLines(report: ContextReport, width: number): Line[] {
   const { estimated, total } = report;
@@ -31,13 +32,16 @@ export function usageLines(report: ContextReport, width: number): readonly Line[
 export function stepLines({ steps }: ContextReport, width: number, keys: readonly (string | undefined)[] = []): Line[] {
   if (steps.length === 0) return wrapped("No step would lower this session's bill now.", width, { tone: "muted" });
   return fieldLines(
-    steps.map(
-      ({ command, text, tokens }, at): Field => [
-        keys[at] ?? `/tbox ${command}`,
-        `${text}: −${grouped(tokens)} tokens a request`,
-        { tone: "success" },
-      ],
-    ),
+    steps.flatMap(({ command, text, tokens }, at): Field[] => {
+      const label = keys[at] ?? `/tbox ${command}`;
+      const saving = `${text}: −${grouped(tokens)} tokens a request`;
+      // A command that names many skills would push every step's text off the screen.
+      if (label.length <= WIDEST_LABEL) return [[label, saving, { tone: "success" }]];
+      return [
+        ["", saving, { tone: "success" }],
+        ["", label, { tone: "muted" }],
+      ];
+    }),
     width,
   );
 }

@@ -2,7 +2,7 @@
 import type { SentResult } from "../../src/features/context/parts.ts";
 import type { ContextReport } from "../../src/features/context/report.ts";
 import { sum } from "../../src/util/lists.ts";
-import { plural } from "../../src/util/text.ts";
+import { plural, shortPath } from "../../src/util/text.ts";
 
 export interface Row {
   /** The same from one report to the next. */
@@ -31,6 +31,7 @@ const NAMES: Readonly<Record<string, string>> = {
   "messages:user": "Your messages",
   "messages:assistant": "The model's messages",
   "prompt:skills": "(their heading)",
+  "prompt:skills_on_demand": "(the names of those on demand)",
 };
 
 export function rowsOf({ parts, results }: ContextReport, sent: readonly SentResult[]): Row[] {
@@ -47,7 +48,10 @@ export function rowsOf({ parts, results }: ContextReport, sent: readonly SentRes
     .map(({ id, tokens }): Row => ({ key: id, name: nameOf(id), tokens, children: id === RESULTS_ROW ? tools : [] }));
   const { skills = [], prompt = [], rest = [] } = Object.groupBy(rows, ({ key }) => groupOf(key));
   const count = skills.filter(({ key }) => key.startsWith("skill:")).length;
-  return [...rest, ...subtotal("Prompt", [...prompt, ...subtotal("Skills", skills, plural(count, "skill"))])];
+  return [
+    ...rest,
+    ...subtotal("Prompt", [...prompt, ...subtotal("Skills", skills, count > 0 ? plural(count, "skill") : undefined)]),
+  ];
 }
 
 /** The rows that show, each level by `rank` from the top. */
@@ -71,7 +75,7 @@ function resultRow(result: SentResult): Row {
 }
 
 function groupOf(id: string): "skills" | "prompt" | "rest" {
-  if (id.startsWith("skill:") || id === "prompt:skills") return "skills";
+  if (id.startsWith("skill:") || id === "prompt:skills" || id === "prompt:skills_on_demand") return "skills";
   return /^(prompt|file):/.test(id) ? "prompt" : "rest";
 }
 
@@ -82,6 +86,5 @@ function subtotal(name: string, children: readonly Row[], note?: string): Row[] 
 
 function nameOf(id: string): string {
   const name = id.slice(id.indexOf(":") + 1);
-  // A file's name tells more than the start of its path.
-  return NAMES[id] ?? (id.startsWith("file:") ? name.split(/[\\/]/).slice(-2).join("/") : name);
+  return NAMES[id] ?? (id.startsWith("file:") ? shortPath(name) : name);
 }

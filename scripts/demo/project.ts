@@ -1,3 +1,5 @@
+import { SAMPLE_INSTRUCTIONS, SAMPLE_SKILLS, skillFiles } from "../../test/support/fixtures/skills.ts";
+
 /** Together they are well past what folding leaves whole. */
 const DAYS = 18;
 const LINES = 110;
@@ -6,6 +8,8 @@ export const LOG_PATHS: readonly string[] = Array.from({ length: DAYS }, (_, at)
 
 export const PROJECT_FILES: Readonly<Record<string, string>> = {
   "README.md": "A scratch project for trying pi-tbox-ink. It is removed when Pi exits.\n",
+  "AGENTS.md": SAMPLE_INSTRUCTIONS,
+  ...skillFiles(SAMPLE_SKILLS),
   ...Object.fromEntries(LOG_PATHS.map((path, day) => [path, logOf(day)])),
 };
 

@@ -13,7 +13,7 @@ export const MEANINGS: Readonly<Record<string, string>> = {
   tbox: "Settings of pi-tbox-ink.",
   "tbox.onDemand": "The keys of this file's enabled pins that start on demand.",
   "tbox.toolRules": "Rules for single tools. A later one wins, and a project's follow the global ones.",
-  "tbox.toolRules.*.pattern": "A tool's name, or a pattern with *.",
+  "tbox.toolRules.*.pattern": "A tool's name, or a pattern with *. After skill: it means skills.",
   "tbox.toolRules.*.enabled": "Whether the tools that match are on.",
   "tbox.toolRules.*.mode": 'For an enabled rule: "auto" is on demand, and "always" is declared.',
   "tbox.toolRules.*.builtIn": "Lets the rule reach Pi's own tools.",
@@ -24,6 +24,8 @@ export const MEANINGS: Readonly<Record<string, string>> = {
   "tbox.profiles.*.description": "What the picker says of this profile.",
   "tbox.profiles.*.toolsets": 'States by a toolset\'s short name or id. "auto" is on demand, and "*" is the rest.',
   "tbox.profiles.*.tools": "States by a tool's name or pattern. A name beats a pattern.",
+  "tbox.profiles.*.skills":
+    'States by a skill\'s name or pattern, and "*" is the rest. Left out, skills stay as they are.',
   "tbox.profiles.*.readOnly": "Blocks every tool that is not known to be read-only.",
   "tbox.profiles.*.slim": "Overrules tbox.slim while this profile applies.",
   "tbox.profiles.*.fold": "Overrules tbox.fold while this profile applies.",

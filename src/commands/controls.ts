@@ -52,6 +52,8 @@ export interface Tab {
 interface Actions {
   readonly openScreen?: (call: Call, tab: string) => Promise<void>;
   readonly switchToolsets?: (call: NamedCall, words: readonly string[], state: ToolsetState) => Promise<void>;
+  /** Each pattern is a skill's name or a glob. */
+  readonly switchSkills?: (call: NamedCall, patterns: readonly string[], state: ToolsetState) => Promise<void>;
   readonly describeToolsets?: (call: Call, word: string) => Promise<void>;
   readonly allOnDemand?: Action;
   readonly undo?: Action;

@@ -1,7 +1,9 @@
 import type { Receipt } from "../pi/commit.ts";
 import { withShortNames } from "../policy/names.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
-import { describeRebill, describeStillSent, effectOf, selectStillSent } from "../store/cache.ts";
+import { describeRebill, describeStaleSkills, describeStillSent, effectOf, selectStillSent } from "../store/cache.ts";
+import { movedSkills } from "../store/changes.ts";
+import { describeExceptions } from "../store/read-only.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { describeTooManyTools } from "../store/warnings.ts";
 import { grouped, plural } from "../util/text.ts";
@@ -23,6 +25,7 @@ export function replyWithEffect(
     ...sentences,
     ...receipt.notes,
     describeLosses(before, after),
+    describeExceptions(before, after),
     describeRefused(refused.filter((name) => !after.isExcluded(name))),
     ...describeEffect(before, after, moves.filter(Boolean).join(", ")),
     added.length > 0 ? describeTooManyTools(after) : "",
@@ -46,6 +49,7 @@ export function describeEffect(before: Snapshot, after: Snapshot, deed = ""): [s
     describeGrowth(deed, growth, isFewer),
     describeRebill(after, next, savedTokens),
     isConcerned ? describeStillSent(stillSent) : "",
+    movedSkills(before, after).length > 0 ? describeStaleSkills(after) : "",
     describeOnDemand(before, after, growth),
   ];
 }

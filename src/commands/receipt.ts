@@ -1,4 +1,3 @@
-import { readsSkills } from "../cost/request/next-patch.ts";
 import type { Receipt } from "../pi/commit.ts";
 import { toolboxAbsence } from "../policy/catalog.ts";
 import { toolState } from "../policy/drift.ts";
@@ -6,6 +5,7 @@ import type { Move } from "../policy/entries.ts";
 import { describeNarrowing, excludedFrom } from "../policy/narrowing.ts";
 import { withRequirements } from "../policy/requires.ts";
 import { decisionOf, toolRuleReader } from "../policy/resolve.ts";
+import { readsSkills } from "../policy/skills.ts";
 import { isDeclarable, SCRIPT_ROUTES } from "../policy/tool.ts";
 import { isConnecting, STATE_WORDS, type Toolset, type ToolsetState } from "../policy/toolset.ts";
 import type { Snapshot } from "../store/snapshot.ts";

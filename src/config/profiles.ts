@@ -150,7 +150,7 @@ function storedIn(options: Options, scope: Scope): StoredProfile[] {
         path,
         why: "is refused: another profile there has the same name but for case or spaces. Rename one.",
       });
-    if (JSON.stringify([definition.toolsets, definition.tools]).includes("\uFFFD"))
+    if (JSON.stringify([definition.toolsets, definition.tools, definition.skills]).includes("\uFFFD"))
       faults.push({
         scope,
         path,
@@ -171,5 +171,5 @@ function tidied(profile: JsonObject): JsonObject {
           ]),
         )
       : states;
-  return { ...profile, toolsets: tidy(profile.toolsets), tools: tidy(profile.tools) };
+  return { ...profile, toolsets: tidy(profile.toolsets), tools: tidy(profile.tools), skills: tidy(profile.skills) };
 }

@@ -7,6 +7,7 @@ import { type CodemodeEffect, type CodemodePreview, isCodemode, listingChars, NO
 import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "./lean-schema.ts";
 import type { Patch } from "./request/patch.ts";
 import { type ScriptSection, sectionText } from "./script-section.ts";
+import type { SkillFormat } from "./skills.ts";
 import { type Declaration, envelopeChars, type Model, schemaChars, textChars } from "./wire.ts";
 
 /** What a tool's cost depends on, besides the tools. */
@@ -18,6 +19,7 @@ export interface CostBasis {
   readonly hasCustomPrompt?: boolean;
   readonly scriptSection?: ScriptSection;
   readonly previewCodemode?: CodemodePreview;
+  readonly formatSkills?: SkillFormat;
   /** Codemode's mode is `only`. */
   readonly listsOnly?: boolean;
   /** Takes masked tools out of codemode's listing, as our first request step does. */

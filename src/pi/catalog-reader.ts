@@ -1,6 +1,7 @@
 import type { ExtensionAPI, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import type { TSchema } from "typebox";
 import { buildCatalog, type Catalog, type ConfiguredServer, type OwnToolRole } from "../policy/catalog.ts";
+import type { Skill } from "../policy/skills.ts";
 import { ANCHOR_TOOL, type Tool } from "../policy/tool.ts";
 import { mcpServerName } from "../policy/toolset-ids.ts";
 import { objectIn, stringsIn } from "../util/json.ts";
@@ -17,6 +18,7 @@ export class CatalogReader {
   #isStale = true;
   #resourceServers: readonly string[] | undefined;
   #adapterServers: readonly string[] | undefined;
+  #skills: readonly Skill[] = [];
 
   constructor(pi: ExtensionAPI) {
     this.#pi = pi;
@@ -42,6 +44,18 @@ export class CatalogReader {
     this.#adapterServers = names;
   }
 
+  /**
+   * Says whether any is new. Only a reload takes a skill away, so one that is missing here is one that another
+   * extension keeps out of this prompt.
+   */
+  noticeSkills(skills: readonly Skill[]): boolean {
+    const known = new Set(this.#skills.map(({ name }) => name));
+    const given = new Set(skills.map(({ name }) => name));
+    if (given.isSubsetOf(known)) return false;
+    this.#skills = [...skills, ...this.#skills.filter(({ name }) => !given.has(name))];
+    return true;
+  }
+
   /** Pi's tools may have changed, so the next read asks for them. */
   invalidate(): void {
     this.#isStale = true;
@@ -52,7 +66,8 @@ export class CatalogReader {
     // A spec's names can change with no event.
     const declarations = registryValues();
     const [resourceServers, adapterServers] = [this.#resourceServers, this.#adapterServers];
-    declarations.push(JSON.stringify([servers, resourceServers, adapterServers]));
+    const skills = this.#skills;
+    declarations.push(JSON.stringify([servers, resourceServers, adapterServers]), skills);
     const last = this.#last;
     if (last && sameItems(last.declarations, declarations) && sameTools(last.tools, tools)) return last.catalog;
 
@@ -64,7 +79,15 @@ export class CatalogReader {
     this.#last = {
       tools,
       declarations,
-      catalog: buildCatalog({ tools, specs: readRegistry(), servers, ownRoles, resourceServers, adapterServers }),
+      catalog: buildCatalog({
+        tools,
+        specs: readRegistry(),
+        servers,
+        ownRoles,
+        resourceServers,
+        adapterServers,
+        skills,
+      }),
     };
     return this.#last.catalog;
   }

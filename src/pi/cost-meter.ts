@@ -13,14 +13,17 @@ import { WHOLE_SCHEMA } from "../cost/lean-schema.ts";
 import { type CostBasis, Pricer } from "../cost/pricer.ts";
 import type { ScriptSection } from "../cost/script-section.ts";
 import { countCalls } from "../policy/calls.ts";
+import type { Skill } from "../policy/skills.ts";
 import type { Tool } from "../policy/tool.ts";
 import { idleSource, schemaFormOf, setupOf } from "../store/metering.ts";
 import type { CostEffect, CostSource, Snapshot } from "../store/snapshot.ts";
+import { sameItems } from "../util/lists.ts";
 import { createBooksReader, isVirtual, type OpenBooks } from "./books.ts";
 import { onlyNotesSince, readPatches } from "./read-history.ts";
 import { NeighbourWatch } from "./request/neighbours.ts";
 import { maskedScriptTools, withoutListedTools } from "./request/scrub-discovery.ts";
 import { listsOnly } from "./request/shorten-request.ts";
+import { formatSkills, readSkillUses } from "./skill-reader.ts";
 import { previewCodemode } from "./workarounds/codemode-preview.ts";
 
 /** Keeps hold of what costs depend on as Pi shows it, and measures nothing until it is asked. */
@@ -30,6 +33,8 @@ export class CostMeter implements CostSource {
   readonly books: (ctx: ExtensionContext) => OpenBooks;
   readonly #pi: ExtensionAPI;
   readonly #ctx: () => ExtensionContext | undefined;
+  readonly #skills: () => readonly Skill[];
+  #skillsOfRun: Snapshot["skills"] | undefined;
   #sentForm = WHOLE_SCHEMA;
   #sent: Snapshot | undefined;
   #prompt: Partial<BuildSystemPromptOptions> = {};
@@ -41,10 +46,11 @@ export class CostMeter implements CostSource {
   #read: { leaf: string | null; value: ReturnType<typeof readPatches> } | undefined;
   #history: History | undefined;
   #historyModel: ExtensionContext["model"];
-  #counted: { leaf: string | null; calls: ReadonlyMap<string, number> } | undefined;
+  #counted: { leaf: string | null; skills: readonly Skill[]; calls: ReadonlyMap<string, number> } | undefined;
 
-  constructor(pi: ExtensionAPI, ctx: () => ExtensionContext | undefined) {
+  constructor(pi: ExtensionAPI, ctx: () => ExtensionContext | undefined, skills: () => readonly Skill[]) {
     this.#pi = pi;
+    this.#skills = skills;
     this.#ctx = ctx;
     this.books = createBooksReader(pi, () => this.effects.find(({ edit }) => edit)?.edit?.());
   }
@@ -59,6 +65,11 @@ export class CostMeter implements CostSource {
   noticeRequest(snapshot: Snapshot): void {
     this.noticeBranch(snapshot);
     this.#sent = snapshot;
+  }
+
+  /** Pi fixes the skills of a run as it starts, so a switch in the middle of one has not been sent. */
+  noticeRun({ skills }: Snapshot): void {
+    this.#skillsOfRun = skills;
   }
 
   /** Pi shows the tools' snippets only to commands and at the start of a prompt. */
@@ -87,7 +98,7 @@ export class CostMeter implements CostSource {
     const { toolSnippets: snippets, customPrompt } = this.#prompt;
     const hasCustomPrompt = Boolean(customPrompt) || (ctx && this.neighbours.read(ctx).forced === "own");
     const prompt = { snippets, hasCustomPrompt, scriptSection: this.#section, listsOnly: ctx && listsOnly(this.#pi) };
-    const next = { model, ...prompt, piVersion: VERSION, previewCodemode: this.#preview, unlist };
+    const next = { model, ...prompt, piVersion: VERSION, previewCodemode: this.#preview, formatSkills, unlist };
     if (JSON.stringify(next) !== JSON.stringify(basis) || model !== basis.model) this.#pricer = new Pricer(next);
     return this.#pricer;
   };
@@ -108,7 +119,7 @@ export class CostMeter implements CostSource {
       headTokens: isCounted && isSameModel ? (account.last?.head ?? 0) : 0,
       boundThinking: model && isBound ? books.timeline.thinking.of(model).blocks : 0,
       requests: account.steps.length,
-      sent: this.#sent && setupOf(this.#sent),
+      sent: this.#sent && { ...setupOf(this.#sent), skills: this.#skillsOfRun ?? this.#sent.skills },
       hiddenAtPrompt: this.#sent && this.neighbours.hiddenAtPrompt,
       schemaForm: this.#sentForm,
       neighbours: this.neighbours.read(ctx),
@@ -131,13 +142,18 @@ export class CostMeter implements CostSource {
   };
 
   readonly calls = (): ReadonlyMap<string, number> => {
-    const sessions = this.#ctx()?.sessionManager;
-    if (!sessions) return new Map();
+    const ctx = this.#ctx();
+    if (!ctx) return new Map();
+    const { sessionManager: sessions } = ctx;
+    const skills = this.#skills();
     const last = this.#counted;
-    const calls = last && onlyNotesSince(sessions, last.leaf) ? last.calls : countCalls(sessions.getBranch());
-    this.#counted = { leaf: sessions.getLeafId(), calls };
+    const holds = last && sameItems(last.skills, skills) && onlyNotesSince(sessions, last.leaf);
+    const calls = holds ? last.calls : new Map([...countCalls(sessions.getBranch()), ...readSkillUses(ctx, skills)]);
+    this.#counted = { leaf: sessions.getLeafId(), skills, calls };
     return calls;
   };
+
+  readonly contextFiles: CostSource["contextFiles"] = () => this.#prompt.contextFiles ?? [];
 
   /** By the settings that Pi holds and not by the files, since a write counts only from the next reload. */
   readonly cap = (): number | undefined => {

@@ -89,6 +89,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("resources_discover", () => runtime.reconciler?.finishStarting());
   for (const hook of all("onRestore")) pi.on("resources_discover", hook);
   for (const hook of all("onReady")) pi.on("resources_discover", (_event, ctx) => hook({ early: false }, ctx));
+  pi.on("resources_discover", () => runtime.awaitLateSkills());
   pi.on("resources_discover", ({ reason }, ctx) => warnOfSettings(ctx, store.getState(), reason === "reload"));
 
   pi.on("session_tree", () => runtime.reconciler?.followBranch());
@@ -117,7 +118,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   pi.on("before_agent_start", hurry);
   pi.on("before_agent_start", ({ systemPromptOptions: options }) => {
-    meter.noticePrompt(options);
+    runtime.noticePrompt(options);
     runtime.askResourceServers();
     meter.neighbours.noticeRun(options);
     recordHolds(false);
@@ -128,6 +129,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
     for (const name of options.selectedTools.filter((name) => masked.has(name))) options.hiddenTools?.push(name);
   });
   for (const hook of all("onPrompt")) pi.on("before_agent_start", hook);
+  pi.on("before_agent_start", () => meter.noticeRun(store.getState()));
 
   pi.on("agent_start", hurry);
   pi.on("agent_start", runtime.staleAnswer.forget);

@@ -1,8 +1,14 @@
-import type { ExtensionAPI, ExtensionContext, ToolLoadout } from "@earendil-works/pi-coding-agent";
+import type {
+  BuildSystemPromptOptions,
+  ExtensionAPI,
+  ExtensionContext,
+  ToolLoadout,
+} from "@earendil-works/pi-coding-agent";
 import { createStore } from "zustand/vanilla";
 import type { DeclaredSetting } from "../config/setting.ts";
 import { concealedIn, isOff } from "../policy/concealed.ts";
 import type { Policy } from "../policy/resolve.ts";
+import type { Skill } from "../policy/skills.ts";
 import { isMcpResourceTool, TOOLBOX_TOOL, type ToolSource } from "../policy/tool.ts";
 import { blankSnapshot } from "../store/metering.ts";
 import type { Snapshot } from "../store/snapshot.ts";
@@ -16,6 +22,7 @@ import { PolicyReader } from "./policy-reader.ts";
 import { createPublisher } from "./publisher.ts";
 import { Reconciler } from "./reconciler.ts";
 import { createLastRequest } from "./request/last-request.ts";
+import { skillsInPrompt, skillsOf } from "./skill-reader.ts";
 import { UndeclaredCalls } from "./undeclared-calls.ts";
 import { anchorTool } from "./workarounds/anchor.ts";
 import { isCalledBy } from "./workarounds/caller.ts";
@@ -58,7 +65,11 @@ export class Runtime {
   constructor(pi: ExtensionAPI) {
     this.pi = pi;
     this.catalogs = new CatalogReader(pi);
-    this.meter = new CostMeter(pi, () => this.reconciler?.reader.ctx);
+    this.meter = new CostMeter(
+      pi,
+      () => this.reconciler?.reader.ctx,
+      () => this.store.getState().catalog.skills,
+    );
     this.writer = new Writer(pi);
     this.catalogs.registerOwnTool(
       anchorTool((loadout) => this.#onLoadout(loadout)),
@@ -67,6 +78,7 @@ export class Runtime {
   }
 
   start(ctx: ExtensionContext): void {
+    this.catalogs.noticeSkills(skillsInPrompt(this.pi, ctx));
     const reader = new PolicyReader(this.pi, ctx, this.catalogs, this.settings, this.#isNested(ctx));
     this.reconciler = new Reconciler(
       reader,
@@ -77,6 +89,23 @@ export class Runtime {
     this.serversDeadline = Date.now() + SERVER_WAIT_MS;
     this.#judgeWrites(reader.read(), this.writer.active());
     this.reconciler.start();
+  }
+
+  /** Pi shows what its prompt is made of only to commands and at the start of a prompt. */
+  noticePrompt(options: BuildSystemPromptOptions): void {
+    this.meter.noticePrompt(options);
+    this.#noticeSkills(skillsOf(options));
+  }
+
+  /** Pi loads the skills that extensions bring after the last event of a start. */
+  awaitLateSkills(): void {
+    setTimeout(
+      () => this.reconciler && this.#noticeSkills(skillsInPrompt(this.pi, this.reconciler.reader.ctx)),
+    ).unref();
+  }
+
+  #noticeSkills(skills: readonly Skill[]): void {
+    if (this.catalogs.noticeSkills(skills)) this.reconciler?.reconcile();
   }
 
   /** Also before each prompt: a server with resources and no tools connects unheard. */

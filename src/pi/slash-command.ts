@@ -14,13 +14,13 @@ export interface SlashCommand {
   readonly run: (typed: string, ctx: ExtensionCommandContext) => Promise<void>;
 }
 
-export function registerSlashCommand({ pi, meter }: Runtime, command: SlashCommand): Hooks {
+export function registerSlashCommand(runtime: Runtime, command: SlashCommand): Hooks {
   const { name, description, mayNameFiles, complete, run } = command;
-  pi.registerCommand(name, {
+  runtime.pi.registerCommand(name, {
     description,
     getArgumentCompletions: (typed) => complete(typed, false),
     handler: (typed, ctx) => {
-      meter.noticePrompt(ctx.getSystemPromptOptions());
+      runtime.noticePrompt(ctx.getSystemPromptOptions());
       return run(typed, ctx);
     },
   });

@@ -1,5 +1,6 @@
 import type { Adapter } from "./adapter-servers.ts";
 import { findAdapter } from "./adapter-servers.ts";
+import type { Skill } from "./skills.ts";
 import { BUILT_IN_NAMES, isBuiltIn, isDeclarable, mcpServerOf, TOOLBOX_TOOL, type Tool } from "./tool.ts";
 import { type Identity, KEY_PREFIX, type Toolset } from "./toolset.ts";
 import { identityOf, mcpIdentity } from "./toolset-ids.ts";
@@ -38,6 +39,7 @@ export interface CatalogInput {
   readonly resourceServers?: readonly string[];
   /** The servers that pi-mcp-adapter has reported. */
   readonly adapterServers?: readonly string[];
+  readonly skills?: readonly Skill[];
 }
 
 export interface Catalog {
@@ -61,6 +63,8 @@ export interface Catalog {
   /** MCP servers by name, each with those of its tools that only scripts and `tool_search` reach. */
   readonly scriptServers: ReadonlyMap<string, readonly string[]>;
   readonly adapter: Adapter | undefined;
+  /** In the order of the prompt. */
+  readonly skills: readonly Skill[];
 }
 
 type Draft = Toolset & { tools: string[]; standIns: string[]; onlyStandsIn: boolean };
@@ -140,6 +144,7 @@ export function buildCatalog({ tools: registered, specs, servers, ownRoles, ...i
     companionOf,
     ...ofServers,
     adapter: findAdapter(tools, input.adapterServers),
+    skills: input.skills ?? [],
   };
 }
 

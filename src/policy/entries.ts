@@ -60,6 +60,7 @@ export const PROFILE = Type.Partial(
     description: TEXT,
     toolsets: STATES,
     tools: STATES,
+    skills: STATES,
     readOnly: Type.Boolean(),
     slim: Type.Boolean(),
     fold: Type.Boolean(),

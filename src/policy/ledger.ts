@@ -4,6 +4,7 @@ import { CONCEALED_ENTRY, readConcealed } from "./concealed.ts";
 import { type BranchEntry, CHOICE, dataOf, ENTRY } from "./entries.ts";
 import { ageLoans, applyLoanEntry, type Loan } from "./loans.ts";
 import type { Profile } from "./profile.ts";
+import { isSkillRule, skillRulesOf } from "./skills.ts";
 import { BUILT_IN_NAMES } from "./tool.ts";
 import { ruleReader, type ToolRule, trimmed, withRules } from "./tool-rules.ts";
 import type { ToolsetState } from "./toolset.ts";
@@ -184,8 +185,13 @@ function applyProfile(draft: Draft, stored: unknown, at: string | undefined): vo
   let earlier: Choices = { choices: draft.choices, rules: draft.rules, profile };
   while (earlier.profile && !(cause === "model" && earlier.profile.cause === "default"))
     earlier = earlier.profile.earlier;
+  // A profile with no `skills` leaves them as they are, both when it starts and when it ends.
+  const ofSkills = withRules(skillRulesOf(profile?.definition.skills), draft.rules.filter(isSkillRule));
+  if (profile && !profile.definition.skills)
+    earlier = { ...earlier, rules: [...earlier.rules.filter((rule) => !isSkillRule(rule)), ...ofSkills] };
+  const rules = definition.skills ? [] : ofSkills;
   const next: Choices =
-    name === undefined ? earlier : { choices: new Map(), rules: [], profile: { name, definition, cause, at, earlier } };
+    name === undefined ? earlier : { choices: new Map(), rules, profile: { name, definition, cause, at, earlier } };
   Object.assign(draft, next, { choices: new Map(next.choices), isProfileChosen: cause === "user" });
   if (name !== undefined || profile) draft.loans.clear();
 }

@@ -6,6 +6,7 @@ import type { Catalog } from "./catalog.ts";
 import type { PROFILE } from "./entries.ts";
 import { nameIndex } from "./names.ts";
 import { withDependents, withRequirements } from "./requires.ts";
+import { skillRulesOf } from "./skills.ts";
 import type { ToolRule } from "./tool-rules.ts";
 import type { Toolset, ToolsetState } from "./toolset.ts";
 import { hasBuiltInsOn } from "./toolset.ts";
@@ -74,12 +75,12 @@ export function profileReader(
 }
 
 /** Names come after patterns, and so win, whatever the order of the keys. */
-export function profileRules({ tools = {}, readOnly }: Profile): ToolRule[] {
+export function profileRules({ tools = {}, skills, readOnly }: Profile): ToolRule[] {
   const reading = (readOnly ? READING_TOOLS : []).map((pattern) => ({ pattern, enabled: true, builtIn: true }));
   const breadth = (key: string): number => (isPattern(key) ? 2 : serverNamedBy(key) ? 1 : 0);
   const rules = Object.entries(tools).map(([pattern, state]): ToolRule => {
     const mode = state === "off" ? {} : ({ mode: state === "on" ? "always" : "auto" } as const);
     return { pattern, enabled: state !== "off", ...mode, ...(breadth(pattern) === 0 && { builtIn: true }) };
   });
-  return [...reading, ...rules.sort((a, b) => breadth(b.pattern) - breadth(a.pattern))];
+  return [...reading, ...rules.sort((a, b) => breadth(b.pattern) - breadth(a.pattern)), ...skillRulesOf(skills)];
 }

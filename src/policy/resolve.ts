@@ -5,7 +5,8 @@ import type { Catalog } from "./catalog.ts";
 import type { Ledger } from "./ledger.ts";
 import { isLent } from "./loans.ts";
 import type { Pins } from "./pins.ts";
-import { profileRules } from "./profile.ts";
+import { profileRules, READING_TOOLS } from "./profile.ts";
+import { type JudgedSkill, judgeSkills, readsSkills } from "./skills.ts";
 import { packagedVerdict, type Verdict, type Verdicts, verdictReader } from "./tiers.ts";
 import {
   BUILT_IN_NAMES,
@@ -70,6 +71,10 @@ export interface Policy extends PolicyInput {
   readonly raised: readonly string[];
   /** The masked tools that are off only because the profile is read-only. */
   readonly barred: ReadonlySet<string>;
+  /** The tools that may write, and that an exception to a read-only profile lets through. */
+  readonly excepted: readonly string[];
+  /** In the order of the prompt. */
+  readonly skills: readonly JudgedSkill[];
 }
 
 export function resolve(input: PolicyInput): Policy {
@@ -77,16 +82,19 @@ export function resolve(input: PolicyInput): Policy {
   const decisions = decideToolsets(input);
   const rules = rulesInForce(input);
   const judge = toolJudge(input, decisions, rules);
-  const isBarred = readOnlyBar(input, rules);
+  const barOf = readOnlyBar(input, rules);
 
   const masked = new Map<string, Mask>();
   const onDemand = new Set<string>();
   const raised: string[] = [];
   const barred = new Set<string>();
+  const excepted: string[] = [];
   for (const tool of catalog.tools.values()) {
     const { outcome, cause } = judge(tool);
+    const bar = outcome === "off" ? undefined : barOf(tool);
+    if (bar === "excepted" && !READING_TOOLS.includes(tool.name)) excepted.push(tool.name);
     if (outcome === "off") masked.set(tool.name, cause === "toolset" ? "toolset" : "rule");
-    else if (isBarred(tool)) barred.add(tool.name);
+    else if (bar === "barred") barred.add(tool.name);
     else if (outcome === "raised") raised.push(tool.name);
     else if (outcome === "on-demand") {
       onDemand.add(tool.name);
@@ -96,8 +104,11 @@ export function resolve(input: PolicyInput): Policy {
   for (const name of barred) masked.set(name, "rule");
 
   const hasOnDemand = onDemand.size > 0 || catalog.toolsets.keys().some((id) => decisions.get(id)?.state === "auto");
-  if (hasToolbox(catalog) && !hasOnDemand) masked.set(TOOLBOX_TOOL, "toolset");
-  return { catalog, ledger, pins, lowRisk, decisions, rules, judge, masked, onDemand, raised, barred };
+  const skills = judgeSkills(catalog.skills, rules, hasToolbox(catalog));
+  const findsSkills = skills.some(({ state }) => state === "auto") && readsSkills({ has: (name) => !masked.has(name) });
+  if (hasToolbox(catalog) && !hasOnDemand && !findsSkills) masked.set(TOOLBOX_TOOL, "toolset");
+  const ofTools = { judge, masked, onDemand, raised, barred, excepted };
+  return { catalog, ledger, pins, lowRisk, decisions, rules, ...ofTools, skills };
 }
 
 function hasToolbox({ internalTools }: Catalog): boolean {
@@ -171,8 +182,11 @@ function resourceState({ resourceServers }: Catalog, decisions: Policy["decision
 }
 
 /** A read-only profile bars a tool that may write, unless the profile or the session names that very tool. */
-function readOnlyBar({ ledger, lowRisk }: PolicyInput, rules: Policy["rules"]): (tool: Tool) => boolean {
-  if (!ledger.profile?.definition.readOnly) return () => false;
+function readOnlyBar(
+  { ledger, lowRisk }: PolicyInput,
+  rules: Policy["rules"],
+): (tool: Tool) => "barred" | "excepted" | undefined {
+  if (!ledger.profile?.definition.readOnly) return () => undefined;
   const exceptions = rules.filter(
     ({ tier, pattern }) => (tier === "profile" || tier === "session") && !isPattern(pattern),
   );
@@ -180,7 +194,8 @@ function readOnlyBar({ ledger, lowRisk }: PolicyInput, rules: Policy["rules"]): 
   return (tool) => {
     // Pi's routes to other tools stay, because we judge each call that they make.
     const isRoute = isBuiltIn(tool) && SCRIPT_ROUTES.includes(tool.name);
-    return !isRoute && !isLowRisk(lowRisk, tool) && !exceptionFor(tool.name)?.enabled;
+    if (isRoute || isLowRisk(lowRisk, tool)) return undefined;
+    return exceptionFor(tool.name)?.enabled ? "excepted" : "barred";
   };
 }
 

@@ -4,7 +4,8 @@ import { requestsAhead, requestsToRepay } from "../cost/payback.ts";
 import { forecast } from "../cost/request/forecast.ts";
 import type { Setup } from "../cost/request/next-patch.ts";
 import { toolsAfter } from "../cost/request/patch.ts";
-import { changeStyle } from "../cost/wire.ts";
+import { entryChars, skillsDescribedIn } from "../cost/skills.ts";
+import { appendsSections, changeStyle } from "../cost/wire.ts";
 import { sum } from "../util/lists.ts";
 import { grouped, listed, plural } from "../util/text.ts";
 import { setupOf } from "./metering.ts";
@@ -122,5 +123,21 @@ export function describeStillSent(stillSent: StillSent): string {
     `Still sent and billed: earlier declarations of ${listed(tools, 2)}, ${describeEstimate(stillSent)}. ` +
     `This provider keeps them to keep its cache; ${needsRequest ? "after your next prompt, " : ""}` +
     "/compact drops them, as does a new session."
+  );
+}
+
+/** The same for skills. A provider that appends a changed section goes on billing the earlier one. */
+export function describeStaleSkills(snapshot: Snapshot): string {
+  const { basis } = snapshot.pricer();
+  if (!appendsSections(basis.model)) return "";
+  const texts = snapshot.forecast().parts.flatMap((part) => ("text" in part ? part.text : []));
+  const described = skillsDescribedIn(texts.join("\n"));
+  const stale = snapshot.skills.filter(({ name, state }) => state !== "on" && described.has(name));
+  if (stale.length === 0) return "";
+  const { tokens, price } = estimate(sum(stale.map((skill) => entryChars(skill, basis))), snapshot.tariff());
+  return (
+    `Still sent and billed: the earlier text of ${plural(stale.length, "skill")}, about ${grouped(tokens)} tokens` +
+    `${price === null ? "" : ` (${dollars(price)})`}. This provider keeps it to keep its cache; ` +
+    "after your next prompt, /compact drops it, as does a new session."
   );
 }

@@ -3,12 +3,13 @@ import type { ToolState } from "../policy/drift.ts";
 import { toolState } from "../policy/drift.ts";
 import { shortNames } from "../policy/names.ts";
 import { decisionOf } from "../policy/resolve.ts";
+import { type JudgedSkill, SKILL_PREFIX } from "../policy/skills.ts";
 import { isMcpResourceTool } from "../policy/tool.ts";
 import type { Toolset, ToolsetState } from "../policy/toolset.ts";
 import { labelled } from "../util/text.ts";
 import type { Snapshot } from "./snapshot.ts";
 
-/** The toolsets and the single tools that move, by the state that they get. */
+/** The toolsets, single tools and skills that move, by the state that they get. */
 export type Changes = Readonly<Record<ToolsetState, readonly string[]>>;
 
 export function changesBetween(before: Snapshot, after: Snapshot): Changes {
@@ -28,7 +29,13 @@ export function changesBetween(before: Snapshot, after: Snapshot): Changes {
     if (stateOf(was) !== state && !isMcpResourceTool(tool) && moved.get(toolsetFor(catalog, name)) !== state)
       changes[state].push(name);
   }
+  for (const { name, state } of movedSkills(before, after)) changes[state].push(SKILL_PREFIX + name);
   return changes;
+}
+
+export function movedSkills(before: Snapshot, after: Snapshot): JudgedSkill[] {
+  const states = new Map(before.skills.map(({ name, state }) => [name, state]));
+  return after.skills.filter(({ name, state }) => (states.get(name) ?? state) !== state);
 }
 
 /** The one of the three states that a tool's comes to. */

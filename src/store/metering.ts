@@ -17,6 +17,7 @@ import { pinsIn } from "../policy/pins.ts";
 import { resolve } from "../policy/resolve.ts";
 import { ANCHOR_TOOL } from "../policy/tool.ts";
 import { isEdited } from "./results.ts";
+import { withSkillStates } from "./skills.ts";
 import type { CostEffect, CostSource, Metering, Snapshot } from "./snapshot.ts";
 import type { Switches } from "./switches.ts";
 
@@ -36,13 +37,14 @@ export function schemaFormOf(effects: readonly CostEffect[], state: Switches): S
 }
 
 export function setupOf(snapshot: Snapshot): Setup {
-  const { catalog, masked, decisions, options, effects } = snapshot;
+  const { catalog, masked, decisions, skills, options, effects } = snapshot;
   const ownSections: Setup["ownSections"] = (declared) =>
     Object.assign({}, ...effects.map(({ sections }) => sections?.(options, declared)));
   return {
     catalog,
     masked,
     decisions,
+    skills,
     offered: offeredTools(snapshot),
     waiting: [...snapshot.enabled.difference(snapshot.active)],
     concealed: concealedIn(snapshot, () => snapshot.active),
@@ -88,7 +90,7 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
       known = { pricer, history, value: forecast(history, setupOf(snapshot)) };
     return known.value;
   };
-  const { effects, history, calls, cap, nextTurn } = source;
+  const { effects, history, calls, contextFiles, cap, nextTurn } = source;
   const tariff = (): Tariff => {
     const given = source.tariff();
     const { headTokens, neighbours } = history();
@@ -105,7 +107,7 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
         parts.filter((part) => "tool" in part),
         pricerOf(),
       );
-    const growth = requests > 0 ? chars - sentChars : declarations() + textChars(prompt);
+    const growth = requests > 0 ? chars - sentChars : declarations() + textChars(withSkillStates(prompt, snapshot));
     return nextTurn({ isEdited: isEdited(snapshot), headGrowth: tokensIn(growth, tariff()), keepsHead });
   };
   const snapshot: Snapshot = {
@@ -114,6 +116,7 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
     effects,
     history,
     calls,
+    contextFiles,
     cap,
     bill,
     costOf,
@@ -154,6 +157,7 @@ export function idleSource(pricer: Pricer): CostSource {
     tariff: () => books.account(model).tariff(model),
     nextTurn: (change) => books.nextTurn(model, 0, change),
     calls: () => new Map(),
+    contextFiles: () => [],
     cap: () => undefined,
     effects: [],
   };

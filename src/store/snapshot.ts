@@ -1,6 +1,7 @@
 import type { StoreApi } from "zustand/vanilla";
 import type { Options } from "../config/setting.ts";
 import type { NextTurn, SetupChange } from "../cost/books.ts";
+import type { ContextFile } from "../cost/context-files.ts";
 import type { RequestEdit } from "../cost/edit.ts";
 import type { Estimate } from "../cost/estimate.ts";
 import type { History } from "../cost/history.ts";
@@ -54,8 +55,10 @@ export interface CostSource {
   readonly history: () => History;
   readonly tariff: () => Tariff;
   readonly nextTurn: (change: SetupChange) => NextTurn;
-  /** How often each tool was called on this branch. */
+  /** How often each tool was called on this branch, and under `skill:<name>` how often each skill was used. */
   readonly calls: () => ReadonlyMap<string, number>;
+  /** `AGENTS.md` and its like. Known from the first command or prompt on. */
+  readonly contextFiles: () => readonly ContextFile[];
   /** The tokens past which Pi compacts, where our cap sets that for the present model. */
   readonly cap: () => number | undefined;
   readonly effects: readonly CostEffect[];

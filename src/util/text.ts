@@ -87,3 +87,8 @@ export function excerpt(text: string, most: number): string {
   const line = oneLine(text.slice(0, most * 8));
   return line.length > most ? `${line.slice(0, most - 1).trimEnd()}…`.toWellFormed() : line;
 }
+
+/** A file's name with that of its folder, which tell more than the start of its path. */
+export function shortPath(path: string): string {
+  return path.split(/[\\/]/).slice(-2).join("/");
+}

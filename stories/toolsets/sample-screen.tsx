@@ -15,6 +15,7 @@ export function sampleScreen(
   const idle = {
     setToolset: refuse,
     setTool: refuse,
+    setSkills: refuse,
     allOnDemand: refuse,
     undo: refuse,
     pickProfile: refuse,

@@ -15,6 +15,12 @@ const STATES: Record<string, Sample> = {
       ...chose("on", "portal.web"),
     ],
   },
+  "with an exception to read-only": {
+    entries: [
+      ownEntry(ENTRY.profile, { name: "review", definition: { readOnly: true }, cause: "user" }),
+      ownEntry(ENTRY.toolRules, { rules: [{ pattern: "bash", enabled: true, builtIn: true }] }),
+    ],
+  },
   focused: { entries: enterFocusEntries("group:research", ["portal.web", "portal.learn"]) },
   "focused on nothing": { entries: enterFocusEntries("group:gone", ["uninstalled"]) },
   drifted: { missing: ["web_fetch"] },

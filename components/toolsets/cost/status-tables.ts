@@ -1,6 +1,7 @@
 import { CODEMODE_TOOL } from "../../../src/cost/codemode.ts";
 import { unownedIn } from "../../../src/features/toolsets/listing.ts";
 import type { GroupStatus, Status } from "../../../src/features/toolsets/status.ts";
+import { isSkillRule } from "../../../src/policy/skills.ts";
 import { stateSetBy } from "../../../src/policy/tool-rules.ts";
 import { timeLeft } from "../../../src/store/loans.ts";
 import type { ToolsetSummary } from "../../../src/store/summaries.ts";
@@ -8,6 +9,7 @@ import { excerpt, grouped, labelled, listed, plural } from "../../../src/util/te
 import { type Line, toned, widest, widthOf, wrapped } from "../../common/line.ts";
 import { marked, type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
+import { skillsRow } from "../list/prompt-rows.ts";
 import { countOf, managedRow, type Row, stateCell, toolRow, toolsetRow } from "../list/rows.ts";
 
 const TIER_WORDS = {
@@ -30,7 +32,7 @@ const TOOL_COLUMNS: readonly Column[] = [
 
 /** Toolsets, and what belongs to none. They are one table, so that their columns line up. */
 export function toolTables(status: Status, width: number): [toolsets: Line[], others: Line[]] {
-  const { toolsets, builtIn, piManaged, drift, stillSent } = status;
+  const { toolsets, builtIn, piManaged, skills, drift, stillSent } = status;
   const drifting = new Set(drift.map(({ id }) => id));
   const stale = new Set(stillSent.tools);
   const plain = builtIn.filter(({ name }) => name !== CODEMODE_TOOL);
@@ -43,6 +45,7 @@ export function toolTables(status: Status, width: number): [toolsets: Line[], ot
     ...(plain.length > 0 ? [cellsOf({ ...managedRow("built-in", plain), look: BUILT_IN }, offNote)] : []),
     ...codemode.map((tool) => cellsOf({ ...toolRow(tool), look: TOOL_LOOKS.active })),
     ...unownedIn({ toolsets, piManaged }).map((tool) => cellsOf(toolRow(tool))),
+    ...skillsRow(skills).map((row) => cellsOf(row)),
   ];
   const lines = snug(TOOL_COLUMNS, rows, width);
   const none = wrapped("No extension or MCP server has brought tools.", width, { tone: "muted" });
@@ -61,7 +64,8 @@ export function ruleLines({ toolRules }: Status, width: number): Line[] {
   const rows = toolRules.map((rule) => {
     const { pattern, tier, matches } = rule;
     const look = toolsetLook({ state: stateSetBy(rule) });
-    const counted = matches > 0 ? plural(matches, "tool") : "no tool yet";
+    const noun = isSkillRule(rule) ? "skill" : "tool";
+    const counted = matches > 0 ? plural(matches, noun) : `no ${noun} yet`;
     return [marked(look, pattern), stateCell({ look }), [toned("dim", TIER_WORDS[tier])], [toned("muted", counted)]];
   });
   return snug([{ grows: true }, {}, { needs: 60 }, { align: "right", needs: 46 }], rows, width);

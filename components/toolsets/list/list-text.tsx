@@ -11,7 +11,7 @@ import { marked } from "../../common/states.ts";
 import type { Column } from "../../common/table.ts";
 import { tabulated } from "../../common/table.ts";
 import { warningLines } from "../../common/warnings.ts";
-import { countOf, opened, type Row, rowsIn, sectionsOf, stateCell } from "./rows.ts";
+import { countOf, opened, promptSectionsOf, type Row, rowsIn, sectionsOf, stateCell } from "./rows.ts";
 
 export interface ListTextProps {
   readonly listing: Listing;
@@ -29,7 +29,9 @@ const COLUMNS: readonly Column[] = [
 /** Every tool under its toolset's whole id, outside the terminal. */
 export function ListText({ listing, flat, filter }: ListTextProps): ReactElement {
   const sections = sectionsOf(listing);
-  const rows = sections.flatMap((section) => (flat ? rowsIn(section) : opened(section)));
+  const rows = [...sections, ...promptSectionsOf(listing)].flatMap((section) =>
+    flat ? rowsIn(section) : opened(section),
+  );
   const active = sum(sections.map((section) => section.active));
   const registered = sum(sections.map((section) => section.registered));
   const summary = `${grouped(active)}/${grouped(registered)} active · ${grouped(totalChars(sections))} chars`;
@@ -54,5 +56,5 @@ function cellsOf(row: Row): Line[] {
   }
   const note = row.note ?? (row.toolset?.scriptOnly ? "reachable from scripts" : "");
   const noted = [indent, ...name, toned("dim", note && `  ${note}`)];
-  return [noted, stateCell(row), [toned("muted", countOf(row))], [grouped(row.chars)]];
+  return [noted, stateCell(row), [toned("muted", row.kind === "file" ? "" : countOf(row))], [grouped(row.chars)]];
 }

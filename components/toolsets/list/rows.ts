@@ -2,39 +2,14 @@
 import type { ToolsetCost } from "../../../src/features/toolsets/costs.ts";
 import { type Listing, unownedIn } from "../../../src/features/toolsets/listing.ts";
 import { SERVER_PREFIX } from "../../../src/policy/adapter-servers.ts";
-import type { ToolsetState } from "../../../src/policy/toolset.ts";
 import { stateOf } from "../../../src/store/changes.ts";
 import { type ToolSummary, type ToolsetSummary, totalChars } from "../../../src/store/summaries.ts";
 import { type Line, toned } from "../../common/line.ts";
 import { type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
+import { fileRow, skillRow, skillsRow } from "./prompt-rows.ts";
+import type { Face, Row } from "./row.ts";
 
-/** What every view shows of a row. */
-export interface Face {
-  readonly name: string;
-  readonly look: StateLook;
-  /** How many tools it has, how many of them are active, and what it costs now. */
-  readonly registered: number;
-  readonly active: number;
-  readonly chars: number;
-}
-
-export interface Row extends Face {
-  /** A `server` is one of pi-mcp-adapter's. A `managed` row holds tools that are in no toolset. */
-  readonly kind: "toolset" | "server" | "managed" | "tool";
-  /** The state that a key switches it from. A managed row has none. */
-  readonly state?: ToolsetState;
-  /** The tools that it stands for. A tool's row has only that tool. */
-  readonly tools: readonly ToolSummary[];
-  /** What it costs when all of it is on. */
-  readonly fullChars: number;
-  /** Why it has no tools, if it has none. */
-  readonly note?: string;
-  readonly toolset?: ToolsetSummary;
-  /** For a tool, the row that holds it. Every other row is a section. */
-  readonly section?: Row;
-  /** A section is open while its tools stand under it, and those tools are open too. */
-  readonly open?: boolean;
-}
+export type { Face, Row };
 
 function rowOf(kind: Row["kind"], name: string, look: StateLook, tools: Row["tools"]): Row {
   const active = tools.filter((tool) => tool.active);
@@ -85,6 +60,11 @@ export function sectionsOf(listing: Listing): Row[] {
   return [...listing.toolsets.flatMap(withServers), ...managed.filter(({ tools }) => tools.length > 0)];
 }
 
+/** The sections that hold no tools. */
+export function promptSectionsOf({ skills, contextFiles }: Listing): Row[] {
+  return [...skillsRow(skills), ...contextFiles.map(fileRow)];
+}
+
 /** A server's row holds its tools, and the adapter's own row holds the rest. */
 function withServers(toolset: ToolsetSummary): Row[] {
   const servers = (toolset.servers ?? []).map((server): Row => {
@@ -103,7 +83,9 @@ function withServers(toolset: ToolsetSummary): Row[] {
 }
 
 export function rowsIn(section: Row): Row[] {
-  return section.tools.map((tool) => toolRow(tool, section));
+  return (
+    section.skills?.map((skill) => skillRow(skill, section)) ?? section.tools.map((tool) => toolRow(tool, section))
+  );
 }
 
 /** A section's row, with these rows under it. */

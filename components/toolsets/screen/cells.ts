@@ -50,23 +50,23 @@ export function cellsOf(row: Row, selected: boolean, options: CellOptions): Line
   return [
     nameCell(row, selected, options),
     stateCell(row),
-    [toned("muted", section ? "" : isLeftToScripts ? "scripts" : countOf(row))],
-    [used > 0 ? grouped(used) : toned("dim", "·")],
+    [toned("muted", section || row.kind === "file" ? "" : isLeftToScripts ? "scripts" : countOf(row))],
+    [used > 0 ? grouped(used) : toned("dim", row.kind === "file" ? "" : "·")],
     costBar(chars / options.most, fullChars / options.most),
-    [toned(chars > 0 ? undefined : "dim", grouped(section ? fullChars : chars))],
+    [toned((section ? row.active : chars) > 0 ? undefined : "dim", grouped(section ? fullChars : chars))],
   ];
 }
 
 function nameCell(row: Row, selected: boolean, { query, nameOf }: CellOptions): Line {
   const { section, toolset, look, open } = row;
   const isFaint = section ? row.active === 0 : toolset?.state === "off";
-  const name = section && open ? withoutServer(row.name) : nameOf(row);
+  const name = row.kind === "tool" && open ? withoutServer(row.name) : nameOf(row);
   // A tool that stands by itself names its section, unless its own name has the server in it.
   const home = section && !open && withoutServer(name) === name && nameOf(section);
   const note = [home, toolset?.kind, row.note].filter(Boolean).join(", ");
   return [
     (section ?? row).kind === "server" ? "  " : "",
-    section ? " ".repeat(open ? 4 : 2) : toned("dim", open ? "▾ " : "▸ "),
+    section ? " ".repeat(open ? 4 : 2) : toned("dim", row.kind === "file" ? "  " : open ? "▾ " : "▸ "),
     toned(look.tone, `${look.glyph} `),
     ...highlighted(name, query, { bold: selected, tone: isFaint ? "muted" : undefined }),
     toned("dim", note && `  ${note}`),

@@ -16,6 +16,7 @@ import { strong, toned, wrapped } from "../../common/line.ts";
 import { flaggedLines } from "../../common/warnings.ts";
 import type { Row } from "../list/rows.ts";
 import { sourceOf } from "../list/source.ts";
+import { inspectFile, inspectSkill, inspectSkills } from "./prompt-inspection.ts";
 
 /** More than any pane shows, so a text of megabytes costs no more than a short one. */
 const LONGEST_TEXT = 4_000;
@@ -23,6 +24,9 @@ const MOST_PARAMETERS = 40;
 
 /** Why a row is in its state, where it comes from, what it costs, and what the model is told. */
 export function inspect(snapshot: Snapshot, row: Row, width: number): Line[] {
+  if (row.kind === "file") return inspectFile(snapshot, row, width);
+  if (row.kind === "skills") return inspectSkills(snapshot, row, width);
+  if (row.kind === "skill") return inspectSkill(snapshot, row, width);
   const tool = row.kind === "tool" && snapshot.catalog.tools.get(row.name);
   return tool ? inspectTool(snapshot, tool, row, width) : inspectSection(snapshot, row.section ?? row, width);
 }

@@ -12,6 +12,7 @@ import { useWindow } from "../../../hooks/use-window.ts";
 import type { ScreenProps } from "../../../src/features/toolsets/screen/props.ts";
 import { toolboxAbsence } from "../../../src/policy/catalog.ts";
 import { withShortNames } from "../../../src/policy/names.ts";
+import { skillsIn } from "../../../src/policy/skills.ts";
 import { highShare } from "../../../src/store/share.ts";
 import type { Snapshot } from "../../../src/store/snapshot.ts";
 import { widest } from "../../common/line.ts";
@@ -108,10 +109,16 @@ export function ToolsTab(props: ScreenProps & TabProps): ReactElement {
   );
 }
 
-/** The two keys that cure a window full of tools. */
+/** The keys that cure a window full of tools or skills. */
 function adviceFor(snapshot: Snapshot, keysOf: ViewEnvironment["keysOf"]): string[] {
   const share = highShare(snapshot);
-  const [[all], [keep]] = [keysOf(SCREEN_KEYS.allOnDemand), keysOf(KEYS.save)];
-  if (share === undefined || !all || !keep || snapshot.ledger.focus || toolboxAbsence(snapshot.catalog)) return [];
-  return [`${all} puts these tools on demand, and ${keep} then keeps that for new sessions.`];
+  const [all] = keysOf(SCREEN_KEYS.allOnDemand);
+  const [row] = keysOf(SCREEN_KEYS.onDemand);
+  const [keep] = keysOf(KEYS.save);
+  if (!share || !all || !row || !keep || snapshot.ledger.focus || toolboxAbsence(snapshot.catalog)) return [];
+  const cures = [
+    share.of.includes("tools") && `${all} puts these tools on demand`,
+    share.of.includes("skills") && skillsIn(snapshot.skills, "on").length > 0 && `${row} on skills puts them on demand`,
+  ].filter(Boolean);
+  return cures.length > 0 ? [`${cures.join(", ")}, and ${keep} then keeps that for new sessions.`] : [];
 }

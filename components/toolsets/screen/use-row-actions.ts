@@ -3,6 +3,7 @@ import type { KeyAction } from "../../../hooks/use-keymap.ts";
 import type { Attempt } from "../../../hooks/use-outcome.ts";
 import type { CursorWindow } from "../../../hooks/use-window.ts";
 import type { ScreenIntents } from "../../../src/features/toolsets/screen/props.ts";
+import { ALL_SKILLS } from "../../../src/policy/skills.ts";
 import type { Row } from "../list/rows.ts";
 import { SCREEN_KEYS } from "./keys.ts";
 import type { ScreenRows } from "./use-rows.ts";
@@ -22,6 +23,9 @@ export function useRowActions(
     onRow((row) => {
       const next = row.state === state ? "on" : state;
       if (row.kind === "toolset") return intents.setToolset(row.name, next);
+      if (row.kind === "skills" || row.kind === "skill")
+        return intents.setSkills(row.section ? row.name : ALL_SKILLS, next);
+      if (row.kind === "file") return "A context file is your own instruction, so it has no switch. Trim it instead.";
       if (row.kind !== "managed") return intents.setTool(row.name, next);
       setOpen(row, state === "auto" || !row.open);
       return undefined;

@@ -5,9 +5,11 @@ import type { Listing } from "../../../src/features/toolsets/listing.ts";
 import { selectListing } from "../../../src/features/toolsets/listing.ts";
 import type { ScreenProps } from "../../../src/features/toolsets/screen/props.ts";
 import { shortNames } from "../../../src/policy/names.ts";
+import { skillNamedBy } from "../../../src/policy/skills.ts";
 import { totalChars } from "../../../src/store/summaries.ts";
 import { by, sum } from "../../../src/util/lists.ts";
-import { opened, type Row, rowsIn, sectionsOf } from "../list/rows.ts";
+import { shortPath } from "../../../src/util/text.ts";
+import { opened, promptSectionsOf, type Row, rowsIn, sectionsOf } from "../list/rows.ts";
 
 export const ORDERS = ["cost", "calls", "name"] as const;
 export type Order = (typeof ORDERS)[number];
@@ -30,13 +32,17 @@ export function useRows(
   const listing = useMemo(() => selectListing(snapshot, filter), [snapshot, filter]);
   const names = useMemo(() => shortNames(snapshot.catalog), [snapshot.catalog]);
   const nameOf = useCallback(
-    ({ name, section }: Row): string => (section ? name : (names.get(name) ?? name).replace(/^tbox\.\w+@/, "")),
+    ({ kind, name, section }: Row): string => {
+      if (kind === "file") return shortPath(name);
+      if (kind === "skill") return skillNamedBy(name) ?? name;
+      return section || kind === "skills" ? name : (names.get(name) ?? name).replace(/^tbox\.\w+@/, "");
+    },
     [names],
   );
-  const unsorted = useMemo(() => sectionsOf(listing), [listing]);
+  const unsorted = useMemo(() => [...sectionsOf(listing), ...promptSectionsOf(listing)], [listing]);
 
   // Ranked again only for another order or more tools, so that no row moves from under the cursor as it is switched.
-  const basis = `${order} ${snapshot.catalog.tools.size}`;
+  const basis = `${order} ${snapshot.catalog.tools.size} ${snapshot.skills.length}`;
   const [ranks, setRanks] = useState(() => ({ basis, of: rank(unsorted, order, snapshot.calls(), nameOf) }));
   if (ranks.basis !== basis) setRanks({ basis, of: rank(unsorted, order, snapshot.calls(), nameOf) });
   const sections = useMemo(() => arranged(unsorted, ranks.of), [unsorted, ranks]);
@@ -47,7 +53,10 @@ export function useRows(
     return flat ? byRank(tools, ranks.of.tools()) : [...sections, ...tools];
   }, [sections, flat, ranks]);
   const texts = useMemo(
-    () => searchable.map((row) => (row.section ? row.name : `${nameOf(row)} ${row.name} ${row.toolset?.label ?? ""}`)),
+    () =>
+      searchable.map((row) =>
+        row.section || row.kind === "file" ? nameOf(row) : `${nameOf(row)} ${row.name} ${row.toolset?.label ?? ""}`,
+      ),
     [searchable, nameOf],
   );
   const matches = useFuzzy(searchable, texts, query);

@@ -5,6 +5,7 @@ import { PLAIN_PALETTE } from "../../../hooks/palette.ts";
 import { useSelector } from "../../../hooks/use-selector.ts";
 import { percent } from "../../../src/cost/estimate.ts";
 import { type Slot, selectSlot } from "../../../src/features/toolsets/slot.ts";
+import { plural } from "../../../src/util/text.ts";
 import { clipped, type Line, toned } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
 
@@ -15,6 +16,7 @@ export function StatusSlot(): ReactElement {
   const { palette } = useEnvironment();
   const slot = useSelector(selectSlot);
   const { glyph, tone, text } = lookOf(slot);
+  const { share } = slot;
   const glyphTone = slot.drift && tone !== "error" ? "warning" : tone;
   const note = slot.drift && palette === PLAIN_PALETTE ? " (drift)" : "";
   return (
@@ -25,7 +27,7 @@ export function StatusSlot(): ReactElement {
           " ",
           ...text,
           ...slot.notes.map((each) => ` · ${each}`),
-          toned("warning", slot.share === undefined ? "" : ` · tools ${percent(slot.share)} of the window`),
+          toned("warning", share ? ` · ${share.of.join(" and ")} ${percent(share.fraction)} of the window` : ""),
           note,
         ],
       ]}
@@ -34,7 +36,7 @@ export function StatusSlot(): ReactElement {
 }
 
 function lookOf(slot: Slot): { glyph: string; tone: ThemeColor; text: Line } {
-  const { focus, profile, masked, onDemand, borrowed } = slot;
+  const { focus, profile, masked, onDemand, borrowed, skills } = slot;
   if (slot.isSubagent) return { glyph: "○", tone: "warning", text: ["tbox subagent"] };
   if (focus?.tools === 0) return { glyph: "●", tone: "error", text: ["focus:∅"] };
   if (focus) {
@@ -44,15 +46,22 @@ function lookOf(slot: Slot): { glyph: string; tone: ThemeColor; text: Line } {
       text: ["focus:", ...clipped([focus.unit], WIDEST_UNIT), ` (${focus.tools})`],
     };
   }
-  const counts = Object.entries({ masked, "on demand": onDemand, borrowed }).filter(([, count]) => count > 0);
+  const counts = [
+    masked > 0 && `${masked} masked`,
+    onDemand > 0 && `${onDemand} on demand`,
+    borrowed > 0 && `${borrowed} borrowed`,
+    skills.off > 0 && `${plural(skills.off, "skill")} off`,
+    skills.auto > 0 && `${plural(skills.auto, "skill")} on demand`,
+  ].filter(Boolean);
   if (profile) {
     const name = ["profile:", ...clipped([profile.name], WIDEST_UNIT), profile.modified ? " (modified)" : ""];
-    return { glyph: "●", tone: "accent", text: [...name, ...counts.map(([word, count]) => ` · ${count} ${word}`)] };
+    const warning = toned("warning", slot.mayWrite ? " · not read-only" : "");
+    return { glyph: "●", tone: "accent", text: [...name, warning, ...counts.map((count) => ` · ${count}`)] };
   }
   if (counts.length === 0) return { glyph: "○", tone: "dim", text: ["tbox"] };
   return {
     glyph: "●",
     tone: "accent",
-    text: [`tbox ${counts.map(([word, count]) => `${count} ${word}`).join(" · ")}`],
+    text: [`tbox ${counts.join(" · ")}`],
   };
 }

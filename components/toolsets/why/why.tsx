@@ -3,6 +3,7 @@ import { useEnvironment } from "../../../hooks/environment.ts";
 import { useSnapshot } from "../../../hooks/use-selector.ts";
 import type { Explanation } from "../../../src/features/toolsets/explanation.ts";
 import { withShortNames } from "../../../src/policy/names.ts";
+import { SKILL_PREFIX } from "../../../src/policy/skills.ts";
 import { listed, plural } from "../../../src/util/text.ts";
 import { type Field, fieldLines } from "../../common/fields.ts";
 import { strong, toned } from "../../common/line.ts";
@@ -17,6 +18,7 @@ export interface WhyProps {
 export function Why({ explanation }: WhyProps): ReactElement {
   const { width } = useEnvironment();
   const { kind, name, toolset, state, decidedBy, overrides, untrusted, exceptions, command, warnings } = explanation;
+  const { calls, advice } = explanation;
   const { catalog } = useSnapshot();
   const short = (text: string): string => withShortNames(catalog, text);
   const shown = kind === "toolset" && decidedBy.state === "off" ? "off" : state;
@@ -28,19 +30,27 @@ export function Why({ explanation }: WhyProps): ReactElement {
     ...untrusted.map(({ text }, index): Field => [index === 0 ? "Untrusted" : "", text]),
     ["Except", listed(exceptions.map((tool) => `${tool.name} (${TOOL_LOOKS[tool.state].word})`))],
     ["Last request", describeLastRequest(explanation)],
-    ["Used", explanation.calls > 0 ? `${plural(explanation.calls, "call")} in this session` : ""],
+    ["Used", calls > 0 ? `${plural(calls, kind === "skill" ? "time" : "call")} in this session` : ""],
     [
       "To change",
-      command ? short(command) : "only its own extension can wake it",
+      command ? short(command) : kind === "skill" ? "edit its file" : "only its own extension can wake it",
       { tone: command ? "accent" : undefined },
     ],
+    ...advice.map((text): Field => ["Note", text]),
   ];
-  const headline = [toned(look.tone, look.glyph), " ", strong(short(name)), ": ", toned(look.tone, look.word)];
+  const headline = [
+    toned(look.tone, look.glyph),
+    " ",
+    strong(kind === "skill" ? SKILL_PREFIX + name : short(name)),
+    ": ",
+    toned(look.tone, look.word),
+  ];
   return <Lines lines={[headline, ...fieldLines(fields, width), ...warningLines(warnings, width)]} />;
 }
 
 function describeLastRequest({ kind, lastRequest }: Explanation): string {
   if (!lastRequest) return "none has been sent yet";
+  if (kind === "skill") return lastRequest.held ? "described it" : "did not describe it";
   if (kind === "tool") return lastRequest.held ? "held it" : "did not hold it";
   return lastRequest.held ? `held ${plural(lastRequest.tools.length, "tool")} of it` : "held none of its tools";
 }

@@ -2,6 +2,7 @@ import { sameItems } from "../../util/lists.ts";
 import { CODEMODE_TOOL, listedInstead } from "../codemode.ts";
 import type { History, Neighbours } from "../history.ts";
 import type { Pricer } from "../pricer.ts";
+import { NAMES_SECTION, SKILLS_SECTION } from "../skills.ts";
 import { appendsSections, changeStyle, type Declaration } from "../wire.ts";
 import { charsIn, layOut, type Part } from "./layout.ts";
 import { type Draft, draftOf, nextPatch, type Setup } from "./next-patch.ts";
@@ -133,8 +134,8 @@ function asSent(
 function withForced(patch: Patch, forced: Neighbours["forced"], { catalog, pricer }: Setup, late: string[]): Patch {
   if (forced === "own") return { ...patch, sections: {} };
   const { [CODEMODE_TOOL]: _listing, ...sections } = patch.sections ?? {};
-  const { tools = null, rules = null } = sections;
+  const { tools = null, rules = null, [SKILLS_SECTION]: skills = null, [NAMES_SECTION]: names = null } = sections;
   const lines = late.flatMap((name) => catalog.tools.get(name) ?? []).flatMap((tool) => pricer.promptLines(tool));
   const lateLines = lines.map((line) => `- ${line}`).join("\n");
-  return { ...patch, sections: { ...(forced === "after" ? sections : { tools, rules }), lateLines } };
+  return { ...patch, sections: { ...(forced === "after" ? sections : { tools, rules, skills, names }), lateLines } };
 }

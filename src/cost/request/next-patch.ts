@@ -4,11 +4,12 @@ import type { Tool } from "../../policy/tool.ts";
 import { CODEMODE_TOOL } from "../codemode.ts";
 import type { Pricer } from "../pricer.ts";
 import { sectionText } from "../script-section.ts";
+import { NAMES_SECTION, SKILLS_SECTION, type SkillSections, skillReader, skillSections } from "../skills.ts";
 import type { Declaration } from "../wire.ts";
 import { type Patch, type Sections, sectionsAfter, toolsAfter } from "./patch.ts";
 
 /** What decides the prompt and the tools of a request. */
-export interface Setup extends Pick<Policy, "catalog" | "masked" | "decisions"> {
+export interface Setup extends Pick<Policy, "catalog" | "masked" | "decisions" | "skills"> {
   /** In Pi's order. */
   readonly offered: readonly string[];
   /** Active in Pi, but on demand. */
@@ -29,11 +30,12 @@ export interface Draft {
   /** The items that the tools have in Pi's sections `tools` and `rules`. */
   readonly lists: Readonly<Record<string, readonly string[]>>;
   readonly codemode: string;
+  readonly skills: SkillSections;
 }
 
 const BASH_RULE = "Use bash for file operations like ls, rg, find";
 
-export function draftOf({ catalog, pricer, offered, waiting }: Setup): Draft {
+export function draftOf({ catalog, pricer, offered, waiting, skills }: Setup): Draft {
   const registered = (names: readonly string[]): Tool[] => names.flatMap((name) => registeredTool(catalog, name) ?? []);
   const tools = registered(offered);
   // Codemode lists the tools on demand too, and only the request loses them.
@@ -50,11 +52,16 @@ export function draftOf({ catalog, pricer, offered, waiting }: Setup): Draft {
     ...(has("bash") && !has("grep", "find", "ls") ? [BASH_RULE] : []),
     ...declared.flatMap((tool) => pricer.guidelinesOf(tool)),
   ];
+  const reader = skillReader(
+    declared.map(({ name }) => name),
+    [...offered, ...waiting],
+  );
   return {
     tools: new Map(tools.map((tool) => [tool.name, described(tool)])),
     hidden,
     lists: { tools: declared.flatMap((tool) => pricer.snippetOf(tool)), rules: [...new Set(rules)] },
     codemode: section.trim(),
+    skills: skillSections(skills, reader, pricer.basis),
   };
 }
 
@@ -74,10 +81,8 @@ export function nextPatch(patches: readonly Patch[], setup: Setup, draft: Draft,
   if (!isSeen || draft.codemode !== last.codemode) after[CODEMODE_TOOL] = draft.codemode;
   for (const [name, items] of setup.pricer.basis.hasCustomPrompt ? [] : Object.entries(draft.lists))
     after[name] = relisted(before[name] ?? "", last.lists[name] ?? [], items);
-  // Pi leaves the skills out while the model has no tool to read them with.
-  const skills = patches.findLast(({ sections }) => sections?.skills)?.sections?.skills;
-  if (skills && readsSkills(draft.tools) !== readsSkills(last.tools))
-    after.skills = readsSkills(draft.tools) ? skills : "";
+  for (const name of [SKILLS_SECTION, NAMES_SECTION] as const)
+    if (!isSeen || draft.skills[name] !== last.skills[name]) after[name] = draft.skills[name];
   const changed = Object.entries(after).filter(([name, text]) => text !== (before[name] ?? ""));
   return {
     timestamp: Number.POSITIVE_INFINITY,
@@ -85,10 +90,6 @@ export function nextPatch(patches: readonly Patch[], setup: Setup, draft: Draft,
     toolsAdded,
     toolsRemoved: [...sent.values()].filter(({ name }) => !draft.tools.has(name) || redefined.has(name)),
   };
-}
-
-export function readsSkills(tools: { has: (name: string) => boolean }): boolean {
-  return tools.has("read") || tools.has("bash");
 }
 
 function isSame(a: Declaration | undefined, b: Declaration | undefined): boolean {

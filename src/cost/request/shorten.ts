@@ -1,3 +1,4 @@
+import { SKILL_ENTRY, SKILLS_SECTION } from "../skills.ts";
 import { appendsSections, changeStyle, type Model } from "../wire.ts";
 import { lastRewrite } from "./layout.ts";
 import { type Patch, type Sections, sectionsAfter, withoutTools } from "./patch.ts";
@@ -11,8 +12,8 @@ export interface Circumstances {
   readonly masked: ReadonlyMap<string, unknown>;
 }
 
-/** The sections that are lists with an item for each tool. */
-const LISTS = new Set(["tools", "rules", "codemode", "command_tools"]);
+/** The sections that are lists with an item for each tool or skill. */
+const LISTS = new Set(["tools", "rules", "codemode", "command_tools", SKILLS_SECTION]);
 const ITEM = /^### `.*?\ncodemode tool declaration:\n```ts\n.*?\n```$|^[^\n]+(?:\n(?!- |<\/|### `)[^\n]+)*/gms;
 const QUOTED_CHARS = 80;
 
@@ -46,8 +47,8 @@ function asDifference<Each extends Patch>(patch: Each, before: Sections): Each {
   const whole = Object.entries(patch.sections ?? {}).filter(([name, text]) => {
     const old = LISTS.has(name) ? before[name] : undefined;
     if (old === undefined || text === null) return true;
-    const note = describeDifference(name, old, text);
-    if (note.length >= text.length) return true;
+    const note = name === SKILLS_SECTION ? describeSkills(old, text) : describeDifference(name, old, text);
+    if (note === undefined || note.length >= text.length) return true;
     notes.push(note);
     return false;
   });
@@ -56,10 +57,25 @@ function asDifference<Each extends Patch>(patch: Each, before: Sections): Each {
 
 function describeDifference(name: string, before: string, after: string): string {
   const [was, is] = [new Set(before.match(ITEM)), new Set(after.match(ITEM))];
+  return noteOn(name, [...was.difference(is)].map(opening), [...is.difference(was)]);
+}
+
+/** Undefined if more than the skills has changed, such as the tool that reads them. */
+function describeSkills(before: string, after: string): string | undefined {
+  const frameOf = (section: string): string => section.replace(SKILL_ENTRY, "").replace(/\n+/g, "\n");
+  if (frameOf(before) !== frameOf(after)) return undefined;
+  const entriesOf = (section: string): Map<string, string> =>
+    new Map(section.matchAll(SKILL_ENTRY).map(([entry, name]) => [entry, `- ${name}`]));
+  const [was, is] = [entriesOf(before), entriesOf(after)];
+  const removed = [...was].flatMap(([entry, name]) => (is.has(entry) ? [] : name));
+  const added = [...is.keys()].filter((entry) => !was.has(entry));
+  return noteOn(SKILLS_SECTION, removed, added);
+}
+
+function noteOn(section: string, removed: readonly string[], added: readonly string[]): string {
   const list = (verb: string, items: readonly string[]): string[] =>
-    items.length > 0 ? [`${verb} system prompt section "${name}":`, ...items] : [];
-  const removed = [...was.difference(is)].map(opening);
-  return [...list("Removed from", removed), ...list("Added to", [...is.difference(was)])].join("\n");
+    items.length > 0 ? [`${verb} system prompt section "${section}":`, ...items] : [];
+  return [...list("Removed from", removed), ...list("Added to", added)].join("\n");
 }
 
 /** Enough to tell which item is meant. */

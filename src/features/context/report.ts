@@ -6,6 +6,7 @@ import { promptTokens, Timeline } from "../../history/timeline.ts";
 import { type SessionUsage, totalUsage } from "../../history/usage.ts";
 import type { OpenBooks } from "../../pi/books.ts";
 import { isEdited } from "../../store/results.ts";
+import { withSkillStates } from "../../store/skills.ts";
 import type { SavingStep, Snapshot } from "../../store/snapshot.ts";
 import { sum } from "../../util/lists.ts";
 import type { Step } from "../feature.ts";
@@ -67,7 +68,12 @@ export function lastRequestOf(snapshot: Snapshot, account: Account): SentRequest
   const { parts, sentParts } = snapshot.forecast();
   const known = patches.length > 0 ? sentParts : parts;
   const head: readonly Part[] =
-    prompt === undefined ? known : [...known.filter((part) => "tool" in part), { text: prompt, frame: 0 }];
+    prompt === undefined
+      ? known
+      : [
+          ...known.filter((part) => "tool" in part),
+          { text: patches.length > 0 ? prompt : withSkillStates(prompt, snapshot), frame: 0 },
+        ];
   const pricer = last ? snapshot.pricer().withSchemas(schemaForm) : snapshot.pricer();
   if (last)
     return {

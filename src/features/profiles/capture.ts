@@ -5,6 +5,7 @@ import type { Profile } from "../../policy/profile.ts";
 import { namedIn, OTHERS } from "../../policy/profile.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { chosenState, decisionOf } from "../../policy/resolve.ts";
+import { ALL_SKILLS, isSkillRule, judgeSkills, skillNamedBy, skillRulesOf } from "../../policy/skills.ts";
 import { isBuiltIn } from "../../policy/tool.ts";
 import { stateSetBy, withRules } from "../../policy/tool-rules.ts";
 import type { ToolsetState } from "../../policy/toolset.ts";
@@ -25,9 +26,10 @@ export function captureProfile(policy: Policy): Profile {
   const readOnly = current.readOnly || undefined;
 
   // Any exact name reaches a built-in here, so those are left to the comparison below, as is a plain "on".
-  const carried = withRules([], policy.rules).filter(({ pattern, enabled, mode }) => {
+  const carried = withRules([], policy.rules).filter((rule) => {
+    const { pattern, enabled, mode } = rule;
     const tool = catalog.tools.get(pattern.toLowerCase());
-    return (!enabled || mode) && !(tool && isBuiltIn(tool));
+    return (!enabled || mode) && !(tool && isBuiltIn(tool)) && !isSkillRule(rule);
   });
   const tools = new Map(carried.map((rule) => [rule.pattern, stateSetBy(rule)]));
   const definition = { toolsets, tools: Object.fromEntries(tools), readOnly };
@@ -44,8 +46,25 @@ export function captureProfile(policy: Policy): Profile {
   return {
     toolsets,
     tools: tools.size > 0 ? Object.fromEntries(tools) : undefined,
+    skills: captureSkills(policy),
     readOnly,
     ...(slim !== undefined && { slim }),
     ...(fold !== undefined && { fold }),
   };
+}
+
+/** Undefined while no rule speaks of skills, so that the profile leaves them alone. */
+function captureSkills({ rules, skills }: Policy): Profile["skills"] {
+  const own = withRules([], rules.filter(isSkillRule));
+  if (own.length === 0) return undefined;
+  const said = own.map((rule): [string, ToolsetState] => [skillNamedBy(rule.pattern) ?? "", stateSetBy(rule)]);
+  // In a session the later rule wins, and in a profile the narrower one.
+  const lastBlanket = said.findLastIndex(([pattern]) => pattern === ALL_SKILLS);
+  const states = Object.fromEntries(said.slice(Math.max(0, lastBlanket)));
+  const asProfile = skillRulesOf(states).map((rule) => ({ ...rule, tier: "profile" as const }));
+  const trial = judgeSkills(skills, asProfile, true);
+  const wrong = skills.filter(({ chosen }, at) => trial[at]?.chosen !== chosen);
+  const isWrong = (key: string): boolean => wrong.some(({ name }) => name.toLowerCase() === key.toLowerCase());
+  const kept = Object.entries(states).filter(([key]) => !isWrong(key));
+  return Object.fromEntries([...kept, ...wrong.map(({ name, chosen }) => [name, chosen])]);
 }

@@ -60,9 +60,10 @@ export async function save(
   const counts = [
     plural(Object.keys(captured.toolsets ?? {}).length, "toolset"),
     plural(Object.keys(captured.tools ?? {}).length, "tool rule"),
+    ...(captured.skills ? [plural(Object.keys(captured.skills).length, "skill rule")] : []),
   ];
   const lines = [
-    `${replaced ? "Replaced" : "Saved"} the profile ${name}, with ${counts.join(" and ")}, in ${configPath(ctx, scope)}.`,
+    `${replaced ? "Replaced" : "Saved"} the profile ${name}, with ${counts.slice(0, -1).join(", ")} and ${counts.at(-1)}, in ${configPath(ctx, scope)}.`,
     asDefault,
     isInForce && !asDefault ? `/tbox profile ${name} switches to it, and with --default new sessions start in it.` : "",
     isInForce && !saved.isBound && shadowed && shadowed.source !== scope

@@ -13,7 +13,7 @@ import type { ProfileStatus } from "../../store/profile.ts";
 import { selectProfile } from "../../store/profile.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectWarnings } from "../../store/warnings.ts";
-import { choosing, missingTools } from "./switch.ts";
+import { choosing, missingNames } from "./switch.ts";
 
 // `--json` prints these, so their fields are a promise.
 
@@ -59,7 +59,7 @@ export function reportProfiles(snapshot: Snapshot, describe: (fault: Ignored) =>
       default: name === byDefault?.name,
       models: definition?.models ?? [],
       missing: definition
-        ? [...namedIn(snapshot.catalog, definition).missing, ...missingTools(snapshot, definition)]
+        ? [...namedIn(snapshot.catalog, definition).missing, ...missingNames(snapshot, definition)]
         : [],
       problems: definition ? [] : faults.map(describe),
       preview: definition ? previewOf(snapshot, choosing(profile)) : null,

@@ -12,14 +12,18 @@ import { toolboxAbsence } from "../../policy/catalog.ts";
 import { toolState } from "../../policy/drift.ts";
 import type { Entry } from "../../policy/entries.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
+import { skillsMatching } from "../../policy/plans/skill-rule.ts";
 import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import { toolsMatching } from "../../policy/plans/tool-rule.ts";
 import type { Profile } from "../../policy/profile.ts";
 import { namedIn, OTHERS } from "../../policy/profile.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { decisionOf } from "../../policy/resolve.ts";
+import { SKILL_PREFIX, skillNamedBy } from "../../policy/skills.ts";
 import { ruleMatches } from "../../policy/tool-rules.ts";
-import type { Toolset } from "../../policy/toolset.ts";
+import { STATE_WORDS, type Toolset } from "../../policy/toolset.ts";
+import { movedSkills } from "../../store/changes.ts";
+import { describeBarredServers } from "../../store/read-only.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { isPattern } from "../../util/pattern.ts";
 import { Refusal } from "../../util/refusal.ts";
@@ -67,6 +71,7 @@ export function describeSwitch(receipt: Receipt): string[] {
     return [
       `${left} No profile is on, and the choices that you had with none are back.`,
       describeMoves(moved),
+      ...describeSkillMoves(receipt),
       back,
       toDefault,
     ];
@@ -79,11 +84,12 @@ export function describeSwitch(receipt: Receipt): string[] {
   };
   const pinned =
     definition.toolsets?.[OTHERS] === "auto" ? [...after.catalog.toolsets.values()].filter(isPinnedOn) : [];
-  const isAuto = after.decisions.values().some(({ chosen }) => chosen === "auto");
+  const isAuto = [...after.decisions.values(), ...after.skills].some(({ chosen }) => chosen === "auto");
   return [
     `Profile ${name}${definition.description ? `: ${excerpt(definition.description, 200)}` : "."}`,
     left,
     describeMoves(moved),
+    ...describeSkillMoves(receipt),
     back,
     labelled(
       "Off, as they are not read-only",
@@ -91,6 +97,7 @@ export function describeSwitch(receipt: Receipt): string[] {
         (tool) => before.active.has(tool) || ["scripts", "on-demand"].includes(toolState(before, tool)),
       ),
     ),
+    ...describeBarredServers(after),
     labelled(
       "Left on by their pins",
       pinned.map(({ id }) => id),
@@ -102,6 +109,15 @@ export function describeSwitch(receipt: Receipt): string[] {
   ];
 }
 
+function describeSkillMoves({ before, after }: Receipt): string[] {
+  return [...Map.groupBy(movedSkills(before, after), ({ state }) => state)].map(([state, skills]) =>
+    labelled(
+      `Skills now ${STATE_WORDS[state]}`,
+      skills.map(({ name }) => name),
+    ),
+  );
+}
+
 /** What the profile that is on says to no effect. */
 export function describeIdle(policy: Policy): string[] {
   const definition = policy.ledger.profile?.definition ?? {};
@@ -110,7 +126,7 @@ export function describeIdle(policy: Policy): string[] {
     state === "off" || isPattern(key) ? [] : toolsMatching(policy.catalog, key),
   );
   return [
-    labelled("Missing here", [...missing, ...missingTools(policy, definition)]),
+    labelled("Missing here", [...missing, ...missingNames(policy, definition)]),
     labelled(
       'These belong under "tools", not "toolsets"',
       missing.filter((key) => serverNamedBy(key) ?? policy.catalog.tools.has(key)),
@@ -123,12 +139,16 @@ export function describeIdle(policy: Policy): string[] {
   ].filter(Boolean);
 }
 
-/** The keys of `tools` that match nothing here. */
-export function missingTools({ catalog }: Policy, { tools = {} }: Profile): string[] {
+/** The keys of `tools` and `skills` that match nothing here. */
+export function missingNames(policy: Policy, { tools = {}, skills = {} }: Profile): string[] {
+  const { catalog } = policy;
   const servers = [...adapterServers(catalog.adapter, []).keys()];
   const isHere = (key: string): boolean =>
     catalog.tools.has(key) ||
     toolsMatching(catalog, key).length > 0 ||
     servers.some((name) => ruleMatches(key, SERVER_PREFIX + name));
-  return Object.keys(tools).filter((key) => !isHere(key));
+  const absent = Object.keys(skills)
+    .map((key) => skillNamedBy(key) ?? key)
+    .filter((key) => key !== OTHERS && skillsMatching(policy, key).length === 0);
+  return [...Object.keys(tools).filter((key) => !isHere(key)), ...absent.map((key) => SKILL_PREFIX + key)];
 }

@@ -15,7 +15,7 @@ export interface Candidate {
   readonly about: string;
 }
 
-interface Found {
+export interface Found {
   /** Best first. The first `named` of them are those that the query names. */
   readonly tools: readonly Tool[];
   readonly named: number;

@@ -1,4 +1,5 @@
 import type { ToolDefinition, ToolRenderers } from "@earendil-works/pi-coding-agent";
+import type { LiveState } from "../../policy/drift.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { stringsIn } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
@@ -12,7 +13,9 @@ import { recommend, search } from "./actions/search.ts";
 import { doctor, status } from "./actions/status.ts";
 import { describeToolbox } from "./description.ts";
 import { createFinder } from "./finder.ts";
-import { PARAMETERS } from "./parameters.ts";
+import { toolsCalled } from "./names.ts";
+import { type Call, PARAMETERS } from "./parameters.ts";
+import { createSkillFinder, describeSkillNamed } from "./skill-search.ts";
 import { tidyCall } from "./tidy-call.ts";
 
 type Toolbox = ToolDefinition<typeof PARAMETERS, object>;
@@ -25,6 +28,7 @@ export function toolboxTool(
   prompt: () => string,
 ): Toolbox {
   const find = createFinder();
+  const findSkills = createSkillFinder();
   let last: Promise<unknown> = Promise.resolve();
   const inTurn: CallContext["inTurn"] = (step) => {
     const result = last.then(step);
@@ -50,16 +54,24 @@ export function toolboxTool(
     },
     execute: async (callerId, call, signal, onUpdate, ctx) => {
       const { action } = call;
-      const context = { session, ctx, signal, find, prompt: prompt(), callerId, onUpdate, inTurn };
+      const context = { session, ctx, signal, find, findSkills, prompt: prompt(), callerId, onUpdate, inTurn };
       try {
         if (action === "call") return await callTool(call, context);
         const { lines, details } = await inTurn(async () => ACTIONS[action](call, context));
         return { content: textOf(lines), details: { action, ...details } };
       } catch (error) {
         if (!(error instanceof Refusal)) throw error;
-        return { content: textOf([`Refused: ${error.message}`]), details: { action }, isError: true };
+        const cause = skillMistakenIn(call, session.store.getState()) ?? error.message;
+        return { content: textOf([`Refused: ${cause}`]), details: { action }, isError: true };
       }
     },
   };
   return tool;
+}
+
+/** A model that has only a skill's name may well try to call, borrow or explain it. */
+function skillMistakenIn({ tool, tools = [] }: Call, live: LiveState): string | undefined {
+  const [name, another] = stringsIn([tool, ...tools]);
+  const isLoneStranger = name !== undefined && another === undefined && toolsCalled(live.catalog, name).length === 0;
+  return isLoneStranger ? describeSkillNamed(live, name) : undefined;
 }

@@ -1,20 +1,32 @@
 // The answer of `why`: the reasons for a state, what was last sent, and the command that changes it.
+import { sectionsAfter } from "../../cost/request/patch.ts";
+import { SKILLS_SECTION, skillsDescribedIn } from "../../cost/skills.ts";
 import { serverNamedBy } from "../../policy/adapter-servers.ts";
 import { toolsetFor } from "../../policy/catalog.ts";
 import { type ToolState, toolState } from "../../policy/drift.ts";
 import { decisionOf } from "../../policy/resolve.ts";
+import { type JudgedSkill, SKILL_PREFIX } from "../../policy/skills.ts";
 import { isBuiltIn, isMcpResourceTool, type Tool } from "../../policy/tool.ts";
 import type { Toolset, ToolsetState } from "../../policy/toolset.ts";
 import { mcpIdentity } from "../../policy/toolset-ids.ts";
+import { describeBarredServers } from "../../store/read-only.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectProblems } from "../../store/warnings.ts";
 import { sum } from "../../util/lists.ts";
-import { isBarred, type Reason, type Reasons, toolReasons, toolsetReasons, untrustedReasons } from "./reasons.ts";
+import {
+  isBarred,
+  type Reason,
+  type Reasons,
+  skillReasons,
+  toolReasons,
+  toolsetReasons,
+  untrustedReasons,
+} from "./reasons.ts";
 
 /** What `why --json` prints. */
 export interface Explanation {
-  readonly kind: "tool" | "toolset";
-  /** A tool's name or a toolset's id. */
+  readonly kind: "tool" | "toolset" | "skill";
+  /** A tool's or a skill's name, or a toolset's id. */
   readonly name: string;
   readonly toolset: string | null;
   /** A toolset's state is the chosen one, as in `list`. `decidedBy` says if a read-only profile overrules it. */
@@ -27,13 +39,18 @@ export interface Explanation {
   readonly warnings: readonly string[];
   /** For a toolset, its tools that something else decides. */
   readonly exceptions: readonly { readonly name: string; readonly state: ToolState }[];
-  /** Which of its tools the last request declared. Null before the first request. */
+  /** Which of its tools the last request declared. It `held` a skill that it described. Null before the first request. */
   readonly lastRequest: { readonly held: boolean; readonly tools: readonly string[] } | null;
-  /** How often it was called on this branch, through `toolbox` and scripts too. */
+  /** How often it was called on this branch, through `toolbox` and scripts too, or how often a skill was used. */
   readonly calls: number;
   /** The command that changes it. Null where only its owner can. */
   readonly command: string | null;
+  /** What to know before running that, under a read-only profile. */
+  readonly advice: readonly string[];
 }
+
+const BASH_ADVICE =
+  "With bash the model can write. In a git repository it needs none to review: tbox_git reads diffs and logs.";
 
 type Sent = ReadonlySet<string> | undefined;
 
@@ -50,6 +67,7 @@ export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent)
     exceptions: tools.filter((tool) => !usual.includes(tool.state)),
     ...usage(snapshot, toolset.tools, sent),
     command: toolsetCommand(snapshot, toolset),
+    advice: describeBarredServers(snapshot, toolset.tools),
   };
 }
 
@@ -63,6 +81,25 @@ export function explainTool(snapshot: Snapshot, tool: Tool, sent: Sent): Explana
     exceptions: [],
     ...usage(snapshot, [name], sent),
     command: toolCommand(snapshot, tool),
+    advice: name === "bash" && snapshot.barred.has(name) ? [BASH_ADVICE] : describeBarredServers(snapshot, [name]),
+  };
+}
+
+export function explainSkill(snapshot: Snapshot, skill: JudgedSkill): Explanation {
+  const { name, state, isManual } = skill;
+  const { patches, requests } = snapshot.history();
+  const held = skillsDescribedIn(sectionsAfter(patches)[SKILLS_SECTION] ?? "").has(name);
+  const word = /\s/.test(name) ? `"${name}"` : name;
+  return {
+    kind: "skill",
+    name,
+    state,
+    ...grounds(snapshot, undefined, (given) => skillReasons(given, skill)),
+    exceptions: [],
+    lastRequest: requests > 0 ? { held, tools: [] } : null,
+    calls: snapshot.calls().get(SKILL_PREFIX + name) ?? 0,
+    command: isManual ? null : `/tbox skill ${word} ${state === "on" ? "off" : "on"}`,
+    advice: [],
   };
 }
 
@@ -78,6 +115,7 @@ export function explainExcluded(snapshot: Snapshot, name: string, sent: Sent): E
     ...usage(snapshot, [name], sent),
     calls: 0,
     command: restartWith(name),
+    advice: [],
   };
 }
 

@@ -15,13 +15,13 @@ import { fieldsOf } from "../../util/shape.ts";
 const NOTICES = Type.Object({ toolShare: Type.Number() });
 const MUCH_MORE = 1.5;
 
-/** Says once, in the terminal, that tools take much of the window, and again only when that has grown much. */
+/** Says once, in the terminal, that tools and skills take much of the window, and again only when that has grown much. */
 export function firstRunNotice({ store }: Needs<"store">): Hooks {
   const path = (): string => join(getAgentDir(), "pi-tbox", "notices.json");
   let [told, stop] = [0, (): void => {}];
 
   const check = (ctx: ExtensionContext): void => {
-    const share = highShare(store.getState());
+    const { fraction: share, of = [] } = highShare(store.getState()) ?? {};
     if (share === undefined || share < told * MUCH_MORE) return;
     try {
       told = Math.max(told, fieldsOf(NOTICES, readJsonFile(path())).toolShare ?? 0);
@@ -31,7 +31,7 @@ export function firstRunNotice({ store }: Needs<"store">): Hooks {
     if (share < told * MUCH_MORE) return;
     told = share;
     ctx.ui.notify(
-      `Your tools take ${percent(share)} of this model's context window, in every request. /tbox shows them, and cuts that with two keys.`,
+      `Your ${of.join(" and ")} take ${percent(share)} of this model's context window, in every request. /tbox shows them, and cuts that with ${of.length > 1 ? "three" : "two"} keys.`,
       "warning",
     );
     updateJsonFile(path(), (file) => ({ ...file, v: 1, toolShare: share })).catch(() => {});

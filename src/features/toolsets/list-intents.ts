@@ -7,6 +7,7 @@ import { planToggle, refuseOnDemandCommand, refuseUnderFocus } from "../../polic
 import { planToolRules } from "../../policy/plans/tool-rule.ts";
 import { decisionOf } from "../../policy/resolve.ts";
 import type { ToolsetState } from "../../policy/toolset.ts";
+import { describeExceptions } from "../../store/read-only.ts";
 import { Refusal } from "../../util/refusal.ts";
 import type { Needs } from "../feature.ts";
 
@@ -20,7 +21,9 @@ export function setToolset(session: Uses, id: string, state: ToolsetState): stri
   const receipt = session.commit(plan, { command: `/tbox +${id} ${state}` });
   return withShortNames(
     before.catalog,
-    [...describeToggle(receipt, named, state), describeCache(receipt)].filter(Boolean).join("\n"),
+    [...describeToggle(receipt, named, state), describeExceptions(before, receipt.after), describeCache(receipt)]
+      .filter(Boolean)
+      .join("\n"),
   );
 }
 
@@ -41,5 +44,6 @@ export function setTool(session: Uses, name: string, state: ToolsetState): strin
   const plan = planToolRules(before, [name], isAlways ? "always" : state);
   const receipt = session.commit(plan, { command: `/tbox tool ${name} ${state}${isAlways ? " --always" : ""}` });
   const deed = `${state === "auto" ? "Now on demand" : `Turned ${state}`}: ${name}`;
-  return [deed, describeLosses(receipt.before, receipt.after), describeCache(receipt)].filter(Boolean).join("\n");
+  const consequences = [describeLosses, describeExceptions].map((describe) => describe(receipt.before, receipt.after));
+  return [deed, ...consequences, describeCache(receipt)].filter(Boolean).join("\n");
 }

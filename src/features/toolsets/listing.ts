@@ -1,15 +1,19 @@
-// Every tool, by toolset: the data of `list`, which `status` and the screen show too.
+// Every tool by its toolset, every skill and every context file: the data of `list`, which `status` and the screen show too.
 import type { Catalog } from "../../policy/catalog.ts";
 import { type Drift, findDrift } from "../../policy/drift.ts";
 import { fold, matching } from "../../policy/names.ts";
 import { describeNarrowing } from "../../policy/narrowing.ts";
+import { SKILL_PREFIX } from "../../policy/skills.ts";
 import { isBuiltIn, isMcpResourceTool } from "../../policy/tool.ts";
+import { type FileSummary, type SkillSummary, selectContextFiles, selectSkills } from "../../store/skills.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { selectToolsets, summarizeTool, type ToolSummary, type ToolsetSummary } from "../../store/summaries.ts";
 import { selectWarnings } from "../../store/warnings.ts";
 import { by } from "../../util/lists.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { quoted } from "../../util/text.ts";
+import { quoted, shortPath } from "../../util/text.ts";
+
+export const SKILLS_ROW = "skills";
 
 export type ListFilter = "active" | "inactive" | undefined;
 
@@ -24,6 +28,8 @@ export interface Listing {
     readonly tools: readonly ToolSummary[];
     readonly servers: readonly { readonly name: string; readonly tools: readonly ToolSummary[] }[];
   };
+  readonly skills: readonly SkillSummary[];
+  readonly contextFiles: readonly FileSummary[];
   readonly drift: readonly Drift[];
   readonly warnings: readonly string[];
 }
@@ -44,6 +50,8 @@ export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
     toolsets: selectToolsets(snapshot),
     builtIn: builtIn.map(({ name }) => summaryOf(name)),
     piManaged: { tools: managed.map(({ name }) => summaryOf(name)), servers },
+    skills: selectSkills(snapshot),
+    contextFiles: selectContextFiles(snapshot),
     drift,
     warnings: [...selectWarnings(snapshot, drift), describeNarrowing(snapshot, [...toolsets.values()])].filter(Boolean),
   };
@@ -56,14 +64,18 @@ export function selectListing(snapshot: Snapshot, filter: ListFilter): Listing {
   );
 }
 
-/** The toolsets that a word names, or else the tools that have it in their names. */
-export function narrowedTo(listing: Listing, { toolsets: all, tools }: Catalog, word: string): Listing {
+/** The toolsets that a word names, or else the tools, skills and context files that have it in their names. */
+export function narrowedTo(listing: Listing, { toolsets: all, tools, skills }: Catalog, word: string): Listing {
   if (word === "") return listing;
   const named = matching([...all.values()], word);
+  const names = [
+    ...tools.keys(),
+    ...skills.map(({ name }) => SKILL_PREFIX + name),
+    ...listing.contextFiles.map(({ path }) => shortPath(path)),
+  ];
+  const sought = fold(word) === SKILLS_ROW ? SKILL_PREFIX : fold(word);
   const wanted = new Set(
-    named.length > 0
-      ? named.flatMap((toolset) => toolset.tools)
-      : tools.keys().filter((name) => fold(name).includes(fold(word))),
+    named.length > 0 ? named.flatMap((toolset) => toolset.tools) : names.filter((name) => fold(name).includes(sought)),
   );
   if (named.length + wanted.size === 0)
     throw new Refusal(`No toolset or tool goes by ${quoted(word)}. /tbox list shows them all.`);
@@ -74,22 +86,24 @@ export function narrowedTo(listing: Listing, { toolsets: all, tools }: Catalog, 
   );
 }
 
-/** Keeps the tools that pass. A section that is left with none goes, unless it `stays`. */
+/** Keeps what passes. A section that is left with none goes, unless it `stays`. */
 function filtered(
   listing: Listing,
-  passes: (tool: ToolSummary) => boolean,
+  passes: (item: Pick<ToolSummary, "name" | "active">) => boolean,
   stays: (section: Section) => boolean,
 ): Listing {
   const narrowed = <Kind extends Section>(section: Kind): Kind[] => {
     const tools = section.tools.filter(passes);
     return tools.length > 0 || stays(section) ? [{ ...section, tools }] : [];
   };
-  const { toolsets, builtIn, piManaged } = listing;
+  const { toolsets, builtIn, piManaged, skills, contextFiles } = listing;
   return {
     ...listing,
     toolsets: toolsets.flatMap(narrowed),
     builtIn: builtIn.filter(passes),
     piManaged: { tools: piManaged.tools.filter(passes), servers: piManaged.servers.flatMap(narrowed) },
+    skills: skills.filter(({ name, state }) => passes({ name: SKILL_PREFIX + name, active: state === "on" })),
+    contextFiles: contextFiles.filter(({ path }) => passes({ name: shortPath(path), active: true })),
   };
 }
 

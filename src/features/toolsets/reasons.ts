@@ -2,9 +2,10 @@
 import { toolsetFor } from "../../policy/catalog.ts";
 import { toolState } from "../../policy/drift.ts";
 import { decisionOf, type Judgement, resolve, toolRuleReader } from "../../policy/resolve.ts";
+import { isSkillRule, type JudgedSkill, SKILL_PREFIX } from "../../policy/skills.ts";
 import type { Tier, Verdict } from "../../policy/tiers.ts";
 import { isBuiltIn, TOOLBOX_TOOL, type Tool } from "../../policy/tool.ts";
-import { stateSetBy, type TieredRule } from "../../policy/tool-rules.ts";
+import { ruleMatches, stateSetBy, type TieredRule } from "../../policy/tool-rules.ts";
 import { STATE_WORDS, type Toolset, type ToolsetState } from "../../policy/toolset.ts";
 import { selectLoans, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
@@ -38,10 +39,13 @@ export function isBarred(snapshot: Snapshot, toolset: Toolset): boolean {
 }
 
 function chosenReasons(snapshot: Snapshot, toolset: Toolset): Reasons {
-  const { catalog } = snapshot;
   const [first, ...rest] = decisionOf(snapshot, toolset).verdicts;
   const reasons: Reasons = [verdictReason(snapshot, first), ...rest.map((verdict) => verdictReason(snapshot, verdict))];
-  if (first.state !== "auto" || catalog.internalTools.has(TOOLBOX_TOOL)) return reasons;
+  return first.state === "auto" ? unlessToolboxIsAbsent(snapshot, reasons) : reasons;
+}
+
+function unlessToolboxIsAbsent({ catalog }: Snapshot, reasons: Reasons): Reasons {
+  if (catalog.internalTools.has(TOOLBOX_TOOL)) return reasons;
   const isTaken = catalog.tools.has(TOOLBOX_TOOL);
   const cause = isTaken ? "another extension has a tool named toolbox" : "--tools leaves out toolbox";
   const text = `${cause}, so on demand reads as on`;
@@ -65,6 +69,16 @@ export function toolReasons(snapshot: Snapshot, tool: Tool): Reasons {
       : [...inherited, ...(last ? [last] : []), ...earlier];
   const overruling = overrulingReason(snapshot, tool, judgement);
   return overruling ? [overruling, ...chosen] : chosen;
+}
+
+export function skillReasons(snapshot: Snapshot, { name, isManual }: JudgedSkill): Reasons {
+  const matching = snapshot.rules.filter((rule) => isSkillRule(rule) && ruleMatches(rule.pattern, SKILL_PREFIX + name));
+  const byDefault: Reason = { rule: "default", state: "on", text: "Pi puts every skill that it finds in the prompt" };
+  const [first = byDefault, ...rest] = [...matching.reverse().map((rule) => ruleReason(snapshot, rule)), byDefault];
+  const chosen: Reasons = [first, ...rest];
+  if (isManual)
+    return [{ rule: "owner", state: "off", text: "its file sets disable-model-invocation, so only you can load it" }];
+  return first.state === "auto" ? unlessToolboxIsAbsent(snapshot, chosen) : chosen;
 }
 
 /** The project's rules and pin that would have a say if it were trusted, strongest first. */
@@ -141,12 +155,13 @@ function verdictReason({ ledger, pins }: Snapshot, { tier, state, at, isBlanket 
 function ruleReason({ pins, ledger }: Snapshot, rule: TieredRule): Reason {
   const { pattern, tier, at } = rule;
   const state = stateSetBy(rule);
+  const kind = isSkillRule(rule) ? "rule" : "tool rule";
   if (tier === "profile") {
     const text = `the profile ${ledger.profile?.name} sets "${pattern}" ${STATE_WORDS[state]}`;
     return { rule: tier, state, pattern, text };
   }
   const path = tier === "session" ? undefined : pins[tier].path;
-  const text = `the ${tier} tool rule "${pattern}" sets it ${STATE_WORDS[state]}${path ? `, in ${path}` : atTime(at)}`;
+  const text = `the ${tier} ${kind} "${pattern}" sets it ${STATE_WORDS[state]}${path ? `, in ${path}` : atTime(at)}`;
   return { rule: "tool-rule", state, pattern, at, path, text };
 }
 

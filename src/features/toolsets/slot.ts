@@ -1,15 +1,20 @@
 import { findDrift, toolState } from "../../policy/drift.ts";
+import { skillsIn } from "../../policy/skills.ts";
 import { isDeclarable } from "../../policy/tool.ts";
 import type { ProfileStatus } from "../../store/profile.ts";
 import { selectProfile } from "../../store/profile.ts";
-import { highShare } from "../../store/share.ts";
+import { highShare, type Share } from "../../store/share.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 
 export interface Slot {
   /** What is in focus, and how many of its tools the model has. */
   readonly focus: { readonly unit: string; readonly tools: number } | undefined;
   readonly profile: ProfileStatus | null;
-  readonly share: number | undefined;
+  readonly share: Share | undefined;
+  /** An exception lets a tool that may write through a read-only profile. */
+  readonly mayWrite: boolean;
+  /** The skills that the user has put on demand, and those that are off. */
+  readonly skills: { readonly auto: number; readonly off: number };
   readonly masked: number;
   readonly onDemand: number;
   readonly borrowed: number;
@@ -33,12 +38,15 @@ export function selectSlot(snapshot: Snapshot): Slot {
     else if (owner && (state === "active" || (state === "scripts" && owner.isScripted))) usable++;
   }
   const unit = ledger.focusLabel ?? ledger.focus?.allowlist.join(",") ?? "";
+  const switchable = snapshot.skills.filter(({ isManual }) => !isManual);
   const isSubagent = snapshot.parentPid !== undefined;
   const drift = !isSubagent && findDrift(snapshot).length > 0;
   return {
     ...counts,
     profile: selectProfile(snapshot),
     share: highShare(snapshot),
+    mayWrite: snapshot.excepted.length > 0,
+    skills: { auto: skillsIn(switchable, "auto").length, off: skillsIn(switchable, "off").length },
     focus: ledger.focus && { unit, tools: usable },
     notes: snapshot.effects.flatMap(({ slotNote }) => slotNote?.(snapshot) ?? []),
     drift,

@@ -1,6 +1,8 @@
 import type { Drift } from "../../policy/drift.ts";
 import type { Groups } from "../../policy/groups.ts";
+import { skillsMatching } from "../../policy/plans/skill-rule.ts";
 import { toolsMatching } from "../../policy/plans/tool-rule.ts";
+import { skillNamedBy } from "../../policy/skills.ts";
 import type { TieredRule } from "../../policy/tool-rules.ts";
 import { type GroupSummary, summarizeGroup } from "../../store/groups.ts";
 import { type LoanSummary, selectLoans } from "../../store/loans.ts";
@@ -18,7 +20,9 @@ export type StoredGroups =
 
 export type GroupStatus = Omit<GroupSummary, "toolsets"> & { readonly toolsets: readonly string[] };
 
-export interface Status extends Omit<Costs, "toolsets">, Pick<Listing, "toolsets" | "builtIn" | "piManaged"> {
+export interface Status
+  extends Omit<Costs, "toolsets">,
+    Pick<Listing, "toolsets" | "builtIn" | "piManaged" | "skills"> {
   readonly focus: { readonly unit: string; readonly tools: number; readonly allowlist: readonly string[] } | null;
   readonly profile: ProfileStatus | null;
   /** `null` when the file cannot be read. A warning then says why. */
@@ -31,10 +35,13 @@ export interface Status extends Omit<Costs, "toolsets">, Pick<Listing, "toolsets
 
 export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
   const { catalog, ledger, rules } = snapshot;
-  const { toolsets, builtIn, piManaged, drift } = selectListing(snapshot, undefined);
+  const { toolsets, builtIn, piManaged, skills, drift } = selectListing(snapshot, undefined);
   const { toolsets: _ranked, warnings, ...costs } = selectCosts(snapshot);
   const { focus, profile } = selectSlot(snapshot);
-  const matchesOf = ({ pattern }: TieredRule): number => toolsMatching(catalog, pattern).length;
+  const matchesOf = ({ pattern }: TieredRule): number => {
+    const skill = skillNamedBy(pattern);
+    return (skill === undefined ? toolsMatching(catalog, pattern) : skillsMatching(snapshot, skill)).length;
+  };
   const groups =
     "groups" in stored ? [...stored.groups].map(([name, ids]) => summarizeGroup(snapshot, name, ids)) : null;
   return {
@@ -44,6 +51,7 @@ export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
     toolsets,
     builtIn,
     piManaged,
+    skills,
     groups: groups?.map((group) => ({ ...group, toolsets: group.toolsets.map(({ id }) => id) })) ?? null,
     toolRules: rules.map((rule) => ({ ...rule, matches: matchesOf(rule) })),
     loans: selectLoans(snapshot).map(({ toolset, ttl, active, chars, ...loan }) => loan),

@@ -1,6 +1,6 @@
 import type { Entry } from "../../policy/entries.ts";
 import { choiceEntry, ENTRY, enterFocusEntries, leaveFocusEntries, ownEntry, tombstone } from "../../policy/entries.ts";
-import type { Choices, Ledger } from "../../policy/ledger.ts";
+import { type Choices, extendLedger, type Ledger } from "../../policy/ledger.ts";
 import type { Plan } from "../../policy/plan.ts";
 import type { IsOurs } from "./steps.ts";
 import { choiceText, focusText, layersOf, layerText, rulesText } from "./steps.ts";
@@ -17,7 +17,12 @@ export function planReturn(now: Ledger, then: Ledger, isOurs: IsOurs): Plan {
   const entries: Entry[] = [];
   if (below(have) === below(want)) entries.push(...between(now, then, isOurs));
   else {
-    const none: Choices = { choices: new Map(), rules: [], profile: undefined };
+    // A change of profile may carry the skills' rules along, so each layer starts from what the entries so far leave.
+    const soFar = (): Ledger =>
+      extendLedger(
+        now,
+        entries.map((entry) => ({ type: "custom", ...entry })),
+      );
     if (now.profile) entries.push(ownEntry(ENTRY.profile, { cause: "user" }));
     for (const layer of want) {
       const { profile } = layer;
@@ -25,7 +30,7 @@ export function planReturn(now: Ledger, then: Ledger, isOurs: IsOurs): Plan {
         entries.push(
           ownEntry(ENTRY.profile, { name: profile.name, definition: profile.definition, cause: profile.cause }),
         );
-      entries.push(...between(profile ? none : (have[0] ?? none), layer, isOurs));
+      entries.push(...between(soFar(), layer, isOurs));
     }
   }
   if (focusText(now) !== focusText(then)) {

@@ -8,6 +8,7 @@ import { LIMITS } from "../limits.ts";
 import { unknownTool } from "../names.ts";
 import type { Plan } from "../plan.ts";
 import type { Policy } from "../resolve.ts";
+import { skillNamedBy } from "../skills.ts";
 import { BUILT_IN_NAMES, isBuiltIn, type Tool } from "../tool.ts";
 import type { ToolRule } from "../tool-rules.ts";
 import { ruleMatches } from "../tool-rules.ts";
@@ -67,6 +68,8 @@ function refusePattern({ catalog, rules }: Policy, pattern: string, choice: Tool
   if (isLongerThan(pattern, LIMITS.queryChars)) {
     return new Refusal(`A pattern holds at most ${grouped(LIMITS.queryChars)} characters. Shorten it.`);
   }
+  const skill = skillNamedBy(pattern);
+  if (skill !== undefined) return new Refusal(`${quoted(pattern)} is no tool. Use /tbox skill ${skill} on|off|auto.`);
   if (choice === "auto" && builtInNamed(catalog, pattern))
     return new Refusal(`${pattern} is built into Pi, and cannot be on demand by itself. Use on or off.`);
   const matches = toolsMatching(catalog, pattern);

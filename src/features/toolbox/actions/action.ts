@@ -5,12 +5,14 @@ import { sum } from "../../../util/lists.ts";
 import { grouped, safeText } from "../../../util/text.ts";
 import type { Needs } from "../../feature.ts";
 import type { Finder } from "../finder.ts";
+import type { SkillFinder } from "../skill-search.ts";
 
 export interface ActionContext {
   readonly session: Needs<"store" | "refresh" | "commit" | "lastRequest">;
   readonly ctx: ExtensionContext;
   readonly signal: AbortSignal | undefined;
   readonly find: Finder;
+  readonly findSkills: SkillFinder;
   /** What the user last asked for: a loan's reason where the model gives none. */
   readonly prompt: string;
 }

@@ -9,10 +9,11 @@ import { sum } from "../../../util/lists.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { grouped, isLongerThan, labelled, listed, plural, quoted } from "../../../util/text.ts";
 import { briefingOf } from "../briefing.ts";
-import { candidatesIn, scriptRoutes } from "../finder.ts";
+import { candidatesIn, type Found, scriptRoutes } from "../finder.ts";
 import { onDemandToolsets } from "../on-demand.ts";
 import type { Call } from "../parameters.ts";
 import { HOW_TO_ACKNOWLEDGE } from "../plan-loan.ts";
+import { skillLines, waitingSkills } from "../skill-search.ts";
 import { type ActionContext, charsOf, type Outcome, riskWord } from "./action.ts";
 
 const MOST_MATCHES = 8;
@@ -29,13 +30,29 @@ interface Match {
   readonly toolset: string;
 }
 
-export async function search(call: Call, { session, find }: ActionContext): Promise<Outcome> {
+export async function search(call: Call, { session, find, findSkills }: ActionContext): Promise<Outcome> {
   const snapshot = session.refresh();
-  const { tools, named } = await find(candidatesIn(snapshot), queryOf(call));
+  const query = queryOf(call);
+  const ofTools = describeTools(snapshot, await find(candidatesIn(snapshot), query));
+  const found = await findSkills(snapshot, query);
+  if (found.skills.length === 0) {
+    const none = waitingSkills(snapshot).length > 0 ? ["No tool or skill matches.", "Try other words."] : NO_MATCH;
+    return ofTools ?? { lines: none, details: { matches: [] } };
+  }
+  // While only skills are on demand, the model has every tool that a search would name.
+  const { lines: [toolHeadline, ...toolLines] = [], details = { matches: [] } } =
+    (snapshot.onDemand.size > 0 || scriptRoutes(snapshot.active).length > 0 ? ofTools : undefined) ?? {};
+  const headline = [toolHeadline, `${plural(found.skills.length, "skill")} found.`].filter(Boolean).join(" ");
+  const skills = found.skills.slice(0, MOST_MATCHES).map(({ name }) => name);
+  return { lines: [headline, ...toolLines, ...skillLines(found)], details: { ...details, skills } };
+}
+
+/** Undefined if none was found. */
+function describeTools(snapshot: Snapshot, { tools, named }: Found): Outcome | undefined {
   const matches = matchesIn(snapshot, tools);
   const front = tools.slice(0, Math.max(LEADING, Math.min(named, MOST_NAMED)));
   const best = matches.filter(({ tool }, rank) => rank < MOST_MATCHES || front.includes(tool));
-  if (front.length === 0) return { lines: NO_MATCH, details: { matches: [] } };
+  if (front.length === 0) return undefined;
 
   const settings = toolboxSettings(snapshot);
   const names = shortNames(snapshot.catalog);

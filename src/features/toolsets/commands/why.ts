@@ -1,23 +1,26 @@
 import { toolsetParameter } from "../../../commands/parameters.ts";
 import { readExcludeList } from "../../../pi/workarounds/tool-flags.ts";
 import { findToolsets, unknownTool } from "../../../policy/names.ts";
+import { skillsMatching, unknownSkill } from "../../../policy/plans/skill-rule.ts";
 import { toolsMatching } from "../../../policy/plans/tool-rule.ts";
+import { SKILL_PREFIX, skillNamedBy } from "../../../policy/skills.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { isPattern } from "../../../util/pattern.ts";
 import { Refusal } from "../../../util/refusal.ts";
 import { listed, quoted } from "../../../util/text.ts";
 import { type Command, JSON_FLAG, lazyView, type Needs, type Parameter } from "../../feature.ts";
-import { type Explanation, explainExcluded, explainTool, explainToolset } from "../explanation.ts";
+import { type Explanation, explainExcluded, explainSkill, explainTool, explainToolset } from "../explanation.ts";
 
 const whyView = lazyView(() => import("../../../../components/toolsets/why/why.tsx"), "Why");
 
 export function whyCommands(session: Needs<"store" | "refresh" | "awaitServers" | "lastRequest">): Command[] {
   const subject: Parameter = {
-    label: "<tool|+toolset>",
+    label: "<tool|skill|+toolset>",
     read: (word) => word,
     suggest: (typed) => [
       ...(toolsetParameter(session).suggest?.(typed) ?? []),
       ...Array.from(session.store.getState().catalog.tools.keys(), (value) => ({ value })),
+      ...session.store.getState().skills.map(({ name }) => ({ value: SKILL_PREFIX + name })),
     ],
   };
   return [
@@ -48,6 +51,10 @@ function explain(snapshot: Snapshot, word: string, sent: ReadonlySet<string> | u
   }
   const tool = catalog.tools.get(word) ?? (isPattern(word) ? undefined : toolsMatching(catalog, word)[0]);
   if (tool) return explainTool(snapshot, tool, sent);
+  const skillName = skillNamedBy(word);
+  const [skill] = isPattern(word) ? [] : skillsMatching(snapshot, skillName ?? word);
+  if (skill) return explainSkill(snapshot, skill);
+  if (skillName !== undefined) throw new Refusal(unknownSkill(snapshot, skillName));
   if (snapshot.isExcluded(word)) return explainExcluded(snapshot, word, sent);
   throw new Refusal(`${unknownTool(catalog, word)} A toolset is written with a plus: +${word}`);
 }

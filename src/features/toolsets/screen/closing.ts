@@ -39,7 +39,9 @@ export function describeVisit(
   const size =
     savedTokens === 0 ? "" : `${savedTokens > 0 ? "saves" : "adds"} ${grouped(Math.abs(savedTokens))} tokens a request`;
   const fresh = policyAfter(after, planRestore(after, startingEntries(after.options, model)).entries);
-  const lasts = after.catalog.tools.keys().every((name) => chosenState(fresh, name) === chosenState(after, name));
+  const lasts =
+    after.catalog.tools.keys().every((name) => chosenState(fresh, name) === chosenState(after, name)) &&
+    after.skills.every(({ state }, at) => fresh.skills[at]?.state === state);
   const term =
     lasts || states.length === 0
       ? "kept for new sessions"

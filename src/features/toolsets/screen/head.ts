@@ -3,6 +3,7 @@ import { totalUsage } from "../../../history/usage.ts";
 import { onlyNotesSince } from "../../../pi/read-history.ts";
 import { registeredTool } from "../../../policy/catalog.ts";
 import { offeredTools } from "../../../store/metering.ts";
+import { withSkillStates } from "../../../store/skills.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
 import { isSwitchedOn } from "../../../store/switches.ts";
 import { sum } from "../../../util/lists.ts";
@@ -35,7 +36,10 @@ export function createHeadReader(
     return {
       cost,
       switchedOn: switches.map(({ key }) => key).filter((key) => isSwitchedOn(snapshot, key)),
-      promptChars: Math.max(0, ctx.getSystemPrompt().length - sum([...lines].map((line) => line.length + 3))),
+      promptChars: Math.max(
+        0,
+        withSkillStates(ctx.getSystemPrompt(), snapshot).length - sum([...lines].map((line) => line.length + 3)),
+      ),
     };
   };
 }

@@ -1,5 +1,6 @@
 import { lazyView } from "../../../bridge/view.ts";
 import { answerOf } from "../../../commands/controls.ts";
+import { commitSkills } from "../../../commands/skill-switch.ts";
 import { isSwitchedOn } from "../../../store/switches.ts";
 import { messageOf } from "../../../util/refusal.ts";
 import type { Action, Call, Needs, Registry, Visit } from "../../feature.ts";
@@ -36,6 +37,8 @@ export function createScreenOpener(session: Uses, registry: Registry): OpenScree
     const intents: ScreenIntents = {
       setToolset: (id, state) => setToolset(session, id, state),
       setTool: (name, state) => setTool(session, name, state),
+      setSkills: (pattern, state) =>
+        commitSkills(session, { ctx, line: `/tbox skill ${pattern} ${state}` }, [pattern], state),
       allOnDemand: allOnDemand && deedOf(allOnDemand),
       undo: undo && deedOf(undo),
       pickProfile: pickProfile && deedOf(pickProfile),

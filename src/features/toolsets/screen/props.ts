@@ -23,6 +23,7 @@ export interface ScreenIntents {
   /** These commit, and return what to tell the user or throw a refusal. */
   readonly setToolset: (id: string, state: ToolsetState) => string;
   readonly setTool: (name: string, state: ToolsetState) => string;
+  readonly setSkills: (pattern: string, state: ToolsetState) => string;
   readonly allOnDemand: Deed | undefined;
   readonly undo: Deed | undefined;
   readonly pickProfile: Deed | undefined;

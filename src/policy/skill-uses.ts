@@ -1,0 +1,57 @@
+// How often each skill was used on a branch: by a read of its file, or by `/skill:name`.
+import { itemsIn, type JsonObject, objectIn, stringsIn } from "../util/json.ts";
+import { nestedCallsIn } from "./calls.ts";
+import type { BranchEntry } from "./entries.ts";
+import type { Skill } from "./skills.ts";
+import { TOOLBOX_TOOL } from "./tool.ts";
+
+/** How Pi begins the message that `/skill:name` sends. */
+const INVOCATION = /^<skill name="([^"\n]+)" location="/;
+const SHELLS = ["bash", "powershell"];
+const SHELL_WORD = /"([^"\n]*)"|'([^'\n]*)'|[^\s"';&|<>()]+/g;
+
+/** By a skill's name. `resolvePath` gives the whole path that a tool would make of the model's. */
+export function countSkillUses(
+  branch: readonly BranchEntry[],
+  skills: readonly Skill[],
+  resolvePath: (path: string) => string,
+): Map<string, number> {
+  const nameAt = new Map(skills.map(({ name, path }) => [resolvePath(path), name]));
+  const calls = new Map<unknown, JsonObject>();
+  const usedIn = (message: JsonObject): string[] => {
+    if (message.role === "user") return stringsIn([INVOCATION.exec(firstText(message))?.[1]]);
+    if (message.role !== "toolResult") return [];
+    const own = message.isError === true ? undefined : calls.get(message.toolCallId);
+    // A tool that `toolbox` ran is among the nested calls.
+    const ran = [...(own && own.name !== TOOLBOX_TOOL ? [own] : []), ...nestedCallsIn(message).filter(hasWorked)];
+    return ran.flatMap((call) => [
+      ...new Set(filesReadBy(call).flatMap((path) => nameAt.get(resolvePath(path)) ?? [])),
+    ]);
+  };
+
+  const uses = new Map<string, number>();
+  for (const entry of branch) {
+    const message = objectIn(entry.message);
+    for (const part of message.role === "assistant" ? itemsIn(message.content).map(objectIn) : [])
+      if (part.type === "toolCall") calls.set(part.id, part);
+    for (const name of usedIn(message)) uses.set(name, (uses.get(name) ?? 0) + 1);
+  }
+  return uses;
+}
+
+function hasWorked({ error }: JsonObject): boolean {
+  return error === undefined;
+}
+
+function firstText({ content }: JsonObject): string {
+  return stringsIn([content, objectIn(itemsIn(content)[0]).text])[0] ?? "";
+}
+
+/** A shell command counts as reading each Markdown file that it names. */
+function filesReadBy({ name, arguments: given }: JsonObject): string[] {
+  const { path, command } = objectIn(given);
+  if (name === "read") return stringsIn([path]);
+  if (!SHELLS.some((shell) => shell === name) || typeof command !== "string" || !command.includes(".md")) return [];
+  const words = [...command.matchAll(SHELL_WORD)].map(([word, double, single]) => double ?? single ?? word);
+  return words.filter((word) => word.endsWith(".md"));
+}
