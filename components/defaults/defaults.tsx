@@ -1,6 +1,8 @@
 import type { ReactElement } from "react";
 import type { DefaultsSummary } from "../../src/features/defaults/summary.ts";
 import type { Scope } from "../../src/policy/pins.ts";
+import { isSkillRule } from "../../src/policy/skills.ts";
+import { stateSetBy } from "../../src/policy/tool-rules.ts";
 import type { ToolsetState } from "../../src/policy/toolset.ts";
 import { type Line, toned, wrapped } from "../common/line.ts";
 import { ScrollPanel, useReportWidth } from "../common/scroll-panel.tsx";
@@ -21,7 +23,9 @@ export function Defaults({ defaults: { files, pins, toolRules, problems } }: Def
       const notes = [overridesGlobal && "(overrides global)", missing && "(missing here)"];
       return cells(id, state, scope, notes.filter(Boolean).join(" "));
     }),
-    ...toolRules.map(({ pattern, enabled, scope }) => cells(pattern, enabled ? "on" : "off", scope, "(tool rule)")),
+    ...toolRules.map((rule) =>
+      cells(rule.pattern, stateSetBy(rule), rule.scope, isSkillRule(rule) ? "(skill rule)" : "(tool rule)"),
+    ),
   ];
   const scopes = new Set([...pins, ...toolRules].map(({ scope }) => scope));
   const lines = [

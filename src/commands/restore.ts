@@ -2,15 +2,20 @@ import { startingEntries } from "../config/starting-profile.ts";
 import type { Receipt } from "../pi/commit.ts";
 import type { Needs } from "../pi/session.ts";
 import { planRestore } from "../policy/plans/focus.ts";
+import { sparingSkills } from "../policy/plans/skill-rule.ts";
 import { BUILT_IN_NAMES } from "../policy/tool.ts";
 import { labelled } from "../util/text.ts";
 import type { Invocation } from "./command.ts";
 
 /** Goes back to what a new session would start with. */
-export function restoreDefaults(session: Needs<"commit" | "rereadSettings">, { ctx, line }: Invocation): Receipt {
+export function restoreDefaults(
+  session: Needs<"commit" | "rereadSettings">,
+  { ctx, line }: Invocation,
+  { sparesSkills = false } = {},
+): Receipt {
   const snapshot = session.rereadSettings();
   const plan = planRestore(snapshot, startingEntries(snapshot.options, ctx.model));
-  return session.commit(plan, { command: line, rereadPins: true });
+  return session.commit(sparesSkills ? sparingSkills(snapshot, plan) : plan, { command: line, rereadPins: true });
 }
 
 export function describeProfile(receipt: Receipt): string[] {

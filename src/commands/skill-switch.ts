@@ -3,7 +3,7 @@ import { dollars, estimate } from "../cost/estimate.ts";
 import type { Receipt } from "../pi/commit.ts";
 import type { Needs } from "../pi/session.ts";
 import { toolboxAbsence } from "../policy/catalog.ts";
-import { planSkillRules, skillsMatching } from "../policy/plans/skill-rule.ts";
+import { planSkillRules, skillMatcher } from "../policy/plans/skill-rule.ts";
 import { readsSkills, skillNamedBy } from "../policy/skills.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { STATE_WORDS, type ToolsetState } from "../policy/toolset.ts";
@@ -37,7 +37,8 @@ export function commitSkills(
 }
 
 function describeRules({ before, after }: Receipt, patterns: readonly string[], state: ToolsetState): string[] {
-  const matches = patterns.map((pattern) => ({ pattern, skills: skillsMatching(after, pattern) }));
+  const matching = skillMatcher(after);
+  const matches = patterns.map((pattern) => ({ pattern, skills: matching(pattern) }));
   const moved = new Set(movedSkills(before, after));
   const groups = Object.groupBy(new Set(matches.flatMap(({ skills }) => skills)), (skill) => {
     if (moved.has(skill)) return "moved";

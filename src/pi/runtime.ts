@@ -99,9 +99,14 @@ export class Runtime {
 
   /** Pi loads the skills that extensions bring after the last event of a start. */
   awaitLateSkills(): void {
-    setTimeout(
-      () => this.reconciler && this.#noticeSkills(skillsInPrompt(this.pi, this.reconciler.reader.ctx)),
-    ).unref();
+    const look = (): void => {
+      try {
+        if (this.reconciler) this.#noticeSkills(skillsInPrompt(this.pi, this.reconciler.reader.ctx));
+      } catch {
+        // A host may dispose of a session with no event, and its context then throws.
+      }
+    };
+    setTimeout(look).unref();
   }
 
   #noticeSkills(skills: readonly Skill[]): void {

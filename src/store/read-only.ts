@@ -17,7 +17,7 @@ export function describeExceptions(before: Policy, after: Policy): string {
     return earlier.length > 0 && definition?.readOnly ? `The profile ${name} is read-only again.` : "";
   if (after.excepted.every((tool) => earlier.includes(tool))) return "";
   const tools = after.excepted.slice(0, 8).join(" ");
-  return `The profile ${name} is no longer read-only: the model may write with ${listed(after.excepted)}. /tbox tool ${tools} off ends that.`;
+  return `The profile ${name} is ${isSameProfile ? "no longer" : "not wholly"} read-only: the model may write with ${listed(after.excepted)}. /tbox tool ${tools} off ends that.`;
 }
 
 /** For each server that lost every tool for want of a read-only mark. `among` keeps to the servers of those tools. */

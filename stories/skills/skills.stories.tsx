@@ -3,6 +3,7 @@ import { StatusSlot } from "../../components/toolsets/status-slot/status-slot.ts
 import { Why } from "../../components/toolsets/why/why.tsx";
 import { explainSkill } from "../../src/features/toolsets/explanation.ts";
 import { selectListing } from "../../src/features/toolsets/listing.ts";
+import { formatSkills } from "../../src/pi/skill-reader.ts";
 import { ENTRY, type Entry, ownEntry } from "../../src/policy/entries.ts";
 import { type Skill, skillRule } from "../../src/policy/skills.ts";
 import { isBuiltIn } from "../../src/policy/tool.ts";
@@ -31,7 +32,9 @@ const plainPi: Sample = {
   basis: { model: { ...SAMPLE_BASIS.model, contextWindow: 24_000 } },
   contextFiles: [{ path: "/work/importer/AGENTS.md", content: SAMPLE_INSTRUCTIONS }],
 };
-const crowded = sampleSnapshot({ ...plainPi, skills: installed(FORTY_SKILLS) });
+const forty = installed(FORTY_SKILLS);
+const prompt = SAMPLE_INSTRUCTIONS + formatSkills(forty, "read");
+const crowded = sampleSnapshot({ ...plainPi, skills: forty, history: { prompt } });
 const mixed = sampleSnapshot({
   ...plainPi,
   skills: [
@@ -45,7 +48,7 @@ const hostile = sampleSnapshot({
   ...plainPi,
   skills: installed({ "检索\x1b[2J\nskill": `\x1b]0;owned\x07\u202eevil\r\b${"宽字符 ".repeat(30)}` }),
 });
-const crowdedHead = { head: () => ({ promptChars: 14_000, cost: 0, switchedOn: [] }) };
+const crowdedHead = { head: () => ({ promptChars: prompt.length, cost: 0, switchedOn: [] }) };
 
 export const stories: Story[] = [
   { name: "forty skills on a small model", element: sampleScreen({}, crowdedHead), snapshot: crowded },

@@ -163,7 +163,7 @@ test("states follow undo, /tree, fork and resume, and cover a skill that is inst
   expect(described(earlier)).toEqual(SIX);
   expect(earlier.tools).not.toContain("toolbox");
   await pi.tree(end);
-  await pi.fork(end);
+  await pi.fork();
   expect(described((await pi.prompt())[0])).toEqual(["pdf"]);
 
   const file = await pi.sessionFile();
@@ -174,6 +174,24 @@ test("states follow undo, /tree, fork and resume, and cover a skill that is inst
   expect(described(resumed)).toEqual(["pdf"]);
   expect(named(resumed)).toEqual(["browser-tests", "incident-review", "release-notes", "slides", "spreadsheets"]);
   expect(resumed.tools).toContain("toolbox");
+});
+
+test("a switch in the middle of a run says that it waits for the next prompt, and then holds", async () => {
+  const sandbox = await createSandbox({ files: skillFiles(SAMPLE_SKILLS) });
+  const pi = await sandbox.rpc();
+  let reply = "";
+  sandbox.model.reply(async () => {
+    reply = (await pi.command("/tbox skill pdf off")).text;
+    return { tool: "bash", args: { command: "true" } };
+  });
+  const [, during] = await pi.prompt();
+  expect(reply).toContain("this applies from your next prompt");
+  expect(described(during)).toEqual(SIX);
+
+  const { text } = await pi.command("/tbox skill pdf on");
+  expect(text).not.toContain("re-bills");
+  await pi.command("/tbox undo");
+  expect(described((await pi.prompt())[0])).not.toContain("pdf");
 });
 
 test("a profile gives skills their states, from the first request, and saves them", async () => {

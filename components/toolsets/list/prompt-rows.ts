@@ -50,9 +50,9 @@ export function skillRow(skill: SkillSummary, section: Row): Row {
 
 /** It has no state, as the user's own instructions get no switch. */
 export function fileRow({ path, chars }: FileSummary): Row {
-  const look = { glyph: "·", word: "", tone: "dim" } as const;
+  const look = { glyph: "·", word: "always", tone: "dim" } as const;
   const counts = { tools: [], registered: 0, active: 0 };
-  return { kind: "file", name: path, look, ...counts, chars, fullChars: chars, note: "context file" };
+  return { kind: "file", name: path, look, ...counts, chars, fullChars: chars };
 }
 
 /** In this form a skill is counted and ranked as a tool is. Its uses go by the same name. */

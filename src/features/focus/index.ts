@@ -29,7 +29,7 @@ export function focus(session: Uses, replyTo: ReplyTo): Feature {
   const off: Command["run"] = (invocation) => {
     const before = session.store.getState();
     if (!before.ledger.focus) return invocation.reply.say(NO_FOCUS);
-    const receipt = restoreDefaults(session, invocation);
+    const receipt = restoreDefaults(session, invocation, { sparesSkills: true });
     const lines = [
       "Focus is off: back to your defaults.",
       ...describeProfile(receipt),

@@ -12,7 +12,7 @@ import { toolboxAbsence } from "../../policy/catalog.ts";
 import { toolState } from "../../policy/drift.ts";
 import type { Entry } from "../../policy/entries.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
-import { skillsMatching } from "../../policy/plans/skill-rule.ts";
+import { skillMatcher } from "../../policy/plans/skill-rule.ts";
 import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import { toolsMatching } from "../../policy/plans/tool-rule.ts";
 import type { Profile } from "../../policy/profile.ts";
@@ -147,8 +147,9 @@ export function missingNames(policy: Policy, { tools = {}, skills = {} }: Profil
     catalog.tools.has(key) ||
     toolsMatching(catalog, key).length > 0 ||
     servers.some((name) => ruleMatches(key, SERVER_PREFIX + name));
+  const matching = skillMatcher(policy);
   const absent = Object.keys(skills)
     .map((key) => skillNamedBy(key) ?? key)
-    .filter((key) => key !== OTHERS && skillsMatching(policy, key).length === 0);
+    .filter((key) => key !== OTHERS && matching(key).length === 0);
   return [...Object.keys(tools).filter((key) => !isHere(key)), ...absent.map((key) => SKILL_PREFIX + key)];
 }

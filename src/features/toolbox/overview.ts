@@ -4,8 +4,10 @@ import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import { type LoanSummary, selectConsents, selectLoans } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { subagentRefusal } from "../../store/warnings.ts";
+import { plural } from "../../util/text.ts";
 import { type Diagnosis, diagnose } from "./doctor.ts";
 import { onDemandToolsets } from "./on-demand.ts";
+import { waitingSkills } from "./skill-search.ts";
 import { topicOf } from "./topic.ts";
 
 // `/toolbox --json` prints these, so their fields are a promise.
@@ -60,10 +62,13 @@ export function selectOverview(snapshot: Snapshot): Overview {
   };
 }
 
-function whyClosed({ catalog, ledger, decisions, parentPid }: Snapshot): string {
+function whyClosed(snapshot: Snapshot): string {
+  const { catalog, ledger, decisions, parentPid } = snapshot;
   if (parentPid) return subagentRefusal(parentPid).message;
   const absence = toolboxAbsence(catalog);
   if (absence) return absence;
+  const skills = waitingSkills(snapshot).length;
+  if (skills > 0) return `No tool can be borrowed. Search finds the ${plural(skills, "skill")} on demand.`;
   if (ledger.focus) return "Focus is on, so nothing is lent. /tbox focus off leaves it.";
   return catalog.toolsets.keys().some((id) => decisions.get(id)?.state === "auto")
     ? "Every tool that is on demand is switched off or dormant. /tbox list shows them."

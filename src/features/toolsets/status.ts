@@ -1,6 +1,6 @@
 import type { Drift } from "../../policy/drift.ts";
 import type { Groups } from "../../policy/groups.ts";
-import { skillsMatching } from "../../policy/plans/skill-rule.ts";
+import { skillMatcher } from "../../policy/plans/skill-rule.ts";
 import { toolsMatching } from "../../policy/plans/tool-rule.ts";
 import { skillNamedBy } from "../../policy/skills.ts";
 import type { TieredRule } from "../../policy/tool-rules.ts";
@@ -38,9 +38,10 @@ export function selectStatus(snapshot: Snapshot, stored: StoredGroups): Status {
   const { toolsets, builtIn, piManaged, skills, drift } = selectListing(snapshot, undefined);
   const { toolsets: _ranked, warnings, ...costs } = selectCosts(snapshot);
   const { focus, profile } = selectSlot(snapshot);
+  const skillsMatching = skillMatcher(snapshot);
   const matchesOf = ({ pattern }: TieredRule): number => {
     const skill = skillNamedBy(pattern);
-    return (skill === undefined ? toolsMatching(catalog, pattern) : skillsMatching(snapshot, skill)).length;
+    return (skill === undefined ? toolsMatching(catalog, pattern) : skillsMatching(skill)).length;
   };
   const groups =
     "groups" in stored ? [...stored.groups].map(([name, ids]) => summarizeGroup(snapshot, name, ids)) : null;

@@ -4,6 +4,7 @@ import { grouped, listed, plural } from "../../../util/text.ts";
 import { CHECKS, diagnose } from "../doctor.ts";
 import { onDemandToolsets } from "../on-demand.ts";
 import type { Call } from "../parameters.ts";
+import { waitingSkills } from "../skill-search.ts";
 import { type ActionContext, bounded, type Outcome } from "./action.ts";
 
 export function status(_call: Call, { session }: ActionContext): Outcome {
@@ -15,7 +16,8 @@ export function status(_call: Call, { session }: ActionContext): Outcome {
   );
   const headline = `${plural(loans.length, "tool")} on loan (${grouped(totalChars(loans))} chars).`;
   const names = onDemandToolsets(snapshot).map(({ name }) => name);
-  const onDemand = listed(names, 30) || "nothing";
+  const skills = waitingSkills(snapshot).length;
+  const onDemand = [listed(names, 30), skills > 0 && plural(skills, "skill")].filter(Boolean).join("; ") || "nothing";
   const allowed = consents.map((consent) => `${consent.tool} (may be called, ${timeLeft(consent)})`);
   const lines = [
     loans.length > 0 ? headline : "Nothing is on loan.",

@@ -1,7 +1,7 @@
 import { toolsetParameter } from "../../../commands/parameters.ts";
 import { readExcludeList } from "../../../pi/workarounds/tool-flags.ts";
 import { findToolsets, unknownTool } from "../../../policy/names.ts";
-import { skillsMatching, unknownSkill } from "../../../policy/plans/skill-rule.ts";
+import { skillMatcher, unknownSkill } from "../../../policy/plans/skill-rule.ts";
 import { toolsMatching } from "../../../policy/plans/tool-rule.ts";
 import { SKILL_PREFIX, skillNamedBy } from "../../../policy/skills.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
@@ -52,7 +52,7 @@ function explain(snapshot: Snapshot, word: string, sent: ReadonlySet<string> | u
   const tool = catalog.tools.get(word) ?? (isPattern(word) ? undefined : toolsMatching(catalog, word)[0]);
   if (tool) return explainTool(snapshot, tool, sent);
   const skillName = skillNamedBy(word);
-  const [skill] = isPattern(word) ? [] : skillsMatching(snapshot, skillName ?? word);
+  const [skill] = isPattern(word) ? [] : skillMatcher(snapshot)(skillName ?? word);
   if (skill) return explainSkill(snapshot, skill);
   if (skillName !== undefined) throw new Refusal(unknownSkill(snapshot, skillName));
   if (snapshot.isExcluded(word)) return explainExcluded(snapshot, word, sent);
