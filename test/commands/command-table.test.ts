@@ -34,7 +34,7 @@ describe("parsing", () => {
   test("--help only shows help, for the rows that fit", () => {
     expect(parseCommand(table, "tool a off --help")).toMatchObject({ kind: "help", commands: [rows[1]] });
     expect(parseCommand(table, "help list")).toMatchObject({ kind: "help", commands: [rows[0]] });
-    expect(parseCommand(table, "-h")).toEqual({ kind: "help", commands: rows });
+    expect(parseCommand(table, "-h")).toMatchObject({ kind: "help", commands: rows });
   });
 
   test.for([

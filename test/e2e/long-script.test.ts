@@ -1,6 +1,7 @@
+import { dirname } from "node:path";
 import { expect, test } from "vitest";
-import { readSession } from "../../src/features/suggest/read-session.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
+import { historyIn } from "../support/history.ts";
 import { BUILT_INS, onDemand, readOnly, toolbox } from "../support/toolbox.ts";
 
 test("a script's calls after the 256th renew a loan, and count in Blackbox and suggest", async () => {
@@ -22,6 +23,6 @@ test("a script's calls after the 256th renew a loan, and count in Blackbox and s
   const [script] = (await report("/blackbox text tool:codemode")).records;
   expect.soft(script.calls.map(({ tool }) => tool)).toEqual([...Array(299).fill("tick"), "zoom"]);
   const file = await pi.sessionFile();
-  const { tally } = await readSession(file, { signal: new AbortController().signal, isOurs: () => true, onBytes() {} });
-  expect(Object.fromEntries(tally.calls)).toEqual({ toolbox: 1, codemode: 1, tick: 299, zoom: 1 });
+  const { statements } = await historyIn(dirname(file));
+  expect(statements[0].pages[0].calls).toEqual({ toolbox: 1, codemode: 1, tick: 299, zoom: 1 });
 });
