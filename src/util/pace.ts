@@ -1,8 +1,10 @@
 // Long work that lets the event loop run, so that Pi stays responsive.
 const LONGEST_HOLD_MS = 10;
 
+type Signal = { throwIfAborted: () => void };
+
 /** Gives what to await between two pieces of work. That is a turn of the loop once it has been held for a while. */
-export function pacer(signal?: { throwIfAborted: () => void }): () => Promise<void> | undefined {
+export function pacer(signal?: Signal): () => Promise<void> | undefined {
   let since = performance.now();
   const pause = async (): Promise<void> => {
     await new Promise(setImmediate);
@@ -13,7 +15,7 @@ export function pacer(signal?: { throwIfAborted: () => void }): () => Promise<vo
 }
 
 /** Runs work that yields wherever it may be interrupted. */
-export async function inTurns(work: Iterable<unknown>, signal?: Parameters<typeof pacer>[0]): Promise<void> {
+export async function inTurns(work: Iterable<unknown>, signal?: Signal): Promise<void> {
   const pause = pacer(signal);
   for (const _piece of work) {
     const turn = pause();
@@ -22,6 +24,6 @@ export async function inTurns(work: Iterable<unknown>, signal?: Parameters<typeo
   await new Promise(setImmediate);
 }
 
-export function eachInTurn<Item>(items: Iterable<Item>, visit: (item: Item) => void): Promise<void> {
-  return inTurns(Iterator.from(items).map(visit));
+export function eachInTurn<Item>(items: Iterable<Item>, visit: (item: Item) => void, signal?: Signal): Promise<void> {
+  return inTurns(Iterator.from(items).map(visit), signal);
 }
