@@ -9,6 +9,7 @@ import { section } from "../common/sections.ts";
 
 const MOST_LOSSES = 12;
 const WIDEST_LABEL = 40;
+const NARROW = 76;
 
 export function headingLines(report: ContextReport, width: number): Line[] {
   const { estimated, total } = report;
@@ -23,9 +24,22 @@ function subjectOf({ requests, revised, estimated }: ContextReport): string {
   return estimated ? "The last request, estimated, as the provider gave no count" : "The last request";
 }
 
+export const SESSION_HEADING = "This session, as the provider counts it";
+
 export function usageLines(report: ContextReport, width: number): readonly Line[] {
-  const fields = report.requests === 0 ? [] : usageFields(report);
-  return section("This session, as the provider counts it", fieldLines(fields, width));
+  const { usage } = report;
+  const spent: Field = ["Spent", usage.cost > 0 ? dollars(usage.cost) : "nothing, by this model's prices"];
+  const fields = report.requests === 0 ? [] : [...totalFields(report), spent, ...lossFields(report)];
+  return section(SESSION_HEADING, fieldLines(fields, width));
+}
+
+/** The part of that which the screen always shows. Its frame has what was spent. */
+export function totalLines(report: ContextReport, width: number): Line[] {
+  return report.requests === 0 ? [] : fieldLines(totalFields(report, width < NARROW), width);
+}
+
+export function lossLines(report: ContextReport, width: number): Line[] {
+  return report.cacheLosses.length === 0 ? [] : fieldLines(lossFields(report), width);
 }
 
 /** `keys` holds the key for each step. With none, the step's command stands there. */
@@ -46,9 +60,18 @@ export function stepLines({ steps }: ContextReport, width: number, keys: readonl
   );
 }
 
-function usageFields({ usage, cacheShare, cacheLosses }: ContextReport): Field[] {
-  const { input, output, cacheRead, cacheWrite, cost } = usage;
-  const isReported = cacheRead + cacheWrite > 0;
+function totalFields({ usage, cacheShare, cacheLosses }: ContextReport, isShort = false): Field[] {
+  const { input, output, cacheRead, cacheWrite } = usage;
+  const counts = isShort ? "" : ` (${grouped(cacheRead)} read, ${grouped(cacheWrite)} written)`;
+  const lost = cacheLosses.length === 0 ? "never lost" : `lost ${plural(cacheLosses.length, "time")}`;
+  const cache = `${percent(cacheShare ?? 0)} of what was sent${counts}, ${lost}`;
+  return [
+    ["Tokens", `${grouped(input + cacheRead + cacheWrite)} sent, ${grouped(output)} received`],
+    ["Cache", cacheRead + cacheWrite > 0 ? cache : "the provider reports none"],
+  ];
+}
+
+function lossFields({ cacheLosses }: ContextReport): Field[] {
   const latest = cacheLosses.slice(-MOST_LOSSES);
   const lost = latest.map(
     ({ request, tokens, cause }) =>
@@ -58,16 +81,5 @@ function usageFields({ usage, cacheShare, cacheLosses }: ContextReport): Field[]
     cacheLosses.length > latest.length
       ? [`${plural(cacheLosses.length - latest.length, "earlier time")}, which --json lists`]
       : [];
-  return [
-    ["Tokens", `${grouped(input + cacheRead + cacheWrite)} sent, ${grouped(output)} received`],
-    [
-      "Cache",
-      isReported
-        ? `${percent(cacheShare ?? 0)} of what was sent (${grouped(cacheRead)} read, ${grouped(cacheWrite)} written)`
-        : "the provider reports none",
-    ],
-    ["Spent", cost > 0 ? dollars(cost) : "nothing, by this model's prices"],
-    ...(isReported && lost.length === 0 ? [["Cache lost", "never"] as const] : []),
-    ...[...earlier, ...lost].map((text, at): Field => [at === 0 ? "Cache lost" : "", text, { tone: "warning" }]),
-  ];
+  return [...earlier, ...lost].map((text, at) => [at === 0 ? "Cache lost" : "", text, { tone: "warning" }]);
 }

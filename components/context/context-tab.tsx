@@ -14,14 +14,16 @@ import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { resultKeys } from "../common/result-keys.ts";
 import { Rule } from "../common/rule.tsx";
 import { useReportWidth } from "../common/scroll-panel.tsx";
+import { section } from "../common/sections.ts";
 import type { TabFrame } from "../common/tab.ts";
 import { rowLines, scaleOf } from "./cells.ts";
-import { headingLines, stepLines, usageLines } from "./context-lines.ts";
+import { headingLines, lossLines, SESSION_HEADING, stepLines, totalLines } from "./context-lines.ts";
 import { STEP_KEYS } from "./keys.ts";
 import { rowsOf } from "./rows.ts";
 import { useTree } from "./use-tree.ts";
 
 const FEWEST_ROWS = 2;
+const ROWS_BESIDE_TOTALS = 4;
 
 export function contextTab(intents: ContextIntents): ComponentType<TabFrame> {
   return (frame) => <ContextTab frame={frame} intents={intents} />;
@@ -34,17 +36,22 @@ function ContextTab({ frame, intents }: { readonly frame: TabFrame; readonly int
   const { report, sent, steps } = useSelector(intents.read);
   const { rows, setOpen } = useTree(useMemo(() => rowsOf(report, sent), [report, sent]));
   const scale = useMemo(() => scaleOf(rows, report.total.tokens), [rows, report]);
-  // The session's figures follow the rows, and the cursor passes over them to scroll.
-  const tail = useMemo(() => (report.requests > 0 ? [[], ...usageLines(report, width - 1)] : []), [report, width]);
+  // The lost caches follow the rows, and the cursor passes over them to scroll.
+  const losses = useMemo(() => lossLines(report, width - 1), [report, width]);
 
   const [outcome, attempt] = useOutcome(undefined, frame.said);
   const said = outcomeLines(outcome, width, body);
-  // In a small terminal the heading gives way first, and then the steps.
+  // In a small terminal the session's totals join the rows first, then the heading gives way, and then the steps.
   const spare = body - frame.headRows - said.length - FEWEST_ROWS - 1;
   const stepKeys = STEP_KEYS.map((binding) => keysOf(binding)[0]);
   const offers = abridged(stepLines(report, width, stepKeys), Math.max(1, spare), width);
   const heading = abridged(headingLines(report, width), spare - offers.length, width);
-  const height = Math.max(1, body - frame.headRows - heading.length - said.length - offers.length - 1);
+  const room = body - frame.headRows - heading.length - said.length - offers.length - 1;
+  const totals = totalLines(report, width);
+  const isPinned = totals.length > 0 && room - totals.length - 1 >= ROWS_BESIDE_TOTALS;
+  const below = [...(isPinned ? [] : section(SESSION_HEADING, totals)), ...losses];
+  const tail = below.length > 0 ? [[], ...below] : [];
+  const height = Math.max(1, room - (isPinned ? totals.length + 1 : 0));
   const { cursor, start, end, position, actions, moveTo } = useWindow(rows.length + tail.length, height);
   const row = rows[cursor];
 
@@ -78,6 +85,8 @@ function ContextTab({ frame, intents }: { readonly frame: TabFrame; readonly int
       <Lines marginLeft={1} lines={heading} />
       <Lines height={height} lines={() => lines} selected={cursor - start} />
       <Lines marginLeft={1} lines={said} />
+      {isPinned && <Rule left={[strong(SESSION_HEADING)]} />}
+      {isPinned && <Lines marginLeft={1} lines={totals} />}
       <Rule left={[strong("What would save most")]} />
       <Lines marginLeft={1} lines={offers} />
     </Panel>

@@ -14,7 +14,7 @@ export interface DefaultsProps {
   readonly defaults: DefaultsSummary;
 }
 
-const NO_PINS = "No pins: every toolset starts at its packaged default. /tbox defaults save pins the current state.";
+const NO_PINS = "No pins. To start new sessions as this one is now, run /tbox profile save <name> --default.";
 
 export function Defaults({ defaults: { files, pins, toolRules, problems } }: DefaultsProps): ReactElement {
   const width = useReportWidth();

@@ -1,6 +1,7 @@
 import { type ReactElement, useMemo } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
 import { highlighted } from "../../hooks/use-fuzzy.ts";
+import { type TokensOf, useTokens } from "../../hooks/use-tokens.ts";
 import type { CursorWindow } from "../../hooks/use-window.ts";
 import { type Line, type Span, strong, toned, widest, widthOf } from "../common/line.ts";
 import { meter } from "../common/meter.ts";
@@ -28,9 +29,10 @@ const WIDEST_PADDED_NAME = 24;
 export function PickerList({ picker, shown, query, window, height }: PickerListProps): ReactElement {
   const { width } = useEnvironment();
   const { rows, checked, state } = picker;
+  const tokensOf = useTokens();
   const roomy = width >= 60;
   // Measured over every row, so that the columns hold still while the list scrolls.
-  const { most, ...widths } = useMemo(() => measure(rows, roomy), [rows, roomy]);
+  const { most, ...widths } = useMemo(() => measure(rows, roomy, tokensOf), [rows, roomy, tokensOf]);
   const figures: Column[] = [
     { align: "right", width: widths.tools },
     { align: "right", width: widths.cost },
@@ -47,7 +49,7 @@ export function PickerList({ picker, shown, query, window, height }: PickerListP
     const name = highlighted(roomy ? row.name : row.name.replace(/^mcp__/, ""), query, style);
     const gap = " ".repeat(Math.max(0, widths.name - widthOf(name)) + 2);
     const alias = roomy && row.alias !== "" ? [gap, ...highlighted(row.alias, query, { tone: "dim" })] : [];
-    const [tools, cost] = figuresOf(row, roomy);
+    const [tools, cost] = figuresOf(row, roomy, tokensOf);
     return [
       [...checkbox(isChecked, cascaded), " ", ...name, ...alias],
       [toned(isChecked ? "muted" : "dim", tools)],
@@ -72,18 +74,19 @@ function checkbox(isChecked: boolean, cascaded: boolean): Span[] {
   return [toned(frame, "["), isChecked ? strong("✓", cascaded ? "warning" : "success") : " ", toned(frame, "]")];
 }
 
-function figuresOf({ toolset }: PickerRow, roomy: boolean): [tools: string, cost: string] {
+function figuresOf({ toolset }: PickerRow, roomy: boolean, tokensOf: TokensOf): [tools: string, cost: string] {
   if (!toolset) return ["", "missing"];
   if (toolset.tools.length === 0) return ["", roomy ? "not connected" : "offline"];
-  const cost = toolset.scriptOnly && toolset.fullChars === 0 ? "scripts" : costText([toolset]);
-  return [toolsText([toolset]).replace(/l$/, "l "), roomy ? cost : cost.replace(" chars", "")];
+  const cost = toolset.scriptOnly && toolset.fullChars === 0 ? "scripts" : costText([toolset], tokensOf);
+  return [toolsText([toolset]).replace(/l$/, "l "), roomy ? cost : cost.replace(" tokens", "")];
 }
 
 function measure(
   rows: readonly PickerRow[],
   roomy: boolean,
+  tokensOf: TokensOf,
 ): Record<"name" | "names" | "tools" | "cost" | "most", number> {
-  const figures = rows.map((row) => figuresOf(row, roomy));
+  const figures = rows.map((row) => figuresOf(row, roomy, tokensOf));
   const aliased = widest(rows, (row) => (row.alias ? widthOf([row.name]) : 1));
   const name = Math.min(WIDEST_PADDED_NAME, aliased);
   const names = widest(rows, (row) => Math.max(name, widthOf([row.name])) + widthOf(["[ ] ", "  ", row.alias]));

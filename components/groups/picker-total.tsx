@@ -1,5 +1,6 @@
 import { Box } from "ink";
 import type { ReactElement } from "react";
+import { useTokens } from "../../hooks/use-tokens.ts";
 import { strong, toned } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
 import { meter } from "../common/meter.ts";
@@ -13,10 +14,17 @@ const FIGURES_WIDTH = 41;
 
 /** The running cost of the selection and, where there is room, its share of what every toolset costs. */
 export function PickerTotal({ rows, checked }: PickerModel): ReactElement {
+  const tokensOf = useTokens();
   const selected = toolsetsOf(rows.filter(({ id }) => checked.has(id)));
   const share = fullCost(selected) / Math.max(1, fullCost(toolsetsOf(rows)));
   const dot = toned("dim", " · ");
-  const figures = [`${checked.size} selected`, dot, toolsText(selected), dot, strong(costText(selected), "accent")];
+  const figures = [
+    `${checked.size} selected`,
+    dot,
+    toolsText(selected),
+    dot,
+    strong(costText(selected, tokensOf), "accent"),
+  ];
   return (
     <Box {...ONE_ROW} columnGap={2}>
       <Box flexDirection="column">

@@ -1,3 +1,4 @@
+import type { TokensOf } from "../../hooks/use-tokens.ts";
 import type { GroupSummary } from "../../src/store/groups.ts";
 import type { ToolsetSummary } from "../../src/store/summaries.ts";
 import { sum } from "../../src/util/lists.ts";
@@ -14,8 +15,8 @@ export function toolsText(toolsets: readonly ToolsetSummary[]): string {
   return plural(sum(toolsets.map(({ tools }) => tools.length)), "tool");
 }
 
-export function costText(toolsets: readonly ToolsetSummary[]): string {
-  return `${grouped(fullCost(toolsets))} chars`;
+export function costText(toolsets: readonly ToolsetSummary[], tokensOf: TokensOf): string {
+  return `${grouped(tokensOf(fullCost(toolsets)))} tokens`;
 }
 
 export function groupLook({ state, missing }: GroupSummary): StateLook {
@@ -23,9 +24,9 @@ export function groupLook({ state, missing }: GroupSummary): StateLook {
   return toolsetLook({ state });
 }
 
-export function groupTotals(group: GroupSummary): Line {
+export function groupTotals(group: GroupSummary, tokensOf: TokensOf): Line {
   const { word, tone } = groupLook(group);
   const { toolsets } = group;
-  const figures = toolsets.length > 0 ? ` · ${toolsText(toolsets)} · ${costText(toolsets)} when on` : "";
+  const figures = toolsets.length > 0 ? ` · ${toolsText(toolsets)} · ${costText(toolsets, tokensOf)} when on` : "";
   return [toned(tone, word), toned("muted", figures)];
 }

@@ -31,7 +31,7 @@ export interface ProfilePickerProps {
 }
 
 const TITLE = "Profiles";
-const UNIT = "chars of tools a request";
+const UNIT = "tokens of tools a request";
 const MOST_ROWS = 8;
 const DETAIL_ROWS = 6;
 

@@ -36,15 +36,15 @@ export function rowsOf({ profiles, active, off }: ProfileReport): Row[] {
   return [...rows, { name: undefined, label: "off", note: "No profile", isActive: !active, tags: [], preview: off }];
 }
 
-/** Name, description, tags, characters a request, and the change from now. */
+/** Name, description, tags, tokens a request, and the change from now. */
 export function cellsOf({ label, note, isActive, tags, preview }: Row, query = "", selected = false): Line[] {
   const glyph = !preview ? toned("error", "✗") : isActive ? toned("success", "●") : toned("dim", "○");
-  const growth = preview?.growth ?? 0;
+  const growth = preview?.tokenGrowth ?? 0;
   return [
     [glyph, " ", ...highlighted(label, query, { bold: selected })],
     [preview ? toned("muted", note) : toned("error", "refused")],
     [toned("dim", tags.join(", "))],
-    [preview ? grouped(preview.chars) : ""],
+    [preview ? grouped(preview.tokens) : ""],
     [
       toned(
         growth < 0 ? "success" : "warning",

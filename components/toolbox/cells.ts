@@ -12,16 +12,16 @@ export function columnsFor(rows: readonly Row[], width: number): Column[] {
   return [
     width < NOTE_NEEDS ? { grows: true } : { width: name },
     { width: widest(rows, (row) => row.status.length) },
-    { width: widest(rows, (row) => grouped(row.chars).length), align: "right", needs: 50 },
+    { width: widest(rows, (row) => grouped(row.tokens).length), align: "right", needs: 50 },
     { grows: true, needs: NOTE_NEEDS },
   ];
 }
 
-export function cellsOf({ look, name, status, chars, note }: Row, selected = false, unit = ""): Line[] {
+export function cellsOf({ look, name, status, tokens, note }: Row, selected = false, unit = ""): Line[] {
   return [
     [toned(look.tone, `${look.glyph} `), selected ? strong(name) : name],
     [toned(look.word === "on demand" ? "muted" : look.tone, status)],
-    [toned("muted", chars > 0 ? grouped(chars) + unit : "")],
+    [toned("muted", tokens > 0 ? grouped(tokens) + unit : "")],
     [toned("dim", note)],
   ];
 }

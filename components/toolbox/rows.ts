@@ -1,3 +1,4 @@
+import type { TokensOf } from "../../hooks/use-tokens.ts";
 import type { BorrowableToolset, Overview } from "../../src/features/toolbox/overview.ts";
 import { withoutServer } from "../../src/policy/tool.ts";
 import { type LoanSummary, timeLeft } from "../../src/store/loans.ts";
@@ -12,7 +13,7 @@ export interface Row {
   readonly name: string;
   readonly status: string;
   readonly note: string;
-  readonly chars: number;
+  readonly tokens: number;
   /** In full, for the row under the cursor. */
   readonly detail: readonly string[];
   /** What the return key ends. */
@@ -20,7 +21,7 @@ export interface Row {
 }
 
 /** `short` drops the server from a name, so that a narrow list keeps the part that tells tools apart. */
-export function loanRows({ loans }: Overview, short = false): Row[] {
+export function loanRows({ loans }: Overview, tokensOf: TokensOf, short = false): Row[] {
   return loans.map((loan) => {
     const term = loan.promptsLeft === null ? timeLeft(loan) : `ends once unused for ${plural(loan.ttl, "prompt")}`;
     return {
@@ -28,7 +29,7 @@ export function loanRows({ loans }: Overview, short = false): Row[] {
       name: short ? withoutServer(loan.tool) : loan.tool,
       status: timeLeft(loan),
       note: loan.reason,
-      chars: loan.chars,
+      tokens: tokensOf(loan.chars),
       detail: [
         loan.reason || "The model gave no reason.",
         [loan.toolset, loan.active ? "" : "not active", term].filter(Boolean).join(" · "),
@@ -44,20 +45,20 @@ export function consentRows({ consents }: Overview, short = false): Row[] {
     name: short ? withoutServer(consent.tool) : consent.tool,
     status: timeLeft(consent),
     note: consent.reason,
-    chars: 0,
+    tokens: 0,
     detail: [consent.reason, `${consent.toolset} · not read-only, and may be called with no more questions`],
     loans: [consent],
   }));
 }
 
-export function toolsetRows({ toolsets, loans, consents }: Overview): Row[] {
+export function toolsetRows({ toolsets, loans, consents }: Overview, tokensOf: TokensOf): Row[] {
   const held = Map.groupBy([...loans, ...consents], ({ toolset }) => toolset);
   return toolsets.map((toolset) => ({
     look: TOOL_LOOKS["on-demand"],
     name: toolset.name,
     status: toolset.tools.length === 0 ? "not connected" : plural(toolset.tools.length, "tool"),
     note: describeCalls(toolset) || toolset.topic,
-    chars: totalChars(toolset.tools),
+    tokens: tokensOf(totalChars(toolset.tools)),
     detail: toolsetDetail(toolset),
     loans: held.get(toolset.id) ?? [],
   }));

@@ -3,6 +3,7 @@ import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useSelector } from "../../hooks/use-selector.ts";
+import { useTokens } from "../../hooks/use-tokens.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import { type Overview, selectOverview } from "../../src/features/toolbox/overview.ts";
 import { toned, wrapped } from "../common/line.ts";
@@ -12,7 +13,7 @@ import { RowWindow } from "../common/row-window.tsx";
 import { Rule } from "../common/rule.tsx";
 import { cellsOf, columnsFor } from "./cells.ts";
 import { consentRows, loanRows, toolsetRows } from "./rows.ts";
-import { costLine, ToolboxReport } from "./toolbox-report.tsx";
+import { costLines, ToolboxReport } from "./toolbox-report.tsx";
 import { type OnReturn, useReturnKeys } from "./use-return-keys.ts";
 import { findingLines, verdictLine } from "./verdict.ts";
 
@@ -31,14 +32,19 @@ export function ToolboxPanel({ onReturn }: ToolboxProps): ReactElement {
 
 function Browser({ overview, onReturn }: ToolboxProps & { readonly overview: Overview }): ReactElement {
   const { width, close } = useEnvironment();
+  const tokensOf = useTokens();
   const narrow = width < NARROW;
   const rows = useMemo(
-    () => [...loanRows(overview, narrow), ...consentRows(overview, narrow), ...toolsetRows(overview)],
-    [overview, narrow],
+    () => [
+      ...loanRows(overview, tokensOf, narrow),
+      ...consentRows(overview, narrow),
+      ...toolsetRows(overview, tokensOf),
+    ],
+    [overview, tokensOf, narrow],
   );
   const body = useBodyHeight();
   const findings = findingLines(overview, width - 2).slice(0, Math.floor(body / 3));
-  const head = [[toned("muted", costLine(overview))], ...findings];
+  const head = [...costLines(overview, tokensOf, width - 2), ...findings];
   const detailHeight = body >= 10 ? 3 : body >= 7 ? 2 : 1;
   const window = useWindow(rows.length, Math.min(MOST_ROWS, body - head.length - detailHeight - 1));
   const { actions, notice } = useReturnKeys(

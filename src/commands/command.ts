@@ -50,6 +50,8 @@ export interface Command {
   readonly syntax: readonly (string | Parameter)[];
   readonly flags?: readonly Flag[];
   readonly summary: string;
+  /** Puts it in the short help, with these few words for a summary. */
+  readonly brief?: string;
   /** Filled in for `/tbox`. A row that starts with a parameter does not take these. */
   readonly commandWords?: ReadonlySet<string>;
   /** Throw a `Refusal` to decline: the user sees its message as an error. */
@@ -64,6 +66,8 @@ export interface CommandTable {
   readonly commands: readonly Command[];
   /** Lines that help shows below the rows. */
   readonly notes?: readonly string[];
+  /** The same for the short help. */
+  readonly briefNotes?: readonly string[];
   /** Runs before each row, and may refuse. */
   readonly prepare?: () => void;
 }
@@ -93,6 +97,11 @@ export function usageOf(table: string, { syntax, flags = [] }: Command): string 
 
 export function flagUsage({ name, value }: Flag): string {
   return value ? `--${name} ${value.label}` : `--${name}`;
+}
+
+/** The rows of the short help. None for a table that is short enough as it is. */
+export function briefCommands({ commands }: CommandTable): Command[] {
+  return commands.filter(({ brief }) => brief !== undefined);
 }
 
 /** The words that start a command. */

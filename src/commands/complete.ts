@@ -1,7 +1,7 @@
 import type { AutocompleteItem } from "@earendil-works/pi-tui";
 import { fold } from "../policy/names.ts";
 import { oneLine } from "../util/text.ts";
-import type { Command, CommandTable, Parameter, Suggestion } from "./command.ts";
+import { briefCommands, type Command, type CommandTable, type Parameter, type Suggestion } from "./command.ts";
 import { takeFlagWords } from "./flag-words.ts";
 import { isText, matchWords } from "./match.ts";
 import { splitArguments } from "./parse.ts";
@@ -22,7 +22,9 @@ export function completeArguments(table: CommandTable, typed: string, asked = fa
 
   const found = new Map<string, Suggestion>();
   for (const suggestion of lacking?.value?.suggest?.(word) ?? []) found.set(suggestion.value, suggestion);
-  if (words.length === 0 && !lacking) found.set("help", { value: "help", description: "Show every command" });
+  if (words.length === 0 && !lacking) found.set("help", { value: "help", description: "Show the commands" });
+  if (asksHelp && words.length === 1 && briefCommands(table).length > 0)
+    found.set("all", { value: "all", description: "Show every command" });
   for (const command of lacking ? [] : table.commands) {
     if (asksHelp && typeof command.syntax[0] !== "string") continue;
     for (const suggestion of nextWords(command, asksHelp ? words.slice(1) : words, flags, typed)) {

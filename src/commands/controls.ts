@@ -4,7 +4,6 @@ import type { Binding, Deed, InnerView, TabView } from "../bridge/view.ts";
 import type { ToolsetState } from "../policy/toolset.ts";
 import type { ResultActions } from "../store/results.ts";
 import type { SavingStep, Snapshot } from "../store/snapshot.ts";
-import type { SwitchKey } from "../store/switches.ts";
 import type { Invocation } from "./command.ts";
 
 /** Where an action runs, and where it answers. */
@@ -20,21 +19,27 @@ export interface Action {
 }
 
 /** A setting that a key of the screen turns on and off. */
-export interface Switch {
-  readonly key: SwitchKey;
-  /** As the closing line names it. */
+export interface Switch extends Pick<Action, "closesScreen"> {
+  readonly key: string;
+  /** As the screen's head and its closing line name it. */
   readonly label: string;
   readonly binding: Binding;
   /** Its line in the guide to the keys. */
   readonly guide: string;
+  /** The head shows it only while it is on. */
+  readonly isMinor?: true;
+  /** `off`, or else a word for how it is set, such as `on` or `150k`. */
+  readonly state: (snapshot: Snapshot) => string;
+  /** Throws a `Refusal` if `set` would, so that the screen does not close for nothing. */
+  readonly check?: (ctx: ExtensionContext, isOn: boolean) => void;
   readonly set: (call: Call, isOn: boolean) => Promise<void>;
 }
 
-/** A way to lower the bill, which Context offers while it would pay. */
+/** A way to lower the bill, which the screen offers while it would pay. */
 export interface Step extends Action {
   readonly offer: (snapshot: Snapshot) => SavingStep | undefined;
   /** Of the steps that cut the same thing, only the first feature's is offered. */
-  readonly cuts?: "schemas";
+  readonly cuts?: "schemas" | "skills";
 }
 
 /** One visit to the screen. */

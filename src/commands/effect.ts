@@ -1,3 +1,4 @@
+import { describePrice, estimate } from "../cost/estimate.ts";
 import type { Receipt } from "../pi/commit.ts";
 import { withShortNames } from "../policy/names.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
@@ -6,7 +7,7 @@ import { movedSkills } from "../store/changes.ts";
 import { describeExceptions } from "../store/read-only.ts";
 import type { Snapshot } from "../store/snapshot.ts";
 import { describeTooManyTools } from "../store/warnings.ts";
-import { grouped, plural } from "../util/text.ts";
+import { plural } from "../util/text.ts";
 import type { Invocation } from "./command.ts";
 import { describeLosses, describeRefused } from "./receipt.ts";
 
@@ -44,9 +45,8 @@ export function describeEffect(before: Snapshot, after: Snapshot, deed = ""): [s
   const { growth, savedTokens, next } = effectOf(before, after);
   const stillSent = selectStillSent(after);
   const isConcerned = stillSent.tools.some((name) => before.active.has(name) !== after.active.has(name));
-  const isFewer = after.active.size <= before.active.size;
   return [
-    describeGrowth(deed, growth, isFewer),
+    describeGrowth(before, after, deed, -savedTokens),
     describeRebill(after, next, savedTokens),
     isConcerned ? describeStillSent(stillSent) : "",
     movedSkills(before, after).length > 0 ? describeStaleSkills(after) : "",
@@ -74,10 +74,13 @@ function describeOnDemand(before: Snapshot, after: Snapshot, growth: number): st
   return "That raises the bill: toolbox costs more than these tools do. Leave them on, or put larger ones on demand too.";
 }
 
-function describeGrowth(deed: string, growth: number, isFewer: boolean): string {
+function describeGrowth(before: Snapshot, after: Snapshot, deed: string, growth: number): string {
   if (growth === 0) return deed && `${deed}.`;
-  const chars = `${grouped(Math.abs(growth))} chars`;
-  if (deed === "") return `The next request ${growth < 0 ? "shrinks" : "grows"} by ${chars}.`;
-  if (growth > 0 && isFewer) return `${deed}, but the next request grows by ${chars}.`;
-  return `${deed} (${growth < 0 ? "−" : "+"}${chars}).`;
+  const tokens = plural(Math.abs(growth), "token");
+  const price = describePrice(estimate(0, after.tariff(), Math.abs(growth)));
+  const amount = price ? `${tokens} (${price})` : tokens;
+  if (deed === "") return `Each request ${growth < 0 ? "shrinks" : "grows"} by ${amount}.`;
+  const hasGained = after.active.values().some((name) => !before.active.has(name) && after.catalog.tools.has(name));
+  if (growth > 0 && !hasGained) return `${deed}, but each request grows by ${amount}.`;
+  return `${deed} (${growth < 0 ? "−" : "+"}${tokens} a request${price && `: ${price}`}).`;
 }

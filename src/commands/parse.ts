@@ -3,12 +3,20 @@ import { parseArgsStringToArgv } from "string-argv";
 import { LIMITS } from "../policy/limits.ts";
 import { Refusal } from "../util/refusal.ts";
 import { grouped, isLongerThan, nearest, quoted } from "../util/text.ts";
-import { type Command, type CommandTable, commandWords, flagUsage, type Parameter, usageOf } from "./command.ts";
+import {
+  briefCommands,
+  type Command,
+  type CommandTable,
+  commandWords,
+  flagUsage,
+  type Parameter,
+  usageOf,
+} from "./command.ts";
 import { type FlagWords, takeFlagWords } from "./flag-words.ts";
 import { isText, type Match, matchWords } from "./match.ts";
 
 type Parsed =
-  | { readonly kind: "help"; readonly commands: readonly Command[] }
+  | { readonly kind: "help"; readonly commands: readonly Command[]; readonly isBrief?: true }
   | (Pick<Match, "command" | "values"> & { readonly kind: "run"; readonly flags: ReadonlySet<string> });
 
 /** Throws a refusal for an unknown flag, a spare word or a missing one. */
@@ -38,7 +46,7 @@ function parseRest(table: CommandTable, typed: string): Parsed {
   // Among other words of free text, `-h` is a word too.
   const hasText = match !== undefined && isText(rest) && words.length > match.used;
   if (hasText ? flagsIn(typed, rest).has("help") : flags.has("help") || flags.has("h"))
-    return { kind: "help", commands: closest.map(({ command }) => command) };
+    return words.length === 0 ? firstHelp(table) : { kind: "help", commands: closest.map(({ command }) => command) };
   if (!match) throw mismatch(table, words, flags, closest);
   const [known, usage] = [match.command.flags?.map(({ name }) => name) ?? [], usageOf(table.name, match.command)];
   if (isText(rest)) {
@@ -96,13 +104,22 @@ function startsWithText({ syntax }: Command): boolean {
 
 function helpOn(table: CommandTable, topic: readonly string[], flags: ReadonlySet<string>): Parsed {
   refuseUnknownFlags(flags, ["help", "h"], `/${table.name} help`);
-  const commands = table.commands.filter((command) => {
-    return (
-      topic.length === 0 || (typeof command.syntax[0] === "string" && matchWords(command, topic).used === topic.length)
-    );
-  });
+  if (topic.length === 0) return firstHelp(table);
+  if (topic.join(" ").toLowerCase() === "all") return { kind: "help", commands: table.commands };
+  const commands = table.commands.filter(
+    (command) => typeof command.syntax[0] === "string" && matchWords(command, topic).used === topic.length,
+  );
   if (commands.length > 0) return { kind: "help", commands };
-  throw new Refusal(`There is no command ${quoted(topic.join(" "))}. /${table.name} help lists them all.`);
+  throw new Refusal(`There is no command ${quoted(topic.join(" "))}. ${helpHint(table)}`);
+}
+
+function firstHelp(table: CommandTable): Parsed {
+  const commands = briefCommands(table);
+  return commands.length > 0 ? { kind: "help", commands, isBrief: true } : { kind: "help", commands: table.commands };
+}
+
+function helpHint(table: CommandTable): string {
+  return `/${table.name} help${briefCommands(table).length > 0 ? " all" : ""} lists every command.`;
 }
 
 function refuseUnknownFlags(given: ReadonlySet<string>, known: readonly string[], usage: string): void {
@@ -123,7 +140,7 @@ function mismatch(
     const near = nearest(words[0]?.toLowerCase() ?? "", [...commandWords(table.commands)]);
     const others = used === 0 ? "" : `, or ${closest.map(({ command }) => usageOf(table.name, command)).join(", ")}`;
     return new Refusal(
-      `Unknown command ${quoted(words.join(" "))}. Did you mean /${table.name} ${near}${others}? /${table.name} help lists them all.`,
+      `Unknown command ${quoted(words.join(" "))}. Did you mean /${table.name} ${near}${others}? ${helpHint(table)}`,
     );
   }
   // A negative number reads as a flag.

@@ -19,7 +19,7 @@ export function describeToggle(receipt: Receipt, named: readonly Toolset[], stat
   const word = STATE_WORDS[state];
   const already = `${listed([...ids])} ${ids.size === 1 ? "is" : "are"} already ${word}.`;
   const scriptOnly = state === "auto" ? named.flatMap(({ id, isScriptOnly }) => (isScriptOnly ? id : [])) : [];
-  const isOnlyScripts = scriptOnly.length === named.length && direct.length === 0;
+  const isOnlyScripts = scriptOnly.length > 0 && scriptOnly.length === named.length && direct.length === 0;
   const unmoved = added.length > 0 ? `${already} Missing tools are back.` : already;
   // A bulk command had left on the tools that stand in for a built-in.
   const isCompleted = named.some(({ standIns }) => standIns.some((name) => removed.includes(name)));

@@ -2,7 +2,7 @@ import type { ReplyTo } from "../bridge/reply.ts";
 import { lazyView } from "../bridge/view.ts";
 import type { SlashCommand } from "../pi/slash-command.ts";
 import { messageOf, Refusal } from "../util/refusal.ts";
-import { type CommandTable, type Invocation, type Parameter, usageOf } from "./command.ts";
+import { briefCommands, type CommandTable, type Invocation, type Parameter, usageOf } from "./command.ts";
 import { completeArguments } from "./complete.ts";
 import { isText } from "./match.ts";
 import { parseCommand } from "./parse.ts";
@@ -38,6 +38,7 @@ export function slashCommandOf(table: CommandTable, replyTo: ReplyTo): SlashComm
 async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, typed: string): Promise<void> {
   const { table, reply, line } = call;
   const parsed = parseCommand(table, typed);
+  if (parsed.kind === "help" && parsed.isBrief) return printBriefHelp(call);
   if (parsed.kind === "help") {
     const whole = parsed.commands.length === table.commands.length;
     const rows = parsed.commands.map((command) => ({ usage: usageOf(table.name, command), summary: command.summary }));
@@ -59,4 +60,14 @@ async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, t
     has: ({ name }) => parsed.flags.has(name),
     wordOf: ({ name }) => parsed.flagWords.get(name),
   });
+}
+
+function printBriefHelp({ table, reply }: Pick<Invocation, "table" | "reply">): Promise<void> {
+  const title = `/${table.name}`;
+  const rows = briefCommands(table).map((command) => ({
+    usage: usageOf(table.name, { ...command, flags: [] }),
+    summary: command.brief ?? "",
+  }));
+  const rest = { usage: `${title} help all`, summary: "Every command, and the flags" };
+  return reply.print(helpView, { title, rows: [...rows, rest], flags: [], notes: table.briefNotes ?? [] });
 }

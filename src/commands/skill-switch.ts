@@ -1,5 +1,4 @@
 // Switches skills, and says what that does. The command and the screen's keys both come here.
-import { dollars, estimate } from "../cost/estimate.ts";
 import type { Receipt } from "../pi/commit.ts";
 import type { Needs } from "../pi/session.ts";
 import { toolboxAbsence } from "../policy/catalog.ts";
@@ -7,13 +6,12 @@ import { planSkillRules, skillMatcher } from "../policy/plans/skill-rule.ts";
 import { readsSkills, skillNamedBy } from "../policy/skills.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { STATE_WORDS, type ToolsetState } from "../policy/toolset.ts";
-import { effectOf } from "../store/cache.ts";
 import { movedSkills } from "../store/changes.ts";
 import { skillChars } from "../store/skills.ts";
 import type { Snapshot } from "../store/snapshot.ts";
-import { grouped, labelled, listed, plural } from "../util/text.ts";
+import { labelled, listed, plural } from "../util/text.ts";
 import type { NamedCall } from "./controls.ts";
-import { describeCache } from "./effect.ts";
+import { describeEffect } from "./effect.ts";
 
 /** Commits, and gives the reply. */
 export function commitSkills(
@@ -28,8 +26,7 @@ export function commitSkills(
   const { before, after } = receipt;
   const hasMoved = movedSkills(before, after).length > 0;
   const price = [
-    describeSize(before, after),
-    describeCache(receipt),
+    ...describeEffect(before, after),
     describeToolboxCost(before, after),
     ctx.isIdle() ? "" : "Pi has fixed the skills of the run in progress, so this applies from your next prompt.",
   ];
@@ -61,15 +58,6 @@ function describeRules({ before, after }: Receipt, patterns: readonly string[], 
     state === "off" && first ? `/skill:${first.name} still works, as that is you asking.` : "",
     state === "off" || readsSkills(after.enabled) ? "" : "With neither read nor bash, no skill is in the prompt.",
   ];
-}
-
-function describeSize(before: Snapshot, after: Snapshot): string {
-  const { growth } = effectOf(before, after);
-  if (growth === 0) return "";
-  const { chars, tokens, price, cachedPrice } = estimate(Math.abs(growth), after.tariff());
-  const cached = cachedPrice === null ? "" : `, or ${dollars(cachedPrice)} from the cache`;
-  const money = price === null ? "" : ` (${dollars(price)}${cached})`;
-  return `About ${plural(tokens, "token")} ${growth < 0 ? "fewer" : "more"} a request${money}: the next one ${growth < 0 ? "shrinks" : "grows"} by ${grouped(chars)} chars.`;
 }
 
 /** On demand is no saving by itself. */

@@ -1,5 +1,5 @@
 // Characters of the prompt and the tools, as tokens and as money.
-import { grouped } from "../util/text.ts";
+import { plural } from "../util/text.ts";
 import type { Tariff } from "./tariff.ts";
 
 /** Characters, and what they come to in each request. `null` where the model does not say. */
@@ -48,7 +48,19 @@ export function percent(fraction: number): string {
   return `${(fraction * 100).toFixed(fraction < 0.0995 ? 1 : 0)}%`;
 }
 
-/** `12,400 chars (~3,100 tokens, $0.0093)` */
-export function describeEstimate({ chars, tokens, price }: Estimate): string {
-  return `${grouped(chars)} chars (~${grouped(tokens)} tokens${price === null ? "" : `, ${dollars(price)}`})`;
+/** `$0.0093, or $0.0009 cached`. Blank for a model with no prices. */
+export function describePrice({ price, cachedPrice }: Omit<Estimate, "chars">): string {
+  if (price === null) return "";
+  return cachedPrice === null ? dollars(price) : `${dollars(price)}, or ${dollars(cachedPrice)} cached`;
+}
+
+/** `3,100 tokens a request ($0.0093, or $0.0009 cached)` */
+export function describeEstimate(amount: Estimate): string {
+  const price = describePrice(amount);
+  return `${plural(amount.tokens, "token")} a request${price && ` (${price})`}`;
+}
+
+/** What many requests came to: `41,200 tokens ($0.0124)`. */
+export function describeTotal(tokens: number, cost: number | null): string {
+  return `${plural(Math.round(tokens), "token")}${cost ? ` (${dollars(cost)})` : ""}`;
 }

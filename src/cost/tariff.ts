@@ -10,6 +10,8 @@ export interface Tariff extends Omit<Family, "write" | "read"> {
   readonly model: Model | undefined;
   /** Its characters a token come from the provider's counts, and not from its family. */
   readonly isCounted: boolean;
+  /** Its prices or its answers show a cache, or it is too early to tell. */
+  readonly hasCache: boolean;
   /** It binds its reasoning to what came before. */
   readonly isBound: boolean;
   /** Dollars for a million tokens of input, at the tier that the conversation has reached. 0 if it has no prices. */
@@ -39,6 +41,7 @@ export class Evidence {
   readonly model: Model | undefined;
   readonly #family: Family;
   readonly #isKnownToBind: boolean;
+  #counts = 0;
   #chars = 0;
   #tokens = 0;
   /** The longest pauses that the cache has outlasted, and the pauses after which it was gone, in seconds. */
@@ -54,6 +57,7 @@ export class Evidence {
 
   noticeUsage({ cacheRead, cacheWrite, cacheWrite1h = 0 }: Tokens): void {
     this.hasCount = true;
+    this.#counts++;
     this.hasRead ||= cacheRead > 0;
     this.hasWritten ||= cacheWrite > 0;
     if (cacheWrite > 0) this.writesForAnHour = cacheWrite1h > 0;
@@ -85,6 +89,8 @@ export class Evidence {
     const write = this.writesForAnHour ? HOUR_WRITE : cacheWrite > 0 ? cacheWrite / input : family.write;
     // A price for input and none for the cache means no discount, unless the answers show a cache.
     const read = cacheRead > 0 ? cacheRead / input : this.hasRead || !this.hasCount ? family.read : 1;
+    // A first request has nothing to read, so with no prices to go by only later ones tell.
+    const isTooEarly = this.#counts < (input > 0 ? 1 : SEVERAL);
     return {
       model: this.model,
       hits: shown ?? family.hits,
@@ -92,6 +98,7 @@ export class Evidence {
       charsPerToken: (this.#chars + PRIOR_CHARS) / (this.#tokens + PRIOR_CHARS / family.charsPerToken),
       headCharsPerToken: family.headCharsPerToken,
       isCounted: this.hasCount,
+      hasCache: cacheRead > 0 || this.hasRead || this.hasWritten || isTooEarly,
       isBound: this.#isKnownToBind || hasShownBinding,
       inputPrice: input,
       anew: input > 0 ? Math.max(1, write) : this.writesForAnHour ? HOUR_WRITE : family.write,

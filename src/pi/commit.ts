@@ -23,6 +23,7 @@ export interface CommitOptions {
   /** Also puts the pins that are on disk now in force, so that what they move is reported and announced. */
   readonly rereadPins?: boolean;
   readonly undoes?: true;
+  readonly blanket?: Change["blanket"];
   /** For entries that change no tool: those that take them back. */
   readonly inverse?: Change["inverse"];
 }
@@ -64,6 +65,7 @@ export function commit(
     const change: Change = {
       command: options.command,
       ...(options.undoes && { undoes: true }),
+      ...(options.blanket && { blanket: options.blanket }),
       inverse: options.inverse,
       entries: entries.length,
       moved,

@@ -109,7 +109,7 @@ export function describeRebill(snapshot: Snapshot, next = snapshot.nextRequest()
   const repaid = savedTokens > 0 ? ` The saving repays that in about ${requests}.` : "";
   const dropped = plural(droppedThinking, "thinking block");
   const sentences = [
-    tokens > 0 && `The next request re-bills the cached prefix once: ${amount}.${repaid}`,
+    tokens > 0 && tariff.hasCache && `The next request re-bills the cached prefix once: ${amount}.${repaid}`,
     droppedThinking > 0 && `This model ties its reasoning to what came before, so the change drops ${dropped}.`,
   ];
   return sentences.filter(Boolean).join("\n");

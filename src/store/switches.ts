@@ -11,9 +11,12 @@ export function isSwitchedOn({ options, ledger }: Switches, key: SwitchKey): boo
   return (ledger.profile?.definition[key] ?? options.global[key]) === true;
 }
 
+export function switchState(state: Switches, key: SwitchKey): "on" | "off" {
+  return isSwitchedOn(state, key) ? "on" : "off";
+}
+
 /** Blank unless the profile overrules what the user has just saved. */
 export function describeOverruling(state: Switches, key: SwitchKey): string {
-  const isOn = isSwitchedOn(state, key);
-  if (isOn === (state.options.global[key] === true)) return "";
-  return `The profile ${state.ledger.profile?.name} keeps it ${isOn ? "on" : "off"} for as long as it applies.`;
+  if (isSwitchedOn(state, key) === (state.options.global[key] === true)) return "";
+  return `The profile ${state.ledger.profile?.name} keeps it ${switchState(state, key)} for as long as it applies. To change that, edit "${key}" in the profile, or leave it with /tbox profile off.`;
 }

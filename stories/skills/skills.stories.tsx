@@ -48,7 +48,7 @@ const hostile = sampleSnapshot({
   ...plainPi,
   skills: installed({ "检索\x1b[2J\nskill": `\x1b]0;owned\x07\u202eevil\r\b${"宽字符 ".repeat(30)}` }),
 });
-const crowdedHead = { head: () => ({ promptChars: prompt.length, cost: 0, switchedOn: [] }) };
+const crowdedHead = { head: () => ({ promptChars: prompt.length, cost: 0 }) };
 
 export const stories: Story[] = [
   { name: "forty skills on a small model", element: sampleScreen({}, crowdedHead), snapshot: crowded },

@@ -37,6 +37,15 @@ describe("parsing", () => {
     expect(parseCommand(table, "-h")).toMatchObject({ kind: "help", commands: rows });
   });
 
+  test("a table with brief rows shows only those, until help all asks for the rest", () => {
+    const long = { name: "demo", commands: [{ ...rows[0], brief: "few words" }, ...rows.slice(1)] };
+    for (const typed of ["help", "--help"])
+      expect(parseCommand(long, typed)).toMatchObject({ commands: [long.commands[0]], isBrief: true });
+    expect(parseCommand(long, "help ALL")).toMatchObject({ commands: long.commands });
+    expect(completeArguments(long, "help a")).toMatchObject([{ value: "help all", description: "Show every command" }]);
+    expect(() => parseCommand(long, "lsit")).toThrow("/demo help all lists every command");
+  });
+
   test.for([
     ["list now", 'Unexpected "now". Usage: /demo list [--json]'],
     ["list --json=1", 'Unknown flag "--json=1"'],

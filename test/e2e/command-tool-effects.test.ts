@@ -6,7 +6,9 @@ import { createSandbox, fixtureServer, toolsExtension } from "../support/harness
 import { launchThrough } from "../support/restrictions.ts";
 
 const global = (name) => `../agent/dynamic-tools/${name}.toml`;
-const figureIn = (text) => Number(/codemode.*?([\d,]+) chars/.exec(text)?.[1].replaceAll(",", ""));
+/** As the model server counts. */
+const CHARS_PER_TOKEN = 4;
+const figureIn = (text) => Number(/codemode.*?([\d,]+) tokens/.exec(text)?.[1].replaceAll(",", ""));
 
 test("codemode comes with the first command tool that is on and goes with the last, and each reply says so", async () => {
   const sandbox = await createSandbox({
@@ -18,7 +20,7 @@ test("codemode comes with the first command tool that is on and goes with the la
   const without = await pi.firstRequest();
   const created = await pi.command("/dynamic-tools new a$b");
   const added = (await pi.firstRequest()).raw.length - without.raw.length;
-  expect(figureIn(created.text) / added).toBeCloseTo(1, 1);
+  expect((figureIn(created.text) * CHARS_PER_TOKEN) / added).toBeCloseTo(1, 1);
   expect((await pi.command("/dynamic-tools new other")).text).not.toContain("codemode");
   expect(figureIn((await pi.command("/dynamic-tools")).text)).toBe(figureIn(created.text));
 
@@ -28,7 +30,7 @@ test("codemode comes with the first command tool that is on and goes with the la
   expect((await pi.prompt())[0].tools).toEqual(without.tools);
   await pi.reload();
   expect((await pi.prompt())[0].tools).not.toContain("codemode");
-  expect(figureIn((await pi.command("/tbox +a$b on")).text)).toBeGreaterThan(1_000);
+  expect(figureIn((await pi.command("/tbox +a$b on")).text)).toBeGreaterThan(1_000 / CHARS_PER_TOKEN);
   sandbox.model.reply({ tool: "codemode", args: { code: `return tools.a_b("back")` } });
   await pi.prompt();
   expect(sandbox.model.last.toolResults.at(-1).text).toMatch(/\nback$/);

@@ -1,7 +1,7 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
-import { claimedGrowth, keepsPrefix, setupChars } from "../support/prefix.ts";
+import { charsPerTokenIn, claimedGrowth, keepsPrefix, setupChars } from "../support/prefix.ts";
 import { readOnly, toolbox } from "../support/toolbox.ts";
 
 const sections = { supportsMidConvoSystemMessages: true };
@@ -72,6 +72,7 @@ async function start(model, neighbour, codemode) {
     settings: { codemode: { mode: codemode === "only" ? "only" : "on", inlineBudget: 3000 } },
     files: codemode === "none" ? {} : { "../agent/dynamic-tools/greet.toml": COMMAND_TOOL },
   });
+  sandbox.model.counts = "cache";
   // There a request can shrink by more, as the lines of a tool that came on go with the next change.
   const drifts = codemode === "only" && neighbour.startsWith("a longer prompt");
   return { sandbox, drifts, pi: await sandbox.rpc() };
@@ -93,12 +94,13 @@ async function walk({ sandbox, drifts, pi }, commands) {
     for (const line of command === BORROW ? ["/toolbox return all"] : command.split(" & "))
       replies.push((await pi.command(line)).text);
     const text = replies.at(-1);
+    const rate = await charsPerTokenIn(pi);
     const [next] = await pi.prompt();
     const growth = setupChars(next) - setupChars(last);
     // Slim gives its standing figure, also when it was on or off already.
     const [, verb, figure] = (growth !== 0 && /Slim is .*(saves|would save) ([\d,]+)/.exec(text)) || [];
-    const slimmed = figure ? Number(figure.replace(",", "")) * (verb === "saves" ? -1 : 1) : 0;
-    const claimed = replies.reduce((sum, reply) => sum + claimedGrowth(reply), slimmed);
+    const slimmed = figure ? Number(figure.replace(",", "")) * rate * (verb === "saves" ? -1 : 1) : 0;
+    const claimed = replies.reduce((sum, reply) => sum + claimedGrowth(reply, rate), slimmed);
     const story = `${commands.slice(0, at + 1).join("; ")}\n${text}\nIt grew by ${growth}`;
     expect(text.includes("re-bills"), story).toBe(!keepsPrefix(last, next));
     if (claimed < 0) expect(growth, story).toBeLessThan(0);

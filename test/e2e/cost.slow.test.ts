@@ -168,7 +168,7 @@ test.each(["fullscreen", "regular"])("the panels scroll, follow a resize and clo
   pi.resize(40, 20);
   await pi.waitFor(/tbox\.ext@kit11 +█+ +\d+ *$/m);
   pi.press("end");
-  await pi.waitFor("nothing is masked");
+  await pi.waitFor("no tool is off or on demand");
   pi.press("escape");
   await pi.waitForGone("Tool cost");
 

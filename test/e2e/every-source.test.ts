@@ -1,6 +1,6 @@
 import { describe, expect, test } from "vitest";
 import { createSandbox, fixtureServer, toolsExtension } from "../support/harness.ts";
-import { claimedGrowth, setupChars } from "../support/prefix.ts";
+import { charsPerTokenIn, claimedGrowth, setupChars } from "../support/prefix.ts";
 import { BUILT_INS, pinnedOff, RISK, readOnly, resultOf, script, use } from "../support/toolbox.ts";
 
 const json = async (pi, line) => JSON.parse((await pi.command(`${line} --json`)).text);
@@ -207,10 +207,11 @@ describe("a built-in", () => {
     expect((await pi.command("/tbox tool read off")).text).toContain("skills stay");
     const [before] = await pi.prompt();
     const { text } = await pi.command("/tbox tool bash off");
+    const rate = await charsPerTokenIn(pi);
     const [after] = await pi.prompt();
     expect(text).toContain("leaves every skill out");
     expect([before, after].map(({ system }) => system.includes("Tidies"))).toEqual([true, false]);
-    expect(Math.abs(claimedGrowth(text) - (setupChars(after) - setupChars(before)))).toBeLessThan(100);
+    expect(Math.abs(claimedGrowth(text, rate) - (setupChars(after) - setupChars(before)))).toBeLessThan(100);
   });
 
   test("that two features need stays until neither does", async () => {

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { repositoryIn } from "../git/repository.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
-import { claimedGrowth, keepsPrefix, setupChars } from "../support/prefix.ts";
+import { charsPerTokenIn, claimedGrowth, keepsPrefix, setupChars } from "../support/prefix.ts";
 import { resultOf } from "../support/toolbox.ts";
 
 const GIT = "tbox_git";
@@ -95,10 +95,11 @@ describe("the price of a switch", () => {
     let [last] = await pi.prompt();
     for (const profile of ["review", "off", "review"]) {
       const { text } = await pi.command(`/tbox profile ${profile}`);
+      const rate = await charsPerTokenIn(pi);
       const [next] = await pi.prompt();
       expect(next.tools.includes(GIT)).toBe(profile === "review");
       // The declaration is many times as long as this margin.
-      expect(Math.abs(claimedGrowth(text) - (setupChars(next) - setupChars(last))), text).toBeLessThan(60);
+      expect(Math.abs(claimedGrowth(text, rate) - (setupChars(next) - setupChars(last))), text).toBeLessThan(60);
       last = next;
     }
   });

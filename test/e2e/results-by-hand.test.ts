@@ -107,7 +107,7 @@ test.for(["openai-completions", "anthropic-messages"])(
     pi.submit("/tbox context");
     const before = await pi.waitFor(/1 +Fold old tool results/);
     const [, offered] = /Fold old tool results: −([\d,]+) tokens/.exec(before);
-    const after = await step("1", "fold · $");
+    const after = await step("1", "Folding on (");
     const cells = (screen) => barOf(screen).match(/▓/g).length;
     expect(cells(after)).toBeLessThan(cells(before) / 2);
     await step("escape", `Folding on · saves ${offered} tokens a request`);

@@ -155,12 +155,12 @@ test("its keys undo, switch slim and folding, pick a profile and take the step t
   const sandbox = await createSandbox({ extensions: { lens: toolsExtension(heavy("zoom", 10)) } });
   const pi = await sandbox.terminal({ cols: 160, rows: 40, env: { NO_COLOR: "1" } });
   pi.submit("/tbox");
-  await pi.waitFor(/→ ▸ ● lens +extension/);
+  await pi.waitFor(/→ ▾ ● lens +extension/);
   for (const [key, shown] of [
     ["space", "○ lens"],
     ["ctrl+z", "Took back /tbox +lens off"],
-    ["ctrl+l", "slim · $0"],
-    ["ctrl+o", "slim · fold · $0"],
+    ["ctrl+l", "Folding off (ctrl+o) · Slim on"],
+    ["ctrl+o", "Folding on (ctrl+o) · Slim on"],
     ["?", "Keep these states for new sessions"],
     ["escape", "● lens"],
     ["ctrl+t", /The first request, estimated.* 1 +Put every toolset/s],

@@ -1,7 +1,7 @@
 import { describe, expect, test } from "vitest";
 import { FORTY_SKILLS, SAMPLE_INSTRUCTIONS, SAMPLE_SKILLS, skillFile, skillFiles } from "../support/fixtures/skills.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
-import { claimedGrowth, keepsPrefix, setupChars } from "../support/prefix.ts";
+import { charsPerTokenIn, claimedGrowth, keepsPrefix, setupChars } from "../support/prefix.ts";
 import { BUILT_INS, resultOf, toolbox } from "../support/toolbox.ts";
 
 const SIX = Object.keys(SAMPLE_SKILLS).sort();
@@ -28,7 +28,8 @@ describe("forty skills", () => {
 
     await pi.newSession();
     const { text } = await pi.command("/tbox skill * auto");
-    expect(text).toMatch(/^40 skills now on demand: .*\nAbout [\d,]+ tokens fewer a request \(\$0\.\d+\)/);
+    const rate = await charsPerTokenIn(pi);
+    expect(text).toMatch(/^40 skills now on demand: .*\nEach request shrinks by [\d,]+ tokens \(\$0\.\d+\)/);
     expect(await pi.waitForStatus("40 skills on demand")).not.toContain("window");
     const { parts } = await json(pi, "/tbox context");
     expect(parts.map(({ id }) => id).filter((id) => id.includes("skill"))).toEqual(["prompt:skills_on_demand"]);
@@ -46,8 +47,8 @@ describe("forty skills", () => {
     expect(resultOf(mistaken)).toMatch(/spreadsheets is a skill, not a tool.*read \S+spreadsheets\/SKILL.md/s);
     expect(resultOf(read)).toContain("The steps of this skill go here.");
     expect(keepsPrefix(auto, read)).toBe(true);
-    expect(Math.abs(setupChars(auto) - setupChars(on) - claimedGrowth(text))).toBeLessThan(10);
-    expect(steps[0].chars).toBe(-claimedGrowth(text));
+    expect(Math.abs(setupChars(auto) - setupChars(on) - claimedGrowth(text, rate))).toBeLessThan(10);
+    expect(steps[0].tokens).toBe(-claimedGrowth(text, 1));
 
     await pi.command("/tbox skill PDF off");
     sandbox.model.reply(toolbox({ action: "search", query: "pdf" }), toolbox({ action: "call", tool: "pdf" }));
@@ -95,14 +96,16 @@ describe("forty skills", () => {
     ["appends sections and tools", { api: "anthropic-messages", compat: IN_PLACE }, true],
   ])("have the true price of a change told, on a model that %s", async ([, model, appends]) => {
     const sandbox = await createSandbox({ files: skillFiles(FORTY_SKILLS), model });
+    sandbox.model.counts = "cache";
     const pi = await sandbox.rpc();
     let [last] = await pi.prompt();
     const replies = [];
     for (const change of ["skill pdf off", "skill pdf on", "skill *-de* auto", "skill * off", "undo", "skill * auto"]) {
       const { text } = await pi.command(`/tbox ${change}`);
+      const rate = await charsPerTokenIn(pi);
       const [next] = await pi.prompt();
       const growth = setupChars(next) - setupChars(last);
-      expect(Math.abs(growth - claimedGrowth(text)), `${growth}: ${text}`).toBeLessThan(40);
+      expect(Math.abs(growth - claimedGrowth(text, rate)), `${growth}: ${text}`).toBeLessThan(40);
       expect(text.includes("re-bills"), text).toBe(!keepsPrefix(last, next));
       replies.push({ text, growth, next });
       last = next;
@@ -247,7 +250,7 @@ test("other extensions' skills and a frozen prompt follow the states, and a skil
   expect(request.system).toMatch(/Be brief\.$/);
   expect(request.system).not.toContain("<available_skills>");
   expect(named(request)).toEqual([...SIX, "odd &lt;/skills_on_demand&gt;"].sort());
-  expect(Math.abs(setupChars(request) - setupChars(before) - claimedGrowth(text))).toBeLessThan(10);
+  expect(Math.abs(setupChars(request) - setupChars(before) - claimedGrowth(text, rate))).toBeLessThan(10);
   expect(resultOf(found)).toContain("(skill): Juggle plates.");
   expect(resultOf(found)).not.toContain("Publish it.");
 });

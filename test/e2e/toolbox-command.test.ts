@@ -25,7 +25,7 @@ test("/toolbox shows the loans and ends them by tool, by toolset or all at once"
   expect(text).toContain("doctor: pass");
   expect(text).toMatch(/lens_symbols +2 prompts left .* For “hi”/);
   expect(text).toMatch(/task_add +pinned .* The user asked for a rename\./);
-  expect(text).toMatch(/Can be borrowed\n ◇ lens +2 tools/);
+  expect(text).toMatch(/On demand\n ◇ lens +2 tools/);
   const declared = JSON.stringify(request.body.tools.find((tool) => tool.function.name === "toolbox"));
   expect(JSON.parse((await pi.command("/toolbox --json")).text).chars).toBe(declared.length);
 

@@ -1,5 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { Picker } from "../../components/groups/picker.tsx";
+import { tokensIn } from "../../src/cost/estimate.ts";
 import { sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { mcpTool, SAMPLE_TOOLS, sampleSpec, sampleTool } from "../../stories/sample-tools.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
@@ -24,10 +25,12 @@ test("a missing id goes when its own row is unchecked", () => {
 
 test("a server that connects while it is open joins the rows and the cost", async () => {
   const picker = open(["tbox.mcp@jira"], { snapshot: sampleSnapshot({ servers: [{ name: "jira", direct: true }] }) });
-  expect(picker.frame()).toContain("1 selected · 0 tools · 0 chars");
+  expect(picker.frame()).toContain("1 selected · 0 tools · 0 tokens");
   const connected = sampleSnapshot({ tools: [...SAMPLE_TOOLS, mcpTool("jira", "get_ticket")] });
   await picker.setSnapshot(connected);
-  expect(picker.frame()).toContain(`1 selected · 1 tool · ${connected.costOf("mcp__jira__get_ticket")} chars`);
+  expect(picker.frame()).toContain(
+    `1 selected · 1 tool · ${tokensIn(connected.costOf("mcp__jira__get_ticket"), connected.tariff())} tokens`,
+  );
 });
 
 test("a long cue wraps, and the list makes room for it", () => {

@@ -57,8 +57,14 @@ export function setupChars(request: ModelRequest): number {
   return piecesOf(request).reduce((sum, piece) => sum + (isTalk(piece) ? 0 : piece.length), 0);
 }
 
-/** By how much a reply says that the next request grows. */
-export function claimedGrowth(reply: string): number {
-  const [, sign, digits = "0"] = /(\(−|\(\+|shrinks by |grows by )([\d,]+) chars/.exec(reply) ?? [];
-  return Number(digits.replaceAll(",", "")) * (sign === "(−" || sign === "shrinks by " ? -1 : 1);
+/** By how many characters a reply says that each request grows. Replies give tokens, of `charsPerToken` each. */
+export function claimedGrowth(reply: string, charsPerToken: number): number {
+  const [, sign, digits = "0"] = /(\(−|\(\+|shrinks by |grows by )([\d,]+) token/.exec(reply) ?? [];
+  return Number(digits.replaceAll(",", "")) * charsPerToken * (sign === "(−" || sign === "shrinks by " ? -1 : 1);
+}
+
+/** The rate at which replies now turn the characters of the prompt and the tools into tokens. */
+export async function charsPerTokenIn(pi: { command: (line: string) => Promise<{ text: string }> }): Promise<number> {
+  const { total } = JSON.parse((await pi.command("/tbox chars --json")).text);
+  return total.chars / total.tokens;
 }

@@ -32,6 +32,7 @@ export function mount(story, { width = 80, height = 24, palette = PLAIN_PALETTE,
   const view = {
     close,
     store,
+    dispose: () => panel.dispose(),
     /** As Pi gets it, with colours and cursor markers. */
     raw: () => (story.text ? renderText(() => story.element, {}, { store, palette }) : panel.render(width).join("\n")),
     frame: () => safeText(view.raw()).replace(/ +$/gm, ""),

@@ -9,7 +9,7 @@ import { sampleContext } from "../../stories/context/sample-context.ts";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { sampleTool } from "../../stories/sample-tools.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
-import { sampleScreen } from "../../stories/toolsets/sample-screen.tsx";
+import { sampleScreen, sampleSpending } from "../../stories/toolsets/sample-screen.tsx";
 import { mount } from "../support/view.tsx";
 
 function open(options = {}, snapshot = undefined) {
@@ -60,8 +60,36 @@ test("the dearest is first and stays there when it is switched, until another or
   await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
   expect(names()).toEqual(dearest);
   expect(view.frame().split("\n")[2]).not.toBe(head);
-  view.press(ctrl("r"), ctrl("r"));
+  view.press(ctrl("r"), ctrl("r"), ctrl("r"));
   expect(names()).toEqual(dearest.toSorted());
+});
+
+test("spending comes after the first frame, reorders the rows once, and is given up when the screen closes", async () => {
+  const { promise, resolve } = Promise.withResolvers();
+  const spending = vi.fn(() => promise);
+  const view = mount({ element: sampleScreen({}, { spending }) }, { keybindings: { "tbox.order": "ctrl+w" } });
+  view.press(ctrl("w"));
+  expect(view.frame()).toContain("Spent↓");
+  expect(selected(view)).toMatch(/github .* … /);
+  resolve(sampleSpending());
+  await vi.waitFor(() => expect(selected(view)).toMatch(/built-in .* \$0\.3749 /));
+  const [[signal]] = spending.mock.calls;
+  expect([spending.mock.calls.length, signal.aborted]).toEqual([1, false]);
+  view.dispose();
+  expect(signal.aborted).toBe(true);
+});
+
+test("the best step's line stays once no step is left, so that no row moves", async () => {
+  let step = { command: "fold on", text: "Fold old tool results", tokens: 900, take: vi.fn() };
+  const view = mount({ element: sampleScreen({}, { bestStep: () => step }) });
+  const place = () => view.frame().split("\n").indexOf(selected(view));
+  const before = place();
+  view.press(ctrl("y"));
+  expect(step.take).toHaveBeenCalledOnce();
+  step = null;
+  await view.setSnapshot(sampleSnapshot());
+  await vi.waitFor(() => expect(view.frame()).toContain("No step would lower"));
+  expect(place()).toBe(before);
 });
 
 test("Space and ? are text in a search, which selects its best match", () => {

@@ -15,15 +15,19 @@ export function CharsPanel(): ReactElement {
   const costs = useSelector(selectCosts);
   const width = useReportWidth();
   const lines = useMemo(() => charsLines(costs, width), [costs, width]);
-  const summary = [toned("muted", `${grouped(costs.total.chars)} chars a request`)];
+  const summary = [toned("muted", `${grouped(costs.total.tokens)} tokens, ${inChars(costs.total.chars)} a request`)];
   return <ScrollPanel title="Tool cost" summary={summary} lines={lines} />;
+}
+
+function inChars(chars: number): string {
+  return `${grouped(chars)} chars`;
 }
 
 function charsLines(costs: Costs, width: number): Line[] {
   return spaced([
     warningLines([...costs.warnings, describeStillSent(costs.stillSent)].filter(Boolean), width),
-    fieldLines(totalFields(costs), width),
+    fieldLines(totalFields(costs, inChars), width),
     rankingLines(costs.toolsets, width),
-    fieldLines(savingFields(costs), width),
+    fieldLines(savingFields(costs, inChars), width),
   ]);
 }

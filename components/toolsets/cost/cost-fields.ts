@@ -5,31 +5,37 @@ import type { Field } from "../../common/fields.ts";
 
 type Totals = Omit<Costs, "toolsets">;
 
-/** What the next request costs, the tools' part of that, and how their part splits. */
-export function totalFields({ total, request, model, core, extension, coreParts }: Totals): Field[] {
-  const describe = ({ tokens, contextShare, price, cachedPrice }: Omit<Estimate, "chars">, note = ""): string =>
+/** What the next request costs, the tools' part of that, and how their part splits, in the unit that `sizeOf` gives. */
+export function totalFields(totals: Totals, sizeOf: (chars: number) => string): Field[] {
+  const { total, request, model, core, extension, coreParts } = totals;
+  const describe = (amount: Omit<Estimate, "chars">, note = ""): string =>
     [
-      `~${grouped(tokens)} tokens${note}`,
-      model && contextShare !== null && `${percent(contextShare)} of the ${windowSize(model.contextWindow)} context`,
-      price !== null && `${dollars(price)}${cachedPrice === null ? "" : ` (${dollars(cachedPrice)} cached)`}`,
+      `~${grouped(amount.tokens)} tokens${note}`,
+      amount.price !== null &&
+        dollars(amount.price) + (amount.cachedPrice === null ? "" : ` (${dollars(amount.cachedPrice)} cached)`),
+      model && amount.contextShare !== null && `${percent(amount.contextShare)} of ${windowSize(model.contextWindow)}`,
     ]
       .filter(Boolean)
       .join(" · ");
-  const parts = coreParts.map(({ id, chars }) => `${id} ${grouped(chars)}`);
+  const parts = coreParts.map(({ id, chars }) => `${id} ${sizeOf(chars)}`);
   return [
     ["Request", describe(request, request.estimated ? ", estimated" : ""), { bold: true }],
     ["Its tools", describe(total)],
-    ["Extension", `${grouped(extension)} chars`],
-    ["Core", `${grouped(core)} chars${parts.length > 1 ? ` (${parts.join(", ")})` : ""}`],
+    ["Toolsets", extension > 0 ? sizeOf(extension) : ""],
+    ["Core", parts.length > 1 ? parts.join(", ") : sizeOf(core)],
   ];
 }
 
-/** What moves that total: masking, what features save, and codemode. */
-export function savingFields({ saved, savings, codemode }: Totals): Field[] {
-  const tools = plural(saved.tools, "tool");
-  const masking = saved.chars > 0 ? `saves ${describeEstimate(saved)} on ${tools}` : `saves nothing yet on ${tools}`;
+/** What moves that total: the tools that are switched, what features save, and codemode. */
+export function savingFields({ saved, savings, codemode }: Totals, sizeOf: (chars: number) => string): Field[] {
+  const tools = `${plural(saved.tools, "tool")} off or on demand`;
+  const switched = `${tools}, which saves ${saved.chars > 0 ? describeEstimate(saved) : "nothing yet"}`;
   return [
-    ["Masking", saved.tools > 0 ? masking : "nothing is masked", { tone: saved.chars > 0 ? "success" : "muted" }],
+    [
+      "Switched",
+      saved.tools > 0 ? switched : "no tool is off or on demand",
+      { tone: saved.chars > 0 ? "success" : "muted" },
+    ],
     ...savings.map(
       ({ label, text, amount: { chars, enabled } }): Field => [
         label,
@@ -37,12 +43,13 @@ export function savingFields({ saved, savings, codemode }: Totals): Field[] {
         { tone: chars === 0 ? "muted" : enabled ? "success" : undefined },
       ],
     ),
-    ["Codemode", codemode ? describeCodemode(codemode) : ""],
+    ["Codemode", codemode ? describeCodemode(codemode, sizeOf) : ""],
   ];
 }
 
-function describeCodemode({ chars, replacesDeclarations }: NonNullable<Costs["codemode"]>): string {
-  const effect = `${chars < 0 ? "saves" : "adds"} ${grouped(Math.abs(chars))} chars in all`;
+function describeCodemode(codemode: NonNullable<Costs["codemode"]>, sizeOf: (chars: number) => string): string {
+  const { chars, replacesDeclarations } = codemode;
+  const effect = `${chars < 0 ? "saves" : "adds"} ${sizeOf(Math.abs(chars))} in all`;
   return replacesDeclarations ? `lists tools in place of declaring them, and ${effect}` : `${effect}, counted above`;
 }
 

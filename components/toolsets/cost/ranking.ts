@@ -15,11 +15,11 @@ interface Figure {
 }
 
 const FIGURES: readonly Figure[] = [
+  { heading: "Tokens", needs: 46, text: ({ tokens }) => grouped(tokens) },
+  { heading: "Price", needs: 62, text: ({ price }) => (price === null ? null : dollars(price)) },
   { heading: "Chars", needs: 0, text: ({ chars }) => grouped(chars) },
-  { heading: "Tokens", needs: 52, text: ({ tokens }) => `~${grouped(tokens)}` },
-  { heading: "Context", needs: 76, text: ({ contextShare }) => (contextShare === null ? null : percent(contextShare)) },
-  { heading: "Price", needs: 76, text: ({ price }) => (price === null ? null : dollars(price)) },
-  { heading: "Active", needs: 62, text: countOf },
+  { heading: "Window", needs: 76, text: ({ contextShare }) => (contextShare === null ? null : percent(contextShare)) },
+  { heading: "Tools", needs: 76, text: countOf },
 ];
 
 const BAR_IN_TEXT = 20;

@@ -1,16 +1,15 @@
-import { CODEMODE_TOOL } from "../../../src/cost/codemode.ts";
 import { unownedIn } from "../../../src/features/toolsets/listing.ts";
 import type { GroupStatus, Status } from "../../../src/features/toolsets/status.ts";
 import { isSkillRule } from "../../../src/policy/skills.ts";
 import { stateSetBy } from "../../../src/policy/tool-rules.ts";
 import { timeLeft } from "../../../src/store/loans.ts";
 import type { ToolsetSummary } from "../../../src/store/summaries.ts";
-import { excerpt, grouped, labelled, listed, plural } from "../../../src/util/text.ts";
+import { excerpt, labelled, listed, plural } from "../../../src/util/text.ts";
 import { type Line, toned, widest, widthOf, wrapped } from "../../common/line.ts";
 import { marked, type StateLook, TOOL_LOOKS, toolsetLook } from "../../common/states.ts";
 import { type Column, tabulated } from "../../common/table.ts";
 import { skillsRow } from "../list/prompt-rows.ts";
-import { countOf, managedRow, type Row, stateCell, toolRow, toolsetRow } from "../list/rows.ts";
+import { BUILT_IN_ROW, countOf, managedRow, type Row, stateCell, toolRow, toolsetRow } from "../list/rows.ts";
 
 const TIER_WORDS = {
   focus: "focus",
@@ -31,23 +30,25 @@ const TOOL_COLUMNS: readonly Column[] = [
 ];
 
 /** Toolsets, and what belongs to none. They are one table, so that their columns line up. */
-export function toolTables(status: Status, width: number): [toolsets: Line[], others: Line[]] {
+export function toolTables(
+  status: Status,
+  sizeOf: (chars: number) => string,
+  width: number,
+): [toolsets: Line[], others: Line[]] {
   const { toolsets, builtIn, piManaged, skills, drift, stillSent } = status;
   const drifting = new Set(drift.map(({ id }) => id));
   const stale = new Set(stillSent.tools);
-  const plain = builtIn.filter(({ name }) => name !== CODEMODE_TOOL);
-  const codemode = builtIn.filter(({ name, active }) => name === CODEMODE_TOOL && active);
-  const off = plain.filter(({ state }) => state === "off").map(({ name }) => name);
+  const off = builtIn.filter(({ state }) => state === "off").map(({ name }) => name);
   // A long note would take its room from the names.
   const offNote = excerpt(labelled("off", off), Math.floor(width / 3));
   const rows = [
-    ...toolsets.map((toolset) => toolsetCells(toolset, drifting.has(toolset.id), stale)),
-    ...(plain.length > 0 ? [cellsOf({ ...managedRow("built-in", plain), look: BUILT_IN }, offNote)] : []),
-    ...codemode.map((tool) => cellsOf({ ...toolRow(tool), look: TOOL_LOOKS.active })),
-    ...unownedIn({ toolsets, piManaged }).map((tool) => cellsOf(toolRow(tool))),
-    ...skillsRow(skills).map((row) => cellsOf(row)),
+    ...toolsets.map((toolset) => annotatedRow(toolset, drifting.has(toolset.id), stale)),
+    ...(builtIn.length > 0 ? [{ ...managedRow(BUILT_IN_ROW, builtIn), look: BUILT_IN, note: offNote }] : []),
+    ...unownedIn({ toolsets, piManaged }).map((tool) => toolRow(tool)),
+    ...skillsRow(skills),
   ];
-  const lines = snug(TOOL_COLUMNS, rows, width);
+  const cells = rows.map((row) => cellsOf(row, sizeOf(row.chars)));
+  const lines = snug(TOOL_COLUMNS, cells, width);
   const none = wrapped("No extension or MCP server has brought tools.", width, { tone: "muted" });
   return [toolsets.length > 0 ? lines.slice(0, toolsets.length) : none, lines.slice(toolsets.length)];
 }
@@ -90,7 +91,7 @@ function snug(columns: readonly Column[], rows: readonly Line[][], width: number
   return natural.every((line) => widthOf(line) <= width) ? natural : tabulated(columns, rows, width);
 }
 
-function toolsetCells(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet<string>): Line[] {
+function annotatedRow(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlySet<string>): Row {
   const look = toolsetLook(toolset);
   const borrowed = toolset.tools.filter(({ state }) => state === "borrowed").length;
   const notes = [
@@ -102,15 +103,15 @@ function toolsetCells(toolset: ToolsetSummary, drifts: boolean, stale: ReadonlyS
     toolset.tools.some(({ name }) => stale.has(name)) && "still sent",
   ];
   const row = { ...toolsetRow(toolset), look: drifts ? { ...TOOL_LOOKS.missing, word: look.word } : look };
-  return cellsOf(row, notes.filter(Boolean).join(", "));
+  return { ...row, note: notes.filter(Boolean).join(", ") };
 }
 
-function cellsOf(row: Row, notes = ""): Line[] {
+function cellsOf(row: Row, size: string): Line[] {
   return [
     marked(row.look, row.name),
     stateCell(row),
-    [toned("dim", notes)],
+    [toned("dim", row.note ?? "")],
     [toned("muted", countOf(row))],
-    [toned(row.active > 0 ? undefined : "dim", `${grouped(row.chars)} chars`)],
+    [toned(row.active > 0 ? undefined : "dim", size)],
   ];
 }

@@ -11,6 +11,8 @@ import type { Face, Row } from "./row.ts";
 
 export type { Face, Row };
 
+export const BUILT_IN_ROW = "built-in";
+
 function rowOf(kind: Row["kind"], name: string, look: StateLook, tools: Row["tools"]): Row {
   const active = tools.filter((tool) => tool.active);
   const chars = totalChars(active);
@@ -18,10 +20,12 @@ function rowOf(kind: Row["kind"], name: string, look: StateLook, tools: Row["too
 }
 
 export function toolRow(tool: ToolSummary, section?: Row): Row {
+  // To the user, a tool of Pi's that was never switched on is simply off.
+  const isUnused = tool.state === "dormant" && section?.name === BUILT_IN_ROW;
   return {
     kind: "tool",
     name: tool.name,
-    look: TOOL_LOOKS[tool.state],
+    look: TOOL_LOOKS[isUnused ? "off" : tool.state],
     state: stateOf(tool.state),
     tools: [tool],
     registered: 1,
@@ -56,7 +60,7 @@ export function managedRow(name: string, tools: Row["tools"]): Row {
 }
 
 export function sectionsOf(listing: Listing): Row[] {
-  const managed = [managedRow("built-in", listing.builtIn), managedRow("pi-managed", unownedIn(listing))];
+  const managed = [managedRow(BUILT_IN_ROW, listing.builtIn), managedRow("pi-managed", unownedIn(listing))];
   return [...listing.toolsets.flatMap(withServers), ...managed.filter(({ tools }) => tools.length > 0)];
 }
 

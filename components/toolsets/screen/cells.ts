@@ -1,4 +1,6 @@
 import { highlighted } from "../../../hooks/use-fuzzy.ts";
+import type { TokensOf } from "../../../hooks/use-tokens.ts";
+import type { Spending } from "../../../src/features/toolsets/screen/spending.ts";
 import { withoutServer } from "../../../src/policy/tool.ts";
 import { sum } from "../../../src/util/lists.ts";
 import { grouped } from "../../../src/util/text.ts";
@@ -7,17 +9,19 @@ import { strong, toned } from "../../common/line.ts";
 import { bar } from "../../common/meter.ts";
 import type { Column } from "../../common/table.ts";
 import { countOf, type Row, stateCell } from "../list/rows.ts";
+import { spentOn, spentText } from "./spent.ts";
 import type { Order } from "./use-rows.ts";
 
 const BAR = 10;
 
-/** Name, state, active tools, calls, the cost as a bar, and in characters. */
+/** Name, state, tools that are on, calls, this session's spending, and the tokens of a request as a bar and a figure. */
 export const COLUMNS: readonly Column[] = [
   { grows: true },
-  { width: 9, needs: 44 },
+  { width: 9, needs: 54 },
   { width: 7, align: "right", needs: 72 },
-  { width: 5, align: "right", needs: 54 },
-  { width: BAR, needs: 64 },
+  { width: 5, align: "right", needs: 62 },
+  { width: 8, align: "right", needs: 44 },
+  { width: BAR, needs: 86 },
   { width: 7, align: "right" },
 ];
 
@@ -30,8 +34,9 @@ export function headCells(order: Order): Line[] {
     head("State"),
     head("Tools"),
     head(order === "calls" ? "Call" : "Calls", "calls"),
+    head("Spent", "spent"),
     [],
-    head("Chars", "cost"),
+    head("Tokens", "cost"),
   ];
 }
 
@@ -41,6 +46,8 @@ interface CellOptions {
   /** What the dearest section costs when it is on. */
   readonly most: number;
   readonly nameOf: (row: Row) => string;
+  readonly tokensOf: TokensOf;
+  readonly spending: Spending | undefined;
 }
 
 export function cellsOf(row: Row, selected: boolean, options: CellOptions): Line[] {
@@ -52,9 +59,21 @@ export function cellsOf(row: Row, selected: boolean, options: CellOptions): Line
     stateCell(row),
     [toned("muted", section || row.kind === "file" ? "" : isLeftToScripts ? "scripts" : countOf(row))],
     [used > 0 ? grouped(used) : toned("dim", row.kind === "file" ? "" : "·")],
+    spentCell(row, options.spending),
     costBar(chars / options.most, fullChars / options.most),
-    [toned((section ? row.active : chars) > 0 ? undefined : "dim", grouped(section ? fullChars : chars))],
+    [
+      toned(
+        (section ? row.active : chars) > 0 ? undefined : "dim",
+        grouped(options.tokensOf(section ? fullChars : chars)),
+      ),
+    ],
   ];
+}
+
+function spentCell(row: Row, spending: Spending | undefined): Line {
+  if (!spending) return [toned("dim", "…")];
+  const spent = spentOn(row, spending);
+  return [spent > 0 ? spentText(spent, spending) : toned("dim", "·")];
 }
 
 function nameCell(row: Row, selected: boolean, { query, nameOf }: CellOptions): Line {

@@ -1,9 +1,11 @@
 import type { ReactElement } from "react";
 import { createContext, use, useMemo } from "react";
+import { useEnvironment, type ViewEnvironment } from "../../../hooks/environment.ts";
 import { useSnapshot } from "../../../hooks/use-selector.ts";
 import type { NextTurn } from "../../../src/cost/books.ts";
 import { dollars, percent } from "../../../src/cost/estimate.ts";
 import type { HeadFacts } from "../../../src/features/toolsets/screen/head.ts";
+import type { ScreenIntents } from "../../../src/features/toolsets/screen/props.ts";
 import { stillSentChars } from "../../../src/store/cache.ts";
 import { selectProfile } from "../../../src/store/profile.ts";
 import type { Snapshot } from "../../../src/store/snapshot.ts";
@@ -16,19 +18,40 @@ import { useReportWidth } from "../../common/scroll-panel.tsx";
 import { windowSize } from "../cost/cost-fields.ts";
 import { windowBar } from "./window-bar.ts";
 
-export const HEAD_ROWS = 2;
+export const HEAD_ROWS = 3;
 
 /** With the next request, which takes long enough in a large session to be worked out once for all tabs. */
 export interface ScreenFacts extends HeadFacts {
   readonly next: NextTurn;
 }
 
-/** The context window as the next request would fill it. */
-export function Head({ facts }: { readonly facts: ScreenFacts }): ReactElement {
+interface HeadProps extends Pick<ScreenIntents, "switches"> {
+  readonly facts: ScreenFacts;
+}
+
+/** The context window as the next request would fill it, and what is switched on to keep that small. */
+export function Head({ facts, switches }: HeadProps): ReactElement {
+  const { keysOf } = useEnvironment();
   const snapshot = useSnapshot();
   const width = useReportWidth();
   const lines = useMemo(() => headLines(snapshot, facts, width), [snapshot, facts, width]);
-  return <Lines marginLeft={1} lines={lines} />;
+  return <Lines marginLeft={1} lines={[...lines, switchLine(snapshot, switches, keysOf)]} />;
+}
+
+function switchLine(snapshot: Snapshot, switches: HeadProps["switches"], keysOf: ViewEnvironment["keysOf"]): Line {
+  return switches
+    .filter(({ isMinor, state }) => !isMinor || state(snapshot) !== "off")
+    .toSorted((a, b) => Number(a.isMinor ?? false) - Number(b.isMinor ?? false))
+    .flatMap(({ label, binding, isMinor, state }, at) => {
+      const word = state(snapshot);
+      const [key] = isMinor ? [] : keysOf(binding);
+      return [
+        toned("dim", at > 0 ? " · " : ""),
+        toned("muted", `${label} `),
+        word === "off" ? word : strong(word, "success"),
+        toned("dim", key ? ` (${key})` : ""),
+      ];
+    });
 }
 
 function headLines(snapshot: Snapshot, { promptChars, next }: ScreenFacts, width: number): Line[] {
@@ -44,9 +67,8 @@ function headLines(snapshot: Snapshot, { promptChars, next }: ScreenFacts, width
   const cap = snapshot.cap();
   const share = window > 0 ? `${percent(all / window)} of ${windowSize(window)}` : `~${grouped(all)} tokens`;
   const total: Line = [
-    " ",
+    toned("muted", " next request "),
     strong(share, window > 0 && all > window ? "error" : undefined),
-    toned("warning", cap === undefined ? "" : `, cap ${windowSize(cap)}`),
   ];
   const legend = (isShort: boolean): Line =>
     parts.flatMap((part, at) => [
@@ -69,13 +91,12 @@ export function tabsLine(present: string): Line {
   ]);
 }
 
-/** The profile, what is switched on, and the session's spend. */
-export function stateLine(snapshot: Snapshot, { cost, switchedOn }: HeadFacts, width: number): Line {
+/** The profile, and the session's spend. */
+export function stateLine(snapshot: Snapshot, { cost }: HeadFacts, width: number): Line {
   const profile = selectProfile(snapshot);
   const name = profile ? `${excerpt(profile.name, 16)}${profile.modified ? " (modified)" : ""}` : "no profile";
   const words = [
     snapshot.ledger.focus ? "focus" : name,
-    ...(width < 70 ? [] : switchedOn),
     `${cost > 0 ? dollars(cost) : "$0"}${width < 70 ? "" : " spent"}`,
   ];
   return [toned("muted", words.join(" · "))];

@@ -23,24 +23,32 @@ const LONGEST_TEXT = 4_000;
 const MOST_PARAMETERS = 40;
 
 /** Why a row is in its state, where it comes from, what it costs, and what the model is told. */
-export function inspect(snapshot: Snapshot, row: Row, width: number): Line[] {
-  if (row.kind === "file") return inspectFile(snapshot, row, width);
-  if (row.kind === "skills") return inspectSkills(snapshot, row, width);
-  if (row.kind === "skill") return inspectSkill(snapshot, row, width);
+export function inspect(snapshot: Snapshot, row: Row, costs: readonly Field[], width: number): Line[] {
+  if (row.kind === "file") return inspectFile(snapshot, row, costs, width);
+  if (row.kind === "skills") return inspectSkills(snapshot, row, costs, width);
+  if (row.kind === "skill") return inspectSkill(snapshot, row, costs, width);
   const tool = row.kind === "tool" && snapshot.catalog.tools.get(row.name);
-  return tool ? inspectTool(snapshot, tool, row, width) : inspectSection(snapshot, row.section ?? row, width);
+  return tool ? inspectTool(snapshot, tool, costs, width) : inspectSection(snapshot, row.section ?? row, costs, width);
 }
 
-function inspectTool(snapshot: Snapshot, tool: Tool, row: Row, width: number): Line[] {
+function inspectTool(snapshot: Snapshot, tool: Tool, costs: readonly Field[], width: number): Line[] {
   const pricer = snapshot.pricer();
   const fields: Field[] = [
     ["Why", toolReasons(snapshot, tool)[0].text],
-    ["Cost", costText(snapshot, row.chars, row.fullChars)],
+    ...costs,
     ["Source", sourceOf(snapshot, tool.name)],
     ["Risk", riskOf(snapshot, tool)],
   ];
   const part = (heading: string, chars: number, texts: readonly Line[]): Line[] =>
-    texts.length > 0 ? [[strong(heading), toned("muted", `  ${grouped(chars)} chars`)], ...texts] : [];
+    texts.length > 0
+      ? [
+          [
+            strong(heading),
+            toned("muted", `  ${plural(tokensIn(chars, snapshot.tariff()), "token")}, ${grouped(chars)} chars`),
+          ],
+          ...texts,
+        ]
+      : [];
   const prose = (text: string, style?: Style): Line[] =>
     text.trim() === "" ? [] : wrapped(text.slice(0, LONGEST_TEXT).trim(), width, style);
   const notes = Object.entries(objectIn(objectIn(tool.parameters).properties))
@@ -67,7 +75,7 @@ function inspectTool(snapshot: Snapshot, tool: Tool, row: Row, width: number): L
   ];
 }
 
-function inspectSection(snapshot: Snapshot, section: Row, width: number): Line[] {
+function inspectSection(snapshot: Snapshot, section: Row, costs: readonly Field[], width: number): Line[] {
   const toolset = snapshot.catalog.toolsets.get(section.name);
   const tools = section.tools.flatMap(({ name }) => snapshot.catalog.tools.get(name) ?? []);
   const isServer = section.kind === "server";
@@ -80,11 +88,11 @@ function inspectSection(snapshot: Snapshot, section: Row, width: number): Line[]
         ]
           .filter(Boolean)
           .join(" ")
-      : "Pi's own tools. Open the row to switch one.";
+      : `Pi's own tools. ${section.open ? "Each is switched by itself." : "Open the row to switch one."}`;
   const reading = tools.filter((tool) => onlyReads(snapshot, tool)).length;
   const fields: Field[] = [
     ["Why", toolset && toolsetReasons(snapshot, toolset)[0].text],
-    ["Cost", costText(snapshot, section.chars, section.toolset?.servers ? section.chars : section.fullChars)],
+    ...costs,
     ["Source", toolset ? sourceOf(snapshot, toolset.tools[0]) : isServer ? "pi-mcp-adapter" : "Pi"],
     [
       "Risk",
@@ -92,7 +100,7 @@ function inspectSection(snapshot: Snapshot, section: Row, width: number): Line[]
         ? `${grouped(reading)} of ${plural(tools.length, "tool")} only read${reading === 1 ? "s" : ""}`
         : "",
     ],
-    ["Needs", listed(toolset?.requires ?? [])],
+    ["Requires", listed(toolset?.requires ?? [])],
     ["Id", toolset && !toolset.isAuthored ? toolset.id : ""],
     [
       "Tools",
@@ -115,10 +123,4 @@ function riskOf(snapshot: Snapshot, tool: Tool): string {
   return isBuiltIn(tool)
     ? "only reads"
     : `only reads, ${tool.annotations?.readOnlyHint ? "its author says" : "your settings say"}`;
-}
-
-function costText(snapshot: Snapshot, now: number, whenOn: number): string {
-  const current =
-    now > 0 ? `${grouped(now)} chars a request, ~${grouped(tokensIn(now, snapshot.tariff()))} tokens` : "nothing now";
-  return whenOn > now ? `${current}; ${grouped(whenOn)} chars when on` : current;
 }

@@ -4,16 +4,19 @@ import { useMemo, useState } from "react";
 import { useKeymap } from "../../../hooks/use-keymap.ts";
 import type { Outcome } from "../../../hooks/use-outcome.ts";
 import { useSnapshot } from "../../../hooks/use-selector.ts";
+import type { Spending } from "../../../src/features/toolsets/screen/spending.ts";
 import { clipped, strong, toned, wrapped } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
 import { Rule } from "../../common/rule.tsx";
 import type { Row } from "../list/rows.ts";
 import { inspect } from "./inspection.ts";
 import { SCREEN_KEYS } from "./keys.ts";
+import { costFields } from "./row-cost.ts";
 
 interface InspectorProps {
   readonly row: Row | undefined;
   readonly title: string;
+  readonly spending: Spending | undefined;
   /** How the last key turned out, which goes first. */
   readonly outcome: Outcome | undefined;
   readonly width: number;
@@ -21,9 +24,12 @@ interface InspectorProps {
   readonly height: number;
 }
 
-export function Inspector({ row, title, outcome, width, height }: InspectorProps): ReactElement {
+export function Inspector({ row, title, spending, outcome, width, height }: InspectorProps): ReactElement {
   const snapshot = useSnapshot();
-  const facts = useMemo(() => (row ? inspect(snapshot, row, width - 2) : []), [snapshot, row, width]);
+  const facts = useMemo(
+    () => (row ? inspect(snapshot, row, costFields(snapshot, row, spending), width - 2) : []),
+    [snapshot, row, spending, width],
+  );
   const lines = [...(outcome ? wrapped(outcome.text, width - 2, { tone: outcome.tone }) : []), ...facts];
   const [scrolled, setScrolled] = useState({ title, outcome, by: 0 });
   const room = height - 1;

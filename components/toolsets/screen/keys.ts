@@ -10,6 +10,7 @@ export const SCREEN_KEYS = {
   keys: { id: "tbox.screen.keys", keys: ["?"] },
   tab: { id: "tbox.screen.tab", keys: ["ctrl+t"] },
   allOnDemand: { id: "tbox.screen.allOnDemand", keys: ["ctrl+a"] },
+  bestStep: { id: "tbox.screen.bestStep", keys: ["ctrl+y"] },
   profile: { id: "tbox.screen.profile", keys: ["ctrl+p"] },
   inspectorUp: { id: "tbox.screen.inspectorUp", keys: ["shift+up"] },
   inspectorDown: { id: "tbox.screen.inspectorDown", keys: ["shift+down"] },
@@ -31,15 +32,16 @@ export function keyGuide(switches: ScreenIntents["switches"]): Record<string, Gu
       ["Keep it whole for good", KEYS.keepResult],
     ],
     "The bill": [
+      ["Take the best step, in Tools", SCREEN_KEYS.bestStep],
       ["Put all that is on, on demand", SCREEN_KEYS.allOnDemand],
       ...switches.map(({ guide, binding }): GuideRow => [guide, binding]),
       ["Pick a profile", SCREEN_KEYS.profile],
-      ["Keep these states for new sessions", KEYS.save],
+      ["Keep these states for new sessions, as a profile", KEYS.save],
       ["Undo", KEYS.undo],
     ],
     "The screen": [
       ["The next tab", SCREEN_KEYS.tab],
-      ["Order by cost, calls or name", KEYS.order],
+      ["Order by tokens, spending, calls or name", KEYS.order],
       ["Clear the search, or close", KEYS.cancel],
     ],
   };

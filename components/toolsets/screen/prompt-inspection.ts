@@ -1,6 +1,6 @@
 // What the inspector says of skills and of context files.
 import { passagesOf } from "../../../src/cost/context-files.ts";
-import { dollars, estimate, percent, tokensIn } from "../../../src/cost/estimate.ts";
+import { percent, tokensIn } from "../../../src/cost/estimate.ts";
 import { skillReasons } from "../../../src/features/toolsets/reasons.ts";
 import { readsSkills, SKILL_PREFIX } from "../../../src/policy/skills.ts";
 import { TOOLBOX_TOOL } from "../../../src/policy/tool.ts";
@@ -24,13 +24,13 @@ const HEADING_COLUMNS: readonly Column[] = [
   { width: 5, align: "right" },
 ];
 
-export function inspectSkill(snapshot: Snapshot, row: Row, width: number): Line[] {
+export function inspectSkill(snapshot: Snapshot, row: Row, costs: readonly Field[], width: number): Line[] {
   const skill = snapshot.skills.find(({ name }) => SKILL_PREFIX + name === row.name);
   if (!skill) return [];
   const uses = snapshot.calls().get(row.name) ?? 0;
   const fields: Field[] = [
     ["Why", skillReasons(snapshot, skill)[0].text],
-    ["Cost", costText(snapshot, row.chars, row.fullChars)],
+    ...costs,
     ["Used", `${uses > 0 ? plural(uses, "time") : "never"} in this session`],
     ["File", skill.path],
   ];
@@ -41,7 +41,12 @@ export function inspectSkill(snapshot: Snapshot, row: Row, width: number): Line[
   ];
 }
 
-export function inspectSkills(snapshot: Snapshot, { skills = [], chars, fullChars }: Row, width: number): Line[] {
+export function inspectSkills(
+  snapshot: Snapshot,
+  { skills = [], chars }: Row,
+  costs: readonly Field[],
+  width: number,
+): Line[] {
   const byState = [...Map.groupBy(skills, ({ state }) => state)];
   const used = skills.filter(({ uses }) => uses > 0).map(({ name }) => name);
   const introduction = skills.length === snapshot.skills.length ? skillChars(snapshot) - chars : 0;
@@ -51,7 +56,7 @@ export function inspectSkills(snapshot: Snapshot, { skills = [], chars, fullChar
     isToolboxTheirs && `${tokensText(snapshot, snapshot.costOf(TOOLBOX_TOOL))} for toolbox`,
   ];
   const fields: Field[] = [
-    ["Cost", costText(snapshot, chars, fullChars)],
+    ...costs,
     ["Besides", besides.filter(Boolean).join(", and ")],
     ["States", byState.map(([state, { length }]) => `${grouped(length)} ${STATE_WORDS[state]}`).join(", ")],
     ["Used", listed(used, 20) || "none in this session"],
@@ -63,7 +68,7 @@ export function inspectSkills(snapshot: Snapshot, { skills = [], chars, fullChar
 }
 
 /** The dearest heading comes first, so that its owner sees what to trim. */
-export function inspectFile(snapshot: Snapshot, { name, chars }: Row, width: number): Line[] {
+export function inspectFile(snapshot: Snapshot, { name, chars }: Row, costs: readonly Field[], width: number): Line[] {
   const content = snapshot.contextFiles().find(({ path }) => path === name)?.content ?? "";
   const passages = passagesOf(content).sort((a, b) => b.chars - a.chars);
   const tariff = snapshot.tariff();
@@ -77,10 +82,7 @@ export function inspectFile(snapshot: Snapshot, { name, chars }: Row, width: num
     ]);
   const heads = [[strong("By heading")], [toned("dim", "Line")], [toned("dim", "Tokens")], []];
   const more = passages.length - rows.length;
-  const fields: Field[] = [
-    ["Cost", costText(snapshot, chars, chars)],
-    ["File", name],
-  ];
+  const fields: Field[] = [...costs, ["File", name]];
   return [
     ...fieldLines(fields, width),
     ...(rows.length > 0 ? tabulated(HEADING_COLUMNS, [heads, ...rows], width) : []),
@@ -90,14 +92,4 @@ export function inspectFile(snapshot: Snapshot, { name, chars }: Row, width: num
 
 function tokensText({ tariff }: Snapshot, chars: number): string {
   return `~${plural(tokensIn(chars, tariff()), "token")}`;
-}
-
-function costText(snapshot: Snapshot, now: number, whenOn: number): string {
-  const { price, contextShare } = estimate(now, snapshot.tariff());
-  const figures = [
-    `${tokensText(snapshot, now)}${price === null ? "" : ` (${dollars(price)})`} a request`,
-    ...(contextShare === null ? [] : [`${percent(contextShare)} of the window`]),
-  ];
-  const current = now > 0 ? figures.join(", ") : "nothing now";
-  return whenOn > now ? `${current}; ${tokensText(snapshot, whenOn)} when on` : current;
 }

@@ -26,7 +26,7 @@ export function Screen(props: ScreenProps): ReactElement {
   return (
     <TabNames value={names}>
       <Layer onTop={!other && !showsKeys}>
-        <ToolsTab {...props} {...shared} />
+        <ToolsTab {...props} {...shared} isShown={!other} />
       </Layer>
       {other && (
         <Layer onTop={!showsKeys}>
@@ -60,7 +60,7 @@ function RegisteredTab({ tab, next, said, facts, intents, onTab, onKeys }: Regis
     <tab.View
       title={tabsLine(tab.name)}
       summary={summary}
-      head={<Head facts={facts} />}
+      head={<Head facts={facts} switches={intents.switches} />}
       headRows={HEAD_ROWS}
       keys={keys}
       said={said}

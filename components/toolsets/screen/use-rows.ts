@@ -4,14 +4,16 @@ import { useSnapshot } from "../../../hooks/use-selector.ts";
 import type { Listing } from "../../../src/features/toolsets/listing.ts";
 import { selectListing } from "../../../src/features/toolsets/listing.ts";
 import type { ScreenProps } from "../../../src/features/toolsets/screen/props.ts";
+import type { Spending } from "../../../src/features/toolsets/screen/spending.ts";
 import { shortNames } from "../../../src/policy/names.ts";
 import { skillNamedBy } from "../../../src/policy/skills.ts";
 import { totalChars } from "../../../src/store/summaries.ts";
 import { by, sum } from "../../../src/util/lists.ts";
 import { shortPath } from "../../../src/util/text.ts";
 import { opened, promptSectionsOf, type Row, rowsIn, sectionsOf } from "../list/rows.ts";
+import { spentOn } from "./spent.ts";
 
-export const ORDERS = ["cost", "calls", "name"] as const;
+export const ORDERS = ["cost", "spent", "calls", "name"] as const;
 export type Order = (typeof ORDERS)[number];
 
 export interface ScreenRows {
@@ -22,11 +24,17 @@ export interface ScreenRows {
   readonly setOpen: (section: Row, open: boolean) => void;
 }
 
-/** The rows that the filter, the search and the open sections leave. */
+/** So few rows are all shown from the start, even where they have to scroll. */
+const FEW_ROWS = 16;
+const NONE: ReadonlySet<string> = new Set();
+
+/** The rows that the filter, the search and the open sections leave. `height` is how many fit. */
 export function useRows(
   { filter, flat }: Pick<ScreenProps, "filter" | "flat">,
   query: string,
   order: Order,
+  spending: Spending | undefined,
+  height: number,
 ): ScreenRows {
   const snapshot = useSnapshot();
   const listing = useMemo(() => selectListing(snapshot, filter), [snapshot, filter]);
@@ -42,9 +50,11 @@ export function useRows(
   const unsorted = useMemo(() => [...sectionsOf(listing), ...promptSectionsOf(listing)], [listing]);
 
   // Ranked again only for another order or more tools, so that no row moves from under the cursor as it is switched.
-  const basis = `${order} ${snapshot.catalog.tools.size} ${snapshot.skills.length}`;
-  const [ranks, setRanks] = useState(() => ({ basis, of: rank(unsorted, order, snapshot.calls(), nameOf) }));
-  if (ranks.basis !== basis) setRanks({ basis, of: rank(unsorted, order, snapshot.calls(), nameOf) });
+  const isAwaited = order === "spent" && !spending;
+  const basis = `${order} ${isAwaited} ${snapshot.catalog.tools.size} ${snapshot.skills.length}`;
+  const ranked = (): Ranks => rank(unsorted, order, measureFor(order, snapshot.calls(), spending), nameOf);
+  const [ranks, setRanks] = useState(() => ({ basis, of: ranked() }));
+  if (ranks.basis !== basis) setRanks({ basis, of: ranked() });
   const sections = useMemo(() => arranged(unsorted, ranks.of), [unsorted, ranks]);
 
   // Sections come first, so that they win a tie with their own tools.
@@ -61,12 +71,12 @@ export function useRows(
   );
   const matches = useFuzzy(searchable, texts, query);
   // A section that was open before the search would take its best match from the top.
-  const [expanded, setExpanded] = useState<{ query: string; names: ReadonlySet<string> }>({ query, names: new Set() });
+  const [unsearched, setUnsearched] = useState(() => openAtFirst(unsorted, height));
+  const [searched, setSearched] = useState({ query, names: NONE });
+  const expanded = query === "" ? unsearched : searched.query === query ? searched.names : NONE;
   const rows = useMemo(() => {
     const found = matches ? namesFirst(matches, query, nameOf) : flat ? searchable : sections;
-    const open = new Set(
-      found.filter(({ name, section }) => !section && expanded.query === query && expanded.names.has(name)),
-    );
+    const open = new Set(found.filter(({ name, section }) => !section && expanded.has(name)));
     // The tools of an open section stand under it, and not elsewhere among the matches.
     return found.flatMap((row) => {
       if (open.has(row)) return opened(row, byRank(rowsIn(row), ranks.of.tools()));
@@ -75,12 +85,27 @@ export function useRows(
   }, [matches, searchable, sections, flat, expanded, query, nameOf, ranks]);
 
   const setOpen = ({ name }: Row, open: boolean): void => {
-    const names = new Set(expanded.query === query ? expanded.names : []);
+    const names = new Set(expanded);
     if (open) names.add(name);
     else names.delete(name);
-    setExpanded({ query, names });
+    if (query === "") setUnsearched(names);
+    else setSearched({ query, names });
   };
   return { listing, sections, rows, nameOf, setOpen };
+}
+
+function openAtFirst(sections: readonly Row[], height: number): ReadonlySet<string> {
+  const parents = sections.filter(({ tools }) => tools.length > 0);
+  const rows = sections.length + sum(parents.map(({ tools }) => tools.length));
+  return rows <= Math.max(FEW_ROWS, height) ? new Set(parents.map(({ name }) => name)) : NONE;
+}
+
+/** What an order puts before a row's cost. */
+type Measure = (row: Row) => number;
+
+function measureFor(order: Order, calls: ReadonlyMap<string, number>, spending: Spending | undefined): Measure {
+  if (order === "spent") return (row) => spentOn(row, spending);
+  return ({ tools }) => (order === "calls" ? sum(tools.map(({ name }) => calls.get(name) ?? 0)) : 0);
 }
 
 /** Each row's place, by its name. */
@@ -92,15 +117,10 @@ interface Ranks {
   readonly tools: () => Places;
 }
 
-function rank(
-  sections: readonly Row[],
-  order: Order,
-  calls: ReadonlyMap<string, number>,
-  nameOf: ScreenRows["nameOf"],
-): Ranks {
+function rank(sections: readonly Row[], order: Order, measure: Measure, nameOf: ScreenRows["nameOf"]): Ranks {
   const placesOf = (rows: readonly Row[]): Places => {
     const weighed = rows.map((row) => {
-      const used = order === "calls" ? sum(row.tools.map(({ name }) => calls.get(name) ?? 0)) : 0;
+      const used = measure(row);
       return { key: row.name, name: nameOf(row).toLowerCase(), used, now: row.chars, whole: totalChars(row.tools) };
     });
     const byName = by("name");

@@ -8,11 +8,10 @@ import { warningLines } from "../../common/warnings.ts";
 import { StatusSlot } from "./status-slot.tsx";
 
 const FIRST_STEPS = [
-  ["/tbox list", "see and switch tools"],
-  ["/tbox chars", "what they cost"],
-  ["/tbox +<toolset> off", "or on, or auto"],
-  ["/tbox status", "the whole picture"],
-  ["/tbox help", "every command"],
+  ["/tbox list", "every tool, and what it costs"],
+  ["/tbox context", "what fills a request, and what would save most"],
+  ["/tbox status", "what is switched on, folding and the cap included"],
+  ["/tbox help", "how to switch them"],
 ] as const;
 
 /** What bare `/tbox` says: the slot's state, and where to go from here. */

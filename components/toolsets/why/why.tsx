@@ -17,11 +17,11 @@ export interface WhyProps {
 
 export function Why({ explanation }: WhyProps): ReactElement {
   const { width } = useEnvironment();
-  const { kind, name, toolset, state, decidedBy, overrides, untrusted, exceptions, command, warnings } = explanation;
+  const { kind, name, toolset, decidedBy, overrides, untrusted, exceptions, command, warnings } = explanation;
   const { calls, advice } = explanation;
   const { catalog } = useSnapshot();
   const short = (text: string): string => withShortNames(catalog, text);
-  const shown = kind === "toolset" && decidedBy.state === "off" ? "off" : state;
+  const shown = shownState(explanation);
   const look = shown === "on" || shown === "auto" ? toolsetLook({ state: shown }) : TOOL_LOOKS[shown];
   const fields: Field[] = [
     ["Toolset", kind === "tool" ? short(toolset ?? "") : ""],
@@ -31,12 +31,12 @@ export function Why({ explanation }: WhyProps): ReactElement {
     ["Except", listed(exceptions.map((tool) => `${tool.name} (${TOOL_LOOKS[tool.state].word})`))],
     ["Last request", describeLastRequest(explanation)],
     ["Used", calls > 0 ? `${plural(calls, kind === "skill" ? "time" : "call")} in this session` : ""],
+    ...advice.map((text): Field => ["Note", text]),
     [
       "To change",
       command ? short(command) : kind === "skill" ? "edit its file" : "only its own extension can wake it",
       { tone: command ? "accent" : undefined },
     ],
-    ...advice.map((text): Field => ["Note", text]),
   ];
   const headline = [
     toned(look.tone, look.glyph),
@@ -46,6 +46,12 @@ export function Why({ explanation }: WhyProps): ReactElement {
     toned(look.tone, look.word),
   ];
   return <Lines lines={[headline, ...fieldLines(fields, width), ...warningLines(warnings, width)]} />;
+}
+
+/** The state that the screen shows for it. */
+function shownState({ kind, state, decidedBy }: Explanation): Explanation["state"] {
+  if (kind === "toolset" && (decidedBy.state === "off" || decidedBy.rule === "tool-rule")) return decidedBy.state;
+  return state === "dormant" && decidedBy.rule === "built-in" ? "off" : state;
 }
 
 function describeLastRequest({ kind, lastRequest }: Explanation): string {

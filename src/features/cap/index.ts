@@ -1,15 +1,17 @@
 // Keeps the present model's conversation under a size, by Pi's own compaction.
+
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import type { ReplyTo } from "../../bridge/reply.ts";
 import { CAPS, modelKey, OFFERED_CAP, overrideIn } from "../../config/caps.ts";
 import { readConfig } from "../../config/settings.ts";
 import type { Model } from "../../cost/wire.ts";
 import { warn } from "../../pi/notices.ts";
-import type { SavingStep, Snapshot } from "../../store/snapshot.ts";
+import type { Saving, SavingStep, Snapshot } from "../../store/snapshot.ts";
+import { Refusal } from "../../util/refusal.ts";
 import { grouped } from "../../util/text.ts";
 import type { Action, Command, Feature, Needs, Parameter } from "../feature.ts";
 import { type CommandUses, removeCap, setCap } from "./commands.ts";
-import { modelObstacle, settingsObstacle, sizeObstacle } from "./obstacles.ts";
+import { modelObstacle, offerObstacle, settingsObstacle } from "./obstacles.ts";
 import { Reloader } from "./reload.ts";
 import { shortSize } from "./size.ts";
 import { capSaving, describeNewWindow, recordOf } from "./standing.ts";
@@ -44,8 +46,7 @@ export function cap(session: CommandUses & Needs<"books">, replyTo: ReplyTo): Fe
     const isEditing = snapshot.effects.some((effect) => effect.isEditing?.(snapshot));
     const tokens = adviser.savedTokens(account, tariff, isEditing ? account.world.edit : undefined);
     if (tokens === 0) return undefined;
-    const subject = { ctx, model, files: readConfig(ctx) };
-    if (settingsObstacle(subject) ?? sizeObstacle(OFFERED_CAP, subject, snapshot)) return undefined;
+    if (offerObstacle(ctx, snapshot)) return undefined;
     return {
       command: `cap ${shortSize(OFFERED_CAP)}`,
       text: `Summarise older work past ${grouped(OFFERED_CAP)} tokens`,
@@ -73,14 +74,49 @@ export function cap(session: CommandUses & Needs<"books">, replyTo: ReplyTo): Fe
     run: (call) => setCap(session, reloader, { ...call, line: `/tbox cap ${OFFERED_CAP}` }, String(OFFERED_CAP)),
   };
 
+  const saving = (snapshot: Snapshot): Saving | undefined => {
+    const ctx = running;
+    const model = ctx?.model;
+    return ctx && model && capSaving(snapshot, model, () => whyNotInForce(ctx, model));
+  };
+
+  const show: Command["run"] = async ({ ctx, reply }) => {
+    const { reportCap } = await import("./report.ts");
+    await session.awaitServers(ctx);
+    const snapshot = session.refresh();
+    await reply.say(await reportCap(session, ctx, saving(snapshot), offerObstacle(ctx, snapshot)));
+  };
+
   return {
-    tbox: [{ syntax: ["cap", SIZE], summary: "Keep this model's conversation under a size, such as 150k", run }],
-    settings: [CAPS],
-    saving(snapshot) {
-      const ctx = running;
-      const model = ctx?.model;
-      return ctx && model && capSaving(snapshot, model, () => whyNotInForce(ctx, model));
+    tbox: [
+      { syntax: ["cap"], summary: "Say whether this model has a cap, and what that has saved", run: show },
+      {
+        syntax: ["cap", SIZE],
+        summary: "Keep this model's conversation under a size, such as 150k",
+        brief: "Summarise past a size, such as 150k",
+        run,
+      },
+    ],
+    switch: {
+      key: "cap",
+      label: "Cap",
+      binding: { id: "tbox.screen.cap", keys: ["ctrl+g"] },
+      guide: `A cap of ${shortSize(OFFERED_CAP)}, on or off. Pi reloads`,
+      closesScreen: "for good",
+      state(snapshot) {
+        const tokens = snapshot.cap();
+        return tokens === undefined ? "off" : shortSize(tokens);
+      },
+      check(ctx, isOn) {
+        session.refuseInSubagent();
+        const obstacle = isOn && offerObstacle(ctx, store.getState());
+        if (obstacle) throw new Refusal(obstacle);
+      },
+      set: (call, isOn) =>
+        isOn ? setOfferedCap.run(call) : removeCap(session, reloader, { ...call, line: "/tbox cap off" }),
     },
+    settings: [CAPS],
+    saving,
     actions: { setOfferedCap },
     step: { ...setOfferedCap, offer: step },
     onStart(_event, ctx) {

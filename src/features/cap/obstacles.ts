@@ -1,9 +1,9 @@
 // Why a cap could not work. Each reason names its cause and the next step.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { Type } from "typebox";
-import { CAPS, COMPACTION, modelKey, overrideIn, TOKEN_COUNT, uncappedLimit } from "../../config/caps.ts";
+import { CAPS, COMPACTION, modelKey, OFFERED_CAP, overrideIn, TOKEN_COUNT, uncappedLimit } from "../../config/caps.ts";
 import { optionsOf } from "../../config/setting.ts";
-import { type ConfigFiles, configPath } from "../../config/settings.ts";
+import { type ConfigFiles, configPath, readConfig } from "../../config/settings.ts";
 import type { Model } from "../../cost/wire.ts";
 import { isVirtual } from "../../pi/books.ts";
 import { SCOPES } from "../../policy/pins.ts";
@@ -29,6 +29,14 @@ export function modelObstacle({ model }: ExtensionContext): string | undefined {
     return "This model is virtual: it routes to others, whose windows differ. Pick a real one with /model.";
   if (!model?.contextWindow) return "A cap belongs to a model, and none is selected. Pick one with /model.";
   return undefined;
+}
+
+/** What keeps the cap that we offer from working. */
+export function offerObstacle(ctx: ExtensionContext, snapshot: Snapshot): string | undefined {
+  const unfit = modelObstacle(ctx);
+  if (unfit || !ctx.model) return unfit;
+  const subject = { ctx, model: ctx.model, files: readConfig(ctx) };
+  return settingsObstacle(subject) ?? sizeObstacle(OFFERED_CAP, subject, snapshot);
 }
 
 /** What keeps a cap of any size from working. */

@@ -1,10 +1,10 @@
 import { CODEMODE_TOOL } from "../../cost/codemode.ts";
+import { describeEstimate, estimate } from "../../cost/estimate.ts";
 import type { Activation } from "../../pi/activation.ts";
 import { flaggedChoice } from "../../pi/workarounds/tool-flags.ts";
 import { isAwaited } from "../../policy/toolset.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
-import { grouped } from "../../util/text.ts";
 import type { Needs } from "../feature.ts";
 
 type Uses = Needs<"store" | "refresh" | "activationFor">;
@@ -48,9 +48,9 @@ export class Codemode {
     if (!this.#isOurs || !this.#isForTools || !snapshot.active.has(CODEMODE_TOOL)) return "";
     const others = offeredTools(snapshot).filter((name) => name !== CODEMODE_TOOL);
     const chars = snapshot.bill().total - snapshot.pricer().bill(snapshot, others).total;
-    const effect = chars < 0 ? `takes ${grouped(-chars)} chars off` : `adds ${grouped(chars)} chars to`;
+    const effect = `${chars < 0 ? "saves" : "adds"} ${describeEstimate(estimate(Math.abs(chars), snapshot.tariff()))}`;
     const later = snapshot.catalog.toolsets.values().some(isAwaited) ? ", and more as MCP servers connect" : "";
-    return `Your command tools keep codemode on, which ${effect} each request${later}. It goes off with the last of them.`;
+    return `Your command tools keep codemode on, which ${effect}${later}. It goes off with the last of them.`;
   }
 }
 

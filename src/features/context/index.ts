@@ -1,4 +1,5 @@
 // What fills a request, and the steps that would lower the bill.
+import { offersOf } from "../../commands/offers.ts";
 import { type Command, type Feature, JSON_FLAG, lazyView, type Needs, type Registry, type Tab } from "../feature.ts";
 
 const loadTab = lazyView(() => import("../../../components/context/context-tab.tsx"), "contextTab");
@@ -18,7 +19,7 @@ export function context(session: Needs<"store" | "awaitServers" | "books">, regi
     if (ctx.mode === "tui" && !has(JSON_FLAG) && actions.openScreen)
       return actions.openScreen({ ctx, reply }, tab.name);
     await session.awaitServers(ctx);
-    const { offersOf, reportContext } = await import("./report.ts");
+    const { reportContext } = await import("./report.ts");
     const snapshot = session.store.getState();
     const report = reportContext(snapshot, ctx, session.books(ctx), offersOf(snapshot, steps));
     return has(JSON_FLAG) ? reply.json(report) : reply.print(contextView, { report });

@@ -1,10 +1,12 @@
 // All that the Context tab reads and does.
+
 import type { Deed } from "../../bridge/view.ts";
+import { offersOf } from "../../commands/offers.ts";
 import type { ResultActions } from "../../store/results.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import type { Needs, Registry, Visit } from "../feature.ts";
 import { resultsIn, type SentResult } from "./parts.ts";
-import { type ContextReport, lastRequestOf, offersOf, reportContext } from "./report.ts";
+import { type ContextReport, lastRequestOf, reportContext } from "./report.ts";
 
 export interface ContextReading {
   readonly report: ContextReport;

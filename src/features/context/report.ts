@@ -1,4 +1,5 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+import type { Offer } from "../../commands/offers.ts";
 import { Account } from "../../cost/account.ts";
 import { type Estimate, estimate, tokensIn } from "../../cost/estimate.ts";
 import { charsIn, type Part } from "../../cost/request/layout.ts";
@@ -9,7 +10,6 @@ import { isEdited } from "../../store/results.ts";
 import { withSkillStates } from "../../store/skills.ts";
 import type { SavingStep, Snapshot } from "../../store/snapshot.ts";
 import { sum } from "../../util/lists.ts";
-import type { Step } from "../feature.ts";
 import { type CacheLoss, cacheLosses } from "./cache-losses.ts";
 import { type Division, divide, type SentRequest } from "./parts.ts";
 
@@ -26,11 +26,6 @@ export interface ContextReport extends Division {
   readonly cacheShare: number | null;
   readonly cacheLosses: readonly CacheLoss[];
   readonly steps: readonly SavingStep[];
-}
-
-interface Offer {
-  readonly step: Step;
-  readonly saving: SavingStep;
 }
 
 export function reportContext(
@@ -94,15 +89,4 @@ export function lastRequestOf(snapshot: Snapshot, account: Account): SentRequest
 
 function hasRevision({ timeline }: Account): boolean {
   return timeline.gap.changes.some(({ type }) => type === "note");
-}
-
-/** The two that save most. A subagent has none, as its parent decides. */
-export function offersOf(snapshot: Snapshot, steps: readonly Step[]): Offer[] {
-  const offers: Offer[] = [];
-  for (const step of snapshot.parentPid ? [] : steps) {
-    const isNeedless = step.cuts !== undefined && offers.some((offer) => offer.step.cuts === step.cuts);
-    const saving = isNeedless ? undefined : step.offer(snapshot);
-    if (saving) offers.push({ step, saving });
-  }
-  return offers.sort((a, b) => b.saving.tokens - a.saving.tokens).slice(0, 2);
 }

@@ -41,7 +41,7 @@ export function focus(session: Uses, replyTo: ReplyTo): Feature {
   const release: Command["run"] = (invocation) => {
     const before = session.store.getState();
     if (!before.ledger.focus) return invocation.reply.say(NO_FOCUS);
-    const receipt = session.commit(planRelease(before), { command: invocation.line });
+    const receipt = session.commit(planRelease(before), { command: invocation.line, blanket: "off" });
     return replyWithEffect(invocation, receipt, ["Focus is released. The same tools stay on, and toggles work again."]);
   };
   const tbox: Command[] = [
@@ -80,6 +80,7 @@ function solo(session: Uses, invocation: Invocation, word: string): Promise<void
   }
   const receipt = session.commit(planSolo(snapshot, installed, invocation.has(SCRIPTS_FLAG)), {
     command: invocation.line,
+    blanket: "off",
   });
   return replyWithSelection(invocation, receipt, unit, `Solo ${unit.label}: all else is off.`);
 }

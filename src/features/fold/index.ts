@@ -1,7 +1,7 @@
 import type { ExtensionContext, ToolDefinition } from "@earendil-works/pi-coding-agent";
 import { RECALL_TOOL } from "../../policy/tool.ts";
 import { describeRebill } from "../../store/cache.ts";
-import { describeOverruling, isSwitchedOn } from "../../store/switches.ts";
+import { describeOverruling, isSwitchedOn, switchState } from "../../store/switches.ts";
 import { type Feature, type Needs, SWITCH, type Switch } from "../feature.ts";
 import { foldActions } from "./actions.ts";
 import { watchAsking } from "./asking.ts";
@@ -9,7 +9,7 @@ import { foldDisplay } from "./display.ts";
 import { Folder, isWorking } from "./folder.ts";
 import { refuseMarker } from "./markers.ts";
 import { recallTool } from "./recall.ts";
-import { foldSaving, foldStep } from "./saving.ts";
+import { describeFolding, foldSaving, foldStep } from "./saving.ts";
 import { serverClearing } from "./server-clearing.ts";
 import { FOLD, FOLDING } from "./settings.ts";
 import { describeUnfolding } from "./unfolding.ts";
@@ -78,8 +78,14 @@ export function fold(session: Uses): Feature {
     },
     tbox: [
       {
+        syntax: ["fold"],
+        summary: "Say whether folding is on, and what it has saved",
+        run: ({ ctx, reply }) => reply.say(describeFolding(session.refresh(), session.books(ctx))),
+      },
+      {
         syntax: ["fold", SWITCH],
         summary: "Replace old tool results with notes that the model can recall",
+        brief: "Replace old tool results with notes",
         run: (invocation) => set(invocation, invocation.arg(SWITCH) === "on"),
       },
       {
@@ -93,6 +99,7 @@ export function fold(session: Uses): Feature {
       label: "Folding",
       binding: { id: "tbox.screen.fold", keys: ["ctrl+o"] },
       guide: "Folding of old results, on or off",
+      state: (snapshot) => switchState(snapshot, "fold"),
       set,
     },
     step: { offer: foldStep, run: (call) => set(call, true) },

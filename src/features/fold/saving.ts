@@ -1,6 +1,6 @@
 // What folding has done on a branch, and what it would do if it were switched on.
 import { sparedChars } from "../../cost/books.ts";
-import { dollars, estimate, tokensIn } from "../../cost/estimate.ts";
+import { describeEstimate, dollars, estimate, tokensIn } from "../../cost/estimate.ts";
 import { requestsAhead, requestsToRepay } from "../../cost/payback.ts";
 import type { Tariff } from "../../cost/tariff.ts";
 import { changeStyle } from "../../cost/wire.ts";
@@ -8,7 +8,7 @@ import type { Detour } from "../../history/results.ts";
 import type { Timeline } from "../../history/timeline.ts";
 import type { OpenBooks } from "../../pi/books.ts";
 import type { Saving, SavingStep, Snapshot } from "../../store/snapshot.ts";
-import { isSwitchedOn } from "../../store/switches.ts";
+import { describeOverruling, isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
 import { grouped, plural } from "../../util/text.ts";
 import { isStop, mayClear, STOP_REASONS } from "./clearing.ts";
@@ -49,6 +49,18 @@ export function foldSaving(snapshot: Snapshot, open: OpenBooks): Saving {
   const text = obstacle ? `on, but nothing is folded: ${obstacle}` : parts.join("; ") + waiting;
   const amount = { ...size, ...tally, results: hidden.length, enabled, obstacle };
   return { key: "fold", label: "Folding", amount, text };
+}
+
+/** The answer of bare `/tbox fold`. */
+export function describeFolding(snapshot: Snapshot, open: OpenBooks): string {
+  const { text, amount } = foldSaving(snapshot, open);
+  const overruling = describeOverruling(snapshot, "fold");
+  const step = foldStep(snapshot);
+  const gain = step
+    ? `Here that would save ${describeEstimate(estimate(step.chars, snapshot.tariff(), step.tokens))}.`
+    : "";
+  const offer = ["/tbox fold on replaces old tool results with notes that the model can recall.", gain];
+  return [`Folding is ${text}.`, overruling, ...(amount.enabled || overruling ? [] : offer)].filter(Boolean).join("\n");
 }
 
 function tallyOf({ books, model }: OpenBooks, { charsPerToken, inputPrice }: Tariff): Tally {

@@ -1,4 +1,3 @@
-import { sparedChars } from "../../cost/books.ts";
 import type { Moment } from "../../cost/edit.ts";
 import { roomForRequest } from "../../cost/estimate.ts";
 import { grouped, plural } from "../../util/text.ts";
@@ -7,7 +6,7 @@ import { grouped, plural } from "../../util/text.ts";
 export function describeUnfolding({ conversation, tariff, limit }: Moment): string {
   const results = conversation.lines.filter(({ note, shown, whole }) => (note ?? shown) < whole).length;
   if (results === 0 || !conversation.isEdited) return "";
-  const back = `${plural(results, "folded result")} will be whole again in the next request (+${grouped(sparedChars(conversation))} chars).`;
+  const back = `${plural(results, "folded result")} will be whole again in the next request (+${plural(Math.round(conversation.spared), "token")}).`;
   const window = tariff.model?.contextWindow || Infinity;
   const tokens = conversation.tokens + conversation.spared;
   const size = `${back} At about ${grouped(tokens)} tokens`;

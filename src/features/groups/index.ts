@@ -59,6 +59,7 @@ export function groups(session: Uses, registry: Registry): Feature {
       run: (invocation) => {
         const word = invocation.arg(bare);
         const { switchToolsets } = registry().actions;
+        refuseSingle(session, word, invocation.arg(STATE));
         return switchToolsets && isToolset(session, word)
           ? switchToolsets(invocation, [word], invocation.arg(STATE))
           : switchGroup(session, invocation, word);
@@ -72,12 +73,15 @@ export function groups(session: Uses, registry: Registry): Feature {
         const { describeToolsets } = registry().actions;
         if (describeToolsets && isToolset(session, word)) return describeToolsets(invocation, word);
         if (readGroupIfAny(word)) return describe(session, invocation, word);
+        refuseSingle(session, word, "on|off");
         const near = nearest(word.toLowerCase(), [
           ...commandWords(invocation.table.commands),
           ...readGroups().keys(),
           ...shortNames(session.store.getState().catalog).values(),
         ]);
-        throw new Refusal(`Unknown command ${quoted(word)}. Did you mean /tbox ${near}? /tbox help lists them all.`);
+        throw new Refusal(
+          `Unknown command ${quoted(word)}. Did you mean /tbox ${near}? /tbox help all lists every command.`,
+        );
       },
     },
   ];
@@ -87,6 +91,14 @@ export function groups(session: Uses, registry: Registry): Feature {
 /** A group has the first claim on a bare word. */
 function isToolset(session: Uses, word: string): boolean {
   return matching([...session.store.getState().catalog.toolsets.values()], word).length > 0 && !readGroupIfAny(word);
+}
+
+/** A bare word that names a tool or a skill, and nothing else, was meant for another command. */
+function refuseSingle(session: Uses, word: string, state: string): void {
+  const { catalog, skills } = session.store.getState();
+  const kind = catalog.tools.has(word) ? "tool" : skills.some(({ name }) => name === word) && "skill";
+  if (!kind || isToolset(session, word) || readGroupIfAny(word)) return;
+  throw new Refusal(`${word} is a single ${kind}, which /tbox ${kind} ${word} ${state} switches.`);
 }
 
 async function list(session: Uses, { ctx, reply, has }: Invocation): Promise<void> {

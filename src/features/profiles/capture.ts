@@ -9,20 +9,24 @@ import { ALL_SKILLS, isSkillRule, judgeSkills, skillNamedBy, skillRulesOf } from
 import { isBuiltIn } from "../../policy/tool.ts";
 import { stateSetBy, withRules } from "../../policy/tool-rules.ts";
 import type { ToolsetState } from "../../policy/toolset.ts";
+import { isSwitchedOn, type Switches, type SwitchKey } from "../../store/switches.ts";
 
-/** The present states as a profile, in the names and patterns that a person would write. */
-export function captureProfile(policy: Policy): Profile {
+const SWITCH_KEYS = ["slim", "fold"] as const;
+
+/** The present states as a profile, in the names and patterns that a person would write. `blanket` is for its "*". */
+export function captureProfile(policy: Policy, blanket: ToolsetState | undefined): Profile {
   const { catalog, ledger } = policy;
   const current = ledger.profile?.definition ?? {};
   const { missing } = namedIn(catalog, current);
   const kept = Object.entries(current.toolsets ?? {}).filter(([key]) => key === OTHERS || missing.includes(key));
+  const others: [string, ToolsetState][] = blanket ? [[OTHERS, blanket]] : [];
   const names = shortNames(catalog);
   const present = [...catalog.toolsets.values()].map((toolset): [string, ToolsetState] => {
     const { chosen, keepBuiltIns } = decisionOf(policy, toolset);
     // Naming a toolset would switch its stand-ins for built-ins too, so its other tools are named instead.
     return [names.get(toolset.id) ?? toolset.id, keepBuiltIns ? "on" : chosen];
   });
-  const toolsets = Object.fromEntries([...kept, ...present.sort(([a], [b]) => (a < b ? -1 : 1))]);
+  const toolsets = Object.fromEntries([...kept, ...others, ...present.sort(([a], [b]) => (a < b ? -1 : 1))]);
   const readOnly = current.readOnly || undefined;
 
   // Any exact name reaches a built-in here, so those are left to the comparison below, as is a plain "on".
@@ -51,6 +55,13 @@ export function captureProfile(policy: Policy): Profile {
     ...(slim !== undefined && { slim }),
     ...(fold !== undefined && { fold }),
   };
+}
+
+/** Folding and slim as they are now. One that nobody has ever set is left out, unless the `replaced` profile has it. */
+export function captureSwitches(state: Switches, replaced: Profile | undefined): Profile {
+  const isSet = (key: SwitchKey): boolean =>
+    [state.ledger.profile?.definition, state.options.global, replaced].some((holder) => holder?.[key] !== undefined);
+  return Object.fromEntries(SWITCH_KEYS.filter(isSet).map((key) => [key, isSwitchedOn(state, key)]));
 }
 
 /** Undefined while no rule speaks of skills, so that the profile leaves them alone. */

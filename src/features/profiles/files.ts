@@ -12,12 +12,17 @@ import { SCOPES } from "../../policy/pins.ts";
 import type { JsonObject } from "../../util/json.ts";
 import { isObject, objectIn } from "../../util/json.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { excerpt, isLongerThan, listed, plural, quoted } from "../../util/text.ts";
+import { excerpt, isLongerThan, listed, quoted } from "../../util/text.ts";
 import type { NamedCall, Needs } from "../feature.ts";
-import { captureProfile } from "./capture.ts";
+import { blanketState } from "./blanket.ts";
+import { captureProfile, captureSwitches } from "./capture.ts";
+import { describeContents, describeLeftOut, describeOthers } from "./contents.ts";
 import { usableProfile } from "./switch.ts";
 
 type Uses = Needs<"store" | "refresh" | "commit" | "updateSettings" | "rereadSettings" | "awaitServers">;
+
+/** The global profile that holds the states which the user keeps from the screen. */
+export const KEPT = "kept";
 
 export const PROJECT_FLAG: Flag = { name: "project", summary: "In the project's settings, to share with a team" };
 
@@ -41,8 +46,14 @@ export async function save(
     );
   }
   await session.awaitServers(ctx);
-  const captured = captureProfile(session.refresh());
+  const live = session.refresh();
   const shadowed = findProfile(readProfiles(session.rereadSettings().options).all, name);
+  // The user's own settings keep folding and slim, and a copy in the screen's profile would overrule their keys.
+  const isKept = scope === "global" && plainName(name) === KEPT;
+  const captured = {
+    ...captureProfile(live, blanketState(live, ctx.sessionManager.getBranch())),
+    ...(!isKept && captureSwitches(live, shadowed?.definition)),
+  };
   let replaced = false;
   await editProfiles(session, ctx, scope, (profiles) => {
     const key = keyOf(profiles, name);
@@ -57,13 +68,10 @@ export async function save(
   if (isInForce && !snapshot.ledger.focus && snapshot.ledger.profile?.name === saved.name)
     session.commit({ entries: entering(saved, "edit") }, { command: line });
   const asDefault = isDefault && isInForce ? await saveDefault(session, ctx, saved, scope) : "";
-  const counts = [
-    plural(Object.keys(captured.toolsets ?? {}).length, "toolset"),
-    plural(Object.keys(captured.tools ?? {}).length, "tool rule"),
-    ...(captured.skills ? [plural(Object.keys(captured.skills).length, "skill rule")] : []),
-  ];
   const lines = [
-    `${replaced ? "Replaced" : "Saved"} the profile ${name}, with ${counts.slice(0, -1).join(", ")} and ${counts.at(-1)}, in ${configPath(ctx, scope)}.`,
+    `${replaced ? "Replaced" : "Saved"} the profile ${name}${describeContents(captured)} in ${configPath(ctx, scope)}.`,
+    describeOthers(captured),
+    isKept ? "" : describeLeftOut(snapshot),
     asDefault,
     isInForce && !asDefault ? `/tbox profile ${name} switches to it, and with --default new sessions start in it.` : "",
     isInForce && !saved.isBound && shadowed && shadowed.source !== scope

@@ -10,15 +10,12 @@ import { DEFAULT_PROFILE } from "../../config/starting-profile.ts";
 import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import type { Call, Feature, NamedCall, Session } from "../feature.ts";
 import { automaticProfiles } from "./automatic.ts";
-import { DEFAULT_FLAG, PROJECT_FLAG, remove, save, saveDefault } from "./files.ts";
+import { DEFAULT_FLAG, KEPT, PROJECT_FLAG, remove, save, saveDefault } from "./files.ts";
 import { reportProfiles } from "./report.ts";
 import { addCycleShortcut, SHORTCUT } from "./shortcut.ts";
 import { describeSwitch, switchTo, usableProfile } from "./switch.ts";
 
 const pickerView = lazyView(() => import("../../../components/profiles/profile-picker.tsx"), "ProfilePicker");
-
-/** The global profile that holds the states which the user keeps from the screen. */
-const KEPT = "kept";
 
 export function profiles(session: Session, replyTo: ReplyTo): Feature {
   const name: Parameter = {
@@ -36,6 +33,7 @@ export function profiles(session: Session, replyTo: ReplyTo): Feature {
       syntax: ["profile"],
       flags: [JSON_FLAG],
       summary: "Pick a profile, and see what each would change and cost",
+      brief: "Pick a saved choice of states",
       run: (invocation) => (invocation.has(JSON_FLAG) ? list(session, invocation) : pick(session, invocation)),
     },
     {
@@ -54,6 +52,7 @@ export function profiles(session: Session, replyTo: ReplyTo): Feature {
       syntax: ["profile", "save", name],
       flags: [PROJECT_FLAG, DEFAULT_FLAG],
       summary: "Save the present states as a profile",
+      brief: "Save the present states",
       run: (invocation) => {
         const scope = invocation.has(PROJECT_FLAG) ? "project" : "global";
         return save(session, invocation, invocation.arg(name), scope, invocation.has(DEFAULT_FLAG));

@@ -2,6 +2,7 @@ import type { StoredProfile } from "../../config/profiles.ts";
 import { plainName, readProfiles } from "../../config/profiles.ts";
 import type { Ignored } from "../../config/setting.ts";
 import { readDefault } from "../../config/starting-profile.ts";
+import { tokensIn } from "../../cost/estimate.ts";
 import type { Entry } from "../../policy/entries.ts";
 import { refuseUnderFocus } from "../../policy/plans/toggle.ts";
 import { namedIn } from "../../policy/profile.ts";
@@ -23,6 +24,9 @@ export interface Preview {
   /** What the tools would add to each request, and by how much the next one would grow. */
   readonly chars: number;
   readonly growth: number;
+  /** The same two in tokens. */
+  readonly tokens: number;
+  readonly tokenGrowth: number;
   readonly rebilledTokens: number;
 }
 
@@ -82,6 +86,9 @@ export function reportProfiles(snapshot: Snapshot, describe: (fault: Ignored) =>
 function previewOf(snapshot: Snapshot, entries: readonly Entry[]): Preview {
   const after = snapshotAfter(snapshot, entries);
   const changes = changesBetween(snapshot, after);
-  const { growth, next } = effectOf(snapshot, after);
-  return { changes, chars: after.bill().total, growth, rebilledTokens: next.rebilledTokens };
+  const { growth, savedTokens, next } = effectOf(snapshot, after);
+  const chars = after.bill().total;
+  const tariff = snapshot.tariff();
+  const rebilledTokens = tariff.hasCache ? next.rebilledTokens : 0;
+  return { changes, chars, growth, tokens: tokensIn(chars, tariff), tokenGrowth: -savedTokens, rebilledTokens };
 }

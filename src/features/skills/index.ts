@@ -24,12 +24,14 @@ export function skills(session: Needs<"store" | "refresh" | "commit">, _registry
       {
         syntax: ["skill", names, STATE],
         summary: "Switch skills, also ones that are installed later",
+        brief: "Switch skills",
         run: (invocation) => switchSkills(invocation, invocation.args(names), invocation.arg(STATE)),
       },
     ],
     actions: { switchSkills },
     step: {
       offer: offerSkillStep,
+      cuts: "skills",
       run(call) {
         const patterns = patternsToCut(session.store.getState());
         return switchSkills({ ...call, line: `/tbox skill ${patterns.join(" ")} auto` }, patterns, "auto");

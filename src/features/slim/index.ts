@@ -1,8 +1,8 @@
 import { describeRebill } from "../../store/cache.ts";
-import { describeOverruling } from "../../store/switches.ts";
-import { type Feature, type Needs, SWITCH, type Switch } from "../feature.ts";
+import { describeOverruling, switchState } from "../../store/switches.ts";
+import { type Command, type Feature, type Needs, SWITCH, type Switch } from "../feature.ts";
 import { slimRequests } from "./request-step.ts";
-import { SLIM, SLIM_EFFECT, slimStep } from "./saving.ts";
+import { describeSlim, SLIM, SLIM_EFFECT, slimStep } from "./saving.ts";
 
 export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">): Feature {
   const set: Switch["set"] = async ({ ctx, reply }, isOn) => {
@@ -16,8 +16,14 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
     ];
     await reply.say(lines.filter(Boolean).join("\n"));
   };
+  const requests = slimRequests(session.store);
+  const show: Command["run"] = async ({ ctx, reply }) => {
+    await session.awaitServers(ctx);
+    await reply.say(describeSlim(session.store.getState(), requests.count()));
+  };
   return {
     tbox: [
+      { syntax: ["slim"], summary: "Say whether slim is on, and what it has saved", run: show },
       {
         syntax: ["slim", SWITCH],
         summary: "Leave unused parts of schemas out of requests",
@@ -29,11 +35,13 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
       label: "Slim",
       binding: { id: "tbox.screen.slim", keys: ["ctrl+l"] },
       guide: "Slim schemas, on or off",
+      isMinor: true,
+      state: (snapshot) => switchState(snapshot, "slim"),
       set,
     },
     step: { offer: slimStep, cuts: "schemas", run: (call) => set(call, true) },
     settings: [SLIM],
     ...SLIM_EFFECT,
-    ...slimRequests(session.store),
+    ...requests.hooks,
   };
 }

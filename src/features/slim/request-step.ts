@@ -7,12 +7,23 @@ import { isSwitchedOn } from "../../store/switches.ts";
 
 type Declared = NonNullable<SystemMessage["toolsAdded"]>[number];
 
+interface SlimRequests {
+  readonly hooks: Hooks;
+  /** Since Pi opened the session, which does not record what was slimmed. */
+  readonly count: () => number;
+}
+
 /** Slims the declarations of each request. The session keeps them whole, and Pi checks calls against the whole. */
-export function slimRequests(store: SnapshotStore): Hooks {
+export function slimRequests(store: SnapshotStore): SlimRequests {
   let plans = new Map<string, Cuts>();
-  return {
+  let count = 0;
+  const hooks: Hooks = {
+    onStart() {
+      count = 0;
+    },
     editRequest(messages, { places, mayBeMerged }) {
       if (!isSwitchedOn(store.getState(), "slim")) return undefined;
+      count++;
       const earlier = plans;
       plans = new Map();
       const slimTool = (tool: Declared, place: string): Declared => {
@@ -33,4 +44,5 @@ export function slimRequests(store: SnapshotStore): Hooks {
       return slimmed;
     },
   };
+  return { hooks, count: () => count };
 }

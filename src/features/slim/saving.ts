@@ -1,12 +1,13 @@
 import { Type } from "typebox";
 import { setting } from "../../config/setting.ts";
-import { describeEstimate, estimate } from "../../cost/estimate.ts";
+import { describeEstimate, describeTotal, estimate } from "../../cost/estimate.ts";
 import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "../../cost/lean-schema.ts";
 import { describeSetback, outlookOf, stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { CostEffect, Saving, SavingStep, Snapshot } from "../../store/snapshot.ts";
-import { isSwitchedOn } from "../../store/switches.ts";
+import { describeOverruling, isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
+import { plural } from "../../util/text.ts";
 
 export const SLIM = setting("slim", Type.Boolean(), { isGlobal: true, holdsStill: true });
 
@@ -22,6 +23,17 @@ export const SLIM_EFFECT = {
     return { key: "slim", label: "Slim", amount, text: describe(snapshot, amount) };
   },
 } satisfies CostEffect;
+
+/** The answer of bare `/tbox slim`, after so many slimmed requests. */
+export function describeSlim(snapshot: Snapshot, requests: number): string {
+  const { text, amount } = SLIM_EFFECT.saving(snapshot);
+  const { tokens, price, cachedPrice } = amount;
+  // Only the first request pays the full price for what the later ones read from the cache.
+  const cost = price === null ? null : price + (cachedPrice ?? price) * (requests - 1);
+  const saved = `At that rate it has saved ${describeTotal(tokens * requests, cost)} in ${plural(requests, "request")} since Pi opened this session.`;
+  const lines = [`Slim is ${text}.`, describeOverruling(snapshot, "slim"), requests > 0 && tokens > 0 && saved];
+  return lines.filter(Boolean).join("\n");
+}
 
 export function slimStep(snapshot: Snapshot): SavingStep | undefined {
   if (isSwitchedOn(snapshot, "slim") || snapshot.ledger.profile?.definition.slim === false) return undefined;

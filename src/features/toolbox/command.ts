@@ -15,12 +15,12 @@ export function toolboxTable(session: Uses): CommandTable {
   const borrowed = borrowedParameter(session);
   return {
     name: "toolbox",
-    description: "See what the model can borrow, and end its loans",
+    description: "See the tools that are on demand",
     commands: [
       {
         syntax: [],
         flags: [JSON_FLAG],
-        summary: "Show what can be borrowed, the loans and the doctor's verdict",
+        summary: "Show what is on demand, and what the model has borrowed",
         run: (invocation) => show(session, invocation),
       },
       {

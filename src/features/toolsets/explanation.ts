@@ -15,6 +15,7 @@ import { selectProblems } from "../../store/warnings.ts";
 import { sum } from "../../util/lists.ts";
 import {
   isBarred,
+  overrulingPatterns,
   type Reason,
   type Reasons,
   skillReasons,
@@ -29,7 +30,7 @@ export interface Explanation {
   /** A tool's or a skill's name, or a toolset's id. */
   readonly name: string;
   readonly toolset: string | null;
-  /** A toolset's state is the chosen one, as in `list`. `decidedBy` says if a read-only profile overrules it. */
+  /** A toolset's state is the chosen one, as in `list`. `decidedBy` says if rules or a read-only profile overrule it. */
   readonly state: ToolState | ToolsetState;
   readonly decidedBy: Reason;
   readonly overrides: readonly Reason[];
@@ -50,13 +51,14 @@ export interface Explanation {
 }
 
 const BASH_ADVICE =
-  "With bash the model can write. In a git repository it needs none to review: tbox_git reads diffs and logs.";
+  "A review needs no bash: in a git repository the model reads diffs and logs with tbox_git. Switching bash on lets it write.";
 
 type Sent = ReadonlySet<string> | undefined;
 
 export function explainToolset(snapshot: Snapshot, toolset: Toolset, sent: Sent): Explanation {
   const { state } = decisionOf(snapshot, toolset);
-  const shown = isBarred(snapshot, toolset) ? "off" : state;
+  const [{ rule, state: ruled }] = toolsetReasons(snapshot, toolset);
+  const shown = isBarred(snapshot, toolset) || rule === "tool-rule" ? ruled : state;
   const usual: readonly ToolState[] = shown === "on" ? ["active", "scripts"] : [shown === "off" ? "off" : "on-demand"];
   const tools = toolset.tools.map((name) => ({ name, state: toolState(snapshot, name) }));
   return {
@@ -139,6 +141,8 @@ function toolsetCommand(snapshot: Snapshot, toolset: Toolset): string {
   // Only a tool's exact name overrules a read-only profile.
   const barred = isBarred(snapshot, toolset) && toolset.tools.find((name) => snapshot.barred.has(name));
   if (barred) return unlessFocused(snapshot, `/tbox tool ${barred} on`);
+  const patterns = overrulingPatterns(snapshot, toolset);
+  if (patterns.length > 0) return unlessFocused(snapshot, `/tbox tool ${patterns.join(" ")} on`);
   return unlessFocused(snapshot, toggleCommand(toolset, decisionOf(snapshot, toolset).state === "on" ? "off" : "on"));
 }
 

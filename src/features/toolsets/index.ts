@@ -24,7 +24,7 @@ export function toolsets(session: Session, registry: Registry): Feature {
   };
   const command: CommandTable = {
     name: "tbox",
-    description: "See, switch, group and focus tools",
+    description: "See what requests cost, and switch tools, skills and folding",
     commands: [
       ...reportCommands(session, openScreen),
       ...toggleCommands(session),
@@ -34,6 +34,7 @@ export function toolsets(session: Session, registry: Registry): Feature {
     notes: [
       "A plus marks a toolset. A bare word is a group, or else a toolset. Any unambiguous short name works, as in +github.",
     ],
+    briefNotes: ["auto is on demand: the model looks a tool or a skill up when it needs it."],
     prepare: () => {
       const { size } = session.rescan().catalog.tools;
       if (size <= LIMITS.tools) return;

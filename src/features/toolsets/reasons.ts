@@ -10,7 +10,7 @@ import { STATE_WORDS, type Toolset, type ToolsetState } from "../../policy/tools
 import { selectLoans, timeLeft } from "../../store/loans.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { summarizeToolset } from "../../store/summaries.ts";
-import { localTime, plural } from "../../util/text.ts";
+import { listed, localTime, plural, quoted } from "../../util/text.ts";
 
 /** A rule that has a say in whether the model sees something. `why --json` prints these. */
 export interface Reason {
@@ -28,7 +28,26 @@ export type Reasons = readonly [Reason, ...Reason[]];
 
 export function toolsetReasons(snapshot: Snapshot, toolset: Toolset): Reasons {
   const chosen = chosenReasons(snapshot, toolset);
-  return isBarred(snapshot, toolset) ? [readOnlyReason(snapshot, "leaves none of its tools on"), ...chosen] : chosen;
+  if (isBarred(snapshot, toolset)) return [readOnlyReason(snapshot, "leaves none of its tools on"), ...chosen];
+  const patterns = overrulingPatterns(snapshot, toolset);
+  if (patterns.length === 0) return chosen;
+  const { effective: state } = summarizeToolset(snapshot, toolset);
+  const rules = `${patterns.length === 1 ? "the tool rule" : "the tool rules"} ${listed(patterns.map(quoted))}`;
+  const outcome = state === "off" ? "all of its tools are off" : "none of its tools is declared";
+  return [{ rule: "tool-rule", state, text: `${outcome}, by ${rules}` }, ...chosen];
+}
+
+/** The patterns of the rules that leave no tool of a toolset in the state that was chosen for it. */
+export function overrulingPatterns(snapshot: Snapshot, toolset: Toolset): string[] {
+  if (snapshot.rules.length === 0) return [];
+  const { state, effective } = summarizeToolset(snapshot, toolset);
+  if (effective === state) return [];
+  const patterns = toolset.tools.flatMap((name) => {
+    const tool = snapshot.catalog.tools.get(name);
+    const { cause, rule } = tool ? snapshot.judge(tool) : {};
+    return cause === "rule" && rule ? rule.pattern : [];
+  });
+  return [...new Set(patterns)];
 }
 
 /** Whether a read-only profile makes the list show a toolset as off, though it was not switched off. */
@@ -92,7 +111,7 @@ export function untrustedReasons(snapshot: Snapshot, reasonsIn: (trusting: Snaps
 /** What keeps an allowed tool out, or lets another in. */
 function overrulingReason(snapshot: Snapshot, { name }: Tool, { cause }: Judgement): Reason | undefined {
   const state = toolState(snapshot, name);
-  if (snapshot.barred.has(name)) return readOnlyReason(snapshot, "this tool does not count as such");
+  if (snapshot.barred.has(name)) return readOnlyReason(snapshot, "this tool may change things");
   const loan = state === "borrowed" && selectLoans(snapshot).find(({ tool }) => tool === name);
   if (loan) {
     const term =

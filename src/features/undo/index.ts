@@ -39,6 +39,13 @@ export function undo(session: Needs<"store" | "commit" | "refuseInSubagent">): F
   };
   return {
     actions: { undo: { run: (call) => run({ ...call, line: "/tbox undo" }) } },
-    tbox: [{ syntax: ["undo"], summary: "Take back the last change of tool states", run }],
+    tbox: [
+      {
+        syntax: ["undo"],
+        summary: "Take back the last change of tool states",
+        brief: "Take back the last switch",
+        run,
+      },
+    ],
   };
 }

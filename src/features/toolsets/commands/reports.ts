@@ -32,6 +32,7 @@ export function reportCommands(session: Uses, openScreen: OpenScreen): Command[]
     {
       syntax: [],
       summary: "Open the screen: see what it all costs, and switch it",
+      brief: "See what it all costs, and switch it",
       run: async (invocation) => {
         const { ctx, reply } = invocation;
         if (ctx.mode === "tui") return openScreen(invocation, {});

@@ -24,6 +24,7 @@ export function singleToolCommands(session: Uses): Command[] {
       syntax: ["tool", patterns, STATE],
       flags: [ALWAYS],
       summary: "Switch single tools, also ones that appear later",
+      brief: "Switch single tools",
       run: (invocation) => {
         const [typed, word] = [invocation.args(patterns), invocation.arg(STATE)];
         if (invocation.has(ALWAYS) && word !== "on")

@@ -20,6 +20,9 @@ import type { Command, Invocation, NamedCall, Needs } from "../../feature.ts";
 
 type Uses = Needs<"store" | "refresh" | "commit">;
 
+const NO_TOOLSETS =
+  "There are no toolsets to switch: extensions and MCP servers bring them. /tbox tool <name> on|off switches Pi's own tools.";
+
 const ON_FLAG: Flag = { name: "on", summary: "With auto: only the toolsets that are on" };
 
 export function toggleCommands(session: Uses): Command[] {
@@ -28,12 +31,14 @@ export function toggleCommands(session: Uses): Command[] {
     {
       syntax: [toolset, STATE],
       summary: "Switch toolsets on, off, or on demand",
+      brief: "Switch an extension or a server",
       run: (invocation) => switchToolsets(session, invocation, invocation.args(toolset), invocation.arg(STATE)),
     },
     {
       syntax: ["all", STATE],
       flags: [SCRIPTS_FLAG, ON_FLAG],
       summary: "Switch every toolset",
+      brief: "Switch all of them",
       run: (invocation) =>
         switchAll(session, invocation, invocation.arg(STATE), {
           scripts: invocation.has(SCRIPTS_FLAG),
@@ -72,6 +77,7 @@ export function switchAll(
   if (onlyOn && state !== "auto") throw new Refusal("--on goes with auto, and leaves off what is off.");
   const receipt = session.commit(onlyOn ? planDeclaredOnDemand(before) : planAll(before, state, scripts), {
     command: call.line,
+    blanket: state,
   });
   const snapshot = receipt.after;
   const named = [...snapshot.catalog.toolsets.values()].filter(
@@ -87,7 +93,7 @@ export function switchAll(
     named.length === 0
       ? isLeft
         ? ""
-        : "There are no toolsets to switch."
+        : NO_TOOLSETS
       : `Every ${isLeft ? "other " : ""}toolset is already ${STATE_WORDS[state]}.`;
   return replyWithEffect(call, receipt, [
     receipt.moved.length > 0 ? moved : unmoved,

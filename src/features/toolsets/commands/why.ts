@@ -28,6 +28,7 @@ export function whyCommands(session: Needs<"store" | "refresh" | "awaitServers" 
       syntax: ["why", subject],
       flags: [JSON_FLAG],
       summary: "Name the rule that decides, and how to change it",
+      brief: "Say why it is on or off",
       run: async ({ ctx, reply, arg, has }) => {
         await session.awaitServers(ctx);
         const found = explain(session.store.getState(), arg(subject), session.lastRequest(ctx));

@@ -6,7 +6,6 @@ import { chosenState } from "../../../policy/resolve.ts";
 import { effectOf } from "../../../store/cache.ts";
 import { changesBetween, describeChanges } from "../../../store/changes.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
-import { isSwitchedOn } from "../../../store/switches.ts";
 import { grouped } from "../../../util/text.ts";
 import type { Switch } from "../../feature.ts";
 import type { ResultChanges } from "./result-changes.ts";
@@ -25,10 +24,9 @@ export function describeVisit(
     profile === before.ledger.profile?.name ? "" : `Profile ${profile ?? "off"}`,
     describeChanges(changesBetween(before, after), "; ", 3),
   ].filter(Boolean);
-  const switches = registered.flatMap(({ key, label }) => {
-    const isOn = isSwitchedOn(after, key);
-    return isOn === isSwitchedOn(before, key) ? [] : `${label} ${isOn ? "on" : "off"}`;
-  });
+  const switches = registered.flatMap(({ label, state }) =>
+    state(after) === state(before) ? [] : `${label} ${state(after)}`,
+  );
   const isKept =
     JSON.stringify([before.options.global.profile, before.options.global.profiles]) !==
     JSON.stringify([after.options.global.profile, after.options.global.profiles]);

@@ -5,21 +5,16 @@ import { registeredTool } from "../../../policy/catalog.ts";
 import { offeredTools } from "../../../store/metering.ts";
 import { withSkillStates } from "../../../store/skills.ts";
 import type { Snapshot } from "../../../store/snapshot.ts";
-import { isSwitchedOn } from "../../../store/switches.ts";
 import { sum } from "../../../util/lists.ts";
-import type { Switch } from "../../feature.ts";
 
 /** What the head shows besides the size of the next request. */
 export interface HeadFacts {
   readonly promptChars: number;
   readonly cost: number;
-  readonly switchedOn: readonly string[];
 }
 
 /** Adding up the cost walks the whole session, so that is done again only once it has grown. */
-export function createHeadReader(
-  switches: readonly Switch[],
-): (snapshot: Snapshot, ctx: ExtensionContext) => HeadFacts {
+export function createHeadReader(): (snapshot: Snapshot, ctx: ExtensionContext) => HeadFacts {
   let last: { leaf: string | null; cost: number } | undefined;
   return (snapshot, ctx) => {
     const { sessionManager } = ctx;
@@ -35,7 +30,6 @@ export function createHeadReader(
     );
     return {
       cost,
-      switchedOn: switches.map(({ key }) => key).filter((key) => isSwitchedOn(snapshot, key)),
       promptChars: Math.max(
         0,
         withSkillStates(ctx.getSystemPrompt(), snapshot).length - sum([...lines].map((line) => line.length + 3)),

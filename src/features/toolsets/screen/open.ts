@@ -1,10 +1,10 @@
 import { lazyView } from "../../../bridge/view.ts";
 import { answerOf } from "../../../commands/controls.ts";
 import { commitSkills } from "../../../commands/skill-switch.ts";
-import { isSwitchedOn } from "../../../store/switches.ts";
 import { messageOf } from "../../../util/refusal.ts";
 import type { Action, Call, Needs, Registry, Visit } from "../../feature.ts";
 import { setTool, setToolset } from "../list-intents.ts";
+import { createSpendingReader, findBestStep } from "./background.ts";
 import { describeVisit } from "./closing.ts";
 import { createHeadReader } from "./head.ts";
 import { type ScreenIntents, type ScreenProps, TOOLS_TAB } from "./props.ts";
@@ -19,8 +19,9 @@ export type OpenScreen = (
 ) => Promise<void>;
 
 export function createScreenOpener(session: Uses, registry: Registry): OpenScreen {
-  const { actions, tabs, switches } = registry();
-  const readHead = createHeadReader(switches);
+  const { actions, tabs, switches, steps } = registry();
+  const readHead = createHeadReader();
+  const readSpending = createSpendingReader(session);
   return async (call, start) => {
     const { ctx, reply } = call;
     const before = session.store.getState();
@@ -43,12 +44,17 @@ export function createScreenOpener(session: Uses, registry: Registry): OpenScree
       undo: undo && deedOf(undo),
       pickProfile: pickProfile && deedOf(pickProfile),
       keepStates: keepStates && deedOf(keepStates),
-      switches: switches.map(({ key, binding, guide, set }) => ({
-        binding,
-        guide,
-        flip: deedOf({ run: (quiet) => set(quiet, !isSwitchedOn(session.store.getState(), key)) }),
+      switches: switches.map((each) => ({
+        ...each,
+        flip(close) {
+          const isOn = each.state(session.refresh()) === "off";
+          each.check?.(ctx, isOn);
+          return deedOf({ run: (quiet) => each.set(quiet, isOn), closesScreen: each.closesScreen })(close);
+        },
       })),
       head: (snapshot) => readHead(snapshot, ctx),
+      bestStep: (signal) => findBestStep(session, steps, deedOf, signal),
+      spending: (signal) => readSpending(ctx, signal),
     };
     const views = await Promise.all(tabs.map(async ({ name, load }) => ({ name, View: await load({ ctx, deedOf }) })));
     const props = { tab: TOOLS_TAB, flat: false, filter: undefined, query: "", ...start, tabs: views, intents };

@@ -1,8 +1,10 @@
-import type { Binding, Deed, TabView } from "../../../bridge/view.ts";
+import type { Deed, TabView } from "../../../bridge/view.ts";
 import type { ToolsetState } from "../../../policy/toolset.ts";
-import type { Snapshot } from "../../../store/snapshot.ts";
+import type { SavingStep, Snapshot } from "../../../store/snapshot.ts";
+import type { Step, Switch } from "../../feature.ts";
 import type { ListFilter } from "../listing.ts";
 import type { HeadFacts } from "./head.ts";
+import type { Spending } from "./spending.ts";
 
 export const TOOLS_TAB = "Tools";
 
@@ -28,6 +30,17 @@ export interface ScreenIntents {
   readonly undo: Deed | undefined;
   readonly pickProfile: Deed | undefined;
   readonly keepStates: Deed | undefined;
-  readonly switches: readonly { readonly binding: Binding; readonly guide: string; readonly flip: Deed }[];
+  readonly switches: readonly ScreenSwitch[];
   readonly head: (snapshot: Snapshot) => HeadFacts;
+  /** These two may take a while. The first gives null if no step would lower the bill. */
+  readonly bestStep: (signal: AbortSignal) => BestStep | null | Promise<BestStep | null>;
+  readonly spending: (signal: AbortSignal) => Spending | Promise<Spending>;
+}
+
+interface ScreenSwitch extends Pick<Switch, "label" | "binding" | "guide" | "isMinor" | "state"> {
+  readonly flip: Deed;
+}
+
+export interface BestStep extends SavingStep, Pick<Step, "cuts"> {
+  readonly take: Deed;
 }
