@@ -15,7 +15,11 @@ export function restoreDefaults(
 ): Receipt {
   const snapshot = session.rereadSettings();
   const plan = planRestore(snapshot, startingEntries(snapshot.options, ctx.model));
-  return session.commit(sparesSkills ? sparingSkills(snapshot, plan) : plan, { command: line, rereadPins: true });
+  return session.commit(sparesSkills ? sparingSkills(snapshot, plan) : plan, {
+    command: line,
+    rereadPins: true,
+    blanket: "default",
+  });
 }
 
 export function describeProfile(receipt: Receipt): string[] {

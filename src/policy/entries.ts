@@ -119,8 +119,8 @@ const SHAPES = {
     removed: NAMES,
     /** The entries that take it back, where it changed something other than the tools. */
     inverse: Type.Optional(Type.Array(Type.Object({ customType: TEXT, data: Type.Unknown() }))),
-    /** The state that it gave to every toolset that it did not name, as `all` and `solo` do. */
-    blanket: Type.Optional(STATE),
+    /** What it gave to every toolset that it did not name, as `all` and `solo` do: a state, or their defaults. */
+    blanket: Type.Optional(Type.Union([STATE, Type.Literal("default")])),
     /** It took back the change before it. */
     undoes: Type.Optional(Type.Boolean()),
     /** Those of the removed that are Pi's own. */

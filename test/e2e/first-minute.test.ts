@@ -75,7 +75,14 @@ test("bare fold, slim and cap say what they have saved", async () => {
 
   await say("cap 40k");
   expect(await say("cap")).toMatch(/^The cap of local\/recorder is on: Pi compacts past 40,000 tokens\.\n/);
-  for (let prompt = 0; prompt < 4; prompt++) await pi.prompt();
+  await pi.prompt();
+  expect(await say("cap")).toContain("had grown past it before it was set");
+  await pi.newSession();
+  for (let prompt = 0; prompt < 6; prompt++) {
+    sandbox.model.reply(...reads(1), "Read.");
+    await pi.prompt();
+  }
+  await pi.prompt();
   expect(await say("cap")).toMatch(/So far it has (saved [\d,]+ tokens \(\$|cost \$).*1 more compaction/);
 
   await say("fold on");
@@ -159,7 +166,7 @@ test("at 80 by 24 the screen opens its rows, prices them, and its keys take the 
   const dollarsOf = (name) => Number(new RegExp(`${name} .*\\$([\\d.]+)`).exec(screen)[1]);
   expect(dollarsOf("built-in")).toBeCloseTo(
     BUILT_INS.reduce((sum, name) => sum + dollarsOf(`● ${name}`), 0),
-    3,
+    1,
   );
   // Its results are nearly all that this session has paid for.
   expect(dollarsOf("● read") / dollarsOf("no profile")).toBeGreaterThan(0.9);

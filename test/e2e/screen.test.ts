@@ -181,7 +181,7 @@ test("its keys undo, switch slim and folding, pick a profile and take the step t
 
 test("a report in the transcript keeps its indent where it wraps", async () => {
   const names = Array.from({ length: 12 }, (_, at) => `a_rather_long_tool_${at}`);
-  const pi = await (await createSandbox({ extensions: { lens: toolsExtension(names) } })).terminal({
+  const pi = await (await createSandbox({ extensions: { lens: toolsExtension([...names, "zoom"]) } })).terminal({
     cols: 50,
     rows: 40,
   });

@@ -242,6 +242,7 @@ test("other extensions' skills and a frozen prompt follow the states, and a skil
   const pi = await sandbox.rpc();
   const [before] = await pi.prompt();
   const { text } = await pi.command("/tbox skill * auto");
+  const rate = await charsPerTokenIn(pi);
   expect(text).toContain("disable-model-invocation: publish");
   expect(text).not.toContain("\x1b");
   sandbox.model.reply(toolbox({ action: "search", query: "juggle or publish" }));

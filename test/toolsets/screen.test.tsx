@@ -76,7 +76,7 @@ test("spending comes after the first frame, reorders the rows once, and is given
   const [[signal]] = spending.mock.calls;
   expect([spending.mock.calls.length, signal.aborted]).toEqual([1, false]);
   view.dispose();
-  expect(signal.aborted).toBe(true);
+  await vi.waitFor(() => expect(signal.aborted).toBe(true));
 });
 
 test("the best step's line stays once no step is left, so that no row moves", async () => {

@@ -26,8 +26,12 @@ export async function reportCap(
   const { pages } = await auditOpen(ctx.sessionManager, { basis: basisFor(session, ctx) });
   const gain = totalOf(pages.map(({ cap }) => (standing ? cap.has : cap.would)));
   if (standing) {
-    const state = `${subject} ${standing.text.replace(/\.?$/, ".")}`;
-    return `${state}\n${gain.tokens === 0 ? "It has saved nothing in this session yet." : `So far it has ${describeGain(gain)}.`}`;
+    // A statement takes the cap away only from a session that went under it all along.
+    const nothing = pages.some(({ events }) => events.compactions > 0)
+      ? "What it has saved is not known, as this session had grown past it before it was set."
+      : "It has saved nothing in this session yet.";
+    const state = standing.text.replace(/\.?$/, ".");
+    return `${subject} ${state}\n${gain.tokens === 0 ? nothing : `So far it has ${describeGain(gain)}.`}`;
   }
   const lines = [
     `${subject} off.`,

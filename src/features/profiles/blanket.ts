@@ -1,13 +1,13 @@
 // Whether the user has switched all toolsets at once. A profile then says so for those that it does not name too.
-import { type BranchEntry, dataOf, ENTRY } from "../../policy/entries.ts";
+import { type BranchEntry, type Change, dataOf, ENTRY } from "../../policy/entries.ts";
 import { decisionOf, type Policy } from "../../policy/resolve.ts";
-import { canBe, type ToolsetState } from "../../policy/toolset.ts";
+import { canBe } from "../../policy/toolset.ts";
 
 /** The state of the last such command, unless something has since taken its choices away. */
 export function blanketState(policy: Policy, branch: readonly BranchEntry[]): "off" | "auto" | undefined {
   if (policy.ledger.focus) return "off";
   const state = lastBlanket(branch);
-  if (state === undefined || state === "on") return undefined;
+  if (state !== "off" && state !== "auto") return undefined;
   const decisions = [...policy.catalog.toolsets.values()]
     .filter((toolset) => canBe(toolset, state) && !toolset.isScriptOnly && !toolset.onlyStandsIn)
     .map((toolset) => decisionOf(policy, toolset));
@@ -17,8 +17,8 @@ export function blanketState(policy: Policy, branch: readonly BranchEntry[]): "o
   return stands ? state : undefined;
 }
 
-function lastBlanket(branch: readonly BranchEntry[]): ToolsetState | undefined {
-  const blankets: (ToolsetState | undefined)[] = [];
+function lastBlanket(branch: readonly BranchEntry[]): Change["blanket"] {
+  const blankets: Change["blanket"][] = [];
   for (const { type, customType, data } of branch) {
     if (type !== "custom" || customType !== ENTRY.change) continue;
     const { blanket, undoes } = dataOf(ENTRY.change, data);
