@@ -33,7 +33,7 @@ interface Holding {
 /** Dollars for one token. */
 type Prices = Record<"read" | "anew" | "output", number>;
 
-export type OnItem = (item: Item, cost: number, tokens: number) => void;
+export type OnItem = (item: Item, amount: Amount, page: Page) => void;
 
 export class Attribution {
   readonly #onItem: OnItem | undefined;
@@ -81,7 +81,7 @@ export class Attribution {
       const cost = tokens * (now.cost - since.cost);
       const sent = tokens * (now.tokens - since.tokens);
       if (this.#page) addAmount(this.#page[book], key, cost, sent);
-      if (item) this.#onItem?.(item, cost, sent);
+      if (item && this.#page) this.#onItem?.(item, { cost, tokens: sent }, this.#page);
       holding.since = now;
     }
   }

@@ -23,7 +23,8 @@ export interface AuditOptions {
   readonly isCopy?: (key: string) => boolean;
   /** For a caller that wants no savings. */
   readonly skipsReplays?: boolean;
-  /** These hear of single requests and messages, which a statement only adds up. */
+  /** These hear of single entries, requests and messages, which a statement only adds up. */
+  readonly onBilled?: (entry: SessionEntry, page: Page) => void;
   readonly onStep?: (step: Step, page: Page, lost: LostCache | undefined) => void;
   readonly onItem?: OnItem;
 }
@@ -46,7 +47,12 @@ function* readAll(
   heads: Map<string, Head>,
   options: AuditOptions,
 ): Generator<void> {
-  for (const entry of session.entries) yield journal.add(entry);
+  for (const entry of session.entries) {
+    journal.add(entry);
+    const page = journal.pageOf.get(entry.id);
+    if (page) options.onBilled?.(entry, page);
+    yield;
+  }
   // Each branch is walked from the root, and books what no earlier one has.
   const unbooked = new Map(journal.pageOf);
   let walked = 0;

@@ -7,8 +7,10 @@ import type { StoredSession } from "../history/stored-session.ts";
 import { promptTokens } from "../history/timeline.ts";
 import { addUsage, countedOnce, isCountedTwice, usageOf } from "../history/usage.ts";
 import { calledTools } from "../policy/calls.ts";
+import { skillUseReader } from "../policy/skill-uses.ts";
 import { objectIn } from "../util/json.ts";
 import { localDay } from "../util/text.ts";
+import { SkillFiles } from "./skill-files.ts";
 import { addAmount, addCount, newPage, type Page, partKey } from "./statement.ts";
 
 const NO_MODEL = "unknown";
@@ -25,6 +27,10 @@ export class Journal {
   /** That of the last answer. Undefined if it is a copy, as its results then are too. */
   #page: Page | undefined;
   readonly #unanswered = new Set<string>();
+  readonly #skillFiles = new SkillFiles();
+  readonly #skillsUsedIn = skillUseReader((path) => this.#skillFiles.skillAt(path));
+  /** A prompt has no page, so a skill that it invokes waits here for the answer. */
+  readonly #skillsUsed: string[] = [];
 
   constructor(session: StoredSession, isCopy: (key: string) => boolean) {
     this.#session = session;
@@ -37,6 +43,14 @@ export class Journal {
     if (message?.role === "assistant") this.#addAnswer(entry, message, usage);
     else if (usage || entry.type === "compaction") this.#addOther(entry, usage);
     if (message?.role === "toolResult") this.#addResult(message);
+    if (message) this.#addSkillUses(message);
+  }
+
+  #addSkillUses(message: Message): void {
+    if (message.role === "system") this.#skillFiles.learnFrom(objectIn(message));
+    this.#skillsUsed.push(...this.#skillsUsedIn(objectIn(message)));
+    if (message.role !== "assistant" && message.role !== "toolResult") return;
+    for (const name of this.#skillsUsed.splice(0)) if (this.#page) addCount(this.#page.skillUses, name);
   }
 
   #addAnswer(entry: SessionEntry, answer: Extract<Message, { role: "assistant" }>, usage: Usage | undefined): void {

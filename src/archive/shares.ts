@@ -1,15 +1,16 @@
 // Which parts of the bill a message belongs to.
-import { contentText, type ToolCall } from "@earendil-works/pi-ai";
+import type { ToolCall } from "@earendil-works/pi-ai";
 import type { Line } from "../cost/conversation.ts";
 import { type Item, valueChars } from "../history/item.ts";
 import { isResult } from "../history/results.ts";
+import { skillInvokedBy } from "../policy/skill-uses.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
+import { objectIn } from "../util/json.ts";
 import { partKey } from "./statement.ts";
 
 export const THINKING = partKey("thinking");
 export const OTHER = partKey("other");
 const MODELS_TEXT = partKey("messages", "assistant");
-const INVOKED_SKILL = /^<skill name="([^"\n]+)"/;
 
 export type Share = readonly [key: string, tokens: number];
 
@@ -44,16 +45,11 @@ export function toolBehind({ name, arguments: args }: ToolCall): string {
   return name === TOOLBOX_TOOL && args.action === "call" && typeof args.tool === "string" ? args.tool : name;
 }
 
-/** The skill that a message of the user's is `/skill:name` for. */
-export function skillInvokedBy(message: Item["message"]): string | undefined {
-  return message.role === "user" ? INVOKED_SKILL.exec(contentText(message.content))?.[1] : undefined;
-}
-
 function keyOf(item: Item): string {
   const { message } = item;
   if (isResult(item)) return partKey(`tool:${item.ran[0].tool}`, "results");
   if (message.role === "compactionSummary" || message.role === "branchSummary") return partKey("summaries", "carried");
-  const skill = skillInvokedBy(message);
+  const skill = skillInvokedBy(objectIn(message));
   if (skill) return partKey(`skill:${skill}`, "invoked");
   return partKey("messages", message.role === "custom" ? "extension" : "user");
 }

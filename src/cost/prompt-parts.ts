@@ -1,3 +1,4 @@
+import { SKILL_ENTRY } from "./skills.ts";
 import { textChars } from "./wire.ts";
 
 type Add = (id: string, chars: number) => void;
@@ -5,7 +6,7 @@ type Add = (id: string, chars: number) => void;
 const SECTION = /^<([\w-]+)>\n.*?\n<\/\1>$/gms;
 const ITEMS: Readonly<Record<string, readonly [kind: string, pattern: RegExp]>> = {
   project_context: ["file", /^<project_instructions path="([^\n]*)">\n.*?\n<\/project_instructions>$/gms],
-  skills: ["skill", /^ *<skill>\n *<name>([^\n]*)<\/name>.*?<\/skill>$/gms],
+  skills: ["skill", SKILL_ENTRY],
 };
 
 /** Divides the text of a system prompt among its sections, its context files and its skills. */

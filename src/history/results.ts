@@ -36,10 +36,18 @@ export interface Result extends Item {
 
 /** How Pi ends the result of a command that failed. */
 export const EXIT_CODE = /\s*Command exited with code (-?\d+)\s*$/;
+/** More than any row has room for. */
+const SUBJECT_CHARS = 200;
 const FILE_TOOLS = ["read", "edit", "write"];
 
 export function isResult(item: Item): item is Result {
   return item.message.role === "toolResult";
+}
+
+/** What its call was about, such as a path or a command. */
+export function subjectOf({ path, ran: [{ args }] }: Result): string {
+  const words = path ?? Object.values(args).find((value) => typeof value === "string") ?? "";
+  return words.slice(0, SUBJECT_CHARS).toWellFormed();
 }
 
 export class Results {

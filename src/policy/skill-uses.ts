@@ -17,26 +17,30 @@ export function countSkillUses(
   resolvePath: (path: string) => string,
 ): Map<string, number> {
   const nameAt = new Map(skills.map(({ name, path }) => [resolvePath(path), name]));
+  const usedIn = skillUseReader((path) => nameAt.get(resolvePath(path)));
+  const uses = new Map<string, number>();
+  for (const entry of branch)
+    for (const name of usedIn(objectIn(entry.message))) uses.set(name, (uses.get(name) ?? 0) + 1);
+  return uses;
+}
+
+/** Is given every message in turn, and names the skills that it uses. */
+export function skillUseReader(skillAt: (path: string) => string | undefined): (message: JsonObject) => string[] {
   const calls = new Map<unknown, JsonObject>();
-  const usedIn = (message: JsonObject): string[] => {
-    if (message.role === "user") return stringsIn([INVOCATION.exec(firstText(message))?.[1]]);
-    if (message.role !== "toolResult") return [];
+  return (message) => {
+    for (const part of message.role === "assistant" ? itemsIn(message.content).map(objectIn) : [])
+      if (part.type === "toolCall") calls.set(part.id, part);
+    if (message.role !== "toolResult") return stringsIn([skillInvokedBy(message)]);
     const own = message.isError === true ? undefined : calls.get(message.toolCallId);
     // A tool that `toolbox` ran is among the nested calls.
     const ran = [...(own && own.name !== TOOLBOX_TOOL ? [own] : []), ...nestedCallsIn(message).filter(hasWorked)];
-    return ran.flatMap((call) => [
-      ...new Set(filesReadBy(call).flatMap((path) => nameAt.get(resolvePath(path)) ?? [])),
-    ]);
+    return ran.flatMap((call) => [...new Set(filesReadBy(call).flatMap((path) => skillAt(path) ?? []))]);
   };
+}
 
-  const uses = new Map<string, number>();
-  for (const entry of branch) {
-    const message = objectIn(entry.message);
-    for (const part of message.role === "assistant" ? itemsIn(message.content).map(objectIn) : [])
-      if (part.type === "toolCall") calls.set(part.id, part);
-    for (const name of usedIn(message)) uses.set(name, (uses.get(name) ?? 0) + 1);
-  }
-  return uses;
+/** The skill that a message of the user's is `/skill:name` for. */
+export function skillInvokedBy(message: JsonObject): string | undefined {
+  return message.role === "user" ? INVOCATION.exec(firstText(message))?.[1] : undefined;
 }
 
 function hasWorked({ error }: JsonObject): boolean {

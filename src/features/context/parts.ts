@@ -1,13 +1,13 @@
 // Divides a request among what it carries. Tokens come from the account, so every provider's format reads the same.
 import type { Line } from "../../cost/conversation.ts";
 import type { Pricer } from "../../cost/pricer.ts";
+import { addPromptParts } from "../../cost/prompt-parts.ts";
 import { charsIn, type Part } from "../../cost/request/layout.ts";
 import { textChars } from "../../cost/wire.ts";
 import { type Item, valueChars } from "../../history/item.ts";
-import { isResult, type Result } from "../../history/results.ts";
+import { isResult, type Result, subjectOf } from "../../history/results.ts";
 import { type Fate, fateOf } from "../../store/results.ts";
 import { sum } from "../../util/lists.ts";
-import { addPromptParts } from "./prompt-parts.ts";
 
 interface Size {
   /** About those of the request's JSON. Images and signatures have none. */
@@ -42,9 +42,6 @@ export interface SentRequest {
 
 /** About what the formats put around a message, a call and a result, and around the whole. */
 const FRAME_CHARS = { message: 40, call: 70, result: 70, request: 150 };
-
-/** More than any row has room for. */
-const SUBJECT_CHARS = 200;
 
 export function divide(request: SentRequest): Division {
   const { head, headTokens, pricer, lines, isEdited } = request;
@@ -105,11 +102,6 @@ export function resultsIn({ lines, isEdited }: SentRequest): SentResult[] {
     const fate = fateOf(item, line, isEdited);
     return { id: item.id, tool: item.ran[0].tool, subject: subjectOf(item), fate, tokens };
   });
-}
-
-function subjectOf({ path, ran: [{ args }] }: Result): string {
-  const words = path ?? Object.values(args).find((value) => typeof value === "string") ?? "";
-  return words.slice(0, SUBJECT_CHARS).toWellFormed();
 }
 
 function sentTokens({ note, shown, whole }: Line, isEdited: boolean): number {

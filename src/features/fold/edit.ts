@@ -3,7 +3,7 @@ import type { ToolResultMessage } from "@earendil-works/pi-ai";
 import type { RequestEdit } from "../../cost/edit.ts";
 import { tokensIn } from "../../cost/estimate.ts";
 import type { Model } from "../../cost/wire.ts";
-import type { Messages } from "../../history/item.ts";
+import { charsLeftOut, type Messages } from "../../history/item.ts";
 import { isResult, type Result, type Results } from "../../history/results.ts";
 import { decide } from "./decide.ts";
 import { isSparedBySettings } from "./keeping.ts";
@@ -95,6 +95,6 @@ function isCut(result: Result, message: ToolResultMessage, wholeBytes: number, t
   return bytesOf(message) > wholeBytes && !isSparedBySettings(result, terms);
 }
 
-function bytesOf({ content }: ToolResultMessage): number {
-  return Buffer.byteLength(textIn(content));
+function bytesOf(message: ToolResultMessage): number {
+  return Buffer.byteLength(textIn(message.content)) + charsLeftOut(message);
 }
