@@ -30,6 +30,12 @@ export const KEYS = {
   save: { id: "tbox.save", keys: ["ctrl+s"], follows: "app.models.save" },
 } as const satisfies Record<string, Binding>;
 
+/** Each takes one of the steps that a tab offers. */
+export const STEP_KEYS: readonly Binding[] = ["first", "second", "third", "fourth"].map((place, at) => ({
+  id: `tbox.screen.${place}Step`,
+  keys: [String(at + 1) as KeyId],
+}));
+
 /** Extensions cannot register keybindings, but Pi keeps the ids that it does not know. */
 export function keyResolver(
   manager: Pick<KeybindingsManager, "getUserBindings">,

@@ -18,6 +18,7 @@ import { profiles } from "./features/profiles/index.ts";
 import { reasoning } from "./features/reasoning/index.ts";
 import { skills } from "./features/skills/index.ts";
 import { slim } from "./features/slim/index.ts";
+import { spend } from "./features/spend/index.ts";
 import { suggest } from "./features/suggest/index.ts";
 import { toolbox } from "./features/toolbox/index.ts";
 import { toolsets } from "./features/toolsets/index.ts";
@@ -48,6 +49,7 @@ export function featuresOf(session: Session, replyTo: ReplyTo): Feature[] {
     toolsets(session, registry),
     skills(session, registry),
     context(session, registry),
+    spend(session, registry),
     undo(session),
     suggest(session),
     profiles(session, replyTo),

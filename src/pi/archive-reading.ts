@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { type ExtensionContext, getAgentDir } from "@earendil-works/pi-coding-agent";
 import type { Basis } from "../archive/basis.ts";
 import type { Reading } from "../archive/history.ts";
-import { atEachPercent, type Progress, percentDone } from "../archive/progress.ts";
+import { atEachPercent, type Progress } from "../archive/progress.ts";
 import { capIn, capRecords, modelKey, uncappedLimit } from "../config/caps.ts";
 import { readConfig } from "../config/settings.ts";
 import type { Needs } from "./session.ts";
@@ -37,20 +37,6 @@ export function basisFor({ books, store }: Uses, ctx: ExtensionContext): Basis {
         : uncappedLimit(global, model, capRecords(global)[modelKey(model)]?.replaced),
     terms: JSON.stringify([zone, options.global.folding, options.project.folding]),
   };
-}
-
-/** RPC mode has no panel, so a client sees a reading's progress as a status. */
-export async function withProgressStatus<Result>(
-  ctx: ExtensionContext,
-  key: string,
-  read: (onProgress: (progress: Progress) => void) => Promise<Result>,
-): Promise<Result> {
-  const show = (text: string | undefined): void => (ctx.mode === "rpc" ? ctx.ui.setStatus(key, text) : undefined);
-  try {
-    return await read((progress) => show(`Reading sessions: ${percentDone(progress)}%`));
-  } finally {
-    show(undefined);
-  }
 }
 
 /** Whether its dollars are only list prices. Pi's footer goes by the same two signs. */

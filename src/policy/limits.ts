@@ -11,6 +11,9 @@ export const LIMITS = {
   schemaDepth: 200,
   /** How many of a project's newest sessions `suggest` goes by. */
   suggestSessions: 200,
+  /** How many of the newest sessions the first notice of a saving goes by, and their bytes. */
+  noticeSessions: 300,
+  noticeBytes: 100 * 1024 * 1024,
   /** Bytes in the sessions of one report of Spend. */
   historyBytes: 10 * 1024 ** 3,
   /** Of one past session: the bytes in a line, its entries, and those of all its branches, each from its root. */

@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { createStore } from "zustand/vanilla";
-import { Reading } from "../../components/suggest/reading.tsx";
+import { Reading } from "../../components/common/reading.tsx";
 import { Suggest } from "../../components/suggest/suggest.tsx";
 import type { Progress } from "../../src/archive/progress.ts";
 import type { Usage } from "../../src/features/suggest/usage.ts";
@@ -25,7 +25,7 @@ const focused = sampleSnapshot({
 
 const suggest = (usage: Usage, onApply = (): void => {}): ReactElement => <Suggest usage={usage} onApply={onApply} />;
 const reading = (progress: Progress): ReactElement => (
-  <Reading progress={createStore(() => progress)} finished={new Promise(() => {})} />
+  <Reading title="/tbox suggest" progress={createStore(() => progress)} finished={new Promise(() => {})} />
 );
 const refuse = (): void => {
   throw new Refusal("Focus is on, so toggles are refused. Leave it with /tbox focus off.");

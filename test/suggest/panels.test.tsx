@@ -1,6 +1,6 @@
 import { expect, test, vi } from "vitest";
 import { createStore } from "zustand/vanilla";
-import { Reading } from "../../components/suggest/reading.tsx";
+import { Reading } from "../../components/common/reading.tsx";
 import { Suggest } from "../../components/suggest/suggest.tsx";
 import { chose, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
@@ -36,7 +36,7 @@ test("ticks by row and by search, and drops a tick whose toolset went off meanwh
 test("the progress bar follows the reading and closes when it ends", async () => {
   const progress = createStore(() => ({ filesDone: 0, files: 4, bytesDone: 0, bytes: 100 }));
   const { promise, resolve } = Promise.withResolvers();
-  const view = mount({ element: <Reading progress={progress} finished={promise} /> });
+  const view = mount({ element: <Reading title="/tbox suggest" progress={progress} finished={promise} /> });
   progress.setState({ filesDone: 3, bytesDone: 75 });
   await vi.waitFor(() => expect(view.frame()).toMatch(/75%\n 3 of 4 files/));
   expect(view.close).not.toHaveBeenCalled();

@@ -69,6 +69,7 @@ export function profiles(session: Session, replyTo: ReplyTo): Feature {
   return {
     tbox,
     actions: {
+      chooseProfile: (call, chosen, asDefault) => choose(session, call, chosen, asDefault),
       pickProfile: { run: (call) => pick(session, call), closesScreen: "meanwhile" },
       keepStates: {
         run: (call) => save(session, { ...call, line: `/tbox profile save ${KEPT} --default` }, KEPT, "global", true),

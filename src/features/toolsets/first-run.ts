@@ -1,40 +1,29 @@
-import { join } from "node:path";
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { getAgentDir } from "@earendil-works/pi-coding-agent";
-import { Type } from "typebox";
-import { readJsonFile } from "../../config/json-file.ts";
-import { updateJsonFile } from "../../config/update-json-file.ts";
+import { readNotices, recordNotice } from "../../config/notices.ts";
 import { percent } from "../../cost/estimate.ts";
 import type { Hooks } from "../../pi/hooks.ts";
 import type { Needs } from "../../pi/session.ts";
 import { isAwaited } from "../../policy/toolset.ts";
 import { highShare } from "../../store/share.ts";
 import { coalesced } from "../../util/coalesce.ts";
-import { fieldsOf } from "../../util/shape.ts";
 
-const NOTICES = Type.Object({ toolShare: Type.Number() });
 const MUCH_MORE = 1.5;
 
 /** Says once, in the terminal, that tools and skills take much of the window, and again only when that has grown much. */
 export function firstRunNotice({ store }: Needs<"store">): Hooks {
-  const path = (): string => join(getAgentDir(), "pi-tbox", "notices.json");
   let [told, stop] = [0, (): void => {}];
 
   const check = (ctx: ExtensionContext): void => {
     const { fraction: share, of = [] } = highShare(store.getState()) ?? {};
     if (share === undefined || share < told * MUCH_MORE) return;
-    try {
-      told = Math.max(told, fieldsOf(NOTICES, readJsonFile(path())).toolShare ?? 0);
-    } catch {
-      // A file that cannot be read costs one notice too many.
-    }
+    told = Math.max(told, readNotices().toolShare ?? 0);
     if (share < told * MUCH_MORE) return;
     told = share;
     ctx.ui.notify(
       `Your ${of.join(" and ")} take ${percent(share)} of this model's context window, in every request. /tbox shows them, and cuts that with ${of.length > 1 ? "three" : "two"} keys.`,
       "warning",
     );
-    updateJsonFile(path(), (file) => ({ ...file, v: 1, toolShare: share })).catch(() => {});
+    recordNotice({ toolShare: share });
   };
 
   return {

@@ -5,18 +5,18 @@ import { useEnvironment } from "../../hooks/environment.ts";
 import { KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import type { Progress } from "../../src/archive/progress.ts";
-import { Lines } from "../common/lines.tsx";
-import { Panel } from "../common/panel.tsx";
-import { progressLines } from "../common/progress-lines.ts";
-import { TITLE } from "./notes.ts";
+import { Lines } from "./lines.tsx";
+import { Panel } from "./panel.tsx";
+import { progressLines } from "./progress-lines.ts";
 
 export interface ReadingProps {
+  readonly title: string;
   readonly progress: Pick<StoreApi<Progress>, "getState" | "subscribe">;
   /** The panel closes by itself when this resolves. */
   readonly finished: Promise<unknown>;
 }
 
-export function Reading({ progress, finished }: ReadingProps): ReactElement {
+export function Reading({ title, progress, finished }: ReadingProps): ReactElement {
   const { width, close } = useEnvironment();
   const state = useSyncExternalStore(progress.subscribe, progress.getState);
   const hints = useKeymap([{ binding: KEYS.cancel, run: close, label: "cancel" }]);
@@ -29,9 +29,9 @@ export function Reading({ progress, finished }: ReadingProps): ReactElement {
   }, [finished, close]);
 
   return (
-    <Panel title={TITLE} hints={hints}>
+    <Panel title={title} hints={hints}>
       <Box flexDirection="column" paddingLeft={1}>
-        <Text wrap="truncate-end">Reading this project's sessions…</Text>
+        <Text wrap="truncate-end">Reading sessions…</Text>
         <Lines lines={progressLines(state, width)} />
       </Box>
     </Panel>

@@ -1,0 +1,96 @@
+// One level of the tab: some of the bill, drawn over time and listed in one way.
+import type { Amount, Statement } from "../../archive/statement.ts";
+import { sum } from "../../util/lists.ts";
+import { dayGraph, type Graph, requestGraph } from "./graph.ts";
+import { groupsOf } from "./groups.ts";
+import { type LeftOut, leftOutOf } from "./left-out.ts";
+import { kindOf, type PartPath, partsUnder } from "./parts.ts";
+import { groupRow, partRow, promptRow, type Row, resultRow } from "./rows.ts";
+import { type Dimension, type Filter, select } from "./selection.ts";
+import type { Source } from "./source.ts";
+import { type Tally, tallyOf } from "./tally.ts";
+
+export type Listing = Dimension | "part" | "prompt" | "result";
+
+export interface Level extends Amount {
+  readonly filter: Filter;
+  /** Of all parts, also where the filter names one. */
+  readonly tally: Tally;
+  /** The dollars that a subscription has covered. */
+  readonly listPrices: number;
+  readonly graph: Graph;
+  /** Those that say something here. The first is the one to open with. */
+  readonly listings: ReadonlyMap<Listing, readonly Row[]>;
+  readonly leftOut: readonly LeftOut[];
+}
+
+export async function levelOf(
+  statements: readonly Statement[],
+  filter: Filter,
+  source: Source,
+  signal: AbortSignal,
+): Promise<Level> {
+  const slices = select(statements, filter);
+  const tally = await tallyOf(slices, signal);
+  const by = (dimension: Dimension): ReturnType<typeof groupsOf> => groupsOf(slices, dimension, filter.part, signal);
+  const [days, models] = [await by("day"), await by("model")];
+  const only = filter.session === undefined ? undefined : slices[0]?.statement;
+  const detail = only && (await source.detail(only, filter, signal));
+  const tool = toolOfResults(filter.part);
+
+  const listings = new Map<Listing, readonly Row[]>();
+  const list = (listing: Listing, rows: readonly Row[]): void => void (rows.length > 0 && listings.set(listing, rows));
+  if (!(detail && tool))
+    list(
+      "part",
+      partsUnder(tally, filter.part ?? []).map((part) => partRow(part, tally)),
+    );
+  if (only && detail) {
+    const path = source.isOpen(only) ? undefined : only.path;
+    const results = detail.results.filter((result) => tool === undefined || `tool:${result.tool}` === tool);
+    if (!tool)
+      list(
+        "prompt",
+        detail.prompts.map((prompt) => promptRow(prompt, path)),
+      );
+    list(
+      "result",
+      results.map((result) => resultRow(result, path)),
+    );
+  }
+  for (const dimension of ["session", "project", "model", "day"] as const) {
+    if (filter[dimension] !== undefined || (only && dimension === "project")) continue;
+    const groups = dimension === "day" ? days : dimension === "model" ? models : await by(dimension);
+    if (!only || groups.length > 1)
+      list(
+        dimension,
+        groups.map((group) => groupRow(dimension, group, source)),
+      );
+  }
+
+  const counted = new Set(slices.map(({ statement }) => statement));
+  const isWhole = Object.keys(filter).every((key) => key === "since");
+  return {
+    filter,
+    tally,
+    cost: sum(days.map(({ cost }) => cost)),
+    tokens: sum(days.map(({ tokens }) => tokens)),
+    listPrices: sum(models.filter(({ key }) => source.isSubscription(key)).map(({ cost }) => cost)),
+    graph: detail && !filter.part ? requestGraph(detail.requests) : dayGraph(days, filter, source.now()),
+    listings,
+    // A file that could not be read has no page to be selected by.
+    leftOut: leftOutOf(statements.filter((each) => counted.has(each) || (isWhole && each.pages.length === 0))),
+  };
+}
+
+/** The filter of the level that a row opens. Within a session only a tool's results can be told apart by part. */
+export function narrowed(filter: Filter, by: Filter): Filter {
+  const { part, ...rest } = { ...filter, ...by };
+  const isKept = part && (by.session === undefined || toolOfResults(part));
+  return isKept ? { ...rest, part } : rest;
+}
+
+/** `tool:read`, where the part is that tool or its results. */
+function toolOfResults([part = "", detail = "results"]: PartPath = []): string | undefined {
+  return kindOf(part) === "tool" && detail === "results" ? part : undefined;
+}
