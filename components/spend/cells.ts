@@ -47,7 +47,7 @@ export function rowLines(
   const columns: Column[] = [
     { grows: true },
     { width: noteWidth, align: "right", needs: 44 + noteWidth, hidden: noteWidth === 0 },
-    { width: BAR, needs: 60 + noteWidth },
+    { width: BAR, needs: 52 + noteWidth },
     { width: Math.max(7, money(level.cost).length), align: "right", hidden: !isPriced },
     { width: 12, align: "right", needs: isPriced ? 100 : 0 },
     { width: 5, align: "right" },

@@ -32,8 +32,8 @@ interface LevelViewProps {
   readonly onInner: (view: Awaited<ReturnType<SpendIntents["recordsView"]>>) => void;
 }
 
-/** The heading and the two rules. */
-const FIXED_ROWS = 3;
+/** The heading, and the rule above the rows. */
+const FIXED_ROWS = 2;
 const FEWEST_ROWS = 3;
 const NO_ROWS: readonly Row[] = [];
 
@@ -48,7 +48,12 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
   const { tally } = level;
   const whole = places[0]?.level.tally ?? tally;
   const rows = (listing && level.listings.get(listing)) || NO_ROWS;
-  const steps = useMemo(() => whatIfs(tally, whole, snapshot).slice(0, STEP_KEYS.length), [tally, whole, snapshot]);
+  // A step's saving is not known by part, and would not be a share of the figure above it.
+  const isWhole = level.filter.part === undefined;
+  const steps = useMemo(
+    () => (isWhole ? whatIfs(tally, whole, snapshot).slice(0, STEP_KEYS.length) : []),
+    [isWhole, tally, whole, snapshot],
+  );
   const saved = useMemo(() => savedIn(tally, snapshot), [tally, snapshot]);
   // What was left out follows the rows, and the cursor passes over it to scroll.
   const tail = useMemo(() => leftOutLines(level, width - 1), [level, width]);
@@ -56,10 +61,10 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
   // In a small terminal the graph gives way first, and then the steps.
   const [outcome, attempt] = useOutcome(level, frame.said);
   const said = outcomeLines(outcome, width, body);
-  const spare = body - frame.headRows - FIXED_ROWS - said.length;
+  const spare = body - frame.headRows - FIXED_ROWS - Number(isWhole) - said.length;
   const stepKeys = STEP_KEYS.map((binding) => keysOf(binding)[0]);
   const allOffers = [...whatIfLines(steps, tally, width, stepKeys), ...savingLines(steps, saved, tally, width)];
-  const offers = abridged(allOffers, Math.max(1, spare - FEWEST_ROWS), width);
+  const offers = isWhole ? abridged(allOffers, Math.max(1, spare - FEWEST_ROWS), width) : [];
   const graphRoom = Math.max((spare - offers.length) >> 1, spare - offers.length - rows.length - tail.length);
   const graph = useMemo(
     () => graphLines(level.graph, unitOf(tally), width, graphRoom),
@@ -110,7 +115,7 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
       />
       <Lines height={height} lines={() => lines} selected={cursor - start} />
       <Lines marginLeft={1} lines={said} />
-      <Rule left={[strong(SAVING_HEADING)]} />
+      {isWhole && <Rule left={[strong(SAVING_HEADING)]} />}
       <Lines marginLeft={1} lines={offers} />
     </Panel>
   );

@@ -73,8 +73,8 @@ function describeSaved(saved: Saved, unit: keyof Amount): string {
     const size = describeAmount({ cost: Math.abs(saved.cost), tokens: Math.abs(saved.tokens) }, unit);
     return `${text} has ${saved[unit] > 0 ? `saved ${size}` : `cost ${size} more than it saved`}${price && ` (${price})`}.`;
   }
-  const earlier = would && would[unit] > 0 ? `would have saved ${describeAmount(would, unit)} here` : undefined;
-  return `${text} is on, and ${earlier ?? "has saved nothing yet"}.`;
+  if (would && would[unit] > 0) return `${text} is on now. It would have saved ${describeAmount(would, unit)} of this.`;
+  return `${text} is on, and has saved nothing yet.`;
 }
 
 export function leftOutLines({ leftOut }: Level, width: number): Line[] {

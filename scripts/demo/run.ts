@@ -7,6 +7,7 @@ import { fromFile } from "../../test/support/fixtures/extensions.ts";
 import { filesystemServer, memoryServer } from "../../test/support/fixtures/mcp.ts";
 import type { Launch } from "../../test/support/launch.ts";
 import { PACKAGE_DIR, Sandbox, type SandboxOptions } from "../../test/support/sandbox.ts";
+import { writeHistory } from "./history.ts";
 import { PROJECT_FILES } from "./project.ts";
 import { STAND_IN, standIn } from "./stand-in.ts";
 
@@ -55,6 +56,7 @@ export async function runDemo(args: string[]): Promise<number> {
   try {
     sandbox.model.fallback = standIn;
     sandbox.model.counts = "cache";
+    writeHistory(sandbox);
     const temporary = join(sandbox.root, "tmp");
     mkdirSync(temporary);
     const terminal = Object.entries(process.env).filter(([name]) => TERMINAL_VARIABLE.test(name));

@@ -9,6 +9,7 @@ import { foldedText, request } from "./measures/request.ts";
 import { ranking, search } from "./measures/search.ts";
 import { servers } from "./measures/servers.ts";
 import { sessions } from "./measures/sessions.ts";
+import { spend } from "./measures/spend.ts";
 import { startUp } from "./measures/start-up.ts";
 import { toggle } from "./measures/toggle.ts";
 import { formatRow, HEADING, type Row } from "./rows.ts";
@@ -23,6 +24,7 @@ const MEASURES: Record<string, (inputs: Inputs) => AsyncIterable<Row>> = {
   blackbox,
   text: listAsText,
   memory,
+  spend,
   search,
   ranking,
   servers,

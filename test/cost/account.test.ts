@@ -1,7 +1,8 @@
 import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { Replay } from "../../src/cost/replay.ts";
-import { CLAUDE, MadeSession } from "../support/made-session.ts";
+import { MadeSession } from "../support/made-session.ts";
+import { CLAUDE } from "../support/model/claude.ts";
 
 const OTHER = {
   ...CLAUDE,

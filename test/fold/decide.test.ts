@@ -2,7 +2,8 @@ import { expect, test } from "vitest";
 import { decide } from "../../src/features/fold/decide.ts";
 import { termsOf } from "../../src/features/fold/settings.ts";
 import { createPlaceFinder } from "../../src/pi/request/places.ts";
-import { CLAUDE, MadeSession } from "../support/made-session.ts";
+import { MadeSession } from "../support/made-session.ts";
+import { CLAUDE } from "../support/model/claude.ts";
 
 const terms = (folding = {}) => termsOf({ global: { folding }, project: {} });
 

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { readHistory } from "../../src/archive/history.ts";
 import { foldingEdit } from "../../src/features/fold/edit.ts";
 import { termsOf } from "../../src/features/fold/settings.ts";
-import { CLAUDE } from "./made-session.ts";
+import { CLAUDE } from "./model/claude.ts";
 import { scratchFolder } from "./scratch.ts";
 
 /** Pi's defaults, with one model. */

@@ -1,13 +1,6 @@
 import { Account } from "../../src/cost/account.ts";
 import { Timeline } from "../../src/history/timeline.ts";
-
-export const CLAUDE = {
-  provider: "anthropic",
-  id: "claude-opus-4-6",
-  api: "anthropic-messages",
-  contextWindow: 200_000,
-  cost: { input: 5, output: 25, cacheRead: 0.5, cacheWrite: 6.25 },
-};
+import { CLAUDE } from "./model/claude.ts";
 
 /** A session's entries, written turn by turn with the usage that a provider with a perfect cache would report. */
 export class MadeSession {

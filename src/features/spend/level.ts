@@ -76,7 +76,8 @@ export async function levelOf(
     cost: sum(days.map(({ cost }) => cost)),
     tokens: sum(days.map(({ tokens }) => tokens)),
     listPrices: sum(models.filter(({ key }) => source.isSubscription(key)).map(({ cost }) => cost)),
-    graph: detail && !filter.part ? requestGraph(detail.requests) : dayGraph(days, filter, source.now()),
+    // A single request is not divided into parts.
+    graph: detail ? requestGraph(filter.part ? [] : detail.requests) : dayGraph(days, filter, source.now()),
     listings,
     // A file that could not be read has no page to be selected by.
     leftOut: leftOutOf(statements.filter((each) => counted.has(each) || (isWhole && each.pages.length === 0))),

@@ -39,7 +39,7 @@ function noteOn(part: Part, tally: Tally): string {
   const unit = unitOf(tally);
   const results = tally.parts[partKey(last, "results")]?.[unit] ?? 0;
   const calls = times(tally.calls[nameIn(last)], "call", "never called");
-  return results > 0 ? `${calls}, ${percent(results / part[unit])} results` : calls;
+  return results > part[unit] / 2 ? `${calls}, ${percent(results / part[unit])} results` : calls;
 }
 
 export function groupRow(dimension: Dimension, group: Group, source: Source): Row {

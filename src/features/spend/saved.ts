@@ -5,7 +5,7 @@ import { isSwitchedOn } from "../../store/switches.ts";
 import { plural } from "../../util/text.ts";
 import { savedOff, savedOnDemand } from "./head-cuts.ts";
 import type { Tally } from "./tally.ts";
-import { isCapped } from "./what-if.ts";
+import { describeCompactions, isCapped } from "./what-if.ts";
 
 /** Negative where it has cost more than it saved. */
 export interface Saved extends Amount {
@@ -27,7 +27,7 @@ export function savedIn(tally: Tally, snapshot: Snapshot): Saved[] {
   for (const [model, { has, would }] of tally.caps) {
     if (!isCapped(snapshot, model)) continue;
     const text = `The cap on ${model.slice(model.indexOf("/") + 1)}`;
-    saved.push({ remedy: "cap", text, ...amountOf(has), price: plural(has.compactions, "more compaction"), would });
+    saved.push({ remedy: "cap", text, ...amountOf(has), price: describeCompactions(has.compactions), would });
   }
   const onDemand = savedOnDemand(tally);
   if (onDemand) saved.push({ remedy: "onDemand", text: "Having tools on demand", ...onDemand, price: "" });

@@ -64,12 +64,16 @@ function caps(tally: Tally, snapshot: Snapshot): WhatIf[] {
       command: `cap ${size}`,
       undo: "cap off",
       text: `Cap ${model.slice(model.indexOf("/") + 1)} at ${size} tokens`,
-      price: `${plural(would.compactions, "more compaction")}`,
+      price: describeCompactions(would.compactions),
       cost: would.cost,
       tokens: would.tokens,
       compactionsAdded: would.compactions,
       model,
     }));
+}
+
+export function describeCompactions(added: number): string {
+  return added > 0 ? plural(added, "more compaction") : "earlier compactions";
 }
 
 export function isCapped({ options }: Snapshot, model: string): boolean {
