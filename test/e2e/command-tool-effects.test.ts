@@ -40,7 +40,7 @@ test("a start says that codemode came on, and one with every command tool pinned
   const sandbox = await createSandbox({ files: { [global("one")]: definition("argv") } });
   const pi = await sandbox.rpc();
   await pi.prompt();
-  expect(pi.notices().map(({ text }) => figureIn(text) > 1_000)).toEqual([true]);
+  expect(pi.notices().map(({ text }) => figureIn(text) * CHARS_PER_TOKEN > 1_000)).toEqual([true]);
   await pi.command("/tbox +one off");
   await pi.command("/tbox defaults save --global");
   expect((await sandbox.print("hi")).requests[0].tools).toEqual(["read", "bash", "edit", "write"]);

@@ -10,7 +10,7 @@ test("under a virtual model, prices and the cache are those of the model that an
     `pi.registerVirtualModel({ provider: "router", id: "auto", name: "Auto",
       route: (_request, ctx) => ({ model: ctx.modelRegistry.find("local", "recorder"), thinkingLevel: "off" }) });`,
   );
-  const sandbox = await createSandbox({ model: { cost: { input: 4 } }, extensions: { web, router } });
+  const sandbox = await createSandbox({ model: { cost: { input: 4, cacheRead: 0.4 } }, extensions: { web, router } });
   const pi = await sandbox.rpc(["--model", "router/auto"]);
   await pi.prompt();
   expect(await pi.evaluate("ctx.model.id")).toBe("auto");
@@ -20,7 +20,13 @@ test("under a virtual model, prices and the cache are those of the model that an
 });
 
 test("a long conversation is priced at its tier", async () => {
-  const tier = (inputTokensAbove, input) => ({ inputTokensAbove, input, output: 0, cacheRead: 0, cacheWrite: 0 });
+  const tier = (inputTokensAbove, input) => ({
+    inputTokensAbove,
+    input,
+    output: 0,
+    cacheRead: input / 10,
+    cacheWrite: 0,
+  });
   const cost = { input: 1, tiers: [tier(100_000, 99), tier(10_000, 10), tier(5000, 5)] };
   const pi = await (await createSandbox({ model: { cost }, extensions: { web } })).rpc();
   const rate = async () => {

@@ -116,7 +116,7 @@ test("with Anthropic's native tool changes, a masked declaration counts until a 
   const memory = declaredChars(first, "mcp__memory");
 
   const { text } = await pi.command("/tbox +memory off");
-  expect(text).toContain(`${memory.toLocaleString("en")} chars`);
+  expect(text).toContain(`${(await report(pi)).stillSent.tokens.toLocaleString("en")} tokens a request`);
   expect(text).toMatch(/Still sent and billed.*after your next prompt, \/compact drops them/);
   expect(text).not.toContain("re-bills");
   expect(await report(pi)).toMatchObject({ saved: { chars: 0, tools: 9 }, stillSent: { chars: memory } });

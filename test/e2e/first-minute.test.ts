@@ -55,7 +55,7 @@ test("on plain Pi the replies are short, agree with each other, and lead somewhe
 test("bare fold, slim and cap say what they have saved", async () => {
   const parameters = { type: "object", properties: {}, $defs: { unused: { description: filler(2_000, 1) } } };
   const sandbox = await createSandbox({
-    model: { cost: COST },
+    model: { api: "anthropic-messages", cost: COST },
     provider: { cache: "markers" },
     settings: { compaction: { enabled: true, keepRecentTokens: 2_000 }, tbox: { slim: true } },
     extensions: { padded: toolsExtension([{ name: "get", parameters }]) },
@@ -78,7 +78,7 @@ test("bare fold, slim and cap say what they have saved", async () => {
   await pi.prompt();
   expect(await say("cap")).toContain("had grown past it before it was set");
   await pi.newSession();
-  for (let prompt = 0; prompt < 6; prompt++) {
+  for (let prompt = 0; prompt < 9; prompt++) {
     sandbox.model.reply(...reads(1), "Read.");
     await pi.prompt();
   }
@@ -146,7 +146,7 @@ test("a saved profile gives a teammate the same result, and why names the rules 
 
 test("at 80 by 24 the screen opens its rows, prices them, and its keys take the best step and set a cap", async () => {
   const sandbox = await createSandbox({
-    model: { cost: COST },
+    model: { api: "anthropic-messages", cost: COST },
     provider: { cache: "markers" },
     settings: WITH_COMPACTION,
     files: filesOf(14, 20_000),
@@ -174,6 +174,7 @@ test("at 80 by 24 the screen opens its rows, prices them, and its keys take the 
   await step("down", /Spent +\$[\d.]+ in this session: results \$/);
 
   await step("ctrl+t", /next request \d+% of 200k.*The last request.*Tokens +[\d,]+ sent.*\n Cache +\d+% of what/s);
+  await step("ctrl+t", "[Spend]");
   await step("ctrl+t", "[Tools]");
   await step("ctrl+y", /Folding on \(ctrl\+o\)\n No step would lower/);
   await step("ctrl+g", "Pi has reloaded");

@@ -129,6 +129,6 @@ test("the step that sets a cap closes the screen before Pi reloads, and the bar 
   expect(barOf(before)).not.toMatch(/│|cap/);
   expect(await step(/(\d) +Summarise/.exec(before)[1], "Pi has reloaded to apply it.")).not.toContain("[Context]");
   pi.submit("/tbox");
-  const bar = barOf(await pi.waitFor("cap 150k")).trim();
+  const bar = barOf(await pi.waitFor("Cap 150k")).trim();
   expect(bar.indexOf("│") / bar.indexOf(" ")).toBeCloseTo(0.15, 1);
 });

@@ -48,7 +48,8 @@ describe("forty skills", () => {
     expect(resultOf(read)).toContain("The steps of this skill go here.");
     expect(keepsPrefix(auto, read)).toBe(true);
     expect(Math.abs(setupChars(auto) - setupChars(on) - claimedGrowth(text, rate))).toBeLessThan(10);
-    expect(steps[0].tokens).toBe(-claimedGrowth(text, 1));
+    // The step was offered before the provider had counted a request, so only its characters still hold.
+    expect(Math.round(steps[0].chars / rate)).toBe(-claimedGrowth(text, 1));
 
     await pi.command("/tbox skill PDF off");
     sandbox.model.reply(toolbox({ action: "search", query: "pdf" }), toolbox({ action: "call", tool: "pdf" }));

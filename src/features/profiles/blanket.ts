@@ -1,19 +1,17 @@
 // Whether the user has switched all toolsets at once. A profile then says so for those that it does not name too.
 import { type BranchEntry, type Change, dataOf, ENTRY } from "../../policy/entries.ts";
 import { decisionOf, type Policy } from "../../policy/resolve.ts";
-import { canBe } from "../../policy/toolset.ts";
 
 /** The state of the last such command, unless something has since taken its choices away. */
 export function blanketState(policy: Policy, branch: readonly BranchEntry[]): "off" | "auto" | undefined {
   if (policy.ledger.focus) return "off";
   const state = lastBlanket(branch);
   if (state !== "off" && state !== "auto") return undefined;
-  const decisions = [...policy.catalog.toolsets.values()]
-    .filter((toolset) => canBe(toolset, state) && !toolset.isScriptOnly && !toolset.onlyStandsIn)
-    .map((toolset) => decisionOf(policy, toolset));
-  const stands =
-    decisions.some(({ tier }) => tier === "session") &&
-    decisions.every(({ tier, chosen }) => tier === "session" || chosen === "off");
+  // A change of profile sets the session's choices aside.
+  const stands = policy.catalog.toolsets.values().some((toolset) => {
+    const { tier, chosen } = decisionOf(policy, toolset);
+    return tier === "session" && chosen === state;
+  });
   return stands ? state : undefined;
 }
 
