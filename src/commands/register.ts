@@ -38,7 +38,7 @@ export function slashCommandOf(table: CommandTable, replyTo: ReplyTo): SlashComm
 async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, typed: string): Promise<void> {
   const { table, reply, line } = call;
   const parsed = parseCommand(table, typed);
-  if (parsed.kind === "help" && parsed.isBrief) return printBriefHelp(call);
+  if (parsed.kind === "help" && parsed.isBrief) return showBriefHelp(call);
   if (parsed.kind === "help") {
     const whole = parsed.commands.length === table.commands.length;
     const rows = parsed.commands.map((command) => ({ usage: usageOf(table.name, command), summary: command.summary }));
@@ -62,12 +62,14 @@ async function run(call: Pick<Invocation, "table" | "ctx" | "reply" | "line">, t
   });
 }
 
-function printBriefHelp({ table, reply }: Pick<Invocation, "table" | "reply">): Promise<void> {
+function showBriefHelp({ table, reply }: Pick<Invocation, "table" | "reply">): Promise<void> {
   const title = `/${table.name}`;
   const rows = briefCommands(table).map((command) => ({
     usage: usageOf(table.name, { ...command, flags: [] }),
     summary: command.brief ?? "",
   }));
   const rest = { usage: `${title} help all`, summary: "Every command, and the flags" };
-  return reply.print(helpView, { title, rows: [...rows, rest], flags: [], notes: table.briefNotes ?? [] });
+  const props = { title, rows: [...rows, rest], flags: [], notes: table.briefNotes ?? [] };
+  // Above the editor it would have to scroll in a terminal of 24 rows.
+  return reply.open(helpView, props, { fullscreen: true });
 }

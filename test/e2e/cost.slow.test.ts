@@ -93,7 +93,7 @@ const rebilled = (text) =>
   Number(/re-bills the cached prefix once: about ([\d,]+) tokens/.exec(text)?.[1].replace(",", ""));
 
 test.each(["openai-completions", "anthropic-messages"])("on %s a change says what it re-bills", async (api) => {
-  const { pi } = await start({ model: { api, cost: { input: 3 } } });
+  const { pi } = await start({ model: { api, cost: { input: 3, cacheRead: 0.3 } } });
   expect((await pi.command("/tbox +web off")).text).not.toContain("re-bills");
   await pi.prompt("Tell me more. ".repeat(1500));
 
@@ -111,7 +111,10 @@ test.each(["openai-completions", "anthropic-messages"])("on %s a change says wha
 
 test("with Anthropic's native tool changes, a masked declaration counts until a compaction drops it", async () => {
   const compat = { supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true };
-  const { pi } = await start({ model: { api: "anthropic-messages", compat } }, ["--exclude-tools", "*_mcp_resource*"]);
+  const { pi } = await start({ model: { api: "anthropic-messages", compat, cost: { input: 3, cacheRead: 0.3 } } }, [
+    "--exclude-tools",
+    "*_mcp_resource*",
+  ]);
   const [first] = await pi.prompt();
   const memory = declaredChars(first, "mcp__memory");
 
@@ -164,7 +167,7 @@ test.each(["fullscreen", "regular"])("the panels scroll, follow a resize and clo
   );
   const pi = await (await createSandbox({ extensions })).terminal({ mode, cols: 100, rows: 20 });
   pi.submit("/tbox chars");
-  await pi.waitFor(/tbox\.ext@kit11 +█+ +\d+ +~\d+ +0\.1%/);
+  await pi.waitFor(/tbox\.ext@kit11 +█+ +\d+ +\d+ +0\.1%/);
   pi.resize(40, 20);
   await pi.waitFor(/tbox\.ext@kit11 +█+ +\d+ *$/m);
   pi.press("end");
