@@ -70,6 +70,5 @@ function showBriefHelp({ table, reply }: Pick<Invocation, "table" | "reply">): P
   }));
   const rest = { usage: `${title} help all`, summary: "Every command, and the flags" };
   const props = { title, rows: [...rows, rest], flags: [], notes: table.briefNotes ?? [] };
-  // Above the editor it would have to scroll in a terminal of 24 rows.
-  return reply.open(helpView, props, { fullscreen: true });
+  return reply.open(helpView, props);
 }
