@@ -6,7 +6,7 @@ import { grouped } from "../../src/util/text.ts";
 import { clipped, type Line, type Span, toned, widthOf } from "../common/line.ts";
 
 const EIGHTHS = " ▁▂▃▄▅▆▇█";
-const WIDEST_BAR = 5;
+const WIDEST_BAR = 9;
 const TALLEST = 8;
 
 /** Letters, so that they need no colour. Where a bar has room for one only, the rarest shows. */

@@ -10,7 +10,7 @@ import type { SpendIntents } from "../../src/features/spend/intents.ts";
 import type { Row } from "../../src/features/spend/rows.ts";
 import { savedIn } from "../../src/features/spend/saved.ts";
 import { unitOf } from "../../src/features/spend/tally.ts";
-import { type WhatIf, whatIfs } from "../../src/features/spend/what-if.ts";
+import { describeTaken, type WhatIf, whatIfs } from "../../src/features/spend/what-if.ts";
 import { excerpt } from "../../src/util/text.ts";
 import { abridged, type Line, strong, toned, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
@@ -84,7 +84,7 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
   const take = (step: WhatIf): Promise<string> | undefined =>
     intents
       .deedFor(step)(close)
-      ?.then((answer) => `Ran /tbox ${excerpt(step.command, 40)}. To take it back: /tbox ${step.undo}. ${answer}`);
+      ?.then((answer) => `${describeTaken(step)} ${answer}`);
   const isDeep = places.length > 1;
   const hints = useKeymap([
     ...window.actions.map(({ binding, run }) => ({ binding, run })),

@@ -10,7 +10,7 @@ import type { Item } from "../history/item.ts";
 import { promptTokens } from "../history/timeline.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { sum } from "../util/lists.ts";
-import { sharesOfAnswer, sharesOfLine, THINKING, toolBehind } from "./shares.ts";
+import { OTHER, sharesOfAnswer, sharesOfLine, THINKING, toolBehind } from "./shares.ts";
 import { type Amount, addAmount, declarationKey, type Head, type Page, partKey } from "./statement.ts";
 
 const UNRECORDED = partKey("unrecorded");
@@ -100,7 +100,13 @@ export class Attribution {
 
   #hold(line: Line, isEdited: boolean): void {
     for (const [key, tokens] of sharesOfLine(line, isEdited)) {
-      this.#holdings.push({ book: "parts", key, tokens, item: line.item, since: this.#perToken });
+      this.#holdings.push({
+        book: "parts",
+        key,
+        tokens,
+        item: key === OTHER ? undefined : line.item,
+        since: this.#perToken,
+      });
       this.#carried += tokens;
     }
   }

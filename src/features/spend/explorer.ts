@@ -42,8 +42,8 @@ export class Explorer {
 
   /** Reads the sessions, unless that has been done. */
   async start(): Promise<void> {
-    const { query, places } = this.store.getState();
-    if (places.length === 0) await this.#read(query);
+    const { query, places, problem } = this.store.getState();
+    if (places.length === 0 && !problem) await this.#read(query);
   }
 
   stop(): void {

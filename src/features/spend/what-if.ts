@@ -14,7 +14,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { plural } from "../../util/text.ts";
+import { excerpt, plural } from "../../util/text.ts";
 import { skillsOnDemand, toolsOff, toolsOnDemand } from "./head-cuts.ts";
 import { type Tally, unitOf } from "./tally.ts";
 
@@ -38,6 +38,7 @@ export interface WhatIf extends Amount {
 /** A replay is not exact enough to promise less. */
 const LEAST_SHARE = 0.01;
 export const LEAN = "lean";
+const FOR_ONE_SESSION: readonly Remedy[] = ["onDemand", "off", "skills"];
 
 /** The best first. `whole` is all that was read: what was used anywhere in it is not called unused. */
 export function whatIfs(tally: Tally, whole: Tally, snapshot: Snapshot): WhatIf[] {
@@ -45,6 +46,13 @@ export function whatIfs(tally: Tally, whole: Tally, snapshot: Snapshot): WhatIf[
   return [...folding(tally, snapshot), ...caps(tally, snapshot), ...cuts(tally, whole, snapshot)]
     .filter((whatIf) => whatIf[unit] > 0 && whatIf[unit] >= tally[unit] * LEAST_SHARE)
     .sort((a, b) => b[unit] - a[unit]);
+}
+
+export function describeTaken({ remedy, command, undo }: WhatIf): string {
+  const keep = FOR_ONE_SESSION.includes(remedy)
+    ? " To keep it for new sessions: /tbox profile save mine --default."
+    : "";
+  return `Ran /tbox ${excerpt(command, 40)}. To take it back: /tbox ${undo}.${keep}`;
 }
 
 function folding({ fold: { would } }: Tally, snapshot: Snapshot): WhatIf[] {
@@ -97,7 +105,7 @@ function unusedTools(tally: Tally, whole: Tally, snapshot: Snapshot): WhatIf {
   };
   const { names, ...amount } = toolsOff(tally, isIdle);
   const patterns = shortened(names, snapshot);
-  const words = { command: `tool ${spelled(patterns)} off`, undo: "undo", price: "the model cannot call them" };
+  const words = { command: `tool ${spelled(patterns)} off`, undo: "undo", price: "out of the model's reach" };
   return {
     remedy: "off",
     text: `Switch off ${plural(names.length, "tool")} never called`,
@@ -130,7 +138,10 @@ function onDemand(tally: Tally, snapshot: Snapshot): WhatIf {
       : lean !== undefined && isElsewhere(name);
   const { names, ...amount } = toolsOnDemand(tally, isMoved, snapshot.costOf(TOOLBOX_TOOL));
   const lookups = sum(names.map((name) => tally.lookupCounts[name] ?? 0));
-  const words = { text: `Put ${plural(names.length, "tool")} on demand`, price: plural(lookups, "more lookup") };
+  const words = {
+    text: `Put ${plural(names.length, "tool")} on demand`,
+    price: lookups > 0 ? plural(lookups, "more lookup") : "no lookup needed",
+  };
   return lean
     ? { remedy: "lean", command: `profile ${LEAN} --default`, undo: "profile off --default", ...words, ...amount }
     : { remedy: "onDemand", command: "all auto --on", undo: "undo", ...words, ...amount };
