@@ -107,7 +107,7 @@ test.for(["openai-completions", "anthropic-messages"])(
     pi.submit("/tbox context");
     const before = await pi.waitFor(/1 +Fold old tool results/);
     const [, offered] = /Fold old tool results: −([\d,]+) tokens/.exec(before);
-    const after = await step("1", "fold · $");
+    const after = await step("1", "Folding on (");
     const cells = (screen) => barOf(screen).match(/▓/g).length;
     expect(cells(after)).toBeLessThan(cells(before) / 2);
     await step("escape", `Folding on · saves ${offered} tokens a request`);
@@ -129,6 +129,6 @@ test("the step that sets a cap closes the screen before Pi reloads, and the bar 
   expect(barOf(before)).not.toMatch(/│|cap/);
   expect(await step(/(\d) +Summarise/.exec(before)[1], "Pi has reloaded to apply it.")).not.toContain("[Context]");
   pi.submit("/tbox");
-  const bar = barOf(await pi.waitFor("cap 150k")).trim();
+  const bar = barOf(await pi.waitFor("Cap 150k")).trim();
   expect(bar.indexOf("│") / bar.indexOf(" ")).toBeCloseTo(0.15, 1);
 });
