@@ -1,7 +1,7 @@
 import type { ComponentType, ReactElement } from "react";
 import { useMemo } from "react";
 import { useEnvironment } from "../../hooks/environment.ts";
-import { KEYS } from "../../hooks/keys.ts";
+import { KEYS, STEP_KEYS } from "../../hooks/keys.ts";
 import { useKeymap } from "../../hooks/use-keymap.ts";
 import { useOutcome } from "../../hooks/use-outcome.ts";
 import { useSelector } from "../../hooks/use-selector.ts";
@@ -18,7 +18,6 @@ import { section } from "../common/sections.ts";
 import type { TabFrame } from "../common/tab.ts";
 import { rowLines, scaleOf } from "./cells.ts";
 import { headingLines, lossLines, SESSION_HEADING, stepLines, totalLines } from "./context-lines.ts";
-import { STEP_KEYS } from "./keys.ts";
 import { rowsOf } from "./rows.ts";
 import { useTree } from "./use-tree.ts";
 

@@ -4,6 +4,7 @@ import { useFuzzy } from "../../hooks/use-fuzzy.ts";
 import { useSearch } from "../../hooks/use-search.ts";
 import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useSnapshot } from "../../hooks/use-selector.ts";
+import { useTokens } from "../../hooks/use-tokens.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Advice } from "../../src/features/suggest/advice.ts";
 import { keyOf, savingOf, type Ticked, tickedIn } from "../../src/features/suggest/cuts.ts";
@@ -47,7 +48,8 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   const { ticks, ticked, notice, actions } = useTicks(advice.suggestions, rows, row, onApply);
   const hints = useSearchKeys(search, window, actions);
 
-  const saving = savingOf(snapshot, ticked);
+  const tokensOf = useTokens();
+  const saving = tokensOf(savingOf(snapshot, ticked));
   // A few ticks re-bill as much as all of them do, and repay it more slowly.
   const outlook = useMemo(
     () =>
@@ -58,11 +60,11 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   );
   const total: Line =
     ticked.length === 0
-      ? [toned("muted", `up to ${grouped(totalChars(advice.suggestions))} chars per request`)]
+      ? [toned("muted", `up to ${grouped(tokensOf(totalChars(advice.suggestions)))} tokens a request`)]
       : [
           toned("muted", `${grouped(ticked.length)} ticked: `),
           strong(`${saving < 0 ? "+" : "−"}${grouped(Math.abs(saving))}`, saving < 0 ? "warning" : "success"),
-          toned("muted", " chars per request"),
+          toned("muted", " tokens a request"),
           ...(outlook?.lowersBill === false ? [toned("warning", ", best after /new")] : []),
         ];
   const detail = notice ? wrapped(notice.text, width - 2, { tone: notice.tone }) : detailLines(row, width - 2);
@@ -79,7 +81,7 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
         columns={columns}
         cells={(each) => [
           markOf(each, isSuggestion(each) ? ticks.get(keyOf(each)) : undefined),
-          ...cellsOf(each, search.query),
+          ...cellsOf(each, tokensOf, search.query),
         ]}
       />
       <Rule left={total} />

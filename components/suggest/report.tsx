@@ -1,5 +1,6 @@
 import type { ReactElement } from "react";
 import { useSelector } from "../../hooks/use-selector.ts";
+import { type TokensOf, useTokens } from "../../hooks/use-tokens.ts";
 import { type Advice, FEWEST_SESSIONS } from "../../src/features/suggest/advice.ts";
 import { describeTiming } from "../../src/features/suggest/savings.ts";
 import { totalChars } from "../../src/store/summaries.ts";
@@ -15,43 +16,46 @@ import { cellsOf, columnsFor, keptIn, type Row } from "./rows.ts";
 /** The advice to read: outside the terminal, and wherever there is nothing to tick. */
 export function Report({ advice }: { readonly advice: Advice }): ReactElement {
   const width = useReportWidth();
+  const tokensOf = useTokens();
   const warnings = [...useSelector(selectWarnings), ...damageWarnings(advice, true)];
   const table = (heading: string, rows: readonly Row[]): Line[] => {
-    const cells = rows.map((row) => cellsOf(row));
+    const cells = rows.map((row) => cellsOf(row, tokensOf));
     const lines = tabulated(columnsFor(rows, width), cells, width);
     return rows.length > 0 ? [[], [strong(heading)], ...lines] : [];
   };
   const lines = [
     ...warningLines(warnings, width),
-    ...wrapped(verdictOf(advice), width),
-    ...table("Cut (chars per request)", advice.suggestions),
-    ...table("Keep (chars per request)", advice.enough ? keptIn(advice) : []),
+    ...wrapped(verdictOf(advice, tokensOf), width),
+    ...table("Cut (tokens a request)", advice.suggestions),
+    ...table("Keep (tokens a request)", advice.enough ? keptIn(advice) : []),
     ...stepsFor(advice).flatMap((step) => wrapped(step, width, { tone: "muted" })),
   ];
   return <ScrollPanel title={TITLE} summary={sessionsRead(advice)} lines={lines} />;
 }
 
-function verdictOf({ enough, sessions, suggestions }: Advice): string {
+function verdictOf({ enough, sessions, suggestions }: Advice, tokensOf: TokensOf): string {
   if (!enough) {
     return `Cannot tell yet: this project has ${plural(sessions, "session")} to go by, and it takes ${FEWEST_SESSIONS}.`;
   }
-  if (suggestions.length > 0) return `These cuts would save ${grouped(totalChars(suggestions))} chars per request.`;
+  if (suggestions.length > 0)
+    return `These cuts would save ${grouped(tokensOf(totalChars(suggestions)))} tokens a request.`;
   return `Nothing to cut: what is on was called, is required, or was sent in fewer than ${FEWEST_SESSIONS} sessions.`;
 }
 
 function stepsFor({ suggestions, thisSession }: Advice): string[] {
   if (suggestions.length === 0) return [];
   const scriptOnly = suggestions.flatMap(({ id, scriptOnly }) => (scriptOnly ? `+${id}` : []));
-  const lendable = suggestions.flatMap(({ id, onDemand }) => (onDemand ? `+${id}` : []));
+  const lendable = suggestions.flatMap(({ id, kind, onDemand }) => (onDemand && kind === "toolset" ? `+${id}` : []));
   const gentler = `Gentler, as the model can still call them: /tbox +<toolset> auto, for ${listed(lendable)}.`;
   return [
     "",
     "Nothing was changed. Cut with /tbox +<toolset> off or /tbox tool <name> off.",
+    ...(suggestions.some(({ kind }) => kind === "skill") ? ["Cut a skill with /tbox skill <name> auto, or off."] : []),
     ...(lendable.length > 0 ? [gentler] : []),
     ...[
       labelled("Only scripts reach these, so cutting them saves next to nothing", scriptOnly),
       describeTiming(thisSession),
     ].filter(Boolean),
-    "A cut lasts for the session, and /tbox defaults save keeps it.",
+    "A cut lasts for the session, and /tbox profile save <name> --default keeps it.",
   ];
 }

@@ -1,4 +1,5 @@
 import { highlighted } from "../../hooks/use-fuzzy.ts";
+import type { TokensOf } from "../../hooks/use-tokens.ts";
 import type { Advice, Suggestion, ToolsetUse } from "../../src/features/suggest/advice.ts";
 import type { Cut } from "../../src/features/suggest/cuts.ts";
 import { grouped, listed, plural } from "../../src/util/text.ts";
@@ -22,13 +23,13 @@ export function keptIn({ suggestions, toolsets }: Advice): ToolsetUse[] {
 }
 
 /** Name, cost, the evidence as two figures, and the evidence in words. A plus marks a toolset, as in commands. */
-export function cellsOf(row: Row, query = ""): Line[] {
+export function cellsOf(row: Row, tokensOf: TokensOf, query = ""): Line[] {
   const tone = isSuggestion(row) ? undefined : "muted";
   const faint = isSuggestion(row) ? "muted" : "dim";
-  const plus = isSuggestion(row) && row.kind === "tool" ? "" : "+";
+  const plus = isSuggestion(row) && row.kind !== "toolset" ? "" : "+";
   return [
     [toned("dim", plus), ...highlighted(row.id, query, { tone })],
-    [toned(tone, grouped(row.chars))],
+    [toned(tone, grouped(tokensOf(row.chars)))],
     ...[plural(row.sessions, "session"), plural(row.calls, "call"), row.evidence].map((text) => [toned(faint, text)]),
   ];
 }
@@ -51,6 +52,7 @@ export function detailOf(row: Row): string {
     return `In use: ${listed(counts, 4)}.`;
   }
   if (row.kind === "tool") return `One tool of ${row.toolset}, which stays on.`;
+  if (row.kind === "skill") return "On demand, only its name is sent. Off, /skill still loads it when you ask.";
   const along = row.takesAlong.length > 0 ? `Off takes ${listed(row.takesAlong, 3)} along. ` : "";
   const gentler = row.onDemand ? "On demand is the gentler cut: the model can still call it." : "";
   return `${along}${gentler}`.trim() || "None of its tools was called.";

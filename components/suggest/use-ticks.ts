@@ -36,7 +36,9 @@ export function useTicks(
     return attempt((): undefined => {
       if (cut === "auto" && !row.onDemand)
         throw new Refusal(
-          row.kind === "tool" ? "Only a whole toolset can go on demand." : "On demand would save nothing here.",
+          row.kind === "tool"
+            ? "Only a whole toolset, or a skill, can go on demand."
+            : "On demand would save nothing here.",
         );
       setTicks(withTick(ticks, suggestions, row, ticks.get(keyOf(row)) === cut ? undefined : cut));
     });

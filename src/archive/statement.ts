@@ -86,12 +86,12 @@ export function declarationKey(tool: string): string {
   return partKey(`tool:${tool}`, "declaration");
 }
 
-/** The tools that a head declares or lists. */
+/** The tools that a head declares or lists, and as `skill:<name>` the skills that it describes. */
 export function sentIn({ parts, listed }: Head): string[] {
-  const declared = Object.keys(parts)
+  const named = Object.keys(parts)
     .map(splitKey)
-    .filter(([, detail]) => detail === "declaration");
-  return [...declared.map(([part]) => nameIn(part)), ...listed];
+    .flatMap(([part, detail]) => (detail === "declaration" ? nameIn(part) : detail === "listing" ? part : []));
+  return [...named, ...listed];
 }
 
 /** `read`, of `tool:read`. */

@@ -1,5 +1,6 @@
 import type { ExtensionCommandContext } from "@earendil-works/pi-coding-agent";
 import type { Reply } from "../bridge/reply.ts";
+import { nearest } from "../util/text.ts";
 
 export interface Suggestion {
   readonly value: string;
@@ -52,6 +53,8 @@ export interface Command {
   readonly summary: string;
   /** Puts it in the short help, with these few words for a summary. */
   readonly brief?: string;
+  /** Words that people try for it. They are no commands, so a group may still have such a name. */
+  readonly soughtAs?: readonly string[];
   /** Filled in for `/tbox`. A row that starts with a parameter does not take these. */
   readonly commandWords?: ReadonlySet<string>;
   /** Throw a `Refusal` to decline: the user sees its message as an error. */
@@ -102,6 +105,17 @@ export function flagUsage({ name, value }: Flag): string {
 /** The rows of the short help. None for a table that is short enough as it is. */
 export function briefCommands({ commands }: CommandTable): Command[] {
   return commands.filter(({ brief }) => brief !== undefined);
+}
+
+/** The command that a mistaken word was meant to be, or else one of the `others`. */
+export function wordMeant(
+  typed: string,
+  commands: readonly Command[],
+  others: readonly string[] = [],
+): string | undefined {
+  const word = typed.toLowerCase();
+  const [sought] = commands.find(({ soughtAs }) => soughtAs?.includes(word))?.syntax ?? [];
+  return typeof sought === "string" ? sought : nearest(word, [...commandWords(commands), ...others]);
 }
 
 /** The words that start a command. */

@@ -2,15 +2,15 @@ import { parseArgs } from "node:util";
 import { parseArgsStringToArgv } from "string-argv";
 import { LIMITS } from "../policy/limits.ts";
 import { Refusal } from "../util/refusal.ts";
-import { grouped, isLongerThan, nearest, quoted } from "../util/text.ts";
+import { grouped, isLongerThan, quoted } from "../util/text.ts";
 import {
   briefCommands,
   type Command,
   type CommandTable,
-  commandWords,
   flagUsage,
   type Parameter,
   usageOf,
+  wordMeant,
 } from "./command.ts";
 import { type FlagWords, takeFlagWords } from "./flag-words.ts";
 import { isText, type Match, matchWords } from "./match.ts";
@@ -137,7 +137,7 @@ function mismatch(
   const used = closest[0]?.used ?? 0;
   const named = closest.some(({ command }) => typeof command.syntax[0] === "string" || words[0]?.startsWith("+"));
   if (used === 0 || (!named && used === 1)) {
-    const near = nearest(words[0]?.toLowerCase() ?? "", [...commandWords(table.commands)]);
+    const near = wordMeant(words[0] ?? "", table.commands);
     const others = used === 0 ? "" : `, or ${closest.map(({ command }) => usageOf(table.name, command)).join(", ")}`;
     return new Refusal(
       `Unknown command ${quoted(words.join(" "))}. Did you mean /${table.name} ${near}${others}? ${helpHint(table)}`,

@@ -43,6 +43,8 @@ test("spend reads every project's history, and each of its steps is a command th
     level: "error",
     text: expect.stringContaining('"soon" is no period'),
   });
+  for (const line of ["/tbox cost", "/tbox Usage", "/tbox cost --since 7d"])
+    expect((await pi.command(line)).text, line).toContain("Did you mean /tbox spend");
   expect((await pi.command("/tbox spend --session")).text).toContain("This session has made no request");
 
   const { text } = await pi.command("/tbox spend");
@@ -104,7 +106,7 @@ test("Blackbox opens another session by its id or as the last, and a new session
     ["last", files[0]],
     [sessionId(19).slice(0, 8), files[1]],
   ]) {
-    const { sessionId: id, records } = JSON.parse(
+    const { session: id, records } = JSON.parse(
       (await pi.command(`/blackbox text --json --session ${word} kind:prompt`)).text,
     );
     expect(id).toBe(lines[0].id);

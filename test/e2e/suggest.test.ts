@@ -1,7 +1,8 @@
 import { readFileSync, truncateSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
-import { createSandbox, fixtureServer, maskingExtension, toolsExtension } from "../support/harness.ts";
+import { SAMPLE_SKILLS, skillFiles } from "../support/fixtures/skills.ts";
+import { createSandbox, fixtureServer, maskingExtension, toolsExtension, until } from "../support/harness.ts";
 import { BUILT_INS } from "../support/toolbox.ts";
 
 async function projectWithHistory() {
@@ -85,4 +86,37 @@ test("in the terminal, ticked cuts leave the request in one change, and a long r
   await pi.waitFor("of 6 files");
   pi.press("escape");
   await pi.waitFor("Cancelled. Nothing was changed.");
+});
+
+test("suggest offers the skills that were never read or invoked, and cuts them", async () => {
+  const sandbox = await createSandbox({ files: skillFiles(SAMPLE_SKILLS) });
+  const pi = await sandbox.rpc();
+  sandbox.model.reply({ tool: "read", args: { path: "../agent/skills/pdf/SKILL.md" } }, "done");
+  for (const prompt of ["Fill in the form", "/skill:spreadsheets", "3", "4", "5"]) {
+    await pi.prompt(prompt);
+    await pi.newSession();
+  }
+  const { suggestions } = JSON.parse((await pi.command("/tbox suggest --json")).text);
+  const unused = ["browser-tests", "db-migrations", "incident-review", "release-notes"];
+  expect(suggestions.map(({ id }) => id).sort()).toEqual(unused.map((name) => `skill:${name}`));
+  expect(suggestions[0]).toMatchObject({ kind: "skill", sessions: 5, calls: 0, onDemand: true });
+
+  const terminal = await sandbox.terminal();
+  terminal.submit("/tbox suggest");
+  await terminal.waitFor("sent in 5 sessions, never used");
+  terminal.press("tab", "down", "enter", "ctrl+s");
+  const [onDemand, off, kept] = suggestions.map(({ id }) => id.slice("skill:".length));
+  await terminal.waitFor(`Skills now on demand: ${onDemand}`);
+  const seen = sandbox.model.requests.length;
+  terminal.submit("hi");
+  const { raw } = await until(
+    () => sandbox.model.requests[seen],
+    () => "a request",
+  );
+  expect([raw.includes(onDemand), raw.includes(SAMPLE_SKILLS[onDemand]), raw.includes(off)]).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  expect(raw).toContain(SAMPLE_SKILLS[kept]);
 });

@@ -25,7 +25,7 @@ test("applies nothing that was not ticked and then applied", () => {
 test("ticks by row and by search, and drops a tick whose toolset went off meanwhile", async () => {
   const view = open();
   view.press(" ", KEY.down, KEY.tab, "task_list", KEY.tab);
-  expect(view.frame()).toContain("Only a whole toolset can go on demand.");
+  expect(view.frame()).toContain("Only a whole toolset, or a skill, can go on demand.");
   view.press(KEY.enter, KEY.escape, "portal", ctrl("a"));
   await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
   view.press(ctrl("s"));

@@ -1,4 +1,4 @@
-import { commandWords } from "../../commands/command.ts";
+import { wordMeant } from "../../commands/command.ts";
 import { replyWithEffect } from "../../commands/effect.ts";
 import { groupParameter, STATE } from "../../commands/parameters.ts";
 import { describeToggle } from "../../commands/receipt.ts";
@@ -9,7 +9,7 @@ import { planToggle } from "../../policy/plans/toggle.ts";
 import { canBe } from "../../policy/toolset.ts";
 import { summarizeGroup } from "../../store/groups.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { labelled, listed, nearest, quoted } from "../../util/text.ts";
+import { labelled, listed, quoted } from "../../util/text.ts";
 import {
   type Command,
   type Feature,
@@ -74,8 +74,7 @@ export function groups(session: Uses, registry: Registry): Feature {
         if (describeToolsets && isToolset(session, word)) return describeToolsets(invocation, word);
         if (readGroupIfAny(word)) return describe(session, invocation, word);
         refuseSingle(session, word, "on|off");
-        const near = nearest(word.toLowerCase(), [
-          ...commandWords(invocation.table.commands),
+        const near = wordMeant(word, invocation.table.commands, [
           ...readGroups().keys(),
           ...shortNames(session.store.getState().catalog).values(),
         ]);

@@ -51,6 +51,13 @@ export function spend(session: Uses, registry: Registry): Feature {
     });
   };
 
-  const summary = "See where the money went, and what would have saved it";
-  return { ...notice, tab, tbox: [{ syntax: ["spend"], flags: [SINCE, PROJECT, SESSION, JSON_FLAG], summary, run }] };
+  const row: Command = {
+    syntax: ["spend"],
+    flags: [SINCE, PROJECT, SESSION, JSON_FLAG],
+    summary: "See where the money went, and what would have saved it",
+    brief: "See where the money went",
+    soughtAs: ["cost", "costs", "usage", "bill", "stats"],
+    run,
+  };
+  return { ...notice, tab, tbox: [row] };
 }

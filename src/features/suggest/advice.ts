@@ -2,13 +2,16 @@ import { draftOf } from "../../cost/request/next-patch.ts";
 import { sectionsAfter } from "../../cost/request/patch.ts";
 import { identifiersOf, unlisted } from "../../cost/script-listing.ts";
 import { textChars } from "../../cost/wire.ts";
+import { toolboxAbsence } from "../../policy/catalog.ts";
 import { toolState } from "../../policy/drift.ts";
 import { withDependents, withRequirements } from "../../policy/requires.ts";
 import { decisionOf } from "../../policy/resolve.ts";
+import { SKILL_PREFIX } from "../../policy/skills.ts";
 import { TOOLBOX_TOOL } from "../../policy/tool.ts";
 import type { Toolset } from "../../policy/toolset.ts";
 import type { Outlook } from "../../store/cache.ts";
 import { setupOf } from "../../store/metering.ts";
+import { selectSkills } from "../../store/skills.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { grouped, listed, plural } from "../../util/text.ts";
@@ -39,11 +42,11 @@ export interface ToolsetUse extends Evidence {
 }
 
 export interface Suggestion extends Evidence {
-  /** A toolset's id or a tool's name. */
+  /** A toolset's id, a tool's name, or `skill:<name>`. */
   readonly id: string;
-  readonly kind: "toolset" | "tool";
-  /** Itself, or the toolset that the tool is in. */
-  readonly toolset: string;
+  readonly kind: "toolset" | "tool" | "skill";
+  /** Itself, or the toolset that the tool is in. Null for a skill. */
+  readonly toolset: string | null;
   /** Suggested toolsets that require it, and so go off with it. */
   readonly takesAlong: readonly string[];
   /** Whether on demand, in place of off, would lower the bill too. */
@@ -63,7 +66,7 @@ export interface Advice {
   readonly thisSession: Outlook | null;
 }
 
-/** Sets what each toolset and tool costs now against how it was used. Both lists start with the costliest. */
+/** Sets what each toolset, tool and skill costs now against how it was used. Both lists start with the costliest. */
 export function advise(snapshot: Snapshot, usage: Usage): Advice {
   const { toolsets, known, internalTools } = snapshot.catalog;
   const listing = listingOf(snapshot);
@@ -89,6 +92,7 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
       use.chars > onDemandChars(snapshot, [id]);
     return [{ id, kind: "toolset", toolset: id, takesAlong: dependentsIn(idle, id), onDemand, ...use }];
   });
+  suggestions.push(...unusedSkills(snapshot, usage));
   const explained = uses.map((use) => {
     const keptFor = idle.has(use.id) && needed.has(use.id) ? dependentsIn(staying, use.id) : [];
     return { ...use, keptFor, evidence: keptFor.length > 0 ? `required by ${listed(keptFor, 2)}` : use.evidence };
@@ -105,6 +109,18 @@ export function advise(snapshot: Snapshot, usage: Usage): Advice {
     thisSession:
       suggestions.length > 0 && snapshot.history().requests > 0 ? outlookOfCuts(snapshot, suggestions) : null,
   };
+}
+
+function unusedSkills(snapshot: Snapshot, usage: Usage): Suggestion[] {
+  const onDemand = toolboxAbsence(snapshot.catalog) === undefined;
+  return selectSkills(snapshot).flatMap(({ name, state, chars }): Suggestion[] => {
+    const id = SKILL_PREFIX + name;
+    const [sessions, calls] = [usage.sent.get(id) ?? 0, usage.calls.get(id) ?? 0];
+    const use = { chars, sessions, calls, evidence: `sent in ${plural(sessions, "session")}, never used` };
+    return state === "on" && isIdle(use)
+      ? [{ id, kind: "skill", toolset: null, takesAlong: [], onDemand, ...use }]
+      : [];
+  });
 }
 
 /** The parts of the prompt that name what scripts reach. Pi writes its list of servers only as a prompt starts. */

@@ -1,7 +1,9 @@
 import type { Entry } from "../../policy/entries.ts";
 import { type Plan, policyAfter } from "../../policy/plan.ts";
+import { planSkillRules } from "../../policy/plans/skill-rule.ts";
 import { planToggle } from "../../policy/plans/toggle.ts";
 import { planToolRules } from "../../policy/plans/tool-rule.ts";
+import { skillNamedBy } from "../../policy/skills.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { totalChars } from "../../store/summaries.ts";
 import { Refusal } from "../../util/refusal.ts";
@@ -10,7 +12,8 @@ import type { Suggestion } from "./advice.ts";
 import { onDemandChars } from "./savings.ts";
 import type { Usage } from "./usage.ts";
 
-export type Cut = "off" | "auto";
+const CUTS = ["auto", "off"] as const;
+export type Cut = (typeof CUTS)[number];
 
 /** What the user has ticked, by `keyOf`. */
 export type Ticks = ReadonlyMap<string, Cut>;
@@ -49,6 +52,11 @@ export function savingOf(snapshot: Snapshot, ticked: readonly Ticked[]): number 
   return totalChars(ticked) - onDemandChars(snapshot, onDemand);
 }
 
+/** The names of the skills that are ticked for that cut. */
+export function skillsIn(ticked: readonly Ticked[], cut: Cut): string[] {
+  return ticked.flatMap((each) => (each.kind === "skill" && each.cut === cut && skillNamedBy(each.id)) || []);
+}
+
 /** All the cuts as one plan, which never takes away a tool that was called. */
 export function planCuts(snapshot: Snapshot, usage: Usage, ticked: readonly Ticked[]): Plan | Refusal {
   const idsOf = (kind: Suggestion["kind"], cut: Cut): string[] =>
@@ -58,7 +66,13 @@ export function planCuts(snapshot: Snapshot, usage: Usage, ticked: readonly Tick
     return planToggle(snapshot, named, cut);
   };
   const tools = idsOf("tool", "off");
-  const plans = [toggled("auto"), toggled("off"), ...(tools.length > 0 ? [planToolRules(snapshot, tools, "off")] : [])];
+  const plans = [
+    ...CUTS.flatMap((cut) => (idsOf("toolset", cut).length > 0 ? toggled(cut) : [])),
+    ...(tools.length > 0 ? [planToolRules(snapshot, tools, "off")] : []),
+    ...CUTS.flatMap((cut) =>
+      skillsIn(ticked, cut).length > 0 ? planSkillRules(snapshot, skillsIn(ticked, cut), cut) : [],
+    ),
+  ];
   const entries: Entry[] = [];
   for (const plan of plans) {
     if (plan instanceof Refusal) return plan;

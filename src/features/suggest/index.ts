@@ -6,7 +6,7 @@ export function suggest(session: Uses): Feature {
   const row: Command = {
     syntax: ["suggest"],
     flags: [JSON_FLAG],
-    summary: "Find tools that recent sessions paid for and never called",
+    summary: "Find tools and skills that recent sessions paid for and never used",
     run: async (invocation) => (await import("./run.ts")).runSuggest(session, invocation),
   };
   return { tbox: [row] };
