@@ -3,7 +3,7 @@ import { Refusal } from "../../util/refusal.ts";
 import { localDay, plural, quoted } from "../../util/text.ts";
 
 export const SCOPES = { all: "all projects", project: "this project", session: "this session" };
-export type Scope = keyof typeof SCOPES;
+type Scope = keyof typeof SCOPES;
 
 export interface Period {
   /** As `--since` takes it. */

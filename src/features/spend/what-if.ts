@@ -18,7 +18,7 @@ import { excerpt, plural } from "../../util/text.ts";
 import { skillsOnDemand, toolsOff, toolsOnDemand } from "./head-cuts.ts";
 import { type Tally, unitOf } from "./tally.ts";
 
-export type Remedy = "fold" | "cap" | "lean" | "onDemand" | "off" | "skills";
+type Remedy = "fold" | "cap" | "lean" | "onDemand" | "off" | "skills";
 
 export interface WhatIf extends Amount {
   readonly remedy: Remedy;
