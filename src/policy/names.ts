@@ -1,3 +1,4 @@
+import { onceFor } from "../util/once-for.ts";
 import { Refusal } from "../util/refusal.ts";
 import { listed, nearest, quoted } from "../util/text.ts";
 import { adapterServers, SERVER_PREFIX } from "./adapter-servers.ts";
@@ -39,7 +40,7 @@ export function unknownTool({ tools }: Catalog, typed: string): string {
 }
 
 /** For each toolset, the shortest familiar name that means it alone. */
-export function shortNames(catalog: Catalog): Map<string, string> {
+export const shortNames = onceFor((catalog: Catalog): ReadonlyMap<string, string> => {
   const toolsets = [...catalog.toolsets.values()];
   const find = nameIndex(toolsets);
   return new Map(
@@ -49,15 +50,11 @@ export function shortNames(catalog: Catalog): Map<string, string> {
       return [id, meant?.id === id && !rival ? short : id];
     }),
   );
-}
+});
 
 /** A sentence of ours with each automatic id in it as the rows show it, where that names one toolset. */
 export function withShortNames(catalog: Catalog, sentence: string): string {
-  let names: Map<string, string> | undefined;
-  return sentence.replace(/\btbox\.\w+@[^\s,]*[^\s,.)]/g, (id) => {
-    names ??= shortNames(catalog);
-    return names.get(id) ?? id;
-  });
+  return sentence.replace(/\btbox\.\w+@[^\s,]*[^\s,.)]/g, (id) => shortNames(catalog).get(id) ?? id);
 }
 
 export function matching<T extends Named>(toolsets: readonly T[], name: string): T[] {

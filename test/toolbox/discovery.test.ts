@@ -3,6 +3,7 @@ import { describe, expect, test } from "vitest";
 import { recommend, search } from "../../src/features/toolbox/actions/search.ts";
 import { describeToolbox } from "../../src/features/toolbox/description.ts";
 import { candidatesIn, createFinder } from "../../src/features/toolbox/finder.ts";
+import { createSkillFinder } from "../../src/features/toolbox/skill-search.ts";
 import { chose, lent, ruled, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { mcpTool, sampleTool } from "../../stories/sample-tools.ts";
 
@@ -84,7 +85,10 @@ describe("the index", () => {
 describe("ranking", () => {
   const find = createFinder();
   const run = (action, query, snapshot = onDemand(TOOLS)) =>
-    action({ action: action.name, query }, { session: { refresh: () => snapshot }, find });
+    action(
+      { action: action.name, query },
+      { session: { refresh: () => snapshot }, find, findSkills: createSkillFinder() },
+    );
 
   test.each([
     ["tracking a bug", "mcp__forge__list_issues"],
@@ -94,6 +98,16 @@ describe("ranking", () => {
     ["bran", "mcp__forge__create_pull_request"],
   ])("puts the right tool first for %s", async (query, tool) => {
     expect((await run(search, query)).details.matches[0].tool).toBe(tool);
+  });
+
+  test("follows a toolset's description when its tools stay the same objects", async () => {
+    const tools = [sampleTool("lookup", { description: "Looks something up." })];
+    const about = (description) => {
+      const specs = [{ id: "acme", persistKey: "toolset-state:acme", names: ["lookup"], description }];
+      return candidatesIn(sampleSnapshot({ tools, specs }));
+    };
+    expect((await find(about("Weather"), "invoices")).tools).toEqual([]);
+    expect((await find(about("Invoices"), "invoices")).tools).toEqual(tools);
   });
 
   test.each([

@@ -1,3 +1,4 @@
+import type { Catalog } from "../../policy/catalog.ts";
 import type { LiveState } from "../../policy/drift.ts";
 import { toolState } from "../../policy/drift.ts";
 import { shortNames } from "../../policy/names.ts";
@@ -5,6 +6,7 @@ import type { Tool } from "../../policy/tool.ts";
 import { bareName, mcpServerOf, SCRIPT_ROUTES } from "../../policy/tool.ts";
 import { objectIn, stringsIn } from "../../util/json.ts";
 import { by, sameItems } from "../../util/lists.ts";
+import { onceFor } from "../../util/once-for.ts";
 import { eachInTurn } from "../../util/pace.ts";
 import type { Ranker, Searchable } from "./ranking.ts";
 import { spellingsOf } from "./words.ts";
@@ -28,11 +30,10 @@ const ASIDE_CHARS = 2_000;
 
 /** Loads the ranker at the first search, and indexes again only when the tools have changed. */
 export function createFinder(): Finder {
-  let indexed: { tools: readonly Tool[]; rank: Promise<Ranker<Searchable & { tool: Tool }>> } | undefined;
+  let indexed: { candidates: readonly Candidate[]; rank: Promise<Ranker<Searchable & { tool: Tool }>> } | undefined;
   return async (candidates, query) => {
-    // The catalog keeps its objects for as long as no tool changes.
-    const tools = candidates.map(({ tool }) => tool);
-    if (!indexed || !sameItems(indexed.tools, tools)) indexed = { tools, rank: rankerOf(candidates) };
+    // A catalog keeps its candidates, and stays the same object for as long as no tool or toolset changes.
+    if (!indexed || !sameItems(indexed.candidates, candidates)) indexed = { candidates, rank: rankerOf(candidates) };
     const { ranked, named } = (await indexed.rank)(query);
     return { tools: ranked.map(({ tool }) => tool), named };
   };
@@ -45,21 +46,24 @@ async function rankerOf(candidates: readonly Candidate[]): Promise<Ranker<Search
   return createRanker(items);
 }
 
-/** Every tool that the model can reach in some way, by name: ties must not follow the order in which servers connect. */
-export function candidatesIn(live: LiveState): Candidate[] {
-  const { catalog, active } = live;
+/** Every tool that the model can reach in some way. */
+export const candidatesIn = onceFor((live: LiveState): readonly Candidate[] => {
+  const hasScripts = scriptRoutes(live.active).length > 0;
+  return allCandidates(live.catalog).filter(({ tool }) => {
+    const state = toolState(live, tool.name);
+    return state === "scripts" ? hasScripts : state === "active" || state === "borrowed" || state === "on-demand";
+  });
+});
+
+/** By name: ties must not follow the order in which servers connect. */
+const allCandidates = onceFor((catalog: Catalog): readonly Candidate[] => {
   const names = shortNames(catalog);
-  const reaches = (name: string): boolean => {
-    const state = toolState(live, name);
-    return state === "scripts" ? scriptRoutes(active).length > 0 : ["active", "borrowed", "on-demand"].includes(state);
-  };
-  const reachable = [...catalog.tools.values()].filter(({ name }) => reaches(name));
-  return reachable.sort(by("name")).map((tool) => {
+  return [...catalog.tools.values()].sort(by("name")).map((tool) => {
     const toolset = catalog.ownerOf.get(tool.name);
     const authored = toolset?.isAuthored ? [toolset.label, toolset.description] : [];
     return { tool, about: [toolset ? names.get(toolset.id) : mcpServerOf(tool), ...authored].join(" ") };
   });
-}
+});
 
 export function scriptRoutes(active: ReadonlySet<string>): string[] {
   return SCRIPT_ROUTES.filter((name) => active.has(name));

@@ -17,7 +17,7 @@ export async function* search(inputs: Inputs): AsyncIterable<Row> {
     holds: [large, small].map(({ sandbox }) => sandbox.journal("hold")[0]),
   }));
   const [p95, p95Tenth] = sizes.map((calls) => quantile(calls.slice(1), 0.95));
-  yield scaledRow("A toolbox search call, p95, 5,000 tools", p95, p95Tenth, 20);
+  yield scaledRow("A toolbox search call, p95, 5,000 tools", p95, p95Tenth, 10);
   yield scaledRow("  the first, which builds the index", sizes[0][0], sizes[1][0]);
   yield scaledRow("  its longest hold of the event loop", holds[0], holds[1], 50);
 }
