@@ -1,4 +1,4 @@
-import { type Catalog, registeredTool } from "../policy/catalog.ts";
+import { type Catalog, registeredTools } from "../policy/catalog.ts";
 import type { Policy } from "../policy/resolve.ts";
 import type { Tool } from "../policy/tool.ts";
 import { isObject } from "../util/json.ts";
@@ -45,6 +45,7 @@ type Charge = (tools: readonly Tool[], chars: number, weightOf?: (tool: Tool) =>
 export class Pricer {
   readonly basis: CostBasis;
   readonly #form: SchemaForm;
+  readonly #snippets: ReadonlyMap<string, string>;
   readonly #others: Map<SchemaForm, Pricer>;
   /** Characters by schema, and by the declaration around it. */
   readonly #measured = new WeakMap<object, number>();
@@ -52,6 +53,7 @@ export class Pricer {
   constructor(basis: CostBasis = {}, form: SchemaForm = WHOLE_SCHEMA, others = new Map<SchemaForm, Pricer>()) {
     this.basis = basis;
     this.#form = form;
+    this.#snippets = new Map(basis.hasCustomPrompt ? [] : Object.entries(basis.snippets ?? {}));
     this.#others = others.set(form, this);
   }
 
@@ -71,6 +73,11 @@ export class Pricer {
     return total;
   }
 
+  /** False for most tools, which spares a pass over thousands their lists. */
+  hasPromptLines({ name, promptGuidelines }: Tool): boolean {
+    return promptGuidelines !== undefined || this.#snippets.has(name);
+  }
+
   /** The lines that a tool has in the system prompt. */
   promptLines(tool: Tool): string[] {
     return [...this.snippetOf(tool), ...this.guidelinesOf(tool)];
@@ -78,8 +85,7 @@ export class Pricer {
 
   /** A tool's line in the prompt's list of tools, if it has one. */
   snippetOf({ name }: Tool): string[] {
-    const { snippets = {}, hasCustomPrompt } = this.basis;
-    return !hasCustomPrompt && Object.hasOwn(snippets, name) ? [`${name}: ${snippets[name]}`] : [];
+    return this.#snippets.has(name) ? [`${name}: ${this.#snippets.get(name)}`] : [];
   }
 
   guidelinesOf({ promptGuidelines = [] }: Tool): string[] {
@@ -94,7 +100,7 @@ export class Pricer {
   }
 
   bill({ catalog, masked }: Pick<Policy, "catalog" | "masked">, names: Iterable<string>): Bill {
-    const tools = [...names].map((name) => registeredTool(catalog, name)).filter((tool) => tool !== undefined);
+    const tools = registeredTools(catalog, names);
     const chars = new Map<string, number>();
     const charge = chargeTo(chars);
     const codemode = tools.find(isCodemode);
@@ -141,8 +147,8 @@ export class Pricer {
 
   /** Pi prints a shared guideline once. If a tool that cannot be switched has it, no toolset pays for it. */
   #chargePrompt({ ownerOf }: Catalog, tools: readonly Tool[], charge: Charge): void {
-    const uses: { line: string; tool: Tool }[] = [];
-    for (const tool of tools) for (const line of this.promptLines(tool)) uses.push({ line, tool });
+    const inPrompt = tools.filter((tool) => this.hasPromptLines(tool));
+    const uses = inPrompt.flatMap((tool) => this.promptLines(tool).map((line) => ({ line, tool })));
     for (const [line, shared] of Map.groupBy(uses, ({ line }) => line)) {
       const carriers = shared.map(({ tool }) => tool);
       const fixed = carriers.filter(({ name }) => !ownerOf.has(name));

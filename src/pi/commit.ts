@@ -104,6 +104,7 @@ function offerChange(
   alignment: Alignment,
   active: readonly string[],
 ): Pick<Change, "added" | "removed"> {
+  if (before.onDemand.size === 0 && after.onDemand.size === 0) return alignment;
   const woken = new Set(alignment.added);
   const stayed = active.filter((name) => !woken.has(name));
   return {

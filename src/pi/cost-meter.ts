@@ -21,7 +21,7 @@ import { sameItems } from "../util/lists.ts";
 import { createBooksReader, isVirtual, type OpenBooks } from "./books.ts";
 import { onlyNotesSince, readPatches } from "./read-history.ts";
 import { NeighbourWatch } from "./request/neighbours.ts";
-import { maskedScriptTools, withoutListedTools } from "./request/scrub-discovery.ts";
+import { hasListing, maskedScriptTools, withoutListedTools } from "./request/scrub-discovery.ts";
 import { listsOnly } from "./request/shorten-request.ts";
 import { formatSkills, readSkillUses } from "./skill-reader.ts";
 import { previewCodemode } from "./workarounds/codemode-preview.ts";
@@ -181,6 +181,7 @@ export class CostMeter implements CostSource {
 }
 
 const unlist: CostBasis["unlist"] = (patches, policy, concealed) => {
-  const listed = maskedScriptTools(policy, concealed);
-  return listed.size > 0 ? patches.map((patch) => withoutListedTools(patch as SystemMessage, listed)) : patches;
+  const system = patches as readonly SystemMessage[];
+  const listed = system.some(hasListing) && maskedScriptTools(policy, concealed);
+  return listed && listed.size > 0 ? system.map((patch) => withoutListedTools(patch, listed)) : patches;
 };

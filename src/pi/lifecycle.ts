@@ -30,17 +30,17 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   const all = <Name extends keyof Hooks>(name: Name): NonNullable<Hooks[Name]>[] =>
     features.map((feature) => feature[name]).filter((hook) => hook !== undefined);
   const policy = (): Policy | undefined => runtime.reconciler?.policy();
-  const recordHolds = (afterRequest: boolean): void => {
-    const entry = runtime.reconciler?.holdsToRecord(afterRequest);
-    if (entry) session.appendEntry(entry);
+  /** Reconciles first, and gives the policy that holds afterwards. */
+  const recordHolds = (afterRequest: boolean): Policy | undefined => {
+    const current = runtime.reconciler?.reconcile();
+    const entry = current && runtime.reconciler?.holdsToRecord(current, afterRequest);
+    if (!entry) return current;
+    session.appendEntry(entry);
+    return policy();
   };
-  const concealed = (): ReadonlySet<string> => {
-    const current = policy();
-    return current ? concealedIn(current, () => runtime.writer.active()) : new Set();
-  };
-  const recordConcealed = (): void => {
-    const current = policy();
-    const entry = current && !store.getState().parentPid && concealedEntry(current, concealed());
+  const concealed = (current: Policy): ReadonlySet<string> => concealedIn(current, () => runtime.writer.active());
+  const recordConcealed = (current: Policy | undefined): void => {
+    const entry = current && !store.getState().parentPid && concealedEntry(current, concealed(current));
     if (entry) session.appendEntry(entry);
   };
 
@@ -119,11 +119,11 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("before_agent_start", hurry);
   pi.on("before_agent_start", ({ systemPromptOptions: options }) => {
     runtime.noticePrompt(options);
-    runtime.askResourceServers();
     meter.neighbours.noticeRun(options);
-    recordHolds(false);
+    const current = recordHolds(false);
+    if (current) runtime.askResourceServers(current);
     // Ahead of the message in which Pi stores the declarations, so that no branch has one without the other.
-    recordConcealed();
+    recordConcealed(current);
     const { masked } = store.getState();
     // Pi copied these options before we reconciled, and a later extension may freeze the prompt that they render.
     for (const name of options.selectedTools.filter((name) => masked.has(name))) options.hiddenTools?.push(name);
@@ -149,7 +149,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   let places = findPlaces([]);
   pi.on("context_with_system", ({ messages }, ctx) => {
     places = findPlaces(messages);
-    recordConcealed();
+    recordConcealed(policy());
     meter.neighbours.noticeRequest(messages, ctx);
     meter.noticeRequest(store.getState());
     warnOfToolCount(ctx);
@@ -188,7 +188,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   pi.on("message_end", ({ message }) => {
     if (message.role === "assistant") lastCall = message.content.findLast((part) => part.type === "toolCall")?.id;
   });
-  for (const hook of [() => recordHolds(true), ...all("onTurnEnd")]) {
+  for (const hook of [() => void recordHolds(true), ...all("onTurnEnd")]) {
     pi.on("message_end", async (event, ctx) => {
       if (event.message.role === "toolResult" && event.message.toolCallId === lastCall) await hook(event, ctx);
     });

@@ -70,11 +70,10 @@ export class Reconciler {
   }
 
   /**
-   * Reconciles, and says which tools we hold back or others took, before a request makes them look dormant to a resume.
+   * After `reconcile`: which tools we hold back or others took, before a request makes them look dormant to a resume.
    * A hold is released only once a request has carried the tool again.
    */
-  holdsToRecord(afterRequest: boolean): Entry | undefined {
-    const policy = this.reconcile();
+  holdsToRecord(policy: Policy, afterRequest: boolean): Entry | undefined {
     if (this.reader.parentPid) return undefined;
     const holds = this.#settled?.holds ?? unrecorded(this.#writer.memory, policy, new Set(this.#writer.active()));
     if (this.#settled) this.#settled.holds = holds;

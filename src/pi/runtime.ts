@@ -114,8 +114,8 @@ export class Runtime {
   }
 
   /** Also before each prompt: a server with resources and no tools connects unheard. */
-  askResourceServers(): void {
-    const reader = this.reconciler?.policy().catalog.tools.get("read_mcp_resource");
+  askResourceServers({ catalog }: Policy): void {
+    const reader = catalog.tools.get("read_mcp_resource");
     // Only Pi's own tool is known to answer without doing anything.
     if (!this.#loadout || !reader || !isMcpResourceTool(reader)) return;
     void askResourceServers(this.#loadout).then((names) => {
@@ -149,11 +149,10 @@ export class Runtime {
     if (!policy) return [];
     this.#judgeWrites(policy, active);
     // Pi also calls this for every request, when nothing has moved.
-    const isNews =
-      !sameItems(active, [...this.store.getState().enabled]) || policy.masked !== this.store.getState().masked;
-    if (!this.writer.pending && isNews) this.refreshSoon();
+    const { masked, enabled } = this.store.getState();
+    if (!this.writer.pending && (policy.masked !== masked || !sameItems(active, [...enabled]))) this.refreshSoon();
     this.#loadout = loadout;
-    if (!this.writer.pending) this.askResourceServers();
+    if (!this.writer.pending) this.askResourceServers(policy);
     return [...active.filter((name) => isOff(policy, name)), ...concealedIn(policy, () => active)];
   }
 

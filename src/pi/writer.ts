@@ -21,6 +21,7 @@ export class Writer {
   readonly #pi: ExtensionAPI;
   #memory = NO_MEMORY;
   #lastActive: readonly string[] = [];
+  #seen: { readonly tools: readonly string[]; readonly expected: ToolMemory["expected"] } | undefined;
   #writing: { readonly policy: Policy | undefined } | undefined;
   /** The active tools that waited on demand at our last write. */
   #waiting: readonly string[] = [];
@@ -64,31 +65,30 @@ export class Writer {
   /** Brings the set in line with a policy, in at most one write. If Pi throws, the set is put back as it was. */
   align(policy: Policy, repair: Plan["repair"]): Alignment {
     const before = this.active();
-    this.dispatch({ type: "sawActive", tools: before });
+    this.#see(before);
     const { kept = [], leaving = [] } = Object.groupBy(before, (name) =>
       mayStay(this.#memory, policy, name) ? "kept" : "leaving",
     );
     const waking = toWake(this.#memory, policy, new Set(before), repair);
     const anchor = hasAnchor(policy) && !before.includes(ANCHOR_TOOL) ? [ANCHOR_TOOL] : [];
-    const waiting = [...kept, ...waking].filter((name) => isWaiting(policy, name));
+    const wanted = [...kept, ...waking];
+    const waiting = wanted.filter((name) => isWaiting(policy, name));
     // Even a write of the same set makes Pi build its prompt again, without the lines of the tools that now wait.
     if (leaving.length + waking.length + anchor.length === 0 && sameItems(waiting, this.#waiting))
       return { added: [], removed: [], refused: [] };
     try {
-      this.set([...kept, ...waking, ...anchor], policy);
+      this.set([...wanted, ...anchor], policy);
       this.#waiting = waiting;
     } catch (error) {
       this.set(before);
       throw error;
     }
+    if (sameItems(this.#lastActive, [...wanted, ...anchor])) return { added: waking, removed: leaving, refused: [] };
     const after = new Set(this.#lastActive);
     return {
       added: waking.filter((name) => after.has(name)),
       removed: leaving.filter((name) => !after.has(name)),
-      refused: [
-        ...[...kept, ...waking].filter((name) => !after.has(name)),
-        ...leaving.filter((name) => after.has(name)),
-      ],
+      refused: [...wanted.filter((name) => !after.has(name)), ...leaving.filter((name) => after.has(name))],
     };
   }
 
@@ -96,7 +96,14 @@ export class Writer {
   notice(active: string[]): readonly string[] | undefined {
     const before = this.#lastActive;
     this.#lastActive = active;
-    this.dispatch({ type: "sawActive", tools: active });
+    this.#see(active);
     return this.#writing || sameItems(before, active) ? undefined : before;
+  }
+
+  /** Pi shows the same set at every request, and it says nothing new for as long as we expect the same tools. */
+  #see(tools: readonly string[]): void {
+    if (this.#seen?.expected === this.#memory.expected && sameItems(this.#seen.tools, tools)) return;
+    this.dispatch({ type: "sawActive", tools });
+    this.#seen = { tools, expected: this.#memory.expected };
   }
 }

@@ -194,6 +194,10 @@ export function registeredTool({ tools, internalTools }: Catalog, name: string):
   return tools.get(name) ?? internalTools.get(name);
 }
 
+export function registeredTools(catalog: Catalog, names: Iterable<string>): Tool[] {
+  return [...names].map((name) => registeredTool(catalog, name)).filter((tool) => tool !== undefined);
+}
+
 /** Why on demand reads as on, and the way out. Undefined while our `toolbox` tool is there. */
 export function toolboxAbsence({ tools, internalTools }: Catalog): string | undefined {
   if (internalTools.has(TOOLBOX_TOOL)) return undefined;

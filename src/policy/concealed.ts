@@ -1,4 +1,5 @@
 import { Type } from "typebox";
+import { onceFor } from "../util/once-for.ts";
 import { fieldsOf, NAMES } from "../util/shape.ts";
 import type { Entry } from "./entries.ts";
 
@@ -18,7 +19,8 @@ interface Recorded {
 
 /** Whether a tool must not even be active. */
 export function isOff({ masked }: Masks, tool: string): boolean {
-  return masked.has(tool) && !isWaiting({ masked }, tool);
+  const mask = masked.get(tool);
+  return mask !== undefined && mask !== "on-demand";
 }
 
 /** Whether a tool is on demand and not on loan. */
@@ -30,18 +32,27 @@ export function isWaiting({ masked }: Masks, tool: string): boolean {
  * The tools whose stored declarations the next request leaves out. One that is switched off or uninstalled stays
  * among them: some providers are sent the whole history of the tools, in which it would otherwise appear.
  */
-export function concealedIn(policy: Masks & Recorded, active: () => Iterable<string>): Set<string> {
-  const { masked, ledger } = policy;
-  const concealed = new Set(ledger.concealed);
-  // This is asked several times in each request, and mostly no tool has come back, so `active` is not needed.
-  if (concealed.values().some((name) => !masked.has(name)))
-    for (const name of active()) if (!masked.has(name)) concealed.delete(name);
-  for (const [name, mask] of masked) if (mask === "on-demand") concealed.add(name);
+export function concealedIn({ masked, ledger }: Masks & Recorded, active: () => Iterable<string>): ReadonlySet<string> {
+  const { added, unmasked } = unrecordedIn(masked)(ledger.concealed);
+  // This is asked several times in each request, and mostly the branch has it right.
+  if (added.length === 0 && unmasked.size === 0) return ledger.concealed;
+  const concealed = new Set([...ledger.concealed, ...added]);
+  if (unmasked.size > 0) for (const name of active()) if (unmasked.has(name)) concealed.delete(name);
   return concealed;
 }
 
+/** How the masks differ from a record of the concealed tools. */
+const unrecordedIn = onceFor((masked: Masks["masked"]) =>
+  onceFor((recorded: ReadonlySet<string>) => {
+    const added: string[] = [];
+    for (const [name, mask] of masked) if (mask === "on-demand" && !recorded.has(name)) added.push(name);
+    return { added, unmasked: recorded.difference(masked) };
+  }),
+);
+
 /** Undefined if the branch already records these. */
 export function concealedEntry({ ledger }: Recorded, concealed: ReadonlySet<string>): Entry | undefined {
+  if (concealed === ledger.concealed) return undefined;
   const isRecorded = concealed.size === ledger.concealed.size && concealed.isSubsetOf(ledger.concealed);
   return isRecorded ? undefined : { customType: CONCEALED_ENTRY, data: { tools: [...concealed] } };
 }

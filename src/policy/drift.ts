@@ -22,7 +22,9 @@ export function activeSets(
   policy: Pick<Policy, "masked">,
   names: readonly string[],
 ): Pick<LiveState, "enabled" | "active"> {
-  return { enabled: new Set(names), active: new Set(names.filter((name) => !isWaiting(policy, name))) };
+  const enabled = new Set(names);
+  const offered = names.filter((name) => !isWaiting(policy, name));
+  return { enabled, active: offered.length === names.length ? enabled : new Set(offered) };
 }
 
 export type ToolState =
@@ -66,11 +68,14 @@ function driftOf(live: LiveState, toolset: Toolset): Drift | undefined {
   const { state: intent, tier } = decisionOf(live, toolset);
   // What `--tools` keeps out contradicts only a choice that the user made.
   const chosenOn = intent === "on" && tier !== "default";
-  const missing = toolset.tools.filter((name) => {
+  const missing: string[] = [];
+  const leaked: string[] = [];
+  for (const name of toolset.tools) {
     const state = toolState(live, name);
-    return state === "missing" || (state === "excluded" && chosenOn);
-  });
-  const leaked = toolset.tools.filter((name) => live.masked.has(name) && live.active.has(name));
+    if (state === "active" || state === "borrowed") continue;
+    if (state === "missing" || (state === "excluded" && chosenOn)) missing.push(name);
+    if (live.active.has(name)) leaked.push(name);
+  }
   return missing.length + leaked.length > 0 ? { id: toolset.id, intent, missing, leaked } : undefined;
 }
 

@@ -67,7 +67,8 @@ export function isMcpResourceTool(tool: Tool): boolean {
 
 /** Pi's and its host's own tools, which only their exact name switches. MCP tools also report the source `builtin`. */
 export function isBuiltIn(tool: Tool): boolean {
-  return ["builtin", "sdk"].includes(tool.sourceInfo.source) && mcpServerOf(tool) === undefined;
+  const { source } = tool.sourceInfo;
+  return (source === "builtin" || source === "sdk") && mcpServerOf(tool) === undefined;
 }
 
 /** `mcp__github__get_issue` as `get_issue`. Other names stay whole. */

@@ -1,6 +1,7 @@
 import { type Static, type TObject, type TSchema, Type } from "typebox";
 import { Value } from "typebox/value";
 import { isObject, type JsonObject, objectIn } from "./json.ts";
+import { onceFor } from "./once-for.ts";
 
 type Frozen<Value> = Value extends object ? { readonly [Key in keyof Value]: Frozen<Value[Key]> } : Value;
 export type Shaped<Schema extends TSchema> = Frozen<Static<Schema>>;
@@ -83,7 +84,11 @@ function fields(shape: Shape, value: JsonObject, path: readonly string[], misfit
 }
 
 /** TypeBox takes microseconds for each value, and one entry can name thousands of tools. */
-function checkOf(shape: Shape): (value: unknown) => boolean {
-  const isPlain = Object.keys(shape).length === 1 && (shape.type === "string" || shape.type === "boolean");
-  return (value) => (isPlain ? typeof value === shape.type : Value.Check(shape, value));
-}
+const checkOf = onceFor((shape: Shape): ((value: unknown) => boolean) => {
+  const { type, enum: values } = shape;
+  const isPlain = Object.keys(shape).length === 1;
+  if (isPlain && (type === "string" || type === "boolean")) return (value) => typeof value === type;
+  if (isPlain && values)
+    return (value) => (typeof value === "string" ? values.includes(value) : Value.Check(shape, value));
+  return (value) => Value.Check(shape, value);
+});

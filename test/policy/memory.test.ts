@@ -1,5 +1,6 @@
 import * as fc from "fast-check";
 import { expect, test } from "vitest";
+import { Writer } from "../../src/pi/writer.ts";
 import { isOff } from "../../src/policy/concealed.ts";
 import { ENTRY, ownEntry } from "../../src/policy/entries.ts";
 import { mayStay, toWake, unrecorded } from "../../src/policy/memory/queries.ts";
@@ -114,4 +115,13 @@ test("a feature gives back only the tools that it activated, also after a resume
   expect(owned(wrote(["grep", "ls"], ["grep"]), restored([]), wrote(["grep", "ls"], []))).toEqual(["grep"]);
   expect(owned(restored(["find"]))).toEqual(["find"]);
   expect(owned(restored(["find"]), wrote([], []))).toEqual([]);
+});
+
+test("a tool that its owner put to sleep is awake again once Pi shows it, even in the set that it showed last", () => {
+  const writer = new Writer({});
+  writer.notice(["a1"]);
+  writer.dispatch({ type: "ownerWrote", slept: ["a1"], woken: [] });
+  expect(standingOf(writer.memory, "a1")).toBe("dormant");
+  writer.notice(["a1"]);
+  expect(standingOf(writer.memory, "a1")).toBe("awake");
 });

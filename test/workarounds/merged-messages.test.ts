@@ -1,4 +1,5 @@
 import { expect, test } from "vitest";
+import { sessionFile } from "../bench/session.ts";
 import { toolsExtension } from "../support/harness.ts";
 import { barePi, importing } from "./probe.ts";
 
@@ -31,4 +32,15 @@ test("still needed and still works: only the order of its keys tells a merged sy
     { count: 1, merged: "unknown" },
     { count: 2, merged: false },
   ]);
+});
+
+test("a merged message comes first, also in a session that began with no system message", async () => {
+  const sandbox = await barePi({ extensions: { probe } });
+  const session = sandbox.write("session.jsonl", sessionFile(sandbox.projectDir, 8, false));
+  const pi = await sandbox.rpc(["--session", session]);
+  await pi.prompt();
+  await pi.evaluate("globalThis.copies = true");
+  await pi.prompt();
+
+  expect(sandbox.journal("request").map(({ merged }) => merged)).toEqual([false, true]);
 });

@@ -5,8 +5,8 @@ import type { Pricer } from "../pricer.ts";
 import { NAMES_SECTION, SKILLS_SECTION } from "../skills.ts";
 import { appendsSections, changeStyle, type Declaration } from "../wire.ts";
 import { charsIn, layOut, type Part } from "./layout.ts";
-import { type Draft, draftOf, nextPatch, type Setup } from "./next-patch.ts";
-import { merged, type Patch, toolsAfter, withoutTools } from "./patch.ts";
+import { type Draft, draftOf, nextPatch, type Setup, sentTools } from "./next-patch.ts";
+import { merged, type Patch, withoutTools } from "./patch.ts";
 import { shorten } from "./shorten.ts";
 
 /** The prompt and the tools of the next request, beside those of the last. `Books` says what the difference costs. */
@@ -42,7 +42,7 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
 
   const chars = charsIn(next, pricer);
   const isReformed = (tool: Declaration): boolean =>
-    lastSetup.pricer.declarationChars(tool) !== pricer.declarationChars(tool);
+    lastSetup.pricer !== pricer && lastSetup.pricer.declarationChars(tool) !== pricer.declarationChars(tool);
   const isKept = last.every((part, at) => isSame(part, next[at]) && !("tool" in part && isReformed(part.tool)));
 
   // Only a provider that appends its changes keeps what is stale.
@@ -81,7 +81,7 @@ function lastRequestOf(history: History, setup: Setup, pricer: Pricer): LastRequ
   const known = LAST_REQUESTS.get(history);
   if (known?.setup === setup && known.pricer === pricer) return known.value;
   const { wasConcealed } = setup;
-  const { offered = [], waiting = [] } = Object.groupBy(toolsAfter(history.patches).keys(), (name) =>
+  const { offered = [], waiting = [] } = Object.groupBy(sentTools(history.patches).keys(), (name) =>
     wasConcealed.has(name) ? "waiting" : "offered",
   );
   const tools = history.sent ? {} : { offered, waiting, concealed: wasConcealed };
@@ -113,18 +113,18 @@ function asSent(
   const { merges, forced } = history.neighbours;
   const late = forced ? [...hidden.difference(new Set(hiddenAtPrompt))] : [];
   const given = forced ? [withForced(merged(stored), forced, setup, late)] : merges ? [merged(stored)] : stored;
-  const shown = given.map((patch) => withoutTools(patch, (name) => concealed.has(name)));
-  const patches = shorten(unlist(shown, setup, concealed), {
+  const patches = shorten(unlist(without(given, concealed), setup, concealed), {
     // We shorten nothing while a router may pick any model.
     model: history.isRouted ? undefined : model,
     isChosen: ({ timestamp }) => timestamp === Number.POSITIVE_INFINITY || history.chosen.has(timestamp),
     isListed: listedInstead(catalog, tools, listsOnly),
     masked,
   });
-  return layOut(
-    hidden.size > 0 ? patches.map((patch) => withoutTools(patch, (name) => hidden.has(name))) : patches,
-    model,
-  );
+  return layOut(without(patches, hidden), model);
+}
+
+function without(patches: readonly Patch[], tools: ReadonlySet<string>): readonly Patch[] {
+  return tools.size > 0 ? patches.map((patch) => withoutTools(patch, (name) => tools.has(name))) : patches;
 }
 
 /**

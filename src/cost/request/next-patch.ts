@@ -1,6 +1,7 @@
-import { registeredTool } from "../../policy/catalog.ts";
+import { registeredTools } from "../../policy/catalog.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import type { Tool } from "../../policy/tool.ts";
+import { onceFor } from "../../util/once-for.ts";
 import { CODEMODE_TOOL } from "../codemode.ts";
 import type { Pricer } from "../pricer.ts";
 import { sectionText } from "../script-section.ts";
@@ -27,41 +28,46 @@ export interface Draft {
   readonly tools: ReadonlyMap<string, Declaration>;
   /** Offered, but listed by codemode and not declared. */
   readonly hidden: ReadonlySet<string>;
+  /** The others. */
+  readonly declared: readonly string[];
   /** The items that the tools have in Pi's sections `tools` and `rules`. */
   readonly lists: Readonly<Record<string, readonly string[]>>;
   readonly codemode: string;
   readonly skills: SkillSections;
 }
 
+/** Every change until the next request is set against the same transcript. */
+export const sentTools = onceFor<readonly Patch[], ReadonlyMap<string, Declaration>>(toolsAfter);
+
 const BASH_RULE = "Use bash for file operations like ls, rg, find";
 
 export function draftOf({ catalog, pricer, offered, waiting, skills }: Setup): Draft {
-  const registered = (names: readonly string[]): Tool[] => names.flatMap((name) => registeredTool(catalog, name) ?? []);
-  const tools = registered(offered);
+  const tools = registeredTools(catalog, offered);
   // Codemode lists the tools on demand too, and only the request loses them.
-  const effect = pricer.codemodeEffect(catalog, [...tools, ...registered(waiting)]);
+  const effect = pricer.codemodeEffect(catalog, [...tools, ...registeredTools(catalog, waiting)]);
   const { descriptions, section } = effect;
   const hidden = effect.hidden.difference(new Set(waiting));
   const described = (tool: Tool): Declaration => {
     const description = descriptions.get(tool.name);
     return description === undefined ? tool : { ...tool, description };
   };
-  const declared = tools.filter(({ name }) => !hidden.has(name));
-  const has = (...names: string[]): boolean => declared.some(({ name }) => names.includes(name));
+  const declarations = new Map<string, Declaration>();
+  for (const tool of tools) declarations.set(tool.name, described(tool));
+  const shown = tools.filter(({ name }) => !hidden.has(name));
+  const declared = shown.map(({ name }) => name);
+  const inPrompt = shown.filter((tool) => pricer.hasPromptLines(tool));
+  const has = (name: string): boolean => declared.includes(name);
   const rules = [
-    ...(has("bash") && !has("grep", "find", "ls") ? [BASH_RULE] : []),
-    ...declared.flatMap((tool) => pricer.guidelinesOf(tool)),
+    ...(has("bash") && !["grep", "find", "ls"].some(has) ? [BASH_RULE] : []),
+    ...inPrompt.flatMap((tool) => pricer.guidelinesOf(tool)),
   ];
-  const reader = skillReader(
-    declared.map(({ name }) => name),
-    [...offered, ...waiting],
-  );
   return {
-    tools: new Map(tools.map((tool) => [tool.name, described(tool)])),
+    tools: declarations,
     hidden,
-    lists: { tools: declared.flatMap((tool) => pricer.snippetOf(tool)), rules: [...new Set(rules)] },
+    declared,
+    lists: { tools: inPrompt.flatMap((tool) => pricer.snippetOf(tool)), rules: [...new Set(rules)] },
     codemode: section.trim(),
-    skills: skillSections(skills, reader, pricer.basis),
+    skills: skillSections(skills, skillReader(declared, [...offered, ...waiting]), pricer.basis),
   };
 }
 
@@ -70,7 +76,7 @@ export function draftOf({ catalog, pricer, offered, waiting, skills }: Setup): D
  * has just as that of the last request had it, stays as it was sent.
  */
 export function nextPatch(patches: readonly Patch[], setup: Setup, draft: Draft, last: Draft, isSeen: boolean): Patch {
-  const sent = toolsAfter(patches);
+  const sent = sentTools(patches);
   const toolsAdded = [...draft.tools.values()].filter((tool) => {
     const was = sent.get(tool.name);
     return !was || !((isSeen && isSame(last.tools.get(tool.name), tool)) || isSame(was, tool));
@@ -102,12 +108,12 @@ function isSame(a: Declaration | undefined, b: Declaration | undefined): boolean
   }
 }
 
-function ownSectionsOf({ pricer, masked, ownSections }: Setup, { tools, hidden }: Draft): Sections {
+function ownSectionsOf({ pricer, masked, ownSections }: Setup, { tools, declared }: Draft): Sections {
   const scripts = pricer.basis.scriptSection;
   const isOn = (tool: string): boolean => tools.has(CODEMODE_TOOL) && !masked.has(tool);
   return {
     ...(scripts && { [scripts.name]: sectionText(scripts, isOn) }),
-    ...ownSections([...tools.keys()].filter((name) => !hidden.has(name))),
+    ...ownSections(declared),
   };
 }
 

@@ -36,6 +36,10 @@ export function maskedScriptTools(
 }
 
 /** Codemode lists tools in a section of the prompt, and on older Pis in its own description. MCP has a section too. */
+export function hasListing({ sections, toolsAdded = [] }: SystemMessage): boolean {
+  return LISTING_SECTIONS.some((name) => sections?.[name]) || toolsAdded.some(({ name }) => name === CODEMODE_TOOL);
+}
+
 export function withoutListedTools(message: SystemMessage, identifiers: ReadonlySet<string>): SystemMessage {
   const scrub = (text: string): string => unlisted(text, identifiers);
   const result = { ...message };

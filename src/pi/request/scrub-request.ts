@@ -13,7 +13,7 @@ import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
  */
 export function createRequestScrubber(
   policyOf: () => Policy | undefined,
-  concealedNow: () => ReadonlySet<string>,
+  concealedBy: (policy: Policy) => ReadonlySet<string>,
 ): RequestStep {
   const leaked = new Set<string>();
   let scripts: { policy: Policy; listed: ReadonlySet<string> } | undefined;
@@ -31,7 +31,7 @@ export function createRequestScrubber(
     const isHiding = current.includes(ANCHOR_TOOL) || current.includes(TOOLBOX_TOOL);
     for (const name of current) if (isHiding ? isOff(policy, name) : policy.masked.has(name)) leaked.add(name);
 
-    const concealed = concealedNow();
+    const concealed = concealedBy(policy);
     const unwanted = new Set([ANCHOR_TOOL, ...leaked, ...concealed]);
     // What is concealed is recorded before this step, so a change of it makes a new policy.
     if (scripts?.policy !== policy) scripts = { policy, listed: maskedScriptTools(policy, concealed) };

@@ -7,7 +7,9 @@ import type { Messages } from "../../history/item.ts";
  */
 export function isMerged(messages: Messages): boolean | undefined {
   const [head, second] = messages;
-  if (head?.role !== "system" || !head.toolsAdded) return undefined;
+  // A merged message comes first. A session that an older Pi began has its first system message further on.
+  if (head?.role !== "system") return messages.findLast(({ role }) => role === "system") ? false : undefined;
+  if (!head.toolsAdded) return undefined;
   if (Object.keys(head).at(-1) !== "timestamp") return false;
   if (second?.role !== "compactionSummary") return true;
   return messages.findLastIndex(({ role }) => role === "system") > 0 ? false : undefined;

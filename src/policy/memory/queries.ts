@@ -24,7 +24,7 @@ export function toWake(memory: ToolMemory, policy: Policy, active: Set<string>, 
   const { catalog } = policy;
   // Putting a toolset on demand asks for less of it, and so undoes no other extension's guard.
   const membersOf = (id: string): string[] =>
-    catalog.toolsets.get(id)?.tools.filter((name) => !isWaiting(policy, name)) ?? [];
+    catalog.toolsets.get(id)?.tools.filter((name) => !held.has(name) && !isWaiting(policy, name)) ?? [];
   const asked = repair === "all" ? [...expected] : (repair ?? []).flatMap(membersOf);
   const isOurs = (name: string): boolean =>
     catalog.ownerOf.has(name) || policy.onDemand.has(name) || name === TOOLBOX_TOOL;
@@ -63,10 +63,8 @@ export function unrecorded(memory: ToolMemory, policy: Policy, active: ReadonlyS
 
 export function unrecordedDormant({ expected }: ToolMemory, policy: Policy): string[] {
   const { catalog, ledger, masked } = policy;
-  const off = [...masked.keys()].filter((name) => isOff(policy, name));
-  return off.filter(
-    (name) => !expected.has(name) && catalog.ownerOf.get(name)?.mayBeDormant && ledger.held.get(name) !== "dormant",
-  );
+  const asleep = [...masked.keys()].filter((name) => !expected.has(name) && isOff(policy, name));
+  return asleep.filter((name) => catalog.ownerOf.get(name)?.mayBeDormant && ledger.held.get(name) !== "dormant");
 }
 
 /** For a record of removed tools. Without it, a built-in's name reads as an extension's tool in its place. */

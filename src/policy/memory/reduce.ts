@@ -27,7 +27,7 @@ export type MemoryEvent = Readonly<
 export function reduce(memory: ToolMemory, event: MemoryEvent): ToolMemory {
   switch (event.type) {
     case "sawActive":
-      return moved(memory, ["seen", event.tools]);
+      return moved(memory, ["seen", event.tools.filter((name) => !memory.expected.has(name))]);
     case "ownerWrote":
       return moved(memory, ["slept", event.slept], ["held", event.woken]);
     case "started":
@@ -84,13 +84,13 @@ function wrote(memory: ToolMemory, policy: Policy, removed: readonly string[], b
     name === TOOLBOX_TOOL ||
     (masked.get(name) !== "rule" && catalog.ownerOf.get(name)?.isAuthored === true && isDeclarableHere(policy, name));
   const taken = moved(memory, ["held", held], ["strayed", strayed]);
-  const off = new Set(masked.keys().filter((name) => isOff(policy, name)));
-  const next = moved(taken, ["held", [...off].filter((name) => !taken.held.has(name) && wakesWhole(name))]);
-  const registered = (names: Iterable<string>): string[] => [...names].filter((name) => registeredTool(catalog, name));
+  const unheld = [...masked.keys()].filter((name) => !taken.held.has(name) && isOff(policy, name) && wakesWhole(name));
+  const next = moved(taken, ["held", unheld]);
+  const allHeld = [...next.held];
   return moved(
     next,
-    ["confirmed", registered(next.held.difference(next.expected))],
-    ["released", registered(next.held.difference(off))],
+    ["confirmed", allHeld.filter((name) => !next.expected.has(name) && registeredTool(catalog, name))],
+    ["released", allHeld.filter((name) => !isOff(policy, name) && registeredTool(catalog, name))],
   );
 }
 
