@@ -10,7 +10,7 @@ import type { Item } from "../history/item.ts";
 import { promptTokens } from "../history/timeline.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { sum } from "../util/lists.ts";
-import { sharesOfAnswer, sharesOfLine, THINKING, toolBehind } from "./shares.ts";
+import { OTHER, sharesOfAnswer, sharesOfLine, THINKING, toolBehind } from "./shares.ts";
 import { type Amount, addAmount, declarationKey, type Head, type Page, partKey } from "./statement.ts";
 
 const UNRECORDED = partKey("unrecorded");
@@ -33,7 +33,7 @@ interface Holding {
 /** Dollars for one token. */
 type Prices = Record<"read" | "anew" | "output", number>;
 
-export type OnItem = (item: Item, cost: number, tokens: number) => void;
+export type OnItem = (item: Item, amount: Amount, page: Page) => void;
 
 export class Attribution {
   readonly #onItem: OnItem | undefined;
@@ -81,7 +81,7 @@ export class Attribution {
       const cost = tokens * (now.cost - since.cost);
       const sent = tokens * (now.tokens - since.tokens);
       if (this.#page) addAmount(this.#page[book], key, cost, sent);
-      if (item) this.#onItem?.(item, cost, sent);
+      if (item && this.#page) this.#onItem?.(item, { cost, tokens: sent }, this.#page);
       holding.since = now;
     }
   }
@@ -100,7 +100,13 @@ export class Attribution {
 
   #hold(line: Line, isEdited: boolean): void {
     for (const [key, tokens] of sharesOfLine(line, isEdited)) {
-      this.#holdings.push({ book: "parts", key, tokens, item: line.item, since: this.#perToken });
+      this.#holdings.push({
+        book: "parts",
+        key,
+        tokens,
+        item: key === OTHER ? undefined : line.item,
+        since: this.#perToken,
+      });
       this.#carried += tokens;
     }
   }
