@@ -10,7 +10,7 @@ import type { Item } from "../history/item.ts";
 import { promptTokens } from "../history/timeline.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { sum } from "../util/lists.ts";
-import { OTHER, sharesOfAnswer, sharesOfLine, THINKING, toolBehind } from "./shares.ts";
+import { callsIn, OTHER, Shares, THINKING, toolBehind } from "./shares.ts";
 import { type Amount, addAmount, declarationKey, type Head, type Page, partKey } from "./statement.ts";
 
 const UNRECORDED = partKey("unrecorded");
@@ -37,6 +37,7 @@ export type OnItem = (item: Item, amount: Amount, page: Page) => void;
 
 export class Attribution {
   readonly #onItem: OnItem | undefined;
+  readonly #shares = new Shares();
   /** Undefined while the requests are ones that another branch or session counts. */
   #page: Page | undefined;
   #head: { readonly head: Head | undefined; readonly tokens: number } | undefined;
@@ -99,7 +100,7 @@ export class Attribution {
   }
 
   #hold(line: Line, isEdited: boolean): void {
-    for (const [key, tokens] of sharesOfLine(line, isEdited)) {
+    for (const [key, tokens] of this.#shares.ofLine(line, isEdited)) {
       this.#holdings.push({
         book: "parts",
         key,
@@ -145,16 +146,13 @@ export class Attribution {
     const { output, reasoning } = turn.answer.usage;
     const thinking = Math.min(output, reasoning || (answer?.thinking ?? 0));
     const written = Math.min(output - thinking, (answer?.whole ?? 0) * MOST_OVER_ESTIMATE);
-    const shares = answer ? sharesOfAnswer(answer.item, written, OUTPUT) : [];
+    const shares = answer ? this.#shares.ofAnswer(answer.item, written, OUTPUT) : [];
     shares.push([THINKING, thinking], [OUTPUT, output - thinking - written]);
     for (const [key, tokens] of shares) if (tokens > 0) addAmount(page.parts, key, tokens * prices.output, tokens);
   }
 
   #bookLookups(page: Page, { turn, tariff }: Step, prices: Prices, { message }: Item, head: Head): void {
-    const tools =
-      message.role === "assistant"
-        ? message.content.flatMap((part) => (part.type === "toolCall" ? toolBehind(part) : []))
-        : [];
+    const tools = callsIn(message).map(toolBehind);
     const counted = promptTokens(turn.answer.usage);
     // Without a cache, one more request is paid for in full.
     const request = counted * (tariff.cached < 1 ? prices.read : prices.anew);

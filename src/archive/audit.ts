@@ -35,9 +35,8 @@ export async function audit(session: StoredSession, options: AuditOptions): Prom
   const journal = new Journal(session, options.isCopy ?? (() => false));
   const heads = new Map<string, Head>();
   await inTurns(readAll(session, journal, heads, options), options.signal);
-  const pages = [...journal.pages.values()];
+  const { pages, billed, copied } = journal;
   for (const page of pages) bookRest(page, heads);
-  const { billed, copied } = journal;
   return { pages, heads: [...heads.values()], billed, copied, flaws: Object.fromEntries(session.flaws) };
 }
 

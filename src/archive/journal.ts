@@ -9,14 +9,14 @@ import { addUsage, countedOnce, isCountedTwice, usageOf } from "../history/usage
 import { calledTools } from "../policy/calls.ts";
 import { skillUseReader } from "../policy/skill-uses.ts";
 import { objectIn } from "../util/json.ts";
-import { localDay } from "../util/text.ts";
+import { localDay, midnight } from "../util/text.ts";
 import { SkillFiles } from "./skill-files.ts";
 import { addAmount, addCount, newPage, type Page, partKey } from "./statement.ts";
 
 const NO_MODEL = "unknown";
 
 export class Journal {
-  readonly pages = new Map<string, Page>();
+  readonly pages: Page[] = [];
   /** By its entry, the page of each billed entry that this session counts. */
   readonly pageOf = new Map<string, Page>();
   readonly billed: string[] = [];
@@ -24,6 +24,7 @@ export class Journal {
   readonly #session: StoredSession;
   readonly #isCopy: (key: string) => boolean;
   #model = NO_MODEL;
+  #day = { name: "", from: 0, until: 0 };
   /** That of the last answer. Undefined if it is a copy, as its results then are too. */
   #page: Page | undefined;
   readonly #unanswered = new Set<string>();
@@ -84,16 +85,23 @@ export class Journal {
     if (page && usage) addAmount(page.parts, keyOf(entry), usage.cost.total, tokensOf(usage));
   }
 
+  #pageAt(time: number, model: string): Page {
+    if (time < this.#day.from || time >= this.#day.until)
+      this.#day = { name: localDay(time), from: midnight(time, 0), until: midnight(time, 1) };
+    const { name } = this.#day;
+    const known = this.pages.findLast((page) => page.day === name && page.model === model);
+    if (!known) this.pages.push(newPage(name, model));
+    return known ?? (this.pages.at(-1) as Page);
+  }
+
   #bill({ id, timestamp }: SessionEntry, model: string, usage: Usage | undefined): Page | undefined {
     const time = Date.parse(timestamp);
-    // A fork keeps both.
-    const key = `${id} ${time.toString(36)}`;
+    // A fork keeps both. The end of the time is enough to tell two entries with one id apart.
+    const key = `${id}.${time % 1e6}`;
     const isCopy = this.#isCopy(key);
     (isCopy ? this.copied : this.billed).push(key);
     if (isCopy) return undefined;
-    const day = localDay(time);
-    const page = this.pages.get(`${day} ${model}`) ?? newPage(day, model);
-    this.pages.set(`${day} ${model}`, page);
+    const page = this.#pageAt(time, model);
     this.pageOf.set(id, page);
     if (!usage) return page;
     addUsage(page.usage, usage, usage.cost.total);

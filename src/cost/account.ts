@@ -43,7 +43,7 @@ export class Account {
   readonly savedBy = new Map<string, number>();
   /** One that no request has followed yet. */
   compaction: RecordedCompaction | undefined;
-  readonly #evidence = new Map<string, Evidence>();
+  readonly #evidence: Evidence[] = [];
   #fresh: Line[] = [];
   /** How many changes of the open gap have been applied. */
   #applied = 0;
@@ -210,16 +210,22 @@ export class Account {
   }
 
   #evidenceOfTurn({ answer: { provider, model: id, api } }: Turn): Evidence {
-    const known = this.#evidence.get(`${provider}/${id}`);
+    const known = this.#knownEvidence(provider, id);
+    if (known) return known;
     // Pi may no longer have the model of an old answer.
     const gone = { provider, id, api, contextWindow: 0, cost: { input: 0, cacheRead: 0, cacheWrite: 0 } };
-    return known ?? this.#evidenceOf(this.world.findModel(provider, id) ?? gone);
+    return this.#evidenceOf(this.world.findModel(provider, id) ?? gone);
   }
 
   #evidenceOf(model: Model | undefined): Evidence {
-    const key = `${model?.provider}/${model?.id}`;
-    const evidence = this.#evidence.get(key) ?? new Evidence(model);
-    this.#evidence.set(key, evidence);
+    const known = this.#knownEvidence(model?.provider, model?.id);
+    if (known) return known;
+    const evidence = new Evidence(model);
+    this.#evidence.push(evidence);
     return evidence;
+  }
+
+  #knownEvidence(provider: string | undefined, id: string | undefined): Evidence | undefined {
+    return this.#evidence.find(({ model }) => model?.id === id && model?.provider === provider);
   }
 }

@@ -30,6 +30,7 @@ export function lossBefore(last: Turn | undefined, gap: Gap, tariff: Tariff, now
 
 /** The gap as it would be had folding never been switched. */
 export function withoutFolding(gap: Gap): Gap {
+  if (gap.patches.length === 0) return gap;
   return { ...gap, patches: gap.patches.map((patch) => withoutTools(patch, (name) => name === RECALL_TOOL)) };
 }
 

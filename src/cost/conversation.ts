@@ -46,6 +46,7 @@ export class Conversation {
   /** The first line that is not as the last request had it, or Infinity. */
   get firstChanged(): number {
     if (this.#isCompacted) return 0;
+    if (this.#sentTokens.size === 0 && this.isEdited === this.#wasEdited) return Infinity;
     const isChanged = (line: Line, place: number): boolean =>
       this.tokensOf(line) !== (this.#sentTokens.get(place) ?? carriedTokens(line, this.#wasEdited));
     const suspects =

@@ -48,6 +48,7 @@ export class Evidence {
   #outlasted: number[] = [];
   #missed: number[] = [];
   readonly #hitRules: HitRule[] = [];
+  #shownRule: HitRule | undefined;
 
   constructor(model: Model | undefined) {
     this.model = model;
@@ -79,12 +80,12 @@ export class Evidence {
   noticeEdit(hitUpToIt: boolean): void {
     const marked = this.#family.hits === "endings" ? "endings" : "markers";
     this.#hitRules.push(hitUpToIt ? "prefix" : marked);
+    const latest = this.#hitRules.slice(-SEVERAL);
+    this.#shownRule = latest.length === SEVERAL && new Set(latest).size === 1 ? latest[0] : undefined;
   }
 
   tariff(contextTokens: number, hasShownBinding = false): Tariff {
     const family = this.#family;
-    const latest = this.#hitRules.slice(-SEVERAL);
-    const shown = latest.length === SEVERAL && new Set(latest).size === 1 ? latest[0] : undefined;
     const { input, cacheRead, cacheWrite } = ratesOf(this.model, contextTokens);
     const write = this.writesForAnHour ? HOUR_WRITE : cacheWrite > 0 ? cacheWrite / input : family.write;
     // A price for input and none for the cache means no discount, unless the answers show a cache.
@@ -93,7 +94,7 @@ export class Evidence {
     const isTooEarly = this.#counts < (input > 0 ? 1 : SEVERAL);
     return {
       model: this.model,
-      hits: shown ?? family.hits,
+      hits: this.#shownRule ?? family.hits,
       lifeSeconds: this.#lifeSeconds(),
       charsPerToken: (this.#chars + PRIOR_CHARS) / (this.#tokens + PRIOR_CHARS / family.charsPerToken),
       headCharsPerToken: family.headCharsPerToken,

@@ -26,8 +26,11 @@ export function estimatedLine(item: Item, tariff: Tariff, shownChars = item.char
     item,
     whole,
     shown,
+    note: undefined,
     shownChars,
+    noteChars: undefined,
     thinking,
+    isBound: false,
     unexplained: 0,
     isWantedBack: isResult(item) && item.detour !== undefined,
   };

@@ -30,6 +30,8 @@ const FILE_KINDS: readonly (readonly [ResultKind, RegExp])[] = [
   ["todo", /(^|\/)(todos?|tasks)\.(md|txt)$/],
 ];
 const PROSE_FILE = /\.(mdx?|markdown|txt|rst)$/;
+/** Rules out source code, which is most of what is read, at a fraction of the cost of the tests above. */
+const MAY_HAVE_KIND = /\.(mdx?|markdown|txt|rst)$|rules/;
 const PRINTS_A_FILE = /(^|[\s;&|(])(cat|head|tail|sed|nl|bat|less|type|get-content)\s/i;
 /** Pi names a skill's file so in the prompt, and in the message that `/skill:name` sends. */
 const SKILL_LOCATION = /<location>([^<\n]+)<\/location>|<skill name="[^"\n]*" location="([^"\n]+)"/g;
@@ -39,6 +41,7 @@ export class ResultSorter {
   /** The model may give a path from anywhere, so these hold only a folder's name, or that and a lone skill's. */
   readonly #skillFolders = new Set(["skills"]);
   readonly #skillFiles = new Set<string>();
+  readonly #toolKinds = new Map<string, ResultKind | undefined>();
 
   noticeSkills(text: string): void {
     for (const [, listed, invoked] of text.matchAll(SKILL_LOCATION)) this.#addSkill(tidy(listed ?? invoked ?? ""));
@@ -46,12 +49,17 @@ export class ResultSorter {
 
   /** The first call is the result's own. */
   kindOf(calls: readonly Call[]): ResultKind | undefined {
-    const kinds = calls.flatMap((call) => [kindOfTool(call.tool), ...this.#kindsOfFiles(call)]);
+    const kinds: (ResultKind | undefined)[] = [];
+    for (const call of calls) {
+      if (!this.#toolKinds.has(call.tool)) this.#toolKinds.set(call.tool, kindOfTool(call.tool));
+      kinds.push(this.#toolKinds.get(call.tool), ...this.#kindsOfFiles(call));
+    }
     return kinds.includes("answer") ? "answer" : kinds.find(Boolean);
   }
 
   #kindsOfFiles(call: Call): (ResultKind | undefined)[] {
     const paths = pathsReadBy(call);
+    if (!paths.some((path) => MAY_HAVE_KIND.test(path))) return [];
     for (const path of paths) if (path.endsWith("skill.md")) this.#addSkill(path);
     // A command may change to the skill's folder first.
     const isInSkill = paths.some((path) =>

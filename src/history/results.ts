@@ -92,8 +92,26 @@ export class Results {
     const kind = isAnswer ? "answer" : this.sorter.kindOf(ran);
     const reads = this.#reads.get(path ?? "") ?? [];
     const detour = detourOf(tool, message, isFolding ? reads : []);
-    const facts = { call, callIndex, ran, path, kind, detour, isBriefed: isBriefed(objectIn(message)) };
-    const result: Result = { ...item, message, ...facts, note: undefined, alteration: undefined, isCallAltered: false };
+    // Spreading the item would take several times as long, for every result of a month's sessions.
+    const result: Result = {
+      id: item.id,
+      index: item.index,
+      message,
+      chars: item.chars,
+      thinkingChars: item.thinkingChars,
+      imageTokens: item.imageTokens,
+      blocks: item.blocks,
+      call,
+      callIndex,
+      ran,
+      path,
+      kind,
+      detour,
+      isBriefed: isBriefed(objectIn(message)),
+      note: undefined,
+      alteration: undefined,
+      isCallAltered: false,
+    };
 
     const isTwin = this.all.at(-1)?.message.timestamp === message.timestamp;
     if (isTwin) this.#times[this.#times.length - 1] = -1;

@@ -33,19 +33,21 @@ export class ThinkingLog {
   lost: { readonly blocks: number; readonly to: "batch" | "command" | undefined } = { blocks: 0, to: undefined };
   #hasBatch = false;
   #hasCommand = false;
-  readonly #byModel = new Map<string, Thinking>();
+  readonly #models: (Thinking & { readonly provider?: string; readonly id: string })[] = [];
 
   of({ provider, id }: { readonly provider?: string; readonly id: string }): Thinking {
-    const key = `${provider}/${id}`;
-    const known = this.#byModel.get(key);
-    const thinking = known ?? {
+    const known = this.#models.find((each) => each.id === id && each.provider === provider);
+    if (known) return known;
+    const thinking = {
+      provider,
+      id,
       blocks: 0,
       hasShownBinding: false,
       reportedDrops: 0,
       staleRefusals: 0,
       refusesPlea: false,
     };
-    this.#byModel.set(key, thinking);
+    this.#models.push(thinking);
     return thinking;
   }
 
@@ -92,7 +94,7 @@ export class ThinkingLog {
   }
 
   #forget(): void {
-    for (const thinking of this.#byModel.values()) Object.assign(thinking, { blocks: 0, reportedDrops: 0 });
+    for (const thinking of this.#models) Object.assign(thinking, { blocks: 0, reportedDrops: 0 });
   }
 }
 
@@ -102,6 +104,7 @@ export function thoughtsIn({ content }: AssistantMessage): number {
 
 /** How many blocks of reasoning the provider kept from the model, because what came before them had changed. */
 export function droppedThinking({ diagnostics }: Pick<AssistantMessage, "diagnostics">): number {
+  if (!diagnostics) return 0;
   const reports = itemsIn(diagnostics)
     .map(objectIn)
     .filter(({ type }) => String(type).endsWith("_input_transformations"));

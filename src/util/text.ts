@@ -89,6 +89,12 @@ export function localDay(time: number): string {
   return `${padded(date.getFullYear(), 4)}-${padded(date.getMonth() + 1)}-${padded(date.getDate())}`;
 }
 
+/** The start of the local day that is so many days from that of `time`. A day need not have 24 hours. */
+export function midnight(time: number, days: number): number {
+  const date = new Date(time);
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
+}
+
 /** The start of a text, on one line. */
 export function excerpt(text: string, most: number): string {
   const line = oneLine(text.slice(0, most * 8));

@@ -9,7 +9,7 @@ export function isProtected(result: Result, terms: Terms): boolean {
 }
 
 export function isSparedBySettings({ ran }: Result, { isExempt, isKept }: Terms): boolean {
-  return ran.some((call) => isExempt(call.tool) || pathsReadBy(call).some(isKept));
+  return ran.some((call) => isExempt(call.tool) || (isKept && pathsReadBy(call).some(isKept)));
 }
 
 /** "Added #3" is no list. */

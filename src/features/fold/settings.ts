@@ -26,7 +26,8 @@ export interface Terms {
   /** So much of the conversation's end, in place of the defaults. */
   readonly recentChars: number | undefined;
   readonly isExempt: (tool: string) => boolean;
-  readonly isKept: (path: string) => boolean;
+  /** Undefined if no path is. */
+  readonly isKept: ((path: string) => boolean) | undefined;
 }
 
 export function termsOf(options: Options, cwd = "/"): Terms {
@@ -34,15 +35,16 @@ export function termsOf(options: Options, cwd = "/"): Terms {
   const exempt = [...(global?.exempt ?? []), ...(project?.exempt ?? [])].map((pattern) => pattern.trim());
   const keep = [...(global?.keep ?? []), ...(project?.keep ?? [])];
   const known = new Map<string, boolean>();
+  const isKept = (path: string): boolean => {
+    const isCovered =
+      known.get(path) ?? keep.some((glob) => covers(tidy(glob), posix.resolve("/", tidy(cwd), tidy(path))));
+    known.set(path, isCovered);
+    return isCovered;
+  };
   return {
     recentChars: project?.recentChars ?? global?.recentChars,
     isExempt: (tool) => exempt.some((pattern) => ruleMatches(pattern, tool)),
-    isKept(path) {
-      const isKept =
-        known.get(path) ?? keep.some((glob) => covers(tidy(glob), posix.resolve("/", tidy(cwd), tidy(path))));
-      if (keep.length > 0) known.set(path, isKept);
-      return isKept;
-    },
+    isKept: keep.length > 0 ? isKept : undefined,
   };
 }
 

@@ -1,8 +1,7 @@
 // The bill over time.
 import type { Amount, Page } from "../../archive/statement.ts";
-import { localDay } from "../../util/text.ts";
+import { localDay, midnight } from "../../util/text.ts";
 import type { Group } from "./groups.ts";
-import { midnight } from "./query.ts";
 import type { Filter } from "./selection.ts";
 import type { Request } from "./session-detail.ts";
 

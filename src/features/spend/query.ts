@@ -1,6 +1,6 @@
 // Which sessions a report covers.
 import { Refusal } from "../../util/refusal.ts";
-import { localDay, plural, quoted } from "../../util/text.ts";
+import { localDay, midnight, plural, quoted } from "../../util/text.ts";
 
 export const SCOPES = { all: "all projects", project: "this project", session: "this session" };
 type Scope = keyof typeof SCOPES;
@@ -43,12 +43,6 @@ export function readPeriod(typed: string, now = Date.now()): Period {
     );
   if (date.getTime() > now) throw new Refusal(`${word} is in the future. Give --since a date up to ${localDay(now)}.`);
   return { word, label: `Since ${localDay(date.getTime())}`, since: date.getTime() };
-}
-
-/** The start of the local day that is so many days from that of `time`. A day need not have 24 hours. */
-export function midnight(time: number, days: number): number {
-  const date = new Date(time);
-  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime();
 }
 
 export function withNextPeriod(query: Query, now: number): Query {
