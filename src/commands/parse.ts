@@ -40,7 +40,7 @@ function parseRest(table: CommandTable, typed: string): Parsed {
   const match = matches.find(({ command, remaining, used }) =>
     isText(remaining[0])
       ? used === 0 || !withoutOwnFlags(command, typed).text.trimStart().startsWith("-")
-      : remaining.length === 0 && used === words.length,
+      : remaining.length === 0 && used === words.length && negativeIn(flags) === undefined,
   );
   const [rest] = match?.remaining ?? [];
   // Among other words of free text, `-h` is a word too.
@@ -128,6 +128,12 @@ function refuseUnknownFlags(given: ReadonlySet<string>, known: readonly string[]
   throw new Refusal(`Unknown flag ${quoted(`${unknown.length > 1 ? "--" : "-"}${unknown}`)}. Usage: ${usage}`);
 }
 
+/** A negative number reads as a flag, but was meant as a word. */
+function negativeIn(flags: ReadonlySet<string>): string | undefined {
+  const digits = [...flags].find((flag) => /^\d/.test(flag));
+  return digits && `-${digits}`;
+}
+
 function mismatch(
   table: CommandTable,
   words: readonly string[],
@@ -143,9 +149,7 @@ function mismatch(
       `Unknown command ${quoted(words.join(" "))}. Did you mean /${table.name} ${near}${others}? ${helpHint(table)}`,
     );
   }
-  // A negative number reads as a flag.
-  const negative = [...flags].find((flag) => /^\d/.test(flag));
-  const spare = words[used] ?? (negative && `-${negative}`);
+  const spare = words[used] ?? negativeIn(flags);
   const cause = spare === undefined ? "Something is missing." : `Unexpected ${quoted(spare)}.`;
   return new Refusal(`${cause} Usage: ${closest.map(({ command }) => usageOf(table.name, command)).join("\n       ")}`);
 }

@@ -225,7 +225,7 @@ describe("a refusal names its cause and the next step, and writes nothing", () =
     const pi = await sandbox.rpc();
     for (const [size, said] of Object.entries({
       banana: /not a number of tokens. Write it as 150k/,
-      "-5": /Usage: \/tbox cap <tokens>\|off|Write it as 150k/,
+      "-5": /\/tbox cap <tokens>\|off|Write it as 150k/,
       150: /too little room.*Did you mean 150k\?/,
       "30k": /too little room.*keeps 20,000.*Choose 4\dk or more/,
       "990k": /would save nothing.*983,616/,

@@ -11,7 +11,7 @@ test("review names the setting for a server with no marks, and says when an exce
   expect(text).toContain("All of github is off: it marks none of its 3 tools as read-only.");
   expect(text).not.toContain("no longer read-only");
   expect((await pi.command("/tbox why +github")).text).toContain("mcp__github__get_*");
-  expect((await pi.command("/tbox why bash")).text).toContain("tbox_git reads diffs and logs");
+  expect((await pi.command("/tbox why bash")).text).toContain("reads diffs and logs with tbox_git");
 
   expect((await pi.command("/tbox tool bash on")).text).toContain(
     "The profile review is no longer read-only: the model may write with bash. /tbox tool bash off ends that.",
