@@ -31,10 +31,12 @@ export const KEYS = {
 } as const satisfies Record<string, Binding>;
 
 /** Each takes one of the steps that a tab offers. */
-export const STEP_KEYS: readonly Binding[] = ["first", "second", "third", "fourth"].map((place, at) => ({
-  id: `tbox.screen.${place}Step`,
-  keys: [String(at + 1) as KeyId],
-}));
+export const STEP_KEYS: readonly Binding[] = [
+  { id: "tbox.screen.firstStep", keys: ["1"] },
+  { id: "tbox.screen.secondStep", keys: ["2"] },
+  { id: "tbox.screen.thirdStep", keys: ["3"] },
+  { id: "tbox.screen.fourthStep", keys: ["4"] },
+];
 
 /** Extensions cannot register keybindings, but Pi keeps the ids that it does not know. */
 export function keyResolver(

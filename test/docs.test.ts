@@ -52,7 +52,7 @@ test("the formats page has every session entry", () => {
 
 test("every link leads to a file and a heading, and every page and picture is linked", () => {
   const linked = new Set();
-  for (const page of ["README.md", ...globSync("docs/*.md")]) {
+  for (const page of ["README.md", "CHANGELOG.md", ...globSync("docs/*.md")]) {
     for (const link of matches(read(page), /\]\((?!https?:)([^)]+)\)/g)) {
       const [file, anchor] = link.split("#");
       const target = file ? join(dirname(page), file) : page;

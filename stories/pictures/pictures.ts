@@ -7,6 +7,8 @@ export interface Picture extends Partial<Size> {
 
 /** Each becomes docs/pictures/<name>.svg. */
 export const PICTURES: Readonly<Record<string, Picture>> = {
+  spend: { stories: ["spend/spend"], width: 100, height: 30 },
+  "spend-session": { stories: ["spend/spend in one session"], width: 100, height: 28 },
   screen: { stories: ["toolsets/screen"], width: 120, height: 22 },
   context: { stories: ["context/context"], height: 32 },
   keys: { stories: ["toolsets/screen's keys"], width: 64 },

@@ -17,16 +17,19 @@ const LEAN = [...BUILT_INS, "tbox_recall", "toolbox"].sort();
 
 /** What each task promises, once its lines have run. */
 const OUTCOMES = {
+  "See where my money went": async ({ said }) =>
+    expect(said).toEqual([
+      expect.stringMatching(/Last 30 days, all projects · 1 session, 1 request/),
+      expect.stringMatching(/Last 7 days, this project · 1 session, 1 request/),
+    ]),
   "Cut my bill": async ({ sandbox }) => expect(await firstTools(sandbox)).toEqual(LEAN),
   "Fit a small model": async ({ sandbox }) => {
     const settings = sandbox.readJson("../agent/settings.json");
-    Object.assign(settings.tbox.profiles.small, { fold: true, models: ["local/*"] });
+    Object.assign(settings.tbox.profiles.small, { models: ["local/*"] });
+    delete settings.tbox.fold;
     sandbox.write("../agent/settings.json", settings);
     expect(await firstTools(sandbox)).toEqual(LEAN);
-    expect([/read_file/.test(sandbox.model.last.raw), /lens_outline/.test(sandbox.model.last.raw)]).toEqual([
-      true,
-      false,
-    ]);
+    expect(sandbox.model.last.raw).toContain("lens_outline");
   },
   "Review without write access": async ({ sandbox, pi }) => {
     for (const { tools } of [sandbox.model.last, ...(await pi.prompt())]) {
@@ -37,31 +40,26 @@ const OUTCOMES = {
   "Share a set-up with a team": async ({ sandbox }) => {
     const colleague = await newUser({ ".pi/settings.json": sandbox.read(".pi/settings.json") });
     const tools = await firstTools(colleague, "--approve");
-    expect(tools.filter((name) => /lens_|__write_|__read_file/.test(name))).toEqual(["mcp__filesystem__read_file"]);
+    expect(tools).toEqual(expect.arrayContaining(["tbox_recall", "mcp__memory__read_graph"]));
+    expect(tools.filter((name) => name.includes("delete"))).toEqual([]);
   },
   "Turn a command into a tool": async ({ sandbox, pi }) => {
     sandbox.model.fallback = standIn;
     const requests = await pi.prompt("use outline README.md");
     expect(requests.slice(1).map(resultOf)).toEqual([expect.stringMatching(/completed.*README.md/is)]);
   },
-  "Find out what went wrong": async ({ said, pi }) => {
-    expect(said).toEqual([
-      expect.stringContaining("lens_rename (failed)"),
-      expect.stringContaining("/tbox +lens on"),
-      expect.stringContaining("Took back /tbox +lens off"),
-    ]);
-    expect((await pi.prompt())[0].tools).toContain("lens_rename");
-  },
+  "Find out what went wrong": async ({ said }) =>
+    expect(said).toEqual([expect.stringContaining("bash (failed)"), expect.stringContaining("/tbox tool bash on")]),
 };
 
 /** The sample tools of `npm start`, with nothing chosen. */
 const newUser = (files) => createSandbox({ extensions: DEMO.extensions, mcp: DEMO.mcp, files });
 
-async function follow(lines, before = async () => {}) {
-  const sandbox = await newUser();
+async function follow(lines, { before = async () => {}, isPlain = false } = {}) {
+  const sandbox = await (isPlain ? createSandbox() : newUser());
   const pi = await sandbox.rpc();
-  await pi.waitForTool("mcp__filesystem__read_file");
-  await pi.waitForTool("mcp__memory__read_graph");
+  for (const tool of isPlain ? [] : ["mcp__filesystem__read_file", "mcp__memory__read_graph"])
+    await pi.waitForTool(tool);
   await before(sandbox, pi);
   const said = [];
   for (const line of lines) {
@@ -75,17 +73,28 @@ async function follow(lines, before = async () => {}) {
   return { sandbox, pi, said };
 }
 
-async function goWrong(sandbox, pi) {
-  await pi.command("/tbox +lens off");
-  sandbox.model.reply({ tool: "lens_rename" });
-  await pi.prompt();
-}
+const BEFORE = {
+  "See where my money went": (_sandbox, pi) => pi.prompt(),
+  async "Find out what went wrong"(sandbox, pi) {
+    await pi.command("/tbox tool bash off");
+    sandbox.model.reply({ tool: "bash" });
+    await pi.prompt();
+  },
+};
 
 test.for([...tasks])("the guide's commands do what it says: %s", async ([task, lines]) => {
-  await OUTCOMES[task](await follow(lines, task.includes("wrong") ? goWrong : undefined));
+  await OUTCOMES[task](await follow(lines, { before: BEFORE[task] }));
 });
 
-test("the README's three commands put the tools on demand and fold, for good", async () => {
-  expect([typedInReadme.length, tasks.size]).toEqual([3, 6]);
-  await OUTCOMES["Cut my bill"](await follow(typedInReadme));
+test("every command of the guide works on Pi with nothing else installed", async () => {
+  expect([...tasks.keys()]).toEqual(Object.keys(OUTCOMES));
+  await follow([...tasks.values()].flat(), { isPlain: true });
+});
+
+test("the README's commands report, switch folding on, and take that back", async () => {
+  const { sandbox, said } = await follow(typedInReadme, { isPlain: true });
+  expect(said).toEqual(
+    ["Last 7 days", "Folding is on", "Folding is on", "Folding is off"].map((text) => expect.stringContaining(text)),
+  );
+  expect(await firstTools(sandbox)).toEqual(BUILT_INS.toSorted());
 });
