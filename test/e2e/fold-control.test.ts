@@ -70,7 +70,7 @@ test("status counts an edit that failed while its file was folded, and no other"
   const edit = (path) => ({ tool: "edit", args: { path, edits: [{ oldText: "not there", newText: "" }] } });
   model.reply(edit("0.txt"), edit("3.txt"));
   await pi.prompt();
-  expect((await pi.command("/tbox status")).text).toContain("0 recalls, 0 files read again, 1 failed edit");
+  expect((await pi.command("/tbox status")).text).toMatch(/after (?:[\d,]+ tokens billed again, )?1 failed edit/);
 });
 
 test("a query with no id searches every result, also from before a compaction, less what a neighbour withheld", async () => {

@@ -85,7 +85,7 @@ describe("folding", () => {
     ]);
     expect(records.find(({ kind }) => kind === "fold").title).toMatch(/^Folded 2 results/);
     expect(notesIn((await sandbox.print(["--session", file, "hi"], { bare: true })).requests[0])).toBe(0);
-    expect((await pi.command("/tbox fold off")).text).toMatch(/2 folded results will be whole again[^\n]*chars\)\.\n/);
+    expect((await pi.command("/tbox fold off")).text).toMatch(/2 folded results will be whole again[^\n]*tokens\)\.\n/);
     await pi.prompt();
     expect([model.last.tools, notesIn(model.last)]).toEqual([BUILT_INS, 0]);
     expect(pi.errors()).toEqual([]);

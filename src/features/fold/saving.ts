@@ -84,14 +84,14 @@ function tallyOf({ books, model }: OpenBooks, { charsPerToken, inputPrice }: Tar
 function describeNet({ netPrice, netTokens, rebilledTokens, recalls, rereads, failedEdits }: Tally): string {
   const worth = netPrice ? dollars(Math.abs(netPrice)) : `${grouped(Math.abs(netTokens))} tokens at the full price`;
   const costs = [
-    `${grouped(rebilledTokens)} tokens billed again`,
-    plural(recalls, "recall"),
-    `${plural(rereads, "file")} read again`,
-    plural(failedEdits, "failed edit"),
-  ];
+    rebilledTokens > 0 && `${plural(Math.round(rebilledTokens), "token")} billed again`,
+    recalls > 0 && plural(recalls, "recall"),
+    rereads > 0 && `${plural(rereads, "file")} read again`,
+    failedEdits > 0 && plural(failedEdits, "failed edit"),
+  ].filter(Boolean);
   const outcome =
     (netPrice || netTokens) < 0 ? `so far it has cost ${worth} more than it has saved` : `so far it has saved ${worth}`;
-  return `${outcome}, after ${costs.join(", ")}`;
+  return costs.length > 0 ? `${outcome}, after ${costs.join(", ")}` : outcome;
 }
 
 function describeWaiting(tariff: Tariff, { clearing }: Timeline): string {
