@@ -66,7 +66,8 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
   let began: "on time" | "early" | undefined;
   const begin = ({ reason }: SessionStartEvent, ctx: ExtensionContext): Promise<void> => {
     // No sooner, as two extensions that load with one tool name stop Pi.
-    const free = tools.filter((tool) => !pi.getAllTools().some(({ name }) => name === tool.name));
+    const registered = pi.getAllTools();
+    const free = tools.filter((tool) => !registered.some(({ name }) => name === tool.name));
     session.registerTools(free.map((tool) => ({ tool, role: "internal" })));
     for (const stop of stops) stop();
     stops = [

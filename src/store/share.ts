@@ -27,5 +27,7 @@ export function highShare(snapshot: Snapshot): Share | undefined {
 
 function toolChars({ catalog, active, bill }: Snapshot): number {
   if (!active.values().some((name) => catalog.ownerOf.has(name))) return 0;
-  return sum([...bill().chars].map(([name, chars]) => (catalog.ownerOf.has(name) ? chars : 0)));
+  const { chars, total } = bill();
+  const unowned = [...chars.keys()].filter((name) => !catalog.ownerOf.has(name));
+  return total - sum(unowned.map((name) => chars.get(name) ?? 0));
 }

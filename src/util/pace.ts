@@ -1,5 +1,7 @@
 // Long work that lets the event loop run, so that Pi stays responsive.
-const LONGEST_HOLD_MS = 10;
+
+/** A key that arrives meanwhile waits this long, and must still be drawn within a frame of 16 ms. */
+const LONGEST_HOLD_MS = 4;
 
 type Signal = { throwIfAborted: () => void };
 

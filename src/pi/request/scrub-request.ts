@@ -3,9 +3,10 @@ import { registeredTool } from "../../policy/catalog.ts";
 import { isOff } from "../../policy/concealed.ts";
 import type { Policy } from "../../policy/resolve.ts";
 import { ANCHOR_TOOL, TOOLBOX_TOOL } from "../../policy/tool.ts";
+import { onceFor } from "../../util/once-for.ts";
 import type { RequestStep } from "../hooks.ts";
 import { systemMessagesIn } from "./places.ts";
-import { maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
+import { hasListing, maskedScriptTools, withoutListedTools } from "./scrub-discovery.ts";
 
 /**
  * Takes out the concealed tools, and is the backstop for a masked tool that reached the transcript while the anchor
@@ -16,7 +17,8 @@ export function createRequestScrubber(
   concealedBy: (policy: Policy) => ReadonlySet<string>,
 ): RequestStep {
   const leaked = new Set<string>();
-  let scripts: { policy: Policy; listed: ReadonlySet<string> } | undefined;
+  // What is concealed is recorded before this step, so a change of it makes a new policy.
+  const listedBy = onceFor((policy: Policy) => maskedScriptTools(policy, concealedBy(policy)));
   return (messages, { places }) => {
     const policy = policyOf();
     if (!policy) return undefined;
@@ -33,9 +35,7 @@ export function createRequestScrubber(
 
     const concealed = concealedBy(policy);
     const unwanted = new Set([ANCHOR_TOOL, ...leaked, ...concealed]);
-    // What is concealed is recorded before this step, so a change of it makes a new policy.
-    if (scripts?.policy !== policy) scripts = { policy, listed: maskedScriptTools(policy, concealed) };
-    const { listed } = scripts;
+    const listed = system.some(hasListing) ? listedBy(policy) : new Set<string>();
     if (!declares(unwanted) && listed.size === 0) return undefined;
     const guidelines = guidelinesOf(policy, leaked).difference(
       leaked.size > 0 ? guidelinesOf(policy, new Set(current).difference(unwanted)) : new Set(),
