@@ -1,4 +1,5 @@
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
+import type { Pricer } from "../cost/pricer.ts";
 import { adapterServers, SERVER_PREFIX, serverNamedBy } from "../policy/adapter-servers.ts";
 import { type ToolState, toolState } from "../policy/drift.ts";
 import { excludedFrom } from "../policy/narrowing.ts";
@@ -8,6 +9,7 @@ import type { Tier } from "../policy/tiers.ts";
 import { ruleReader, stateSetBy } from "../policy/tool-rules.ts";
 import type { Toolset, ToolsetState } from "../policy/toolset.ts";
 import { by } from "../util/lists.ts";
+import { onceFor } from "../util/once-for.ts";
 import { stateOf } from "./changes.ts";
 import type { Snapshot } from "./snapshot.ts";
 
@@ -112,9 +114,16 @@ function serversOf(policy: Policy, toolset: Toolset): Pick<ToolsetSummary, "serv
 
 /** Every toolset, by id: Pi's own order changes with the order in which MCP servers connect. */
 export function selectToolsets(snapshot: Snapshot): ToolsetSummary[] {
-  const toolsets = [...snapshot.catalog.toolsets.values()].sort(by("id"));
-  return toolsets.map((toolset) => summarizeToolset(snapshot, toolset));
+  return [...summariesOf(snapshot)(snapshot.pricer())];
 }
+
+/** The screen asks at every opening. Of all that a summary holds, only its costs can change while a snapshot lasts. */
+const summariesOf = onceFor((snapshot: Snapshot) =>
+  onceFor((_pricer: Pricer): readonly ToolsetSummary[] => {
+    const toolsets = [...snapshot.catalog.toolsets.values()].sort(by("id"));
+    return toolsets.map((toolset) => summarizeToolset(snapshot, toolset));
+  }),
+);
 
 export function totalChars(items: readonly { readonly chars: number }[]): number {
   return items.reduce((sum, { chars }) => sum + chars, 0);
