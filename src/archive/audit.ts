@@ -35,7 +35,8 @@ export async function audit(session: StoredSession, options: AuditOptions): Prom
   const journal = new Journal(session, options.isCopy ?? (() => false));
   const heads = new Map<string, Head>();
   await inTurns(readAll(session, journal, heads, options), options.signal);
-  const { pages, billed, copied } = journal;
+  const { pages } = journal;
+  const [billed, copied] = [journal.billed.join("\n"), journal.copied.join("\n")];
   for (const page of pages) bookRest(page, heads);
   return { pages, heads: [...heads.values()], billed, copied, flaws: Object.fromEntries(session.flaws) };
 }
@@ -48,7 +49,7 @@ function* readAll(
 ): Generator<void> {
   for (const entry of session.entries) {
     journal.add(entry);
-    const page = journal.pageOf.get(entry.id);
+    const page = options.onBilled && journal.pageOf.get(entry.id);
     if (page) options.onBilled?.(entry, page);
     yield;
   }

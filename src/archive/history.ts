@@ -4,14 +4,14 @@ import { resolve } from "node:path";
 import type { Header } from "../history/stored-session.ts";
 import { LIMITS } from "../policy/limits.ts";
 import { sum } from "../util/lists.ts";
-import { pacer } from "../util/pace.ts";
+import { eachInTurn, pacer } from "../util/pace.ts";
 import { Refusal } from "../util/refusal.ts";
 import { audit } from "./audit.ts";
 import { type Basis, fingerprintOf } from "./basis.ts";
 import { type Folders, isOfProject, type SessionFile, sessionFileAt, sessionFiles } from "./folders.ts";
 import type { Progress } from "./progress.ts";
 import { readHeader, readSessionFile } from "./session-file.ts";
-import type { Statement } from "./statement.ts";
+import { type Head, keysIn, type Statement } from "./statement.ts";
 import { StatementIndex } from "./statement-index.ts";
 
 export interface HistoryQuery {
@@ -44,6 +44,7 @@ interface Source extends SessionFile {
 }
 
 const GIGABYTE = 2 ** 30;
+const HEADERS_AT_ONCE = 32;
 
 /** Rejects when the signal aborts. */
 export async function readHistory(query: HistoryQuery, reading: Reading): Promise<History> {
@@ -87,16 +88,16 @@ async function choose(
   const recent = listed.filter(({ modified }) => modified >= since);
   let older = 0;
   let bytes = 0;
-  for (const file of recent) {
-    if (sources.size >= mostFiles || bytes + file.bytes > mostBytes) {
-      older++;
-      continue;
+  while (recent.length > 0 && sources.size < mostFiles) {
+    for (const source of await Promise.all(recent.splice(0, HEADERS_AT_ONCE).map(sourceOf))) {
+      if (sources.size >= mostFiles || bytes + source.bytes > mostBytes) older++;
+      else if (isOfProject(source.header, folders)) {
+        sources.set(source.path, source);
+        bytes += source.bytes;
+      }
     }
-    const source = await sourceOf(file);
-    if (!isOfProject(source.header, folders)) continue;
-    sources.set(file.path, source);
-    bytes += file.bytes;
   }
+  older += recent.length;
   const open = await unlisted(also);
   if (open) sources.set(open.path, await sourceOf(open));
   // The loop also visits those that it adds.
@@ -118,8 +119,9 @@ async function stateAll(
   { basis, signal, onProgress }: Reading,
 ): Promise<Statement[]> {
   const statements: Statement[] = [];
-  const counted = new Set<string>();
+  const counted = new CountedEntries();
   const ids = new Set<string | undefined>();
+  const heads = new Map<string, Head>();
   const basisOf = createFingerprinter(basis);
   const pause = pacer(signal);
   const progress = { filesDone: 0, files: sources.length, bytesDone: 0, bytes: sum(sources.map(({ bytes }) => bytes)) };
@@ -132,17 +134,19 @@ async function stateAll(
     const { path, header } = source;
     // Two sessions that are not related share no entry, whatever their ids.
     const mayHaveCopies = header?.parent !== undefined || ids.has(header?.id);
+    if (mayHaveCopies) await counted.takeIn(signal);
     const isCopy = (key: string): boolean => mayHaveCopies && counted.has(key);
     const kept = index.get(source);
     const holds =
       kept?.basis === basisOf(kept?.statement) &&
-      kept.statement.copied.every(isCopy) &&
-      !kept.statement.billed.some(isCopy);
+      keysIn(kept.statement.copied).every(isCopy) &&
+      !(mayHaveCopies && keysIn(kept.statement.billed).some(isCopy));
     let statement = holds ? kept.statement : undefined;
     if (statement) onBytes(source.bytes);
     else {
       const { session, damage, titleAt, hasFailed } = await readSessionFile(path, { signal, onBytes });
       const { id = "", project = "", startedAt = 0, parent } = session.header ?? {};
+      const audited = await audit(session, { basis, signal, isCopy });
       statement = {
         path,
         id,
@@ -151,17 +155,41 @@ async function stateAll(
         parent,
         damage,
         titleAt,
-        ...(await audit(session, { basis, signal, isCopy })),
+        ...audited,
+        // Most sessions of a project have the same prompt and tools, which can be large.
+        heads: audited.heads.map((head) => heads.get(head.id) ?? head),
       };
+      for (const head of statement.heads) heads.set(head.id, head);
       if (!hasFailed) index.set(source, basisOf(statement), statement);
     }
-    for (const key of statement.billed) counted.add(key);
+    counted.add(statement);
     ids.add(header?.id);
     if (!source.isAncestor) statements.push(statement);
     progress.filesDone++;
     await pause();
   }
   return statements;
+}
+
+/** The billed entries of the statements so far. They are only sorted out once a fork asks. */
+class CountedEntries {
+  readonly #keys = new Set<string>();
+  readonly #waiting: Statement[] = [];
+
+  add(statement: Statement): void {
+    this.#waiting.push(statement);
+  }
+
+  async takeIn(signal: AbortSignal): Promise<void> {
+    const addKeys = ({ billed }: Statement): void => {
+      for (const key of keysIn(billed)) this.#keys.add(key);
+    };
+    await eachInTurn(this.#waiting.splice(0), addKeys, signal);
+  }
+
+  has(key: string): boolean {
+    return this.#keys.has(key);
+  }
 }
 
 function createFingerprinter(basis: Basis): (statement: Statement | undefined) => string {

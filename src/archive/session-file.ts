@@ -1,12 +1,12 @@
 // Reads a session file a piece at a time, and never writes to it.
-import { createReadStream } from "node:fs";
+import { open } from "node:fs/promises";
 import { type Header, headerIn, StoredSession } from "../history/stored-session.ts";
 import { LIMITS } from "../policy/limits.ts";
 import { isObject, itemsIn, type JsonObject, objectIn, stringIn } from "../util/json.ts";
 import { excerpt, grouped } from "../util/text.ts";
 
 const NEWLINE = 0x0a;
-const CHUNK_BYTES = { whole: 256 * 1024, glance: 16 * 1024 };
+const CHUNK_BYTES = { whole: 256 * 1024, glance: 4 * 1024 };
 /** Only a title may stand before a header. */
 const HEADER_WITHIN_BYTES = 64 * 1024;
 const TITLE_CHARS = 120;
@@ -25,6 +25,12 @@ export interface SessionReading {
   readonly hasFailed: boolean;
 }
 
+interface Range {
+  readonly start?: number;
+  readonly end?: number;
+  readonly chunkBytes: number;
+}
+
 interface FileLine {
   /** Undefined if it is not a JSON object, or is too large. */
   readonly value: JsonObject | undefined;
@@ -39,7 +45,7 @@ export async function readSessionFile(path: string, options: ReadOptions = {}): 
   let damage: string | undefined;
   let titleAt: number | undefined;
   try {
-    for await (const lines of linesOf(path, { highWaterMark: CHUNK_BYTES.whole }, options)) {
+    for await (const lines of linesOf(path, { chunkBytes: CHUNK_BYTES.whole }, options)) {
       for (const { value, number, at, isTorn } of lines) {
         if (value) session.add(value);
         else session.notice("line");
@@ -84,11 +90,11 @@ function titleIn(line: JsonObject): string | undefined {
 /** The first line that gives something. Reading the whole file names any trouble. */
 async function glance<Found>(
   path: string,
-  range: { start?: number; end?: number },
+  range: Omit<Range, "chunkBytes">,
   find: (line: JsonObject) => Found | undefined,
 ): Promise<Found | undefined> {
   try {
-    for await (const lines of linesOf(path, { ...range, highWaterMark: CHUNK_BYTES.glance }, {}))
+    for await (const lines of linesOf(path, { ...range, chunkBytes: CHUNK_BYTES.glance }, {}))
       for (const { value } of lines) {
         const found = value && find(value);
         if (found) return found;
@@ -100,11 +106,7 @@ async function glance<Found>(
 }
 
 /** The lines that each chunk completes. A chunk is a turn of the event loop, so Pi stays responsive. */
-async function* linesOf(
-  path: string,
-  range: { start?: number; end?: number; highWaterMark: number },
-  { signal, onBytes }: ReadOptions,
-): AsyncGenerator<FileLine[]> {
+async function* linesOf(path: string, range: Range, { signal, onBytes }: ReadOptions): AsyncGenerator<FileLine[]> {
   let pieces: Buffer[] = [];
   let bytes = 0;
   let number = 0;
@@ -115,13 +117,14 @@ async function* linesOf(
       bytes > LIMITS.sessionLineBytes
         ? undefined
         : (pieces.length > 0 ? Buffer.concat([...pieces, last]) : last).toString().trim();
-    const line = { number: ++number, at, isTorn };
+    const line = { number: ++number, at, isTorn, value: text ? parsed(text) : undefined };
     at += bytes + 1;
     pieces = [];
     bytes = 0;
-    return text === "" ? [] : [{ ...line, value: parsed(text) }];
+    return text === "" ? [] : [line];
   };
-  for await (const chunk of createReadStream(path, { ...range, signal }) as AsyncIterable<Buffer>) {
+  for await (const chunk of chunksOf(path, range)) {
+    signal?.throwIfAborted();
     const lines: FileLine[] = [];
     let start = 0;
     for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
@@ -130,14 +133,30 @@ async function* linesOf(
     }
     bytes += chunk.length - start;
     if (bytes > LIMITS.sessionLineBytes) pieces = [];
-    else pieces.push(chunk.subarray(start));
+    else pieces.push(Buffer.from(chunk.subarray(start)));
     yield lines;
     onBytes?.(chunk.length);
   }
   yield endLine(Buffer.alloc(0), true);
 }
 
-function parsed(text = ""): JsonObject | undefined {
+/** Each is overwritten by the next. A stream's new buffer for every chunk would pile up until the next collection. */
+async function* chunksOf(path: string, { start = 0, end = Infinity, chunkBytes }: Range): AsyncGenerator<Buffer> {
+  const file = await open(path);
+  try {
+    const buffer = Buffer.allocUnsafeSlow(chunkBytes);
+    for (let at = start; at < end; ) {
+      const { bytesRead } = await file.read(buffer, 0, chunkBytes, at);
+      if (bytesRead === 0) return;
+      at += bytesRead;
+      yield buffer.subarray(0, bytesRead);
+    }
+  } finally {
+    await file.close();
+  }
+}
+
+function parsed(text: string): JsonObject | undefined {
   try {
     const value: unknown = JSON.parse(text);
     return isObject(value) ? value : undefined;

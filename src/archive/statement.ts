@@ -62,14 +62,19 @@ export interface Statement extends Header {
   readonly path: string;
   readonly pages: readonly Page[];
   readonly heads: readonly Head[];
-  /** Its billed entries, each by its id and its time, and those that it copied from a session which counts them. */
-  readonly billed: readonly string[];
-  readonly copied: readonly string[];
+  /** The keys of its billed entries, and of those that it copied from a session which counts them. One a line. */
+  readonly billed: string;
+  readonly copied: string;
   readonly flaws: Partial<Record<Flaw, number>>;
   /** Why a part of its file, or all, could not be read. */
   readonly damage?: string;
   /** The byte at which the line with its title starts. */
   readonly titleAt?: number;
+}
+
+/** Of `billed` or `copied`, which are one text each because a month has 100,000 of these and they are seldom read. */
+export function keysIn(lines: string): string[] {
+  return lines === "" ? [] : lines.split("\n");
 }
 
 /** A part is such as `tool:read` or `thinking`, and its `detail` such as `results`. */

@@ -138,6 +138,19 @@ test.each([
   expect(await report()).toMatchObject({ total, parts, whatIf });
 });
 
+test("the index forgets a session that was deleted, and does not grow with one that keeps changing", async () => {
+  const { paths, indexPath, report } = folderWith(LINES, made(2));
+  for (let change = 1; change <= 6; change++) {
+    utimesSync(paths[0], change, change);
+    await report();
+    expect(readFileSync(indexPath, "utf8").trim().split("\n").length).toBeLessThanOrEqual(4);
+  }
+  expect(readFileSync(indexPath, "utf8")).toContain(sessionId(2));
+  rmSync(paths[1]);
+  await report();
+  expect(readFileSync(indexPath, "utf8")).not.toContain(sessionId(2));
+});
+
 test("a session that has grown, and a change of what it is replayed under, are read again", async () => {
   const lines = made(1, 150);
   const { paths, report } = folderWith(lines.slice(0, 50));

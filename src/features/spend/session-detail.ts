@@ -4,7 +4,7 @@ import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { audit } from "../../archive/audit.ts";
 import type { Basis } from "../../archive/basis.ts";
 import { tokensOf } from "../../archive/journal.ts";
-import type { Amount, Page, Statement } from "../../archive/statement.ts";
+import { type Amount, keysIn, type Page, type Statement } from "../../archive/statement.ts";
 import { isResult, subjectOf } from "../../history/results.ts";
 import type { StoredSession } from "../../history/stored-session.ts";
 import { usageOf } from "../../history/usage.ts";
@@ -49,7 +49,7 @@ export async function detailOf(
 ): Promise<SessionDetail> {
   const test = pageTest(filter);
   const keeps = (page: Page): boolean => test(statement, page);
-  const copied = new Set(statement.copied);
+  const copied = new Set(keysIn(statement.copied));
   const promptBehind = promptsOf(session.entries);
   const requests: Request[] = [];
   const prompts = new Set<Prompt>();
