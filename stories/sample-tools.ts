@@ -1,5 +1,6 @@
 import type { ToolsetSpec } from "../src/policy/catalog.ts";
 import type { Tool } from "../src/policy/tool.ts";
+import { declarationOf } from "./sample-declarations.ts";
 
 /** A tool of the loose extension `sample`, with `size` string parameters. */
 export function sampleTool(name: string, overrides: Partial<Tool> = {}, size = 2): Tool {
@@ -37,24 +38,19 @@ const PORTAL = { source: "npm:pi-portal@2.1.0", path: "/agent/npm/pi-portal/inde
 const LENS = { source: "auto", path: "/agent/extensions/lens/index.ts", origin: "top-level" } as const;
 const TASKS = { source: "npm:pi-tasks@0.4.2", path: "/agent/npm/pi-tasks/index.ts", origin: "package" } as const;
 
+const from = (sourceInfo: Tool["sourceInfo"], names: string): Tool[] =>
+  names.split(" ").map((name) => sampleTool(name, { sourceInfo, ...declarationOf(name) }));
+const served = (server: string, names: string, more: Partial<Tool> = {}): Tool[] =>
+  names.split(" ").map((name) => mcpTool(server, name, { ...declarationOf(name), ...more }));
+
 export const SAMPLE_TOOLS: readonly Tool[] = [
-  ...["read", "bash", "edit", "write", "grep"].map((name) => sampleTool(name, { sourceInfo: BUILT_IN }, 6)),
-  sampleTool(
-    "web_search",
-    { sourceInfo: PORTAL, description: "Search the web and return the best pages with excerpts." },
-    8,
-  ),
-  sampleTool("web_fetch", { sourceInfo: PORTAL, description: "Fetch a page and return its main text as Markdown." }, 5),
-  sampleTool("learn_site", { sourceInfo: PORTAL, description: "Record how a site is laid out, for later visits." }, 7),
-  sampleTool("lens_symbols", { sourceInfo: LENS, description: "List the symbols that a file defines." }, 3),
-  sampleTool("lens_references", { sourceInfo: LENS, description: "Find every use of a symbol." }, 4),
-  sampleTool("task_add", { sourceInfo: TASKS }, 4),
-  sampleTool("task_list", { sourceInfo: TASKS }),
-  ...["create_issue", "create_pull_request", "get_issue", "list_commits", "search_code", "merge_pull_request"].map(
-    (name) => mcpTool("github", name, {}, 30),
-  ),
-  ...["read_graph", "create_entities", "search_nodes"].map((name) => mcpTool("memory", name, {}, 12)),
-  ...["search_pages", "get_page"].map((name) => mcpTool("docs", name, { exposure: "deferred" })),
+  ...from(BUILT_IN, "read bash edit write grep"),
+  ...from(PORTAL, "web_search web_fetch learn_site"),
+  ...from(LENS, "lens_symbols lens_references"),
+  ...from(TASKS, "task_add task_list"),
+  ...served("github", "create_issue create_pull_request get_issue list_commits search_code merge_pull_request"),
+  ...served("memory", "read_graph create_entities search_nodes"),
+  ...served("docs", "search_pages get_page", { exposure: "deferred" }),
 ];
 
 export const SAMPLE_SPECS: readonly ToolsetSpec[] = [

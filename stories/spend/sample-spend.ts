@@ -1,10 +1,7 @@
 // A made-up month, read by the real code from memory.
 import { spendTab } from "../../components/spend/spend-tab.tsx";
 import { audit } from "../../src/archive/audit.ts";
-import type { Basis } from "../../src/archive/basis.ts";
 import type { Statement } from "../../src/archive/statement.ts";
-import { foldingEdit } from "../../src/features/fold/edit.ts";
-import { termsOf } from "../../src/features/fold/settings.ts";
 import { Explorer } from "../../src/features/spend/explorer.ts";
 import type { SpendIntents } from "../../src/features/spend/intents.ts";
 import type { Listing } from "../../src/features/spend/level.ts";
@@ -14,20 +11,12 @@ import type { Source } from "../../src/features/spend/source.ts";
 import type { ScreenProps } from "../../src/features/toolsets/screen/props.ts";
 import { StoredSession } from "../../src/history/stored-session.ts";
 import { objectIn } from "../../src/util/json.ts";
+import { basisOf } from "../../test/support/basis.ts";
 import { madeLines, monthOfWork, type Shape } from "../../test/support/made-history.ts";
-import { CLAUDE } from "../../test/support/model/claude.ts";
 import { SAMPLE_TOOLS } from "../sample-tools.ts";
 import { refuse } from "../story.ts";
 
 export const NOW = new Date(2026, 2, 2, 16).getTime();
-
-const BASIS: Basis = {
-  findModel: () => undefined,
-  compaction: () => ({ limit: 183_616, keptTokens: 20_000 }),
-  edit: foldingEdit(termsOf({ global: {}, project: {} })),
-  uncapped: () => undefined,
-  terms: "",
-};
 
 const GITHUB = SAMPLE_TOOLS.filter(({ name }) => name.startsWith("mcp__github")).map(({ name }) => [name, 2_000]);
 
@@ -37,7 +26,7 @@ export function sampleMonth(sessions: number, more: Partial<Shape> = {}): object
 }
 
 export async function sampleSource(files: readonly (readonly object[])[], more: Partial<Source> = {}): Promise<Source> {
-  const basis = { ...BASIS, findModel: (_provider: string, id: string) => (id === CLAUDE.id ? CLAUDE : undefined) };
+  const basis = basisOf();
   const sessions = new Map<Statement, StoredSession>();
   for (const lines of files) {
     const session = new StoredSession();

@@ -1,4 +1,5 @@
 import type { ReactElement } from "react";
+import { lazyTab } from "../../components/common/lazy-tab.tsx";
 import { Screen } from "../../components/toolsets/screen/screen.tsx";
 import { partKey } from "../../src/archive/statement.ts";
 import { registered } from "../../src/commands/controls.ts";
@@ -7,6 +8,9 @@ import { type Spending, spendingOf } from "../../src/features/toolsets/screen/sp
 import { sampleContext } from "../context/sample-context.ts";
 import { SAMPLE_FEATURES } from "../sample-features.ts";
 import { refuse } from "../story.ts";
+
+/** The stories that open it bring their own, as a month takes a moment to make up. */
+const UNOPENED_SPEND = { name: "Spend", View: lazyTab(() => new Promise(() => {})) };
 
 const FACTS = { promptChars: 6_000, cost: 0.8033 };
 
@@ -49,6 +53,6 @@ export function sampleScreen(
     bestStep: () => null,
     spending: () => spendingOf({}),
   };
-  const start = { tab: TOOLS_TAB, tabs: [sampleContext()], flat: false, filter: undefined, query: "" };
+  const start = { tab: TOOLS_TAB, tabs: [sampleContext(), UNOPENED_SPEND], flat: false, filter: undefined, query: "" };
   return <Screen {...start} {...props} intents={{ ...idle, ...intents }} />;
 }

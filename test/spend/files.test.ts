@@ -2,7 +2,8 @@ import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, utimesSyn
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { NOW } from "../../stories/spend/sample-spend.ts";
-import { basisOf, historyIn } from "../support/history.ts";
+import { basisOf } from "../support/basis.ts";
+import { historyIn } from "../support/history.ts";
 import { madeLines, sessionId, writeSession } from "../support/made-history.ts";
 import { CLAUDE } from "../support/model/claude.ts";
 import { scratchFolder } from "../support/scratch.ts";

@@ -16,8 +16,8 @@ describe("advice", () => {
     expect(suggestions.map(({ id }) => id)).toEqual([
       GITHUB,
       "tbox.mcp@memory",
-      "web_search",
       "tbox.tool@npm:pi-tasks",
+      "web_search",
       "portal.learn",
       "tbox.mcp@docs",
     ]);

@@ -12,7 +12,7 @@ const chars = <CharsPanel />;
 
 test("chars follows the store, scrolls with the wheel and closes", async () => {
   const view = mount({ element: chars }, { width: 40, height: 10 });
-  expect(view.frame()).toMatch(/tbox\.mcp@github +█+ +15,246/);
+  expect(view.frame()).toMatch(/tbox\.mcp@github +█+ +7,156/);
   await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
   expect(view.frame()).not.toContain("github");
   view.wheel(99);

@@ -56,7 +56,7 @@ test("the dearest is first and stays there when it is switched, until another or
   const view = open();
   const names = () => [...view.frame().matchAll(/▸ . (\S+)/g)].map(([, name]) => name);
   const [dearest, head] = [names(), view.frame().split("\n")[2]];
-  expect(dearest.slice(0, 3)).toEqual(["github", "memory", "built-in"]);
+  expect(dearest.slice(0, 3)).toEqual(["github", "built-in", "memory"]);
   await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
   expect(names()).toEqual(dearest);
   expect(view.frame().split("\n")[2]).not.toBe(head);

@@ -50,13 +50,13 @@ export function focus(session: Uses, replyTo: ReplyTo): Feature {
     {
       syntax: ["focus", unit],
       flags: [SCRIPTS_FLAG],
-      summary: "Lock the model to one unit and Pi's built-ins",
+      summary: "Lock the model to one group or toolset, and Pi's built-ins",
       run: (invocation) => enter(session, invocation, invocation.arg(unit)),
     },
     {
       syntax: ["solo", unit],
       flags: [SCRIPTS_FLAG],
-      summary: "Switch one unit on and the rest off, with no lock",
+      summary: "Switch one group or toolset on and the rest off, with no lock",
       run: (invocation) => solo(session, invocation, invocation.arg(unit)),
     },
   ];

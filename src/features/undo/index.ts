@@ -42,7 +42,7 @@ export function undo(session: Needs<"store" | "commit" | "refuseInSubagent">): F
     tbox: [
       {
         syntax: ["undo"],
-        summary: "Take back the last change of tool states",
+        summary: "Take back your last change to this session",
         brief: "Take back the last switch",
         run,
       },

@@ -2,7 +2,7 @@ import { mkdtempSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { sum } from "../replay/families.ts";
-import { pureReplayOf, UNITS_PER_DOLLAR } from "../replay/pure.ts";
+import { pureReplayOf, spendSavingOf, UNITS_PER_DOLLAR } from "../replay/pure.ts";
 import { runOf } from "../replay/runs.ts";
 import { SETUPS } from "../replay/setups.ts";
 import { median } from "../rows.ts";
@@ -28,7 +28,23 @@ export async function* sessions({ replay }) {
     yield* againstPureReplay(SETUPS[name], runs, bare, folder);
   }
   // Bare Pi is the baseline of a saving, so only folding alone has one to check.
-  if (replay.setups.includes("fold")) yield againstStatus(await runAll("fold"), bare);
+  if (!replay.setups.includes("fold")) return;
+  const folded = await runAll("fold");
+  yield againstStatus(folded, bare);
+  yield await againstSpend(folded, bare, folder);
+}
+
+async function againstSpend(runs, bare, folder) {
+  const whole = total(bare, "bill");
+  const told = sum(await Array.fromAsync(bare, (run) => spendSavingOf(run, folder)));
+  const real = whole - total(runs, "bill");
+  return {
+    name: "  folding: what Spend says that it would have saved",
+    figure: percent(told, whole),
+    ratio: `${percent(real, whole)} in the real Pi`,
+    target: `±${FAITHFUL * 100} points`,
+    met: Math.abs(told - real) <= FAITHFUL * whole,
+  };
 }
 
 function* againstPureReplay(setup, runs, bare, folder) {
