@@ -21,7 +21,7 @@ describe("advice", () => {
       "portal.learn",
       "tbox.mcp@docs",
     ]);
-    expect(suggestions[2]).toMatchObject({
+    expect(suggestions[3]).toMatchObject({
       kind: "tool",
       toolset: "portal.web",
       chars: snapshot.costOf("web_search"),

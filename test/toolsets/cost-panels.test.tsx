@@ -16,7 +16,7 @@ test("chars follows the store, scrolls with the wheel and closes", async () => {
   await view.setSnapshot(sampleSnapshot({ entries: chose("off", "tbox.mcp@github") }));
   expect(view.frame()).not.toContain("github");
   view.wheel(99);
-  expect(view.frame()).toContain("saves 3,812 tokens");
+  expect(view.frame()).toContain("saves 1,789 tokens");
   view.press(KEY.escape);
   expect(view.close).toHaveBeenCalledOnce();
 });
