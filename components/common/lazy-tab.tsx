@@ -28,11 +28,11 @@ function LazyTab({ frame, load }: { readonly frame: TabFrame; readonly load: () 
   return loaded.View ? <loaded.View {...frame} /> : <EmptyTab {...frame} />;
 }
 
-function EmptyTab({ title, summary, head, keys }: TabFrame): ReactElement {
+function EmptyTab({ title, keys }: TabFrame): ReactElement {
   const [, attempt] = useOutcome();
   return (
-    <Panel title={title} summary={summary} hints={useKeymap(keys(attempt))} bodyHeight={useBodyHeight()}>
-      {head}
+    <Panel title={title} hints={useKeymap(keys(attempt))} bodyHeight={useBodyHeight()}>
+      {null}
     </Panel>
   );
 }

@@ -14,6 +14,8 @@ export interface TabFrame {
   /** The window's bar. */
   readonly head: ReactElement;
   readonly headRows: number;
+  /** The last row of that, for a tab that is not about the open session. */
+  readonly switches: ReactElement;
   /** The keys that work in every tab. */
   readonly keys: (attempt: Attempt) => KeyAction[];
   /** What an action said, if the screen had to close for it. */

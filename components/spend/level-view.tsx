@@ -32,8 +32,8 @@ interface LevelViewProps {
   readonly onInner: (view: Awaited<ReturnType<SpendIntents["recordsView"]>>) => void;
 }
 
-/** The heading, and the rule above the rows. */
-const FIXED_ROWS = 2;
+/** The switches, the heading, and the rule above the rows. */
+const FIXED_ROWS = 3;
 const FEWEST_ROWS = 3;
 const NO_ROWS: readonly Row[] = [];
 
@@ -61,7 +61,7 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
   // In a small terminal the graph gives way first, and then the steps.
   const [outcome, attempt] = useOutcome(level, frame.said);
   const said = outcomeLines(outcome, width, body);
-  const spare = body - frame.headRows - FIXED_ROWS - Number(isWhole) - said.length;
+  const spare = body - FIXED_ROWS - Number(isWhole) - said.length;
   const stepKeys = STEP_KEYS.map((binding) => keysOf(binding)[0]);
   const allOffers = [...whatIfLines(steps, tally, width, stepKeys), ...savingLines(steps, saved, tally, width)];
   const offers = isWhole ? abridged(allOffers, Math.max(1, spare - FEWEST_ROWS), width) : [];
@@ -106,8 +106,8 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
     ...tail.slice(Math.max(0, start - rows.length), Math.max(0, end - rows.length)),
   ].map((line, at): Line => [start + at === cursor ? toned("accent", "→ ") : "  ", ...line]);
   return (
-    <Panel title={frame.title} summary={frame.summary} position={window.position} hints={hints} bodyHeight={body}>
-      {frame.head}
+    <Panel title={frame.title} position={window.position} hints={hints} bodyHeight={body}>
+      {frame.switches}
       <Lines marginLeft={1} lines={[headingLine(level, trail, width), ...graph]} />
       <Rule
         left={listingsLine(place, width - 3)}

@@ -80,9 +80,9 @@ function NoLevel({ frame, state: { query, places, progress, problem }, queryKeys
   };
   const lines = [[strong(describeQuery(query))], ...told(), ...outcomeLines(outcome, width, body)];
   return (
-    <Panel title={frame.title} summary={frame.summary} hints={hints} bodyHeight={body}>
-      {frame.head}
-      <Lines marginLeft={1} lines={abridged(lines, body - frame.headRows, width)} />
+    <Panel title={frame.title} hints={hints} bodyHeight={body}>
+      {frame.switches}
+      <Lines marginLeft={1} lines={abridged(lines, body - 1, width)} />
     </Panel>
   );
 }

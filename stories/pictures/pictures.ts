@@ -7,7 +7,7 @@ export interface Picture extends Partial<Size> {
 
 /** Each becomes docs/pictures/<name>.svg. */
 export const PICTURES: Readonly<Record<string, Picture>> = {
-  spend: { stories: ["spend/spend"], width: 100, height: 30 },
+  spend: { stories: ["spend/spend"], width: 104, height: 28 },
   "spend-session": { stories: ["spend/spend in one session"], width: 100, height: 28 },
   screen: { stories: ["toolsets/screen"], width: 120, height: 22 },
   context: { stories: ["context/context"], height: 32 },

@@ -33,6 +33,10 @@ export const SHAPES: ReadonlyMap<string, readonly Box[]> = new Map<string, reado
     block,
     [[0, 0, (CELL.width * Math.min(8, index + 1)) / 8, CELL.height]],
   ]),
+  ...[..."▁▂▃▄▅▆▇"].map((block, index): [string, Box[]] => {
+    const height = (CELL.height * (index + 1)) / 8;
+    return [block, [[0, CELL.height - height, CELL.width, height]]];
+  }),
 ]);
 
 /** How much ink a shade has. */

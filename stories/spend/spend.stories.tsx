@@ -10,7 +10,7 @@ import { sampleScreen } from "../toolsets/sample-screen.tsx";
 import { explored, explorerOn, sampleMonth, sampleSource, sampleSpend } from "./sample-spend.ts";
 
 const snapshot = sampleSnapshot({ basis: SAMPLE_BASIS });
-const month = await sampleSource(sampleMonth(18));
+const month = await sampleSource(sampleMonth(30));
 const LOCAL = {
   ...CLAUDE,
   provider: "ollama",

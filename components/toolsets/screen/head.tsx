@@ -31,11 +31,20 @@ interface HeadProps extends Pick<ScreenIntents, "switches"> {
 
 /** The context window as the next request would fill it, and what is switched on to keep that small. */
 export function Head({ facts, switches }: HeadProps): ReactElement {
-  const { keysOf } = useEnvironment();
   const snapshot = useSnapshot();
   const width = useReportWidth();
   const lines = useMemo(() => headLines(snapshot, facts, width), [snapshot, facts, width]);
-  return <Lines marginLeft={1} lines={[...lines, switchLine(snapshot, switches, keysOf)]} />;
+  return (
+    <>
+      <Lines marginLeft={1} lines={lines} />
+      <Switches switches={switches} />
+    </>
+  );
+}
+
+export function Switches({ switches }: Pick<HeadProps, "switches">): ReactElement {
+  const { keysOf } = useEnvironment();
+  return <Lines marginLeft={1} lines={[switchLine(useSnapshot(), switches, keysOf)]} />;
 }
 
 function switchLine(snapshot: Snapshot, switches: HeadProps["switches"], keysOf: ViewEnvironment["keysOf"]): Line {

@@ -6,7 +6,7 @@ import { useSnapshot } from "../../../hooks/use-selector.ts";
 import { type ScreenProps, TOOLS_TAB } from "../../../src/features/toolsets/screen/props.ts";
 import { Layer } from "../../common/layer.tsx";
 import type { TabFrame } from "../../common/tab.ts";
-import { HEAD_ROWS, Head, stateLine, TabNames, tabsLine } from "./head.tsx";
+import { HEAD_ROWS, Head, Switches, stateLine, TabNames, tabsLine } from "./head.tsx";
 import { KeyGuide } from "./key-guide.tsx";
 import { SCREEN_KEYS } from "./keys.ts";
 import { ToolsTab } from "./tools-tab.tsx";
@@ -62,6 +62,7 @@ function RegisteredTab({ tab, next, said, facts, intents, onTab, onKeys }: Regis
       summary={summary}
       head={<Head facts={facts} switches={intents.switches} />}
       headRows={HEAD_ROWS}
+      switches={<Switches switches={intents.switches} />}
       keys={keys}
       said={said}
     />
