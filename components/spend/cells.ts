@@ -57,7 +57,7 @@ export function rowLines(
     [toned("muted", row.note)],
     [toned("accent", row[unit] > 0 ? bar(Math.min(1, row[unit] / most), BAR) : "")],
     [money(row.cost)],
-    [toned(isPriced ? "muted" : undefined, `${shortCount(row.tokens)} tokens`)],
+    [toned(isPriced ? "muted" : undefined, row.tokens === 0 ? "" : `${shortCount(row.tokens)} tokens`)],
     [toned("muted", percent(row[unit] / (level[unit] || 1)))],
   ]);
   return tabulated(columns, cells, width === Infinity ? width : Math.min(width, WIDEST));
