@@ -48,7 +48,7 @@ export function rowLines(
     { grows: true },
     { width: noteWidth, align: "right", needs: 44 + noteWidth, hidden: noteWidth === 0 },
     { width: BAR, needs: 52 + noteWidth },
-    { width: Math.max(7, money(level.cost).length), align: "right", hidden: !isPriced },
+    { width: Math.max("<$0.0001".length, money(level.cost).length), align: "right", hidden: !isPriced },
     { width: 12, align: "right", needs: isPriced ? 100 : 0 },
     { width: 5, align: "right" },
   ];

@@ -10,7 +10,6 @@ import type { SpendIntents } from "../../src/features/spend/intents.ts";
 import type { Row } from "../../src/features/spend/rows.ts";
 import { savedIn } from "../../src/features/spend/saved.ts";
 import { unitOf } from "../../src/features/spend/tally.ts";
-import { describeTaken, type WhatIf, whatIfs } from "../../src/features/spend/what-if.ts";
 import { excerpt } from "../../src/util/text.ts";
 import { abridged, type Line, strong, toned, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
@@ -21,7 +20,9 @@ import { useReportWidth } from "../common/scroll-panel.tsx";
 import type { TabFrame } from "../common/tab.ts";
 import { LISTING_NAMES, rowLines, rowName } from "./cells.ts";
 import { graphLines } from "./graph-lines.ts";
+import { sharedKeys } from "./keys.ts";
 import { describeQuery, headingLine, leftOutLines, SAVING_HEADING, savingLines, whatIfLines } from "./spend-lines.ts";
+import { useSteps } from "./use-steps.ts";
 
 interface LevelViewProps {
   readonly frame: TabFrame;
@@ -38,7 +39,7 @@ const FEWEST_ROWS = 3;
 const NO_ROWS: readonly Row[] = [];
 
 export function LevelView({ frame, intents, state, place, queryKeys, onInner }: LevelViewProps): ReactElement {
-  const { close, keysOf } = useEnvironment();
+  const { keysOf } = useEnvironment();
   const width = useReportWidth();
   const body = useBodyHeight();
   const snapshot = useSnapshot();
@@ -50,20 +51,17 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
   const rows = (listing && level.listings.get(listing)) || NO_ROWS;
   // A step's saving is not known by part, and would not be a share of the figure above it.
   const isWhole = level.filter.part === undefined;
-  const steps = useMemo(
-    () => (isWhole ? whatIfs(tally, whole, snapshot).slice(0, STEP_KEYS.length) : []),
-    [isWhole, tally, whole, snapshot],
-  );
+  const [outcome, attempt] = useOutcome(level, frame.said);
+  const { steps, keys } = useSteps(intents, isWhole ? tally : undefined, whole, attempt);
   const saved = useMemo(() => savedIn(tally, snapshot), [tally, snapshot]);
   // What was left out follows the rows, and the cursor passes over it to scroll.
   const tail = useMemo(() => leftOutLines(level, width - 1), [level, width]);
 
   // In a small terminal the graph gives way first, and then the steps.
-  const [outcome, attempt] = useOutcome(level, frame.said);
   const said = outcomeLines(outcome, width, body);
   const spare = body - FIXED_ROWS - Number(isWhole) - said.length;
   const stepKeys = STEP_KEYS.map((binding) => keysOf(binding)[0]);
-  const allOffers = [...whatIfLines(steps, tally, width, stepKeys), ...savingLines(steps, saved, tally, width)];
+  const allOffers = [...whatIfLines(steps, tally, width, stepKeys), ...savingLines(steps, saved, level, width)];
   const offers = isWhole ? abridged(allOffers, Math.max(1, spare - FEWEST_ROWS), width) : [];
   const graphRoom = Math.max((spare - offers.length) >> 1, spare - offers.length - rows.length - tail.length);
   const graph = useMemo(
@@ -81,10 +79,6 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
     if (row?.narrows) explorer.open(row, cursor);
     return row?.record && intents.recordsView(row.record).then((view) => onInner(view) ?? "");
   };
-  const take = (step: WhatIf): Promise<string> | undefined =>
-    intents
-      .deedFor(step)(close)
-      ?.then((answer) => `${describeTaken(step)} ${answer}`);
   const isDeep = places.length > 1;
   const hints = useKeymap([
     ...window.actions.map(({ binding, run }) => ({ binding, run })),
@@ -92,11 +86,8 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
     { binding: KEYS.close, run: () => explorer.relist(-1), label: "list by" },
     { binding: KEYS.open, run: () => explorer.relist(1), label: "list by" },
     ...queryKeys,
-    ...STEP_KEYS.flatMap((binding, at) => {
-      const step = steps[at];
-      return step ? { binding, run: attempt(() => take(step)), label: "take that step" } : [];
-    }),
-    ...frame.keys(attempt).filter(({ binding }) => !isDeep || binding !== KEYS.cancel),
+    ...keys,
+    ...sharedKeys(frame, attempt).filter(({ binding }) => !isDeep || binding !== KEYS.cancel),
     ...(isDeep ? [{ binding: KEYS.cancel, run: () => explorer.back(), label: "back" }] : []),
   ]);
 

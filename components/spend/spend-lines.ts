@@ -1,7 +1,7 @@
 // The sentences of Spend, on the screen and in text.
 import type { Amount } from "../../src/archive/statement.ts";
 import { percent } from "../../src/cost/estimate.ts";
-import { describeAmount, money } from "../../src/features/spend/amounts.ts";
+import { describeAmount, money, shortCount } from "../../src/features/spend/amounts.ts";
 import type { Level } from "../../src/features/spend/level.ts";
 import { type Query, SCOPES } from "../../src/features/spend/query.ts";
 import type { Saved } from "../../src/features/spend/saved.ts";
@@ -9,6 +9,7 @@ import { type Tally, unitOf } from "../../src/features/spend/tally.ts";
 import type { WhatIf } from "../../src/features/spend/what-if.ts";
 import { plural } from "../../src/util/text.ts";
 import { clipped, type Line, strong, toned, widest, widthOf, wrapped } from "../common/line.ts";
+import type { Step } from "./use-steps.ts";
 
 export const SAVING_HEADING = "What would have saved most";
 
@@ -37,7 +38,7 @@ export function describeNothing({ scope, period }: Query): string {
 
 /** With `keys`, each step shows its key. Without, it shows its command. */
 export function whatIfLines(
-  whatIfs: readonly WhatIf[],
+  whatIfs: readonly Step[],
   tally: Tally,
   width: number,
   keys?: readonly (string | undefined)[],
@@ -45,25 +46,28 @@ export function whatIfLines(
   const unit = unitOf(tally);
   const amountWidth = widest(whatIfs, (whatIf) => describeAmount(whatIf, unit).length);
   return whatIfs.flatMap((whatIf, at): Line[] => {
-    const { text, price, command } = whatIf;
+    const { text, price, command, needs, isDone } = whatIf;
     const figures = [
-      ...(keys ? [strong(keys[at] ?? " ", "accent"), "  "] : []),
+      ...(keys ? [isDone ? strong("✓", "success") : strong(keys[at] ?? " ", "accent"), "  "] : []),
       strong(describeAmount(whatIf, unit).padStart(amountWidth), "success"),
       toned("muted", ` ${percent(whatIf[unit] / tally[unit]).padStart(4)}  `),
     ];
     const indent = " ".repeat(widthOf(figures));
     const line = [...figures, text, toned("muted", ` (${price})`)];
-    if (!keys) return [line, [indent, toned("accent", `/tbox ${command}`)]];
+    if (!keys) return [line, [indent, needs ? `${needs}, then ` : "", toned("accent", `/tbox ${command}`)]];
     if (widthOf(line) <= width) return [line];
     return [clipped([...figures, text], width), clipped([indent, toned("muted", price)], width)];
   });
 }
 
-export function savingLines(whatIfs: readonly WhatIf[], saved: readonly Saved[], tally: Tally, width: number): Line[] {
+export function savingLines(whatIfs: readonly WhatIf[], saved: readonly Saved[], level: Level, width: number): Line[] {
+  const unit = unitOf(level.tally);
   const nothing = `Nothing${saved.length > 0 ? " more" : ""}: no step would have saved 1% of this.`;
+  const unpriced = `${shortCount(level.unpricedTokens)} tokens had no price. Open their model under Models for its steps.`;
   return [
     ...(whatIfs.length === 0 ? wrapped(nothing, width) : []),
-    ...saved.flatMap((each) => wrapped(describeSaved(each, unitOf(tally)), width, { tone: "muted" })),
+    ...(unit === "cost" && level.unpricedTokens > 0 ? wrapped(unpriced, width, { tone: "muted" }) : []),
+    ...saved.flatMap((each) => wrapped(describeSaved(each, unit), width, { tone: "muted" })),
   ];
 }
 

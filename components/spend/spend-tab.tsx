@@ -13,7 +13,7 @@ import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { progressLines } from "../common/progress-lines.ts";
 import { useReportWidth } from "../common/scroll-panel.tsx";
 import type { TabFrame } from "../common/tab.ts";
-import { SPEND_KEYS } from "./keys.ts";
+import { SPEND_KEYS, sharedKeys } from "./keys.ts";
 import { LevelView } from "./level-view.tsx";
 import { describeNothing, describeQuery, leftOutLines } from "./spend-lines.ts";
 
@@ -69,7 +69,7 @@ function NoLevel({ frame, state: { query, places, progress, problem }, queryKeys
   const isReading = !level && !problem;
   const hints = useKeymap([
     ...queryKeys,
-    ...frame.keys(attempt).filter(({ binding }) => !isReading || binding !== KEYS.cancel),
+    ...sharedKeys(frame, attempt).filter(({ binding }) => !isReading || binding !== KEYS.cancel),
     ...(isReading ? [{ binding: KEYS.cancel, run: close, label: "cancel" }] : []),
   ]);
   const told = (): Line[] => {

@@ -41,7 +41,7 @@ export function SpendText({ query, level, titles }: SpendTextProps): ReactElemen
     ...[...listings.keys()].filter((listing) => listing !== "day").map(list),
     section(words.SAVING_HEADING, [
       ...words.whatIfLines(steps, tally, Infinity),
-      ...words.savingLines(steps, savedIn(tally, snapshot), tally, Infinity),
+      ...words.savingLines(steps, savedIn(tally, snapshot), level, Infinity),
     ]),
   ];
   const blocks = tally.sessions > 0 ? report() : [[[`${words.describeQuery(query)}. ${words.describeNothing(query)}`]]];

@@ -16,6 +16,7 @@ export interface Folders {
   readonly paths: readonly string[];
   /** Set where projects may share them: only sessions that started here count. */
   readonly project?: string;
+  readonly isEveryProject?: boolean;
 }
 
 type Place = Pick<ExtensionContext, "cwd" | "sessionManager">;
@@ -36,6 +37,7 @@ export async function allFolders(place: Place, configured: string | undefined): 
   const names = (await namesIn(root)).filter((name) => !name.endsWith(".jsonl"));
   return {
     paths: [...new Set([root, ...names.map((name) => join(root, name)), ...projectFolders(place, configured).paths])],
+    isEveryProject: true,
   };
 }
 
@@ -56,6 +58,19 @@ export async function sessionFiles(folders: readonly string[], signal?: AbortSig
     }
   }
   return files.sort((a, b) => b.modified - a.modified);
+}
+
+/** Those within them that have changed since that time. Subagents keep their sessions there, which Pi does not list. */
+export async function subfolders({ paths }: Folders, since = 0): Promise<string[]> {
+  const found: string[] = [];
+  for (const folder of paths)
+    for (const name of await namesIn(folder)) {
+      const path = join(folder, name);
+      const stats =
+        name.endsWith(".jsonl") || paths.includes(path) ? undefined : await stat(path).catch(() => undefined);
+      if (stats?.isDirectory() && stats.mtimeMs >= since) found.push(path);
+    }
+  return found;
 }
 
 /** A pipe would never end. A file that `stat` fails on is kept, for reading to name the cause. */

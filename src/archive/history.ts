@@ -8,7 +8,7 @@ import { eachInTurn, pacer } from "../util/pace.ts";
 import { Refusal } from "../util/refusal.ts";
 import { audit } from "./audit.ts";
 import { type Basis, fingerprintOf } from "./basis.ts";
-import { type Folders, isOfProject, type SessionFile, sessionFileAt, sessionFiles } from "./folders.ts";
+import { type Folders, isOfProject, type SessionFile, sessionFileAt, sessionFiles, subfolders } from "./folders.ts";
 import type { Progress } from "./progress.ts";
 import { readHeader, readSessionFile } from "./session-file.ts";
 import { type Head, keysIn, type Statement } from "./statement.ts";
@@ -35,11 +35,13 @@ export interface History {
   readonly statements: readonly Statement[];
   /** The files that `most` left unread. */
   readonly older: number;
+  /** They are not read: a subagent's tool may report its spending to the parent too, and it would count twice. */
+  readonly subfolders: readonly string[];
 }
 
 interface Source extends SessionFile {
   readonly header: Header | undefined;
-  /** It is read only to tell what its forks have copied. */
+  /** It is another project's, and is read only to tell what its forks have copied. */
   readonly isAncestor?: boolean;
 }
 
@@ -60,7 +62,8 @@ export async function readHistory(query: HistoryQuery, reading: Reading): Promis
         `The sessions of that period hold ${(bytes / GIGABYTE).toFixed(1)} GB, over the limit of ${LIMITS.historyBytes / GIGABYTE} GB. ` +
           "Choose a shorter period with --since, or one project with --project.",
       );
-    return { statements: await stateAll(sources, index, reading), older };
+    const statements = await stateAll(sources, index, reading);
+    return { statements, older, subfolders: await subfolders(query.folders, query.since) };
   } finally {
     // Also what was read before a cancel is kept.
     await index.save(new Set(listed.map(({ path }) => path)));
@@ -100,10 +103,16 @@ async function choose(
   older += recent.length;
   const open = await unlisted(also);
   if (open) sources.set(open.path, await sourceOf(open));
+  const ids = new Set(sources.values().map(({ header }) => header?.id));
   // The loop also visits those that it adds.
   for (const { header } of most ? [] : sources.values()) {
-    const parent = await unlisted(header?.parent);
-    if (parent) sources.set(parent.path, { ...(await sourceOf(parent)), isAncestor: true });
+    const file = await unlisted(header?.parent);
+    const parent = file && (await sourceOf(file));
+    // A link or a backup may lead to a session that is listed under another path.
+    if (!parent || ids.has(parent.header?.id)) continue;
+    ids.add(parent.header?.id);
+    const isAncestor = !folders.isEveryProject && parent.header?.project !== header?.project;
+    sources.set(parent.path, { ...parent, isAncestor });
   }
   return { sources: [...sources.values()].sort(parentsFirst), older };
 }

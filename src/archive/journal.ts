@@ -61,7 +61,7 @@ export class Journal {
     this.#unanswered.clear();
     if (!page) return;
     const hasFailed = answer.stopReason === "error" || answer.stopReason === "aborted";
-    const isCounted = promptTokens(usage) > 0;
+    const isCounted = promptTokens(usage) > 0 || (usage?.cost.total ?? 0) > 0;
     if (isCounted || !hasFailed) page.requests++;
     if (!isCounted && !hasFailed) this.#session.notice("no-usage");
     // Counted here, because a call that Pi was killed in has no result.

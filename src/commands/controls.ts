@@ -69,7 +69,7 @@ export interface Actions {
   readonly allOnDemand?: Action;
   readonly undo?: Action;
   readonly pickProfile?: Action;
-  readonly chooseProfile?: (call: NamedCall, name: string, asDefault: boolean) => Promise<void>;
+  readonly chooseProfile?: (call: NamedCall, name: string | undefined, asDefault: boolean) => Promise<void>;
   readonly keepStates?: Action;
   readonly onResults?: (ctx: ExtensionContext) => ResultActions;
   readonly setOfferedCap?: Action;

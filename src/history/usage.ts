@@ -2,6 +2,7 @@
 import type { Usage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { objectIn } from "../util/json.ts";
+import { sum } from "../util/lists.ts";
 
 export interface SessionUsage {
   input: number;
@@ -49,9 +50,11 @@ export function completeUsage(stored: unknown): Usage {
   const cost = objectIn(usage.cost);
   const isComplete = COUNTS.every((key) => isAmount(usage[key]) && isAmount(cost[key])) && isAmount(cost.total);
   if (isComplete) return stored as Usage;
-  const amounts = (given: typeof usage, keys: readonly string[]): object =>
-    Object.fromEntries(keys.map((key) => [key, isAmount(given[key]) ? given[key] : 0]));
-  return { ...usage, ...amounts(usage, COUNTS), cost: amounts(cost, [...COUNTS, "total"]) } as Usage;
+  const amountsIn = (given: typeof usage): Record<string, number> =>
+    Object.fromEntries(COUNTS.map((key) => [key, isAmount(given[key]) ? Number(given[key]) : 0]));
+  const itemised = amountsIn(cost);
+  const total = [cost.total, usage.cost].find(isAmount) ?? sum(Object.values(itemised));
+  return { ...usage, ...amountsIn(usage), cost: { ...itemised, total } } as Usage;
 }
 
 const COUNTS = ["input", "output", "cacheRead", "cacheWrite"];

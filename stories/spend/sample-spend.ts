@@ -41,7 +41,7 @@ export async function sampleSource(files: readonly (readonly object[])[], more: 
     detailOf(sessions.get(statement) ?? new StoredSession(), statement, filter, { basis });
   return {
     now: () => NOW,
-    read: async () => ({ statements: [...sessions.keys()], older: 0 }),
+    read: async () => ({ statements: [...sessions.keys()], older: 0, subfolders: [] }),
     detail,
     title: async (statement) => (await detail(statement)).prompts[0]?.text,
     isSubscription: () => false,
@@ -71,5 +71,8 @@ export async function explored(source: Source, ...way: readonly (Listing | numbe
 }
 
 export function sampleSpend(explorer: Explorer, intents: Partial<SpendIntents> = {}): ScreenProps["tabs"][number] {
-  return { name: "Spend", View: spendTab({ explorer, deedFor: refuse, recordsView: refuse, ...intents }) };
+  return {
+    name: "Spend",
+    View: spendTab({ explorer, deedFor: refuse, undoFor: refuse, recordsView: refuse, ...intents }),
+  };
 }

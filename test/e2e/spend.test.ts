@@ -97,6 +97,13 @@ test("a session that Pi wrote is divided as Pi billed it, over its branches and 
   expect(both.total.cost).toBeCloseTo(cost + recorded(answersIn(await pi.entries()).slice(-1)), 9);
 });
 
+test("a session that Pi does not save counts while it is open", async () => {
+  const sandbox = await createSandbox({ model: MODEL });
+  const pi = await sandbox.rpc(["--no-session"]);
+  await pi.prompt();
+  expect(await spendIn(pi)).toMatchObject({ total: { requests: 1 }, sessions: [{ path: null }] });
+});
+
 test("Blackbox opens another session by its id or as the last, and a new session says that it can", async () => {
   const { sandbox, files } = await sandboxWithHistory();
   const pi = await sandbox.rpc();
@@ -130,6 +137,16 @@ test("in the terminal, a notice leads to Spend, once, and Spend to a step and to
   await pi.waitFor("To take it back: /tbox fold off.");
   await pi.waitFor(/Folding is on now\. It would have saved \$/);
   expect(sandbox.readJson("../agent/settings.json").tbox).toEqual({ fold: true });
+
+  const [, lean] = pi.screen().match(/(\d) +\$.*Put 1 tool on demand/);
+  pi.press(lean);
+  await pi.waitFor("Ran /tbox profile lean --default.");
+  expect(sandbox.readJson("../agent/settings.json").tbox).toEqual({ fold: true, profile: "lean" });
+  pi.press("ctrl+z");
+  await pi.waitFor(new RegExp(`${lean} +\\$.*Put 1 tool on demand`));
+  pi.press("ctrl+z");
+  await pi.waitFor("Folding is off");
+  expect(sandbox.readJson("../agent/settings.json").tbox).toEqual({ fold: false });
 
   pi.press("right");
   await pi.waitFor("[Sessions]");

@@ -1,4 +1,13 @@
-import { appendFileSync, readFileSync, rmSync, statSync, truncateSync, utimesSync, writeFileSync } from "node:fs";
+import {
+  appendFileSync,
+  copyFileSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  truncateSync,
+  utimesSync,
+  writeFileSync,
+} from "node:fs";
 import { dirname, join } from "node:path";
 import { expect, test } from "vitest";
 import { NOW } from "../../stories/spend/sample-spend.ts";
@@ -16,8 +25,7 @@ function folderWith(...files) {
   const root = scratchFolder();
   const paths = files.map((lines) => writeSession(root, lines));
   const indexPath = join(root, "index");
-  const report = async (options) =>
-    reportOn((await historyIn(dirname(paths[0]), { indexPath, ...options })).statements);
+  const report = async (options) => reportOn(await historyIn(dirname(paths[0]), { indexPath, ...options }));
   return { paths, indexPath, report };
 }
 
@@ -81,7 +89,7 @@ test("a file that is no session is named, and the others are counted", async () 
   writeFileSync(join(dirname(paths[0]), "notes.jsonl"), '{"note":1}\n');
   const { total, leftOut } = await report();
   expect(total.cost).toBeCloseTo(recorded(LINES), 9);
-  expect(leftOut[0].text).toBe("1 file where it does not start with a session header: notes.jsonl");
+  expect(leftOut[0].text).toBe("Not counted in full, as it does not start with a session header: notes.jsonl");
 });
 
 test("every branch is counted, once", async () => {
@@ -111,6 +119,34 @@ test("what forks copied is counted once, also when the session that they copied 
   expect(sessions.find(({ id }) => id === sessionId(3)).cost).toBeCloseTo(recorded(forks[1]), 9);
   rmSync(paths[0]);
   expect((await report()).total.cost).toBeCloseTo(all, 9);
+});
+
+test("a fork that was made through a link or from a backup does not hide its parent", async () => {
+  const { paths, report } = folderWith(LINES);
+  const backup = join(paths[0], "../../../a-backup.jsonl");
+  copyFileSync(paths[0], backup);
+  const [header] = made(2);
+  writeSession(dirname(backup), [{ ...header, parentSession: backup }, ...LINES.slice(1)]);
+  expect((await report()).sessions).toMatchObject([{ path: paths[0], cost: expect.closeTo(recorded(LINES), 9) }]);
+});
+
+test("a subfolder, where subagents keep their sessions, is named and not counted", async () => {
+  const { paths, report } = folderWith(LINES);
+  const nested = join(dirname(paths[0]), "run-0");
+  writeSession(nested, made(2));
+  const { total, leftOut } = await report();
+  expect(total.cost).toBeCloseTo(recorded(LINES), 9);
+  expect(leftOut).toMatchObject([{ kind: "folder", files: [nested] }]);
+});
+
+test.each([
+  [{ cost: { total: 0.5 } }],
+  [{ input: 900, output: 20, cost: 0.5 }],
+  [{ input: 900, output: 20, cost: { input: 0.4, output: 0.1 } }],
+])("an answer with the usage %j costs fifty cents", async (usage) => {
+  const lines = made(1, 1);
+  answersIn(lines)[0].message.usage = usage;
+  expect(await folderWith(lines).report()).toMatchObject({ total: { cost: 0.5, requests: 1 }, leftOut: [] });
 });
 
 test("the index holds no text, and spares a second reading", async () => {

@@ -17,19 +17,19 @@ export function recorded(lines) {
 
 export const answersIn = (lines) => lines.filter(({ message }) => message?.role === "assistant");
 
-/** The JSON of some statements, with the level that it was made from. */
-export async function reportOn(statements, { since = "all", sample = {}, source } = {}) {
+/** The JSON of a history, with the level that it was made from. */
+export async function reportOn(history, { since = "all", sample = {}, source } = {}) {
   const query = { period: readPeriod(since, NOW), scope: "all" };
   const filter = { since: query.period.since };
-  const level = await levelOf(statements, filter, source ?? (await sampleSource([])), new AbortController().signal);
+  const level = await levelOf(history, filter, source ?? (await sampleSource([])), new AbortController().signal);
   const snapshot = sampleSnapshot({ basis: SAMPLE_BASIS, ...sample });
-  return { ...(await spendJson(query, level, select(statements, filter), snapshot)), level };
+  return { ...(await spendJson(query, level, select(history.statements, filter), snapshot)), level };
 }
 
 /** The same, of sessions that are given as their lines. */
 export async function reportOf(files, options) {
   const source = await sampleSource(files);
-  return reportOn((await source.read()).statements, { ...options, source });
+  return reportOn(await source.read(), { ...options, source });
 }
 
 export function partIn({ parts }, id, detail?) {

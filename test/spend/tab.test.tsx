@@ -7,6 +7,7 @@ import { SAMPLE_BASIS, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { explorerOn, sampleMonth, sampleSource, sampleSpend } from "../../stories/spend/sample-spend.ts";
 import { ctrl, KEY } from "../../stories/story.ts";
 import { sampleScreen } from "../../stories/toolsets/sample-screen.tsx";
+import { CLAUDE } from "../support/model/claude.ts";
 import { mount } from "../support/view.tsx";
 import { until } from "../support/wait.ts";
 
@@ -81,6 +82,34 @@ test("a key takes its step and says how to take it back, or why it cannot", asyn
   await view.shows(/Ran \/tbox fold on\. To take it back: \/tbox fold off\. Folding is on\./);
   view.press("2");
   await view.shows(/Select that model first\./);
+});
+
+test("a step that is done keeps its key, so a second press takes no other, and Ctrl+Z takes it back", async () => {
+  const setFolding = (fold) => async () => {
+    await view.setSnapshot(sampleSnapshot({ basis: SAMPLE_BASIS, globalSettings: { tbox: { fold } } }));
+    return `Folding is ${fold ? "on" : "off"}.`;
+  };
+  const deedFor = vi.fn(() => setFolding(true));
+  const view = open({ intents: { deedFor, undoFor: () => setFolding(false) } });
+  const [second] = await view.shows(/^ 2 .*/m);
+  expect(view.frame()).not.toContain("ctrl+z");
+  view.press("1");
+  await view.shows(/✓ .* Fold old tool results.*ctrl\+z take it back/s);
+  view.press("1");
+  await view.shows(/That step is done\./);
+  expect(deedFor).toHaveBeenCalledOnce();
+  expect(view.frame()).toContain(second);
+  view.press(ctrl("z"));
+  await view.shows(/Folding is off\..* 1 [^\n]* Fold old tool results/s);
+});
+
+test("? shows this tab's keys, and tokens with no price are pointed to", async () => {
+  const free = { ...CLAUDE, id: "local", cost: { input: 0, output: 0, cacheRead: 0, cacheWrite: 0 } };
+  const view = open({ source: await sampleSource([MONTH[0], sampleMonth(2, { model: free })[1]]) });
+  await view.shows(/\d+[kM] tokens had no price\. Open their model under Models/);
+  view.press("?");
+  expect(view.frame()).toMatch(/p +The next period/);
+  expect(view.frame()).not.toMatch(/Typing searches|on demand, or back on/);
 });
 
 test("leaving the tab ends the reading, and coming back starts it again", async () => {

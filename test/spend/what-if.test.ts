@@ -25,6 +25,7 @@ test("each step has its saving, its share and its price, and the best comes firs
   expect(find(report, "fold").resultsHidden).toBeGreaterThan(50);
   expect(find(report, "cap")).toMatchObject({
     model: "anthropic/claude-opus-4-6",
+    needs: "Select anthropic/claude-opus-4-6 with /model first",
     compactionsAdded: expect.any(Number),
   });
   const declarations = sum(report.parts.filter(({ id }) => id.startsWith("tool:mcp__github")));

@@ -11,16 +11,18 @@ import { Lines } from "../../common/lines.tsx";
 import { Panel, useBodyHeight } from "../../common/panel.tsx";
 import { useReportWidth } from "../../common/scroll-panel.tsx";
 import { section, spaced } from "../../common/sections.ts";
+import type { GuideRow } from "../../common/tab.ts";
 import { keyGuide, SCREEN_KEYS } from "./keys.ts";
 
 interface KeyGuideProps extends Pick<ScreenIntents, "switches"> {
+  readonly own: readonly GuideRow[] | undefined;
   readonly onBack: () => void;
 }
 
-export function KeyGuide({ switches, onBack }: KeyGuideProps): ReactElement {
+export function KeyGuide({ switches, own, onBack }: KeyGuideProps): ReactElement {
   const { keysOf } = useEnvironment();
   const width = useReportWidth();
-  const guide = keyGuide(switches);
+  const guide = keyGuide(switches, own);
   const fields = Object.values(guide).map((rows) =>
     rows.map(
       ([label, ...bindings]): Field => [
@@ -36,7 +38,9 @@ export function KeyGuide({ switches, onBack }: KeyGuideProps): ReactElement {
   const blocks = Object.keys(guide).map((heading, at) => section(heading, fieldLines(fields[at] ?? [], width, column)));
   const lines = spaced([
     ...blocks,
-    wrapped("Typing searches. Space and ? are keys only while the search is empty.", width, { tone: "muted" }),
+    own
+      ? []
+      : wrapped("Typing searches. Space and ? are keys only while the search is empty.", width, { tone: "muted" }),
   ]);
   const body = useBodyHeight();
   const { start, end, position, actions } = useScroll(lines.length, body);

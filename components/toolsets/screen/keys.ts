@@ -1,6 +1,7 @@
 import type { Binding } from "../../../hooks/keys.ts";
 import { KEYS } from "../../../hooks/keys.ts";
 import type { ScreenIntents } from "../../../src/features/toolsets/screen/props.ts";
+import type { GuideRow } from "../../common/tab.ts";
 
 export const SCREEN_KEYS = {
   open: KEYS.open,
@@ -16,10 +17,13 @@ export const SCREEN_KEYS = {
   inspectorDown: { id: "tbox.screen.inspectorDown", keys: ["shift+down"] },
 } as const satisfies Record<string, Binding>;
 
-type GuideRow = readonly [string, ...Binding[]];
-
-/** What `?` shows. */
-export function keyGuide(switches: ScreenIntents["switches"]): Record<string, GuideRow[]> {
+/** What `?` shows. `own` are the keys of a tab that has few of the others. */
+export function keyGuide(
+  switches: ScreenIntents["switches"],
+  own?: readonly GuideRow[],
+): Record<string, readonly GuideRow[]> {
+  const flips = switches.map(({ guide, binding }): GuideRow => [guide, binding]);
+  if (own) return { "This tab": own, "The screen": [...flips, ["The next tab", SCREEN_KEYS.tab]] };
   return {
     "The selected row": [
       ["Switch it on or off", KEYS.confirm, SCREEN_KEYS.toggle],
@@ -34,7 +38,7 @@ export function keyGuide(switches: ScreenIntents["switches"]): Record<string, Gu
     "The bill": [
       ["Take the best step, in Tools", SCREEN_KEYS.bestStep],
       ["Put all that is on, on demand", SCREEN_KEYS.allOnDemand],
-      ...switches.map(({ guide, binding }): GuideRow => [guide, binding]),
+      ...flips,
       ["Pick a profile", SCREEN_KEYS.profile],
       ["Keep these states for new sessions, as a profile", KEYS.save],
       ["Undo", KEYS.undo],

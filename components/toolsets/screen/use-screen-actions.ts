@@ -3,6 +3,7 @@ import { KEYS } from "../../../hooks/keys.ts";
 import type { KeyAction } from "../../../hooks/use-keymap.ts";
 import type { Attempt } from "../../../hooks/use-outcome.ts";
 import type { ScreenIntents } from "../../../src/features/toolsets/screen/props.ts";
+import type { GuideRow } from "../../common/tab.ts";
 import type { ScreenFacts } from "./head.tsx";
 import { SCREEN_KEYS } from "./keys.ts";
 
@@ -11,7 +12,7 @@ export interface TabProps {
   readonly facts: ScreenFacts;
   readonly intents: ScreenIntents;
   readonly onTab: () => void;
-  readonly onKeys: () => void;
+  readonly onKeys: (own?: readonly GuideRow[]) => void;
 }
 
 export function useScreenActions({ intents }: TabProps, attempt: Attempt): KeyAction[] {

@@ -1,5 +1,6 @@
 // Where the user is in the tab. It outlives the view, which is unmounted while another tab shows.
 import { createStore, type StoreApi } from "zustand/vanilla";
+import type { History } from "../../archive/history.ts";
 import { NO_PROGRESS, type Progress } from "../../archive/progress.ts";
 import type { Statement } from "../../archive/statement.ts";
 import { messageOf } from "../../util/refusal.ts";
@@ -32,7 +33,7 @@ export class Explorer {
   readonly store: StoreApi<ExplorerState>;
   readonly #source: Source;
   readonly #asked = new Set<Statement>();
-  #statements: readonly Statement[] = [];
+  #history: History = { statements: [], older: 0, subfolders: [] };
   #work = new AbortController();
 
   constructor(source: Source, query: Query) {
@@ -62,7 +63,7 @@ export class Explorer {
     const { places } = this.store.getState();
     const filter = narrowed(places.at(-1)?.level.filter ?? {}, row.narrows ?? {});
     return this.#attempt(async (signal) => {
-      const level = await levelOf(this.#statements, filter, this.#source, signal);
+      const level = await levelOf(this.#history, filter, this.#source, signal);
       // Who opens a session wants to know what was dear in it.
       const listing = row.titled && level.listings.has("prompt") ? "prompt" : [...level.listings.keys()][0];
       return [...places, { level, listing, from: { row, at }, cursor: 0 }];
@@ -108,10 +109,10 @@ export class Explorer {
     this.store.setState({ query, ...UNREAD });
     return this.#attempt(async (signal) => {
       const onProgress = (progress: Progress): void => (signal.aborted ? undefined : this.store.setState({ progress }));
-      const { statements } = await this.#source.read(query, signal, onProgress);
-      const level = await levelOf(statements, filterFor(query, statements), this.#source, signal);
+      const history = await this.#source.read(query, signal, onProgress);
+      const level = await levelOf(history, filterFor(query, history.statements), this.#source, signal);
       signal.throwIfAborted();
-      this.#statements = statements;
+      this.#history = history;
       return [
         { level, listing: before && level.listings.has(before) ? before : [...level.listings.keys()][0], cursor: 0 },
       ];

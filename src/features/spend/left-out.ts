@@ -3,11 +3,11 @@ import { basename } from "node:path";
 import type { Statement } from "../../archive/statement.ts";
 import type { Flaw } from "../../history/stored-session.ts";
 import { sum } from "../../util/lists.ts";
-import { grouped, listed, plural } from "../../util/text.ts";
+import { grouped, listed } from "../../util/text.ts";
 
 /** `--json` prints this, so its fields are a promise. */
 export interface LeftOut {
-  readonly kind: Flaw | "file";
+  readonly kind: Flaw | "file" | "folder";
   readonly count: number;
   readonly text: string;
   readonly files: readonly string[];
@@ -22,7 +22,7 @@ const WORDS: Readonly<Record<string, string>> = {
   undivided: "Branches whose bill could not be divided, counted under Other",
 };
 
-export function leftOutOf(statements: readonly Statement[]): LeftOut[] {
+export function leftOutOf(statements: readonly Statement[], subfolders: readonly string[]): LeftOut[] {
   const flaws = statements.flatMap(({ path, flaws }) =>
     Object.entries(flaws).map(([kind, count = 0]) => ({ kind: kind as Flaw, count, path })),
   );
@@ -36,10 +36,13 @@ export function leftOutOf(statements: readonly Statement[]): LeftOut[] {
   const damaged = statements.filter(({ damage }) => damage && !damage.startsWith("line "));
   const ofFiles = [...Map.groupBy(damaged, ({ damage }) => damage)].map(([damage, found]): LeftOut => {
     const files = found.map(({ path }) => path);
-    const text = `${plural(files.length, "file")} where ${damage}: ${namesOf(files)}`;
+    const text = `Not counted in full, as ${damage}: ${namesOf(files)}`;
     return { kind: "file", count: files.length, files, text };
   });
-  return [...ofFiles, ...ofEntries];
+  const text = `Subfolders, where subagents keep sessions, not read: ${namesOf(subfolders)}. What their tools reported is counted`;
+  const ofFolders: LeftOut[] =
+    subfolders.length > 0 ? [{ kind: "folder", count: subfolders.length, files: subfolders, text }] : [];
+  return [...ofFiles, ...ofFolders, ...ofEntries];
 }
 
 function namesOf(paths: readonly string[]): string {

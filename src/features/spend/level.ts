@@ -1,5 +1,6 @@
 // One level of the tab: some of the bill, drawn over time and listed in one way.
-import type { Amount, Statement } from "../../archive/statement.ts";
+import type { History } from "../../archive/history.ts";
+import type { Amount } from "../../archive/statement.ts";
 import { sum } from "../../util/lists.ts";
 import { dayGraph, type Graph, requestGraph } from "./graph.ts";
 import { groupsOf } from "./groups.ts";
@@ -18,6 +19,7 @@ export interface Level extends Amount {
   readonly tally: Tally;
   /** The dollars that a subscription has covered. */
   readonly listPrices: number;
+  readonly unpricedTokens: number;
   readonly graph: Graph;
   /** Those that say something here. The first is the one to open with. */
   readonly listings: ReadonlyMap<Listing, readonly Row[]>;
@@ -25,7 +27,7 @@ export interface Level extends Amount {
 }
 
 export async function levelOf(
-  statements: readonly Statement[],
+  { statements, subfolders }: Pick<History, "statements" | "subfolders">,
   filter: Filter,
   source: Source,
   signal: AbortSignal,
@@ -76,11 +78,15 @@ export async function levelOf(
     cost: sum(days.map(({ cost }) => cost)),
     tokens: sum(days.map(({ tokens }) => tokens)),
     listPrices: sum(models.filter(({ key }) => source.isSubscription(key)).map(({ cost }) => cost)),
+    unpricedTokens: sum(models.filter(({ cost }) => cost === 0).map(({ tokens }) => tokens)),
     // A single request is not divided into parts.
     graph: detail ? requestGraph(filter.part ? [] : detail.requests) : dayGraph(days, filter, source.now()),
     listings,
     // A file that could not be read has no page to be selected by.
-    leftOut: leftOutOf(statements.filter((each) => counted.has(each) || (isWhole && each.pages.length === 0))),
+    leftOut: leftOutOf(
+      statements.filter((each) => counted.has(each) || (isWhole && each.pages.length === 0)),
+      isWhole ? subfolders : [],
+    ),
   };
 }
 

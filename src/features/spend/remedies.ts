@@ -1,7 +1,5 @@
-// What the key of a what-if does. Each reaches the action of its command.
-import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
+// What the keys that take a step and take it back do. Each reaches the action of its command.
 import { replyWithEffect } from "../../commands/effect.ts";
-import { modelKey } from "../../config/caps.ts";
 import { planToolRules } from "../../policy/plans/tool-rule.ts";
 import { Refusal } from "../../util/refusal.ts";
 import { labelled } from "../../util/text.ts";
@@ -10,12 +8,11 @@ import { LEAN, type WhatIf } from "./what-if.ts";
 
 export type RemedyUses = Needs<"refresh" | "commit">;
 
-export function actionFor(whatIf: WhatIf, session: RemedyUses, registry: Registry, ctx: ExtensionContext): Action {
+export function actionFor(whatIf: WhatIf, session: RemedyUses, registry: Registry): Action {
   const { actions, switches } = registry();
-  const { remedy, patterns = [], model } = whatIf;
+  const { remedy, patterns = [], needs } = whatIf;
   const line = `/tbox ${whatIf.command}`;
-  if (remedy === "cap" && (!ctx.model || modelKey(ctx.model) !== model))
-    throw new Refusal(`A cap is one model's. Select ${model} with /model, and then run ${line}.`);
+  if (needs) throw new Refusal(`${needs}, as a cap belongs to the selected model.`);
 
   const switchOff = (call: Call): Promise<void> => {
     const receipt = session.commit(planToolRules(session.refresh(), patterns, "off"), { command: line });
@@ -31,7 +28,20 @@ export function actionFor(whatIf: WhatIf, session: RemedyUses, registry: Registr
     off: { run: switchOff },
     skills: switchSkills && { run: (call) => switchSkills({ ...call, line }, patterns, "auto") },
   };
-  const action = byRemedy[remedy];
-  if (!action) throw new Refusal(`No key takes this step. Run ${line}.`);
-  return action;
+  return byRemedy[remedy] ?? refuse(line);
+}
+
+export function undoActionFor({ remedy, undo }: WhatIf, registry: Registry): Action {
+  const { actions, switches } = registry();
+  const { chooseProfile } = actions;
+  const line = `/tbox ${undo}`;
+  const fold = switches.find(({ key }) => key === "fold");
+  if (remedy === "fold" && fold) return { run: (call) => fold.set(call, false) };
+  if (remedy === "lean" && chooseProfile) return { run: (call) => chooseProfile({ ...call, line }, undefined, true) };
+  return (undo === "undo" && actions.undo) || refuse(line);
+}
+
+/** For a feature that is not there. */
+function refuse(line: string): never {
+  throw new Refusal(`No key does this. Run ${line}.`);
 }

@@ -48,7 +48,7 @@ export function groupRow(dimension: Dimension, group: Group, source: Source): Ro
   const [first] = sessions;
   if (dimension === "session" && first) {
     const name = source.isOpen(first) ? "This session" : localTime(first.startedAt).slice(5, 16);
-    return { ...shared, name, note: folderName(first.project), titled: first };
+    return { ...shared, name, note: `${first.parent ? "fork, " : ""}${folderName(first.project)}`, titled: first };
   }
   if (dimension !== "model") {
     const name = dimension === "project" ? projectName(key) : key;

@@ -22,7 +22,7 @@ export async function printSpend(
   const history = await readWithProgress(call, "spend", (signal, onProgress) => source.read(query, signal, onProgress));
   if (!history) return reply.say("Cancelled.");
   const { statements } = history;
-  const level = await levelOf(statements, filterFor(query, statements), source, new AbortController().signal);
+  const level = await levelOf(history, filterFor(query, statements), source, new AbortController().signal);
   await session.awaitServers(ctx);
   const snapshot = session.refresh();
   if (call.has(JSON_FLAG)) return reply.json(await spendJson(query, level, select(statements, level.filter), snapshot));

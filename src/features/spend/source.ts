@@ -31,9 +31,16 @@ export function sourceOf(session: SourceUses, ctx: ExtensionContext, most?: Hist
     now: Date.now,
     async read({ period, scope }, signal, onProgress) {
       const reading = readingFor(session, ctx, signal, onProgress);
-      if (scope === "session") return { statements: [await auditOpen(sessionManager, reading)], older: 0 };
+      if (scope === "session")
+        return { statements: [await auditOpen(sessionManager, reading)], older: 0, subfolders: [] };
       const folders = await (scope === "all" ? allFolders : projectFolders)(ctx, session.sessionDir());
-      return readHistory({ folders, also: sessionManager.getSessionFile(), since: period.since, most }, reading);
+      const also = sessionManager.getSessionFile();
+      const history = await readHistory({ folders, also, since: period.since, most }, reading);
+      // Under `--no-session` it has no file. What a fork of that kind has copied could not be told from its own.
+      const isUnsaved = also === undefined && !sessionManager.getHeader()?.parentSession;
+      return isUnsaved
+        ? { ...history, statements: [...history.statements, await auditOpen(sessionManager, reading)] }
+        : history;
     },
     async detail(statement, filter, signal) {
       const stored = isOpen(statement)

@@ -1,6 +1,6 @@
 // The steps that would have lowered a bill, as far as they have not been taken. Each is worked out alone.
 import type { Amount } from "../../archive/statement.ts";
-import { CAPS, OFFERED_CAP } from "../../config/caps.ts";
+import { CAPS, modelKey, OFFERED_CAP } from "../../config/caps.ts";
 import { entering, findProfile, readProfiles } from "../../config/profiles.ts";
 import { readDefault } from "../../config/starting-profile.ts";
 import { toolboxAbsence } from "../../policy/catalog.ts";
@@ -31,6 +31,8 @@ export interface WhatIf extends Amount {
   readonly resultsHidden?: number;
   readonly compactionsAdded?: number;
   readonly model?: string;
+  /** What must be so before the command is run. */
+  readonly needs?: string;
   /** The names or patterns of the tools or skills that it moves. */
   readonly patterns?: readonly string[];
 }
@@ -46,6 +48,12 @@ export function whatIfs(tally: Tally, whole: Tally, snapshot: Snapshot): WhatIf[
   return [...folding(tally, snapshot), ...caps(tally, snapshot), ...cuts(tally, whole, snapshot)]
     .filter((whatIf) => whatIf[unit] > 0 && whatIf[unit] >= tally[unit] * LEAST_SHARE)
     .sort((a, b) => b[unit] - a[unit]);
+}
+
+/** Whether both cut the same thing, though their commands may differ. */
+export function isSameStep(a: WhatIf, b: WhatIf): boolean {
+  const kindOf = ({ remedy }: WhatIf): Remedy => (remedy === "lean" ? "onDemand" : remedy);
+  return kindOf(a) === kindOf(b) && a.model === b.model;
 }
 
 export function describeTaken({ remedy, command, undo }: WhatIf): string {
@@ -64,6 +72,7 @@ function folding({ fold: { would } }: Tally, snapshot: Snapshot): WhatIf[] {
 }
 
 function caps(tally: Tally, snapshot: Snapshot): WhatIf[] {
+  const selected = snapshot.tariff().model;
   const size = `${OFFERED_CAP / 1_000}k`;
   return [...tally.caps]
     .filter(([model]) => !isCapped(snapshot, model))
@@ -77,6 +86,7 @@ function caps(tally: Tally, snapshot: Snapshot): WhatIf[] {
       tokens: would.tokens,
       compactionsAdded: would.compactions,
       model,
+      needs: selected && modelKey(selected) === model ? undefined : `Select ${model} with /model first`,
     }));
 }
 

@@ -31,15 +31,17 @@ export function describeVisit(
     JSON.stringify([before.options.global.profile, before.options.global.profiles]) !==
     JSON.stringify([after.options.global.profile, after.options.global.profiles]);
   const deeds = [...states, ...switches, ...results.deeds];
-  if (deeds.length === 0) return isKept ? "New sessions start with the present states." : "";
-
-  const savedTokens = effectOf(before, after).savedTokens + results.savedTokens;
-  const size =
-    savedTokens === 0 ? "" : `${savedTokens > 0 ? "saves" : "adds"} ${grouped(Math.abs(savedTokens))} tokens a request`;
+  if (deeds.length === 0 && !isKept) return "";
   const fresh = policyAfter(after, planRestore(after, startingEntries(after.options, model)).entries);
   const lasts =
     after.catalog.tools.keys().every((name) => chosenState(fresh, name) === chosenState(after, name)) &&
     after.skills.every(({ state }, at) => fresh.skills[at]?.state === state);
+  if (deeds.length === 0)
+    return `New sessions start ${lasts ? "with the present states" : `in the profile ${after.options.global.profile}`}.`;
+
+  const savedTokens = effectOf(before, after).savedTokens + results.savedTokens;
+  const size =
+    savedTokens === 0 ? "" : `${savedTokens > 0 ? "saves" : "adds"} ${grouped(Math.abs(savedTokens))} tokens a request`;
   const term =
     lasts || states.length === 0
       ? "kept for new sessions"
