@@ -45,14 +45,26 @@ export async function createRanker<Item extends Searchable>(items: readonly Item
   return (query) => {
     const asked = termsOf(query);
     const terms = asked.some((term) => index.has(term)) ? asked : asked.flatMap(startingLike);
-    const scores = new Map<number, number>();
-    for (const term of new Set(terms)) {
-      for (const { item, weight } of index.get(term) ?? []) scores.set(item, (scores.get(item) ?? 0) + weight);
-    }
-    const ranked = [...scores].sort((a, b) => b[1] - a[1] || a[0] - b[0]).flatMap(([item]) => items[item] ?? []);
+    const ranked = bestFirst(
+      items,
+      new Set(terms).values().map((term) => index.get(term) ?? []),
+    );
     const named = new Set(namesIn(query, (word) => bearers.has(looseName(word))).flatMap(bearersOf));
-    return { ranked: [...named, ...ranked.filter((item) => !named.has(item))], named: named.size };
+    return { ranked: named.size > 0 ? [...new Set([...named, ...ranked])] : ranked, named: named.size };
   };
+}
+
+/** The items that have one of the terms. A common word matches thousands, so nothing is allocated for each. */
+function bestFirst<Item>(items: readonly Item[], terms: Iterable<readonly Posting[]>): Item[] {
+  const scores = new Float64Array(items.length);
+  const scoreOf = (item: number): number => scores[item] ?? 0;
+  const found: number[] = [];
+  for (const postings of terms)
+    for (const { item, weight } of postings) {
+      if (scoreOf(item) === 0) found.push(item);
+      scores[item] = scoreOf(item) + weight;
+    }
+  return found.sort((a, b) => scoreOf(b) - scoreOf(a) || a - b).map((item) => items[item] as Item);
 }
 
 /** In a sentence, a plain word such as "read" is a word, whatever tool has it for a name. */

@@ -3,7 +3,7 @@ import { resultOf, toolbox } from "../../support/toolbox.ts";
 import type { Inputs } from "../inputs.ts";
 import { measureRanking } from "../ranking.ts";
 import { type Rig, recorded, withRigs } from "../rig.ts";
-import { alternate, quantile, type Row, scaledRow } from "../rows.ts";
+import { alternate, median, quantile, type Row, scaledRow } from "../rows.ts";
 import { phrase } from "../words.ts";
 
 const SEARCHES = 60;
@@ -18,6 +18,7 @@ export async function* search(inputs: Inputs): AsyncIterable<Row> {
   }));
   const [p95, p95Tenth] = sizes.map((calls) => quantile(calls.slice(1), 0.95));
   yield scaledRow("A toolbox search call, p95, 5,000 tools", p95, p95Tenth, 10);
+  yield scaledRow("  its median", ...sizes.map((calls) => median(calls.slice(1))));
   yield scaledRow("  the first, which builds the index", sizes[0][0], sizes[1][0]);
   yield scaledRow("  its longest hold of the event loop", holds[0], holds[1], 50);
 }

@@ -49,9 +49,11 @@ export async function search(call: Call, { session, find, findSkills }: ActionCo
 
 /** Undefined if none was found. */
 function describeTools(snapshot: Snapshot, { tools, named }: Found): Outcome | undefined {
-  const matches = matchesIn(snapshot, tools);
+  const waiting = tools.filter(({ name }) => snapshot.onDemand.has(name));
   const front = tools.slice(0, Math.max(LEADING, Math.min(named, MOST_NAMED)));
-  const best = matches.filter(({ tool }, rank) => rank < MOST_MATCHES || front.includes(tool));
+  const best = matchesIn(snapshot, waiting.slice(0, MOST_NAMED)).filter(
+    ({ tool }, rank) => rank < MOST_MATCHES || front.includes(tool),
+  );
   if (front.length === 0) return undefined;
 
   const settings = toolboxSettings(snapshot);
@@ -66,7 +68,7 @@ function describeTools(snapshot: Snapshot, { tools, named }: Found): Outcome | u
     return `${tool.name} (scripts reach it): use ${scriptRoutes(snapshot.active).join(" or ")}.`;
   });
   const others = best.filter(({ tool }) => !front.includes(tool)).map(({ tool }) => tool.name);
-  const found = matches.length + front.filter(({ name }) => !snapshot.onDemand.has(name)).length;
+  const found = waiting.length + front.filter(({ name }) => !snapshot.onDemand.has(name)).length;
   const shown = front.length + others.length;
   const headline = `${plural(found, "tool")} found${found > shown ? `, the best ${shown} shown` : ""}.`;
   return {
