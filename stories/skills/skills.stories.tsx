@@ -30,7 +30,7 @@ const plainPi: Sample = {
   tools: SAMPLE_TOOLS.filter(isBuiltIn),
   specs: [],
   basis: { model: { ...SAMPLE_BASIS.model, contextWindow: 24_000 } },
-  contextFiles: [{ path: "/work/importer/AGENTS.md", content: SAMPLE_INSTRUCTIONS }],
+  contextFiles: [{ path: "/srv/importer/AGENTS.md", content: SAMPLE_INSTRUCTIONS }],
 };
 const forty = installed(FORTY_SKILLS);
 const prompt = SAMPLE_INSTRUCTIONS + formatSkills(forty, "read");
