@@ -7,8 +7,9 @@ import { useOutcome } from "../../hooks/use-outcome.ts";
 import { useSelector } from "../../hooks/use-selector.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { ContextIntents } from "../../src/features/context/intents.ts";
-import { abridged, type Line, strong, toned } from "../common/line.ts";
+import { abridged, strong } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
+import { withCursor } from "../common/list-lines.ts";
 import { outcomeLines } from "../common/outcome-lines.ts";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { resultKeys } from "../common/result-keys.ts";
@@ -51,7 +52,8 @@ function ContextTab({ frame, intents }: { readonly frame: TabFrame; readonly int
   const below = [...(isPinned ? [] : section(SESSION_HEADING, totals)), ...losses];
   const tail = below.length > 0 ? [[], ...below] : [];
   const height = Math.max(1, room - (isPinned ? totals.length + 1 : 0));
-  const { cursor, start, end, position, actions, moveTo } = useWindow(rows.length + tail.length, height);
+  const window = useWindow(rows.length + tail.length, height);
+  const { cursor, start, end, position, actions, moveTo } = window;
   const row = rows[cursor];
 
   const closeRow = (): void => {
@@ -74,10 +76,7 @@ function ContextTab({ frame, intents }: { readonly frame: TabFrame; readonly int
     ...frame.keys(attempt),
   ]);
 
-  const lines = [
-    ...rowLines(rows.slice(start, end), scale, width - 1),
-    ...tail.slice(Math.max(0, start - rows.length), Math.max(0, end - rows.length)),
-  ].map((line, at): Line => [start + at === cursor ? toned("accent", "→ ") : "  ", ...line]);
+  const lines = withCursor(rowLines(rows.slice(start, end), scale, width - 1), rows.length, tail, window);
   return (
     <Panel title={frame.title} summary={frame.summary} position={position} hints={hints} bodyHeight={body}>
       {frame.head}

@@ -13,6 +13,7 @@ import { unitOf } from "../../src/features/spend/tally.ts";
 import { excerpt } from "../../src/util/text.ts";
 import { abridged, type Line, strong, toned, widthOf } from "../common/line.ts";
 import { Lines } from "../common/lines.tsx";
+import { choicesLine, withCursor } from "../common/list-lines.ts";
 import { outcomeLines } from "../common/outcome-lines.ts";
 import { Panel, useBodyHeight } from "../common/panel.tsx";
 import { Rule } from "../common/rule.tsx";
@@ -92,10 +93,7 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
   ]);
 
   const trail = places.map(({ from }) => (from ? excerpt(rowName(from.row, titles), 40) : describeQuery(query)));
-  const lines = [
-    ...rowLines(shown, rows, level, titles, width - 1),
-    ...tail.slice(Math.max(0, start - rows.length), Math.max(0, end - rows.length)),
-  ].map((line, at): Line => [start + at === cursor ? toned("accent", "→ ") : "  ", ...line]);
+  const lines = withCursor(rowLines(shown, rows, level, titles, width - 1), rows.length, tail, window);
   return (
     <Panel title={frame.title} position={window.position} hints={hints} bodyHeight={body}>
       {frame.switches}
@@ -114,12 +112,8 @@ export function LevelView({ frame, intents, state, place, queryKeys, onInner }: 
 
 /** The ways to list this level, with the present one in brackets. Where they do not all fit, only that one. */
 function listingsLine({ level, listing }: Place, width: number): Line {
-  const listings = [...level.listings.keys()];
-  const lineOf = (some: typeof listings): Line =>
-    some.flatMap((each, at) => [
-      at > 0 ? " " : "",
-      each === listing ? strong(`[${LISTING_NAMES[each]}]`, "accent") : toned("muted", LISTING_NAMES[each]),
-    ]);
-  const fits = widthOf(lineOf(listings)) <= width;
-  return lineOf(fits ? listings : listings.filter((each) => each === listing));
+  const names = [...level.listings.keys()].map((each) => LISTING_NAMES[each]);
+  const present = listing && LISTING_NAMES[listing];
+  const all = choicesLine(names, present);
+  return widthOf(all) <= width || !present ? all : choicesLine([present], present);
 }

@@ -122,6 +122,17 @@ export function noGain(): Gain {
   return { cost: 0, tokens: 0, results: 0, compactions: 0 };
 }
 
+export function addGain(total: Gain, gain: Gain): void {
+  total.cost += gain.cost;
+  total.tokens += gain.tokens;
+  total.results += gain.results;
+  total.compactions += gain.compactions;
+}
+
+export function noEvents(): Page["events"] {
+  return { losses: 0, batches: 0, compactions: 0 };
+}
+
 export function newPage(day: string, model: string): Page {
   return {
     day,
@@ -134,7 +145,7 @@ export function newPage(day: string, model: string): Page {
     calls: newTable(),
     skillUses: newTable(),
     lookups: newTable(),
-    events: { losses: 0, batches: 0, compactions: 0 },
+    events: noEvents(),
     fold: { would: noGain(), has: noGain() },
     cap: { would: noGain(), has: noGain() },
   };

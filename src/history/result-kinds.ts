@@ -30,8 +30,6 @@ const FILE_KINDS: readonly (readonly [ResultKind, RegExp])[] = [
   ["todo", /(^|\/)(todos?|tasks)\.(md|txt)$/],
 ];
 const PROSE_FILE = /\.(mdx?|markdown|txt|rst)$/;
-/** Rules out source code, which is most of what is read, at a fraction of the cost of the tests above. */
-const MAY_HAVE_KIND = /\.(mdx?|markdown|txt|rst)$|rules/;
 const PRINTS_A_FILE = /(^|[\s;&|(])(cat|head|tail|sed|nl|bat|less|type|get-content)\s/i;
 /** Pi names a skill's file so in the prompt, and in the message that `/skill:name` sends. */
 const SKILL_LOCATION = /<location>([^<\n]+)<\/location>|<skill name="[^"\n]*" location="([^"\n]+)"/g;
@@ -59,7 +57,8 @@ export class ResultSorter {
 
   #kindsOfFiles(call: Call): (ResultKind | undefined)[] {
     const paths = pathsReadBy(call);
-    if (!paths.some((path) => MAY_HAVE_KIND.test(path))) return [];
+    // Source code, which is most of what is read, can pass none of the tests below.
+    if (!paths.some((path) => PROSE_FILE.test(path) || path.includes("rules"))) return [];
     for (const path of paths) if (path.endsWith("skill.md")) this.#addSkill(path);
     // A command may change to the skill's folder first.
     const isInSkill = paths.some((path) =>

@@ -48,6 +48,15 @@ export function listed(names: readonly string[], most = 8): string {
   return names.length > most ? `${shown} and ${grouped(names.length - most)} more` : shown;
 }
 
+/** Names as the words of a command, where one with a space needs quotes. */
+export function asArguments(names: readonly string[]): string {
+  return names.map((name) => (/\s/.test(name) ? `"${name}"` : name)).join(" ");
+}
+
+export function capitalised(text: string): string {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
 /** What the user typed, quoted for a message and cut to a readable length. */
 export function quoted(text: string): string {
   const start = [...text.slice(0, 240)].slice(0, 120).join("");

@@ -1,7 +1,6 @@
 import { spendJson } from "../../src/features/spend/json.ts";
 import { levelOf } from "../../src/features/spend/level.ts";
 import { readPeriod } from "../../src/features/spend/query.ts";
-import { select } from "../../src/features/spend/selection.ts";
 import { SAMPLE_BASIS, sampleSnapshot } from "../../stories/sample-snapshot.ts";
 import { NOW, sampleSource } from "../../stories/spend/sample-spend.ts";
 
@@ -23,7 +22,7 @@ export async function reportOn(history, { since = "all", sample = {}, source } =
   const filter = { since: query.period.since };
   const level = await levelOf(history, filter, source ?? (await sampleSource([])), new AbortController().signal);
   const snapshot = sampleSnapshot({ basis: SAMPLE_BASIS, ...sample });
-  return { ...(await spendJson(query, level, select(history.statements, filter), snapshot)), level };
+  return { ...spendJson(query, level, snapshot), level };
 }
 
 /** The same, of sessions that are given as their lines. */

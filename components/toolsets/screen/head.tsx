@@ -14,6 +14,7 @@ import { excerpt, grouped } from "../../../src/util/text.ts";
 import type { Line } from "../../common/line.ts";
 import { strong, toned, widthOf } from "../../common/line.ts";
 import { Lines } from "../../common/lines.tsx";
+import { choicesLine } from "../../common/list-lines.ts";
 import { useReportWidth } from "../../common/scroll-panel.tsx";
 import { windowSize } from "../cost/cost-fields.ts";
 import { windowBar } from "./window-bar.ts";
@@ -94,10 +95,7 @@ export const TabNames = createContext<readonly string[]>([]);
 
 /** The row of tabs, with the present one in brackets. Call it while rendering. */
 export function tabsLine(present: string): Line {
-  return use(TabNames).flatMap((name, at) => [
-    at > 0 ? " " : "",
-    name.toLowerCase() === present.toLowerCase() ? strong(`[${name}]`, "accent") : toned("muted", name),
-  ]);
+  return choicesLine(use(TabNames), present);
 }
 
 /** The profile, and the session's spend. */

@@ -1,12 +1,11 @@
 // The answer of bare `/tbox cap`.
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
 import { auditOpen } from "../../archive/open-session.ts";
-import type { Gain } from "../../archive/statement.ts";
+import { addGain, type Gain, noGain } from "../../archive/statement.ts";
 import { modelKey, OFFERED_CAP } from "../../config/caps.ts";
 import { describeTotal, dollars } from "../../cost/estimate.ts";
 import { basisFor } from "../../pi/archive-reading.ts";
 import type { Saving } from "../../store/snapshot.ts";
-import { sum } from "../../util/lists.ts";
 import { grouped, plural } from "../../util/text.ts";
 import type { Needs } from "../feature.ts";
 import { shortSize } from "./size.ts";
@@ -24,7 +23,8 @@ export async function reportCap(
   if (!standing && obstacle) return `${subject} off.\n${obstacle}`;
 
   const { pages } = await auditOpen(ctx.sessionManager, { basis: basisFor(session, ctx) });
-  const gain = totalOf(pages.map(({ cap }) => (standing ? cap.has : cap.would)));
+  const gain = noGain();
+  for (const { cap } of pages) addGain(gain, standing ? cap.has : cap.would);
   if (standing) {
     // A statement takes the cap away only from a session that went under it all along.
     const nothing = pages.some(({ events }) => events.compactions > 0)
@@ -41,11 +41,6 @@ export async function reportCap(
       : `So far it would have ${describeGain(gain)}.`,
   ];
   return lines.join("\n");
-}
-
-function totalOf(gains: readonly Gain[]): Gain {
-  const total = (field: keyof Gain): number => sum(gains.map((gain) => gain[field]));
-  return { cost: total("cost"), tokens: total("tokens"), results: total("results"), compactions: total("compactions") };
 }
 
 /** A summary is paid for at once, and repays that over the requests that follow. */

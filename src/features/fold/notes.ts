@@ -88,7 +88,7 @@ function statusOf({ message, ran: [{ tool }] }: Result, text: string): string {
 
 /** Whole words only, here and below, for the sake of secrets again. */
 function firstWords(text: string, most: number): string {
-  const line = atLeast(most, (chars) => text.slice(0, chars));
+  const line = oneLine(text.slice(0, most * 8));
   return line.length > most
     ? [
         ...line
@@ -102,15 +102,9 @@ function firstWords(text: string, most: number): string {
     : line;
 }
 
-/** A piece of a text on one line, with more than `most` characters unless it is nearly all spaces. */
-function atLeast(most: number, piece: (chars: number) => string): string {
-  const line = oneLine(piece(most * 2));
-  return line.length > most * 1.5 ? line : oneLine(piece(most * 8));
-}
-
 function firstAndLastWords(text: string): string {
   const { start, end } = OUTCOME_CHARS;
-  const last = atLeast(end, (chars) => text.slice(-chars))
+  const last = oneLine(text.slice(-end * 8))
     .slice(-end - 1)
     .split(" ")
     .slice(1);

@@ -8,7 +8,7 @@ import { snapshotAfter } from "../../store/preview.ts";
 import { selectSkills, skillChars } from "../../store/skills.ts";
 import type { SavingStep, Snapshot } from "../../store/snapshot.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { plural } from "../../util/text.ts";
+import { asArguments, plural } from "../../util/text.ts";
 
 /** Before the first request nothing tells which skills matter, so they must be this much of it to be worth a step. */
 const LARGE_PART = 0.2;
@@ -22,8 +22,7 @@ export function offerSkillStep(snapshot: Snapshot): SavingStep | undefined {
   const { chars, tokens, lowersBill } = outlookOf(snapshot, setupOf(snapshotAfter(snapshot, plan.entries)));
   const count = plural(unusedSkills(snapshot).length, "skill");
   const text = isFirst ? `Put ${count} on demand` : `Put ${count} that this session has not used on demand`;
-  const words = patterns.map((pattern) => (/\s/.test(pattern) ? `"${pattern}"` : pattern));
-  return lowersBill ? { command: `skill ${words.join(" ")} auto`, text, chars, tokens } : undefined;
+  return lowersBill ? { command: `skill ${asArguments(patterns)} auto`, text, chars, tokens } : undefined;
 }
 
 /** `*` only where it moves no other skill: it would bring back one that is off. */

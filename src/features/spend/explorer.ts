@@ -8,7 +8,7 @@ import { type Level, type Listing, levelOf, narrowed } from "./level.ts";
 import { type Query, withNextPeriod, withNextScope } from "./query.ts";
 import type { Row } from "./rows.ts";
 import { filterFor } from "./selection.ts";
-import type { Source } from "./source.ts";
+import { type Source, titlesOf } from "./source.ts";
 
 export interface Place {
   readonly level: Level;
@@ -92,9 +92,7 @@ export class Explorer {
     const sessions = rows.flatMap(({ titled }) => (titled && !this.#asked.has(titled) ? titled : []));
     if (sessions.length === 0) return;
     for (const session of sessions) this.#asked.add(session);
-    const found = await Promise.all(
-      sessions.map(async (each) => [each, (await this.#source.title(each)) ?? ""] as const),
-    );
+    const found = await titlesOf(sessions, this.#source);
     this.store.setState(({ titles }) => ({ titles: new Map([...titles, ...found]) }));
   }
 

@@ -1,5 +1,5 @@
 // The bill over time.
-import type { Amount, Page } from "../../archive/statement.ts";
+import { type Amount, noEvents, type Page } from "../../archive/statement.ts";
 import { localDay, midnight } from "../../util/text.ts";
 import type { Group } from "./groups.ts";
 import type { Filter } from "./selection.ts";
@@ -17,7 +17,7 @@ export interface Graph {
 
 /** Ten years. A clock that was once wrong must not make a graph of a million days. */
 const MOST_DAYS = 3_660;
-const IDLE = { cost: 0, tokens: 0, events: { losses: 0, batches: 0, compactions: 0 } };
+const IDLE = { cost: 0, tokens: 0, events: noEvents() };
 
 /** Every day of the period has a point, also one on which nothing was spent. */
 export function dayGraph(days: readonly Group[], { since, day }: Filter, now: number): Graph {

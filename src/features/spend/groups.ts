@@ -1,5 +1,5 @@
 // The bill, or one part of it, by project, model, session or day.
-import { type Amount, addCount, type Event, type Page, type Statement } from "../../archive/statement.ts";
+import { type Amount, addCount, type Event, noEvents, type Page, type Statement } from "../../archive/statement.ts";
 import { sum } from "../../util/lists.ts";
 import { eachInTurn } from "../../util/pace.ts";
 import { isUnder, type PartPath, pathOf } from "./parts.ts";
@@ -41,8 +41,7 @@ export async function groupsOf(
 }
 
 function newGroup(key: string): Group {
-  const events = { losses: 0, batches: 0, compactions: 0 };
-  return { key, cost: 0, tokens: 0, requests: 0, sessions: new Set(), events };
+  return { key, cost: 0, tokens: 0, requests: 0, sessions: new Set(), events: noEvents() };
 }
 
 function wholeOf({ usage, tokens }: Page): Amount {

@@ -3,36 +3,30 @@ import { type Amount, nameIn, splitKey } from "../../archive/statement.ts";
 import type { Snapshot } from "../../store/snapshot.ts";
 import { by } from "../../util/lists.ts";
 import { localDay } from "../../util/text.ts";
-import { type Group, groupsOf } from "./groups.ts";
+import type { Group } from "./groups.ts";
 import type { Level } from "./level.ts";
 import { nameOf, pathOf } from "./parts.ts";
 import type { Query } from "./query.ts";
 import { savedIn } from "./saved.ts";
-import type { Slice } from "./selection.ts";
 import { dearestFirst, type Tally, unitOf } from "./tally.ts";
 import { whatIfs } from "./what-if.ts";
 
-export async function spendJson(
-  query: Query,
-  level: Level,
-  slices: readonly Slice[],
-  snapshot: Snapshot,
-): Promise<object> {
-  const { tally, leftOut, listPrices } = level;
+export function spendJson(query: Query, level: Level, snapshot: Snapshot): object {
+  const { tally, groups, leftOut, listPrices } = level;
   const unit = unitOf(tally);
   const figures = (group: Group): object => ({ ...amountOf(group), requests: group.requests, ...group.events });
-  const listOf = (groups: readonly Group[], field: string): object[] =>
-    groups.map((group) => ({ [field]: group.key, ...figures(group), sessions: group.sessions.size }));
+  const listOf = (some: readonly Group[], field: string): object[] =>
+    some.map((group) => ({ [field]: group.key, ...figures(group), sessions: group.sessions.size }));
   const parts = partsIn(tally);
   return {
     since: query.period.since === undefined ? null : localDay(query.period.since),
     scope: query.scope,
     unit: unit === "cost" ? "dollars" : "tokens",
     total: { ...tally.usage, tokens: Math.round(tally.tokens), requests: tally.requests, listPrices, ...tally.events },
-    days: listOf((await groupsOf(slices, "day")).sort(by("key")), "day"),
-    projects: listOf(await groupsOf(slices, "project"), "project"),
-    models: listOf(await groupsOf(slices, "model"), "model"),
-    sessions: (await groupsOf(slices, "session")).flatMap((group) =>
+    days: listOf(groups.day.toSorted(by("key")), "day"),
+    projects: listOf(groups.project, "project"),
+    models: listOf(groups.model, "model"),
+    sessions: groups.session.flatMap((group) =>
       [...group.sessions].map(({ id, path, project, startedAt }) => ({
         id,
         path: path || null,

@@ -3,15 +3,18 @@ import type { History } from "../../archive/history.ts";
 import type { Amount } from "../../archive/statement.ts";
 import { sum } from "../../util/lists.ts";
 import { dayGraph, type Graph, requestGraph } from "./graph.ts";
-import { groupsOf } from "./groups.ts";
+import { type Group, groupsOf } from "./groups.ts";
 import { type LeftOut, leftOutOf } from "./left-out.ts";
 import { kindOf, type PartPath, partsUnder } from "./parts.ts";
 import { groupRow, partRow, promptRow, type Row, resultRow } from "./rows.ts";
 import { type Dimension, type Filter, select } from "./selection.ts";
+import type { SessionDetail } from "./session-detail.ts";
 import type { Source } from "./source.ts";
 import { type Tally, tallyOf } from "./tally.ts";
 
 export type Listing = Dimension | "part" | "prompt" | "result";
+
+type Listed = readonly [Listing, readonly Row[]];
 
 export interface Level extends Amount {
   readonly filter: Filter;
@@ -21,6 +24,7 @@ export interface Level extends Amount {
   readonly listPrices: number;
   readonly unpricedTokens: number;
   readonly graph: Graph;
+  readonly groups: Readonly<Record<Dimension, readonly Group[]>>;
   /** Those that say something here. The first is the one to open with. */
   readonly listings: ReadonlyMap<Listing, readonly Row[]>;
   readonly leftOut: readonly LeftOut[];
@@ -34,41 +38,24 @@ export async function levelOf(
 ): Promise<Level> {
   const slices = select(statements, filter);
   const tally = await tallyOf(slices, signal);
-  const by = (dimension: Dimension): ReturnType<typeof groupsOf> => groupsOf(slices, dimension, filter.part, signal);
-  const [days, models] = [await by("day"), await by("model")];
+  const by = (dimension: Dimension): Promise<Group[]> => groupsOf(slices, dimension, filter.part, signal);
+  const groups = {
+    session: await by("session"),
+    project: await by("project"),
+    model: await by("model"),
+    day: await by("day"),
+  };
+  const { day: days, model: models } = groups;
   const only = filter.session === undefined ? undefined : slices[0]?.statement;
   const detail = only && (await source.detail(only, filter, signal));
-  const tool = toolOfResults(filter.part);
-
-  const listings = new Map<Listing, readonly Row[]>();
-  const list = (listing: Listing, rows: readonly Row[]): void => void (rows.length > 0 && listings.set(listing, rows));
-  if (!(detail && tool))
-    list(
-      "part",
-      partsUnder(tally, filter.part ?? []).map((part) => partRow(part, tally)),
-    );
-  if (only && detail) {
-    const path = source.isOpen(only) ? undefined : only.path;
-    const results = detail.results.filter((result) => tool === undefined || `tool:${result.tool}` === tool);
-    if (!tool)
-      list(
-        "prompt",
-        detail.prompts.map((prompt) => promptRow(prompt, path)),
-      );
-    list(
-      "result",
-      results.map((result) => resultRow(result, path)),
-    );
-  }
-  for (const dimension of ["session", "project", "model", "day"] as const) {
-    if (filter[dimension] !== undefined || (only && dimension === "project")) continue;
-    const groups = dimension === "day" ? days : dimension === "model" ? models : await by(dimension);
-    if (!only || groups.length > 1)
-      list(
-        dimension,
-        groups.map((group) => groupRow(dimension, group, source)),
-      );
-  }
+  const parts = partsUnder(tally, filter.part ?? []).map((part) => partRow(part, tally));
+  const own: Listed[] = detail
+    ? listedInSession(detail, parts, toolOfResults(filter.part), source.isOpen(only) ? undefined : only.path)
+    : [["part", parts]];
+  // Within a session, a list of one row would only repeat the heading.
+  const others = (Object.keys(groups) as Dimension[])
+    .filter((dimension) => filter[dimension] === undefined && (!only || groups[dimension].length > 1))
+    .map((dimension): Listed => [dimension, groups[dimension].map((group) => groupRow(dimension, group, source))]);
 
   const counted = new Set(slices.map(({ statement }) => statement));
   const isWhole = Object.keys(filter).every((key) => key === "since");
@@ -81,13 +68,33 @@ export async function levelOf(
     unpricedTokens: sum(models.filter(({ cost }) => cost === 0).map(({ tokens }) => tokens)),
     // A single request is not divided into parts.
     graph: detail ? requestGraph(filter.part ? [] : detail.requests) : dayGraph(days, filter, source.now()),
-    listings,
+    groups,
+    listings: new Map([...own, ...others].filter(([, rows]) => rows.length > 0)),
     // A file that could not be read has no page to be selected by.
     leftOut: leftOutOf(
       statements.filter((each) => counted.has(each) || (isWhole && each.pages.length === 0)),
       isWhole ? subfolders : [],
     ),
   };
+}
+
+/** With a `tool`, its results alone. `path` is undefined for the open session. */
+function listedInSession(
+  detail: SessionDetail,
+  parts: readonly Row[],
+  tool: string | undefined,
+  path: string | undefined,
+): Listed[] {
+  const results = detail.results
+    .filter((result) => tool === undefined || `tool:${result.tool}` === tool)
+    .map((result) => resultRow(result, path));
+  if (tool) return [["result", results]];
+  const prompts = detail.prompts.map((prompt) => promptRow(prompt, path));
+  return [
+    ["part", parts],
+    ["prompt", prompts],
+    ["result", results],
+  ];
 }
 
 /** The filter of the level that a row opens. Within a session only a tool's results can be told apart by part. */

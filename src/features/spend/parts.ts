@@ -1,6 +1,7 @@
 // What the money went on, as a tree with a name for each place in it.
 import { type Amount, nameIn, splitKey } from "../../archive/statement.ts";
 import { LOSS_CAUSES } from "../../cost/cache-losses.ts";
+import { capitalised } from "../../util/text.ts";
 import { dearestFirst, type Tally } from "./tally.ts";
 
 /** Such as `skills`, `skill:pdf`, `listing`. */
@@ -37,13 +38,9 @@ const NAMES: ReadonlyMap<string, string> = new Map(
     "messages extension": "Those of extensions",
     "summaries written": "Writing them",
     "summaries carried": "Sending them",
-    ...Object.fromEntries(Object.entries(LOSS_CAUSES).map(([cause, text]) => [`lost ${cause}`, sentence(text)])),
+    ...Object.fromEntries(Object.entries(LOSS_CAUSES).map(([cause, text]) => [`lost ${cause}`, capitalised(text)])),
   }),
 );
-
-function sentence(text: string): string {
-  return text.charAt(0).toUpperCase() + text.slice(1);
-}
 
 /** `tool`, of `tool:read`. */
 export function kindOf(part: string): string {

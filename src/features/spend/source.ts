@@ -53,3 +53,7 @@ export function sourceOf(session: SourceUses, ctx: ExtensionContext, most?: Hist
     isOpen,
   };
 }
+
+export async function titlesOf(sessions: readonly Statement[], { title }: Source): Promise<Map<Statement, string>> {
+  return new Map(await Promise.all(sessions.map(async (each) => [each, (await title(each)) ?? ""] as const)));
+}

@@ -1,6 +1,6 @@
 // Many pages as one.
-import type { Amount, Gain, Head, Lever, Page, Table } from "../../archive/statement.ts";
-import { addAmount, addCount, newPage, newTable, noGain } from "../../archive/statement.ts";
+import type { Amount, Head, Lever, Page, Table } from "../../archive/statement.ts";
+import { addAmount, addCount, addGain, newPage, newTable, noGain } from "../../archive/statement.ts";
 import { partsOf } from "../../archive/totals.ts";
 import { addUsage } from "../../history/usage.ts";
 import { eachInTurn } from "../../util/pace.ts";
@@ -63,13 +63,6 @@ function addPage(total: Page, page: Page): void {
 function addLever(total: Lever, lever: Lever): void {
   addGain(total.would, lever.would);
   addGain(total.has, lever.has);
-}
-
-function addGain(total: Gain, gain: Gain): void {
-  total.cost += gain.cost;
-  total.tokens += gain.tokens;
-  total.results += gain.results;
-  total.compactions += gain.compactions;
 }
 
 /** What amounts are compared by: dollars, or tokens where nothing had a price. */

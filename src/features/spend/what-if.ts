@@ -14,7 +14,7 @@ import type { Snapshot } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
 import { Refusal } from "../../util/refusal.ts";
-import { excerpt, plural } from "../../util/text.ts";
+import { asArguments, excerpt, plural } from "../../util/text.ts";
 import { skillsOnDemand, toolsOff, toolsOnDemand } from "./head-cuts.ts";
 import { type Tally, unitOf } from "./tally.ts";
 
@@ -115,7 +115,7 @@ function unusedTools(tally: Tally, whole: Tally, snapshot: Snapshot): WhatIf {
   };
   const { names, ...amount } = toolsOff(tally, isIdle);
   const patterns = shortened(names, snapshot);
-  const words = { command: `tool ${spelled(patterns)} off`, undo: "undo", price: "out of the model's reach" };
+  const words = { command: `tool ${asArguments(patterns)} off`, undo: "undo", price: "out of the model's reach" };
   return {
     remedy: "off",
     text: `Switch off ${plural(names.length, "tool")} never called`,
@@ -139,9 +139,9 @@ function onDemand(tally: Tally, snapshot: Snapshot): WhatIf {
   const lean = leanEntries(snapshot);
   const plan = lean ? { entries: lean } : planDeclaredOnDemand(snapshot);
   const after = snapshotAfter(snapshot, plan instanceof Refusal ? [] : plan.entries);
-  const { tools, internalTools } = snapshot.catalog;
+  const { tools } = snapshot.catalog;
   // A default profile also reaches the tools of other projects.
-  const isElsewhere = (name: string): boolean => !BUILT_IN_NAMES.has(name) && !internalTools.has(name) && !isOurs(name);
+  const isElsewhere = (name: string): boolean => !BUILT_IN_NAMES.has(name) && !isOurs(name);
   const isMoved = (name: string): boolean =>
     tools.has(name)
       ? after.onDemand.has(name) && !snapshot.onDemand.has(name)
@@ -173,10 +173,6 @@ function unusedSkills(tally: Tally, whole: Tally, snapshot: Snapshot): WhatIf {
   const isIdle = (name: string): boolean => on.has(name) && !whole.skillUses[name];
   const { names, ...amount } = skillsOnDemand(tally, isIdle, snapshot.costOf(TOOLBOX_TOOL));
   const text = `Put ${plural(names.length, "unused skill")} on demand`;
-  const words = { command: `skill ${spelled(names)} auto`, undo: "undo", text, price: "only their names are sent" };
+  const words = { command: `skill ${asArguments(names)} auto`, undo: "undo", text, price: "only their names are sent" };
   return { remedy: "skills", ...words, ...amount, patterns: names };
-}
-
-function spelled(patterns: readonly string[]): string {
-  return patterns.map((pattern) => (/\s/.test(pattern) ? `"${pattern}"` : pattern)).join(" ");
 }

@@ -53,7 +53,7 @@ export function savingOf(snapshot: Snapshot, ticked: readonly Ticked[]): number 
 }
 
 /** The names of the skills that are ticked for that cut. */
-export function skillsIn(ticked: readonly Ticked[], cut: Cut): string[] {
+export function tickedSkills(ticked: readonly Ticked[], cut: Cut): string[] {
   return ticked.flatMap((each) => (each.kind === "skill" && each.cut === cut && skillNamedBy(each.id)) || []);
 }
 
@@ -70,7 +70,7 @@ export function planCuts(snapshot: Snapshot, usage: Usage, ticked: readonly Tick
     ...CUTS.flatMap((cut) => (idsOf("toolset", cut).length > 0 ? toggled(cut) : [])),
     ...(tools.length > 0 ? [planToolRules(snapshot, tools, "off")] : []),
     ...CUTS.flatMap((cut) =>
-      skillsIn(ticked, cut).length > 0 ? planSkillRules(snapshot, skillsIn(ticked, cut), cut) : [],
+      tickedSkills(ticked, cut).length > 0 ? planSkillRules(snapshot, tickedSkills(ticked, cut), cut) : [],
     ),
   ];
   const entries: Entry[] = [];

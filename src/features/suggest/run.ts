@@ -9,7 +9,7 @@ import { LIMITS } from "../../policy/limits.ts";
 import { labelled } from "../../util/text.ts";
 import { type Invocation, JSON_FLAG, lazyView, type Needs } from "../feature.ts";
 import { advise } from "./advice.ts";
-import { planCuts, skillsIn, type Ticked } from "./cuts.ts";
+import { planCuts, type Ticked, tickedSkills } from "./cuts.ts";
 import { usageIn } from "./usage.ts";
 
 type Uses = Needs<"store" | "refresh" | "commit" | "awaitServers" | "sessionDir" | "books">;
@@ -38,8 +38,8 @@ export async function runSuggest(session: Uses, invocation: Invocation): Promise
   return replyWithEffect(invocation, applied.receipt, [
     describeMoves(applied.receipt.moved),
     labelled("Single tools turned off", tools),
-    labelled("Skills turned off", skillsIn(applied.ticked, "off")),
-    labelled("Skills now on demand", skillsIn(applied.ticked, "auto")),
+    labelled("Skills turned off", tickedSkills(applied.ticked, "off")),
+    labelled("Skills now on demand", tickedSkills(applied.ticked, "auto")),
     "This lasts for this session. To keep it for the project, run /tbox profile save <name> --project --default.",
   ]);
 }

@@ -3,7 +3,7 @@ import { STATE_WORDS } from "../../../policy/toolset.ts";
 import type { JsonObject } from "../../../util/json.ts";
 import { stringIn } from "../../../util/json.ts";
 import { fieldsOf } from "../../../util/shape.ts";
-import { listed } from "../../../util/text.ts";
+import { capitalised, listed } from "../../../util/text.ts";
 import type { Draft } from "../record.ts";
 import { timeOf } from "./fields.ts";
 import type { Owners } from "./owners.ts";
@@ -69,7 +69,7 @@ function isProtocol({ type, customType }: JsonObject, owners: Owners): boolean {
 /** A command that changed results and no tool. A batch has a record of its own already. */
 function resultDraft({ command = "" }: Partial<Change>, written: readonly JsonObject[]): Draft | undefined {
   if (written.some(({ customType }) => customType === ENTRY.fold)) return undefined;
-  return { ...draftOf(command.charAt(0).toUpperCase() + command.slice(1), []), kind: "fold" };
+  return { ...draftOf(capitalised(command), []), kind: "fold" };
 }
 
 function commitDraft(change: Partial<Change>, written: readonly JsonObject[], owners: Owners): Draft {
