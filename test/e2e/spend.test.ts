@@ -2,6 +2,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answersIn, partIn, recorded, sum } from "../spend/support.ts";
+import { FORTY_SKILLS, skillFiles } from "../support/fixtures/skills.ts";
 import { createSandbox, toolsExtension } from "../support/harness.ts";
 import { madeLines, sessionId, writeSession } from "../support/made-history.ts";
 import { CLAUDE } from "../support/model/claude.ts";
@@ -95,6 +96,27 @@ test("a session that Pi wrote is divided as Pi billed it, over its branches and 
   const both = await spendIn(pi);
   expect(both.sessions).toHaveLength(2);
   expect(both.total.cost).toBeCloseTo(cost + recorded(answersIn(await pi.entries()).slice(-1)), 9);
+});
+
+test("on a model that reasons and caches at markers, skills and tools save what Spend said that they would", async () => {
+  const reportAfter = async (command) => {
+    const sandbox = await createSandbox({
+      model: { ...MODEL, api: "anthropic-messages", reasoning: true },
+      provider: { cache: "markers", thinks: 200 },
+      extensions: { kit: toolsExtension([SPARE]) },
+      files: skillFiles(FORTY_SKILLS),
+    });
+    const pi = await sandbox.rpc();
+    if (command) await pi.command(`/tbox ${command}`);
+    for (let prompt = 0; prompt < 6; prompt++) await pi.prompt(`Question ${prompt}`);
+    return spendIn(pi, "--session");
+  };
+  const { total, whatIf } = await reportAfter();
+  expect(whatIf.map(({ command }) => command.split(" ")[0]).sort()).toEqual(["profile", "skill", "tool"]);
+  for (const { command, saving } of whatIf) {
+    const saved = total.cost - (await reportAfter(command)).total.cost;
+    expect(Math.abs(saving - saved) / total.cost, command).toBeLessThan(0.03);
+  }
 });
 
 test("a session that Pi does not save counts while it is open", async () => {
