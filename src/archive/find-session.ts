@@ -1,5 +1,6 @@
 // The file of a session that the user has named.
 import { basename } from "node:path";
+import { eachInTurn, pacer } from "../util/pace.ts";
 import { Refusal } from "../util/refusal.ts";
 import { listed, quoted } from "../util/text.ts";
 import { type Folders, isOfProject, type SessionFile, sessionFiles } from "./folders.ts";
@@ -7,8 +8,10 @@ import { readHeader } from "./session-file.ts";
 
 /** The one that was written last, other than the `open` one. */
 export async function previousSession(folders: Folders, open: string | undefined): Promise<string> {
+  const pause = pacer();
   for (const { path } of await sessionFiles(folders.paths)) {
-    const header = path === open ? undefined : await readHeader(path);
+    await pause();
+    const header = path === open ? undefined : readHeader(path);
     if (header && isOfProject(header, folders)) return path;
   }
   throw new Refusal("This project has no earlier session. /tbox spend lists those of every project.");
@@ -20,10 +23,10 @@ export async function findSession({ paths }: Folders, typed: string): Promise<st
   const files = word === "" ? [] : await sessionFiles(paths);
   const matchesAmong = async (candidates: readonly SessionFile[]): Promise<Map<string, string>> => {
     const matches = new Map<string, string>();
-    for (const { path } of candidates) {
-      const id = (await readHeader(path))?.id.toLowerCase();
+    await eachInTurn(candidates, ({ path }) => {
+      const id = readHeader(path)?.id.toLowerCase();
       if (id?.startsWith(word) && !matches.has(id)) matches.set(id, path);
-    }
+    });
     return matches;
   };
   // Pi puts the id in the file's name, which saves opening them all.

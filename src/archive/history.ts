@@ -46,28 +46,20 @@ interface Source extends SessionFile {
 }
 
 const GIGABYTE = 2 ** 30;
-const HEADERS_AT_ONCE = 32;
 
 /** Rejects when the signal aborts. */
 export async function readHistory(query: HistoryQuery, reading: Reading): Promise<History> {
-  const [index, listed] = await Promise.all([
-    StatementIndex.open(reading.indexPath),
-    sessionFiles(query.folders.paths, reading.signal),
-  ]);
-  try {
-    const { sources, older } = await choose(listed, query, index, reading.signal);
-    const bytes = sum(sources.map((source) => source.bytes));
-    if (!query.most && bytes > LIMITS.historyBytes)
-      throw new Refusal(
-        `The sessions of that period hold ${(bytes / GIGABYTE).toFixed(1)} GB, over the limit of ${LIMITS.historyBytes / GIGABYTE} GB. ` +
-          "Choose a shorter period with --since, or one project with --project.",
-      );
-    const statements = await stateAll(sources, index, reading);
-    return { statements, older, subfolders: await subfolders(query.folders, query.since) };
-  } finally {
-    // Also what was read before a cancel is kept.
-    await index.save(new Set(listed.map(({ path }) => path)));
-  }
+  const listed = await sessionFiles(query.folders.paths, reading.signal);
+  const index = await StatementIndex.open(reading.indexPath, new Set(listed.map(({ path }) => path)));
+  const { sources, older } = await choose(listed, query, index, reading.signal);
+  const bytes = sum(sources.map((source) => source.bytes));
+  if (!query.most && bytes > LIMITS.historyBytes)
+    throw new Refusal(
+      `The sessions of that period hold ${(bytes / GIGABYTE).toFixed(1)} GB, over the limit of ${LIMITS.historyBytes / GIGABYTE} GB. ` +
+        "Choose a shorter period with --since, or one project with --project.",
+    );
+  const statements = await stateAll(sources, index, reading);
+  return { statements, older, subfolders: await subfolders(query.folders, query.since) };
 }
 
 async function choose(
@@ -79,10 +71,10 @@ async function choose(
   const { folders, also, since = 0, most } = query;
   const { files: mostFiles = Infinity, bytes: mostBytes = Infinity } = most ?? {};
   const sources = new Map<string, Source>();
-  const sourceOf = async (file: SessionFile): Promise<Source> => {
-    signal.throwIfAborted();
-    return { ...file, header: index.get(file)?.statement ?? (await readHeader(file.path)) };
-  };
+  const sourceOf = (file: SessionFile): Source => ({
+    ...file,
+    header: index.get(file)?.statement ?? readHeader(file.path),
+  });
   const unlisted = async (path: string | undefined): Promise<SessionFile | undefined> => {
     const file = path === undefined || sources.has(resolve(path)) ? undefined : await sessionFileAt(resolve(path));
     return file && file.modified >= since && file.bytes > 0 ? file : undefined;
@@ -91,23 +83,24 @@ async function choose(
   const recent = listed.filter(({ modified }) => modified >= since);
   let older = 0;
   let bytes = 0;
-  while (recent.length > 0 && sources.size < mostFiles) {
-    for (const source of await Promise.all(recent.splice(0, HEADERS_AT_ONCE).map(sourceOf))) {
-      if (sources.size >= mostFiles || bytes + source.bytes > mostBytes) older++;
-      else if (isOfProject(source.header, folders)) {
-        sources.set(source.path, source);
-        bytes += source.bytes;
-      }
+  const consider = (file: SessionFile): void => {
+    if (sources.size >= mostFiles || bytes + file.bytes > mostBytes) {
+      older++;
+      return;
     }
-  }
-  older += recent.length;
+    const source = sourceOf(file);
+    if (!isOfProject(source.header, folders)) return;
+    sources.set(source.path, source);
+    bytes += source.bytes;
+  };
+  await eachInTurn(recent, consider, signal);
   const open = await unlisted(also);
-  if (open) sources.set(open.path, await sourceOf(open));
+  if (open) sources.set(open.path, sourceOf(open));
   const ids = new Set(sources.values().map(({ header }) => header?.id));
   // The loop also visits those that it adds.
   for (const { header } of most ? [] : sources.values()) {
     const file = await unlisted(header?.parent);
-    const parent = file && (await sourceOf(file));
+    const parent = file && sourceOf(file);
     // A link or a backup may lead to a session that is listed under another path.
     if (!parent || ids.has(parent.header?.id)) continue;
     ids.add(parent.header?.id);
@@ -156,20 +149,11 @@ async function stateAll(
       const { session, damage, titleAt, hasFailed } = await readSessionFile(path, { signal, onBytes });
       const { id = "", project = "", startedAt = 0, parent } = session.header ?? {};
       const audited = await audit(session, { basis, signal, isCopy });
-      statement = {
-        path,
-        id,
-        project,
-        startedAt,
-        parent,
-        damage,
-        titleAt,
-        ...audited,
-        // Most sessions of a project have the same prompt and tools, which can be large.
-        heads: audited.heads.map((head) => heads.get(head.id) ?? head),
-      };
+      const fresh = { path, id, project, startedAt, parent, damage, titleAt, ...audited };
+      const stored = hasFailed ? fresh : index.add(source, basisOf(fresh), fresh);
+      // Most sessions of a project have the same prompt and tools, which can be large.
+      statement = { ...stored, heads: stored.heads.map((head) => heads.get(head.id) ?? head) };
       for (const head of statement.heads) heads.set(head.id, head);
-      if (!hasFailed) index.set(source, basisOf(statement), statement);
     }
     counted.add(statement);
     ids.add(header?.id);

@@ -1,12 +1,15 @@
 // Reads a session file a piece at a time, and never writes to it.
-import { open } from "node:fs/promises";
+import { closeSync, openSync, readSync } from "node:fs";
 import { type Header, headerIn, StoredSession } from "../history/stored-session.ts";
 import { LIMITS } from "../policy/limits.ts";
 import { isObject, itemsIn, type JsonObject, objectIn, stringIn } from "../util/json.ts";
+import { pacer } from "../util/pace.ts";
 import { excerpt, grouped } from "../util/text.ts";
 
 const NEWLINE = 0x0a;
 const CHUNK_BYTES = { whole: 256 * 1024, glance: 4 * 1024 };
+/** Each chunk is used up before the next is read, of whichever file. New buffers would pile up between collections. */
+const BUFFER = Buffer.allocUnsafeSlow(CHUNK_BYTES.whole);
 /** Only a title may stand before a header. */
 const HEADER_WITHIN_BYTES = 64 * 1024;
 const TITLE_CHARS = 120;
@@ -42,10 +45,11 @@ interface FileLine {
 
 export async function readSessionFile(path: string, options: ReadOptions = {}): Promise<SessionReading> {
   const session = new StoredSession(options.keepsText);
+  const pause = pacer(options.signal);
   let damage: string | undefined;
   let titleAt: number | undefined;
   try {
-    for await (const lines of linesOf(path, { chunkBytes: CHUNK_BYTES.whole }, options)) {
+    for (const lines of linesOf(path, { chunkBytes: CHUNK_BYTES.whole }, options.onBytes)) {
       for (const { value, number, at, isTorn } of lines) {
         if (value) session.add(value);
         else session.notice("line");
@@ -59,6 +63,7 @@ export async function readSessionFile(path: string, options: ReadOptions = {}): 
           titleAt,
           hasFailed: false,
         };
+      await pause();
     }
   } catch (error) {
     options.signal?.throwIfAborted();
@@ -69,12 +74,12 @@ export async function readSessionFile(path: string, options: ReadOptions = {}): 
   return { session, damage, titleAt, hasFailed: false };
 }
 
-export async function readHeader(path: string): Promise<Header | undefined> {
+export function readHeader(path: string): Header | undefined {
   return glance(path, { end: HEADER_WITHIN_BYTES }, headerIn);
 }
 
 /** A session's name, or else the start of its first prompt. */
-export async function readTitle(path: string, start: number): Promise<string | undefined> {
+export function readTitle(path: string, start: number): string | undefined {
   return glance(path, { start }, titleIn);
 }
 
@@ -88,13 +93,13 @@ function titleIn(line: JsonObject): string | undefined {
 }
 
 /** The first line that gives something. Reading the whole file names any trouble. */
-async function glance<Found>(
+function glance<Found>(
   path: string,
   range: Omit<Range, "chunkBytes">,
   find: (line: JsonObject) => Found | undefined,
-): Promise<Found | undefined> {
+): Found | undefined {
   try {
-    for await (const lines of linesOf(path, { ...range, chunkBytes: CHUNK_BYTES.glance }, {}))
+    for (const lines of linesOf(path, { ...range, chunkBytes: CHUNK_BYTES.glance }))
       for (const { value } of lines) {
         const found = value && find(value);
         if (found) return found;
@@ -105,54 +110,49 @@ async function glance<Found>(
   }
 }
 
-/** The lines that each chunk completes. A chunk is a turn of the event loop, so Pi stays responsive. */
-async function* linesOf(path: string, range: Range, { signal, onBytes }: ReadOptions): AsyncGenerator<FileLine[]> {
+/**
+ * The lines that each chunk completes. The reads are synchronous, like Pi's own in these folders, as waiting for the
+ * thread pool would take longer than they do.
+ */
+function* linesOf(path: string, range: Range, onBytes?: (count: number) => void): Generator<FileLine[]> {
+  const { start = 0, end = Infinity, chunkBytes } = range;
+  /** Of a line that is longer than a chunk. */
   let pieces: Buffer[] = [];
-  let bytes = 0;
+  let lineStart = start;
   let number = 0;
-  let at = 0;
-  const endLine = (last: Buffer, isTorn: boolean): FileLine[] => {
-    bytes += last.length;
+  const endLine = (lines: FileLine[], last: Buffer, lineEnd: number, isTorn: boolean): void => {
     const text =
-      bytes > LIMITS.sessionLineBytes
+      lineEnd - lineStart > LIMITS.sessionLineBytes
         ? undefined
         : (pieces.length > 0 ? Buffer.concat([...pieces, last]) : last).toString().trim();
-    const line = { number: ++number, at, isTorn, value: text ? parsed(text) : undefined };
-    at += bytes + 1;
+    number++;
+    if (text !== "") lines.push({ number, at: lineStart, isTorn, value: text ? parsed(text) : undefined });
+    lineStart = lineEnd + 1;
     pieces = [];
-    bytes = 0;
-    return text === "" ? [] : [line];
   };
-  for await (const chunk of chunksOf(path, range)) {
-    signal?.throwIfAborted();
-    const lines: FileLine[] = [];
-    let start = 0;
-    for (let end = chunk.indexOf(NEWLINE); end >= 0; end = chunk.indexOf(NEWLINE, start)) {
-      lines.push(...endLine(chunk.subarray(start, end), false));
-      start = end + 1;
-    }
-    bytes += chunk.length - start;
-    if (bytes > LIMITS.sessionLineBytes) pieces = [];
-    else pieces.push(Buffer.from(chunk.subarray(start)));
-    yield lines;
-    onBytes?.(chunk.length);
-  }
-  yield endLine(Buffer.alloc(0), true);
-}
-
-/** Each is overwritten by the next. A stream's new buffer for every chunk would pile up until the next collection. */
-async function* chunksOf(path: string, { start = 0, end = Infinity, chunkBytes }: Range): AsyncGenerator<Buffer> {
-  const file = await open(path);
+  const file = openSync(path, "r");
   try {
-    const buffer = Buffer.allocUnsafeSlow(chunkBytes);
     for (let at = start; at < end; ) {
-      const { bytesRead } = await file.read(buffer, 0, chunkBytes, at);
-      if (bytesRead === 0) return;
-      at += bytesRead;
-      yield buffer.subarray(0, bytesRead);
+      const chunk = BUFFER.subarray(0, readSync(file, BUFFER, 0, chunkBytes, at));
+      const lines: FileLine[] = [];
+      let used = 0;
+      for (let newline = chunk.indexOf(NEWLINE); newline >= 0; newline = chunk.indexOf(NEWLINE, used)) {
+        endLine(lines, chunk.subarray(used, newline), at + newline, false);
+        used = newline + 1;
+      }
+      if (chunk.length === 0) endLine(lines, chunk, at, true);
+      // The start of any shorter line is read again with the next chunk.
+      else if (used === 0) {
+        used = chunk.length;
+        if (at + used - lineStart <= LIMITS.sessionLineBytes) pieces.push(Buffer.from(chunk));
+      }
+      at += used;
+      yield lines;
+      if (used === 0) return;
+      onBytes?.(used);
     }
   } finally {
-    await file.close();
+    closeSync(file);
   }
 }
 
