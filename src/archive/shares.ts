@@ -26,7 +26,7 @@ export class Shares {
     // What our estimate had too much comes off the line itself.
     const own = Math.max(0, (isEdited ? (line.note ?? line.shown) : line.whole) + Math.min(0, unexplained));
     const shares: Share[] =
-      item.message.role === "assistant" ? this.ofAnswer(item, own, MODELS_TEXT) : [[this.#keyOf(item), own]];
+      item.role === "assistant" ? this.ofAnswer(item, own, MODELS_TEXT) : [[this.#keyOf(item), own]];
     if (thinking > 0) shares.push([THINKING, thinking]);
     if (unexplained > 0) shares.push([OTHER, unexplained]);
     return shares;

@@ -102,7 +102,7 @@ export class Books {
     conversation.isEdited = isEdited;
     const loss = keepsHead ? moment.loss : (moment.loss ?? "tools");
     const decision = isEdited ? edit?.decide({ ...moment, conversation, loss }) : undefined;
-    if (edit && decision) fold(conversation, decision, edit, tariff);
+    if (edit && decision) fold(conversation, decision, edit.noteChars, tariff);
 
     const tokens = conversation.tokens + headGrowth;
     const isChanged = !keepsHead || conversation.firstChanged !== Infinity;

@@ -66,7 +66,9 @@ export function hitsOf(
     if (message.role === "assistant" && now - message.timestamp <= tariff.lifeSeconds * 1000)
       ends.push({ place, tokens });
   }
-  return (place) => ends.find((end) => end.place <= place)?.tokens ?? (tariff.hits === "markers" ? head : 0);
+  const oldest = ends.at(-1)?.place ?? Infinity;
+  const otherwise = tariff.hits === "markers" ? head : 0;
+  return (place) => (place < oldest ? undefined : ends.find((end) => end.place <= place))?.tokens ?? otherwise;
 }
 
 /** The tokens before a line. */

@@ -14,9 +14,9 @@ const SUMMARY = { share: 0.08, leastTokens: 100, mostTokens: 2_500 };
 
 /** What Pi takes the conversation's size to be, as it decides whether to compact. */
 export function countedByPi(conversation: Conversation): number {
-  return (
-    conversation.tokens + sum(conversation.unanswered.map((line) => estimatedByPi(line) - conversation.tokensOf(line)))
-  );
+  let { tokens } = conversation;
+  for (const line of conversation.unanswered) tokens += estimatedByPi(line) - conversation.tokensOf(line);
+  return tokens;
 }
 
 /** The place of the first line that Pi would keep. 0 if it would find nothing to summarise. */
@@ -24,10 +24,10 @@ export function firstKeptPlace({ lines }: Conversation, keptTokens: number): num
   let place = lines.length;
   for (let kept = 0; place > 0 && kept < keptTokens; place--) kept += estimatedByPi(lines[place - 1] as Line);
   // A result stays with its call.
-  const canBegin = ({ item }: Line): boolean => item.message.role !== "toolResult";
+  const canBegin = ({ item }: Line): boolean => item.role !== "toolResult";
   const next = lines.findIndex((line, at) => at >= place && canBegin(line));
   const first = next >= 0 ? next : lines.findLastIndex(canBegin);
-  return first > (lines[0]?.item.message.role === "compactionSummary" ? 1 : 0) ? first : 0;
+  return first > (lines[0]?.item.role === "compactionSummary" ? 1 : 0) ? first : 0;
 }
 
 /** The request for a summary of these lines, which no cache serves. */

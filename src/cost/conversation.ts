@@ -41,7 +41,9 @@ export class Conversation {
   #isCompacted = false;
   #whole = 0;
   #edited = 0;
-  #places = new Map<Item, number>();
+  /** Of the first `#placed` lines. Most replays never ask. */
+  readonly #places = new Map<Item, number>();
+  #placed = 0;
 
   /** The first line that is not as the last request had it, or Infinity. */
   get firstChanged(): number {
@@ -69,7 +71,9 @@ export class Conversation {
 
   /** The lines after the model's last answer. */
   get unanswered(): Line[] {
-    return this.lines.slice(this.lines.findLastIndex(({ item }) => item.message.role === "assistant") + 1);
+    let first = this.lines.length;
+    while (first > 0 && this.lines[first - 1]?.item.role !== "assistant") first--;
+    return this.lines.slice(first);
   }
 
   tokensOf(line: Line): number {
@@ -78,6 +82,8 @@ export class Conversation {
 
   /** The newest line of an item, or -1 if the conversation no longer holds it. */
   placeOf(item: Item): number {
+    for (; this.#placed < this.lines.length; this.#placed++)
+      this.#places.set((this.lines[this.#placed] as Line).item, this.#placed);
     return this.#places.get(item) ?? -1;
   }
 
@@ -88,7 +94,7 @@ export class Conversation {
   }
 
   add(line: Line): void {
-    this.#places.set(line.item, this.lines.push(line) - 1);
+    this.lines.push(line);
     this.#count(line, 1);
   }
 
@@ -122,6 +128,7 @@ export class Conversation {
     for (const line of this.lines) this.#count(line, -1);
     this.lines = [];
     this.#places.clear();
+    this.#placed = 0;
     for (const line of [summary, ...kept]) this.add(Object.assign(line, { isBound: false }));
     this.#isCompacted = true;
   }
@@ -132,14 +139,13 @@ export class Conversation {
     this.sent = this.tokens;
     this.#wasEdited = this.isEdited;
     this.#sentLines = this.lines.length;
-    this.#sentTokens.clear();
+    if (this.#sentTokens.size > 0) this.#sentTokens.clear();
     this.#isCompacted = false;
   }
 
   /** One to try a change on. */
   copy(): Conversation {
     const copy = Object.assign(new Conversation(), this, { lines: this.lines.map((line) => ({ ...line })) });
-    copy.#places = new Map(this.#places);
     copy.#whole = this.#whole;
     copy.#edited = this.#edited;
     copy.#wasEdited = this.#wasEdited;

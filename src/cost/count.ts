@@ -100,7 +100,7 @@ function clearOldest(conversation: Conversation, counted: number, tariff: Tariff
   for (const [place, { item, note, shown }] of conversation.lines.entries()) {
     if (!isResult(item) || item.kind || note !== undefined) continue;
     if (conversation.tokens - shown / 2 <= counted) return;
-    conversation.edit(place, noteCounts("", tariff));
+    conversation.edit(place, noteCounts(0, tariff));
   }
 }
 

@@ -35,11 +35,18 @@ export interface RequestEdit {
   readonly toolTokens: (tariff: Tariff) => number;
   /** What is sent of a message while it is neither folded nor kept whole by the user. */
   readonly shownChars: (item: Item, tariff: Tariff) => number;
-  readonly noteFor: (result: Result) => string;
+  readonly noteChars: (result: Result) => number;
+  /** A replay goes by this, as writing every note would take a tenth of its time. */
+  readonly usualNoteChars: number;
   readonly decide: (moment: Moment) => Decision | undefined;
 }
 
-export function fold(conversation: Conversation, { places }: Decision, { noteFor }: RequestEdit, tariff: Tariff): void {
+export function fold(
+  conversation: Conversation,
+  { places }: Decision,
+  noteChars: RequestEdit["noteChars"],
+  tariff: Tariff,
+): void {
   for (const place of places)
-    conversation.edit(place, noteCounts(noteFor(conversation.lines[place]?.item as Result), tariff));
+    conversation.edit(place, noteCounts(noteChars(conversation.lines[place]?.item as Result), tariff));
 }

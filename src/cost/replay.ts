@@ -100,7 +100,7 @@ export class Replay {
     if (step.recount.forgetsThinking) conversation.forgetThinking();
     if (step.recount.factor !== 1) conversation.scale(step.recount.factor);
     // At the end of a run Pi compacts before the next prompt comes.
-    const prompt = lines.findIndex(({ item }) => item.message.role === "user");
+    const prompt = lines.findIndex(({ item }) => item.role === "user");
     for (const line of prompt < 0 ? lines : lines.slice(0, prompt)) conversation.add({ ...line });
     const isFull = this.#isFull(step, countedByPi(conversation));
     for (const line of prompt < 0 ? [] : lines.slice(prompt)) conversation.add({ ...line });
@@ -164,7 +164,7 @@ export class Replay {
       billedBare: this.bare.billUpTo(this.#taken - 1).weight,
     });
     if (!decision) return false;
-    fold(conversation, decision, edit, tariff);
+    fold(conversation, decision, () => edit.usualNoteChars, tariff);
     this.counts.batches++;
     this.counts.folded += decision.places.length;
     return true;
@@ -213,7 +213,7 @@ export class Replay {
 /** Whether the model's last answer did nothing but get back what was folded. */
 function isDetour([answer, ...results]: readonly Line[]): boolean {
   const isBack = ({ item, isWantedBack }: Line): boolean => isResult(item) && isWantedBack;
-  return answer?.item.message.role === "assistant" && results.length > 0 && results.every(isBack);
+  return answer?.item.role === "assistant" && results.length > 0 && results.every(isBack);
 }
 
 function lossBesidesCompaction({ loss }: Step): Loss | undefined {

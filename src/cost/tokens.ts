@@ -36,12 +36,12 @@ export function estimatedLine(item: Item, tariff: Tariff, shownChars = item.char
   };
 }
 
-export function noteCounts(note: string | undefined, tariff: Tariff): Partial<Line> {
-  return { note: note === undefined ? undefined : textTokens(note.length, tariff), noteChars: note?.length };
+export function noteCounts(noteChars: number | undefined, tariff: Tariff): Partial<Line> {
+  return { note: noteChars === undefined ? undefined : textTokens(noteChars, tariff), noteChars };
 }
 
 export function countsAfter(change: Extract<Change, { type: "note" | "replacement" }>, tariff: Tariff): Partial<Line> {
-  if (change.type === "note") return noteCounts(change.note, tariff);
+  if (change.type === "note") return noteCounts(change.note?.length, tariff);
   const tokens = textTokens(change.chars, tariff);
   return { whole: tokens, shown: tokens, thinking: 0 };
 }

@@ -3,8 +3,8 @@
 import { answersToolbox } from "../policy/calls.ts";
 import { itemsIn, type JsonObject, objectIn, stringIn } from "../util/json.ts";
 
-/** A note quotes from no further in than this. */
-const KEPT_CHARS = { start: 300, end: 600 };
+/** Enough to tell why a call failed, and whether a file was read again unchanged. */
+const KEPT_CHARS = { start: 300, end: 200 };
 /** An image's size in pixels stands at its start. */
 const IMAGE_START_CHARS = 8_000;
 

@@ -14,6 +14,8 @@ export interface Item {
   /** Its place among the branch's items. */
   readonly index: number;
   readonly message: Message;
+  /** The message's. Messages come in so many shapes that asking each would slow a pass over thousands. */
+  readonly role: Message["role"];
   /** Of its text and its calls. Images, signatures and reasoning are no text. */
   readonly chars: number;
   /** Of its reasoning as it is stored, which is often only a summary. */
@@ -34,8 +36,9 @@ export function itemOf(id: string, index: number, message: Message): Item {
     if (part.type === "image") imageTokens += tokensOfImage(part);
     else if (part.type === "thinking") thinkingChars += part.thinking.length;
   }
-  const blocks = message.role === "toolResult" ? 1 : Math.max(1, parts.length);
-  return { id, index, message, chars: messageChars(message), thinkingChars, imageTokens, blocks };
+  const { role } = message;
+  const blocks = role === "toolResult" ? 1 : Math.max(1, parts.length);
+  return { id, index, message, role, chars: messageChars(message), thinkingChars, imageTokens, blocks };
 }
 
 /** It is asked of thousands of messages at a time, so nothing is serialised. */
@@ -62,7 +65,8 @@ export function valueChars(value: unknown, depth = 0): number {
   if (typeof value === "string") return value.length + 2;
   if (typeof value !== "object" || value === null || depth > LIMITS.schemaDepth) return 4;
   let chars = 2;
-  for (const key in value) chars += key.length + 4 + valueChars((value as JsonObject)[key], depth + 1);
+  // With `for in`, V8 compiles this function again and again, hundreds of times in one report.
+  for (const key of Object.keys(value)) chars += key.length + 4 + valueChars((value as JsonObject)[key], depth + 1);
   return chars;
 }
 

@@ -41,7 +41,7 @@ const SUBJECT_CHARS = 200;
 const FILE_TOOLS = ["read", "edit", "write"];
 
 export function isResult(item: Item): item is Result {
-  return item.message.role === "toolResult";
+  return item.role === "toolResult";
 }
 
 /** What its call was about, such as a path or a command. */
@@ -97,6 +97,7 @@ export class Results {
       id: item.id,
       index: item.index,
       message,
+      role: item.role,
       chars: item.chars,
       thinkingChars: item.thinkingChars,
       imageTokens: item.imageTokens,

@@ -228,13 +228,13 @@ export class Timeline {
     ) as Result["message"]["content"];
     const result = this.results.byId.get(id);
     if (result) result.replacement = content;
-    if (item.message.role === "assistant") this.#noticeAlteredCalls(item);
+    if (item.role === "assistant") this.#noticeAlteredCalls(item);
     this.gap.changes.push({ type: "replacement", item, chars: contentText(content).length });
   }
 
   /** A replaced answer no longer has the calls of the results that follow it. */
   #noticeAlteredCalls(answer: Item): void {
-    for (let at = answer.index + 1; this.items[at]?.message.role === "toolResult"; at++)
+    for (let at = answer.index + 1; this.items[at]?.role === "toolResult"; at++)
       (this.items[at] as Result).isCallAltered = true;
   }
 

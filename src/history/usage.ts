@@ -1,7 +1,7 @@
 // What providers have counted and charged, as a session records it.
 import type { Usage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
-import { objectIn } from "../util/json.ts";
+import { type JsonObject, objectIn } from "../util/json.ts";
 import { sum } from "../util/lists.ts";
 
 export interface SessionUsage {
@@ -48,8 +48,7 @@ export function usageOf(entry: SessionEntry): Usage | undefined {
 export function completeUsage(stored: unknown): Usage {
   const usage = objectIn(stored);
   const cost = objectIn(usage.cost);
-  const isComplete = COUNTS.every((key) => isAmount(usage[key]) && isAmount(cost[key])) && isAmount(cost.total);
-  if (isComplete) return stored as Usage;
+  if (hasCounts(usage) && hasCounts(cost) && isAmount(cost.total)) return stored as Usage;
   const amountsIn = (given: typeof usage): Record<string, number> =>
     Object.fromEntries(COUNTS.map((key) => [key, isAmount(given[key]) ? Number(given[key]) : 0]));
   const itemised = amountsIn(cost);
@@ -58,6 +57,10 @@ export function completeUsage(stored: unknown): Usage {
 }
 
 const COUNTS = ["input", "output", "cacheRead", "cacheWrite"];
+
+function hasCounts({ input, output, cacheRead, cacheWrite }: JsonObject): boolean {
+  return isAmount(input) && isAmount(output) && isAmount(cacheRead) && isAmount(cacheWrite);
+}
 
 function isAmount(value: unknown): boolean {
   return Number.isFinite(value) && (value as number) >= 0;

@@ -28,9 +28,11 @@ export function countSkillUses(
 export function skillUseReader(skillAt: (path: string) => string | undefined): (message: JsonObject) => string[] {
   const calls = new Map<unknown, JsonObject>();
   return (message) => {
+    if (message.role === "user") return stringsIn([skillInvokedBy(message)]);
     for (const part of message.role === "assistant" ? itemsIn(message.content).map(objectIn) : [])
-      if (part.type === "toolCall") calls.set(part.id, part);
-    if (message.role !== "toolResult") return stringsIn([skillInvokedBy(message)]);
+      if (part.type === "toolCall" && filesReadBy(part).length > 0) calls.set(part.id, part);
+      else calls.delete(part.id);
+    if (message.role !== "toolResult" || (calls.size === 0 && !message.nestedCalls)) return [];
     const own = message.isError === true ? undefined : calls.get(message.toolCallId);
     // A tool that `toolbox` ran is among the nested calls.
     const ran = [...(own && own.name !== TOOLBOX_TOOL ? [own] : []), ...nestedCallsIn(message).filter(hasWorked)];
@@ -51,11 +53,11 @@ function firstText({ content }: JsonObject): string {
   return stringsIn([content, objectIn(itemsIn(content)[0]).text])[0] ?? "";
 }
 
-/** A shell command counts as reading each Markdown file that it names. */
+/** The Markdown files, as no other is a skill. A shell command counts as reading each one that it names. */
 function filesReadBy({ name, arguments: given }: JsonObject): string[] {
   const { path, command } = objectIn(given);
-  if (name === "read") return stringsIn([path]);
-  if (!SHELLS.some((shell) => shell === name) || typeof command !== "string" || !command.includes(".md")) return [];
+  if (name === "read") return typeof path === "string" && path.endsWith(".md") ? [path] : [];
+  if (typeof command !== "string" || !command.includes(".md") || !SHELLS.some((shell) => shell === name)) return [];
   const words = [...command.matchAll(SHELL_WORD)].map(([word, double, single]) => double ?? single ?? word);
   return words.filter((word) => word.endsWith(".md"));
 }

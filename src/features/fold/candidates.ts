@@ -5,6 +5,7 @@ import { textTokens } from "../../cost/tokens.ts";
 import { isResult, type Result } from "../../history/results.ts";
 import { sum } from "../../util/lists.ts";
 import { isProtected, listOf } from "./keeping.ts";
+import { USUAL_NOTE_CHARS } from "./notes.ts";
 import type { Terms } from "./settings.ts";
 
 export interface Candidate {
@@ -17,7 +18,7 @@ export interface Candidate {
 
 /** What the rest of the conversation says of a result. */
 interface Standing {
-  /** The characters that have come since it, and since the model last edited its file. */
+  /** The characters that have come since it, and for a current read since the model last edited its file. */
   readonly age: number;
   readonly editAge: number;
   /** It is the latest read of its file. */
@@ -37,7 +38,6 @@ const SHARE_AFTER_LOSS = 0.5;
 const WORKING_FILE_CHARS = 4_000;
 const WANTED_BACK_TIMES = 2;
 const LATELY = { lines: 60, timesWantedBack: 2 };
-const USUAL_NOTE_CHARS = 170;
 /** Below twice its note, a result saves too little to be worth a recall. */
 const SHORT_CHARS = 2 * USUAL_NOTE_CHARS;
 
@@ -81,21 +81,23 @@ export function findCandidates(
     if (sinceLastNote && line.note !== undefined) break;
     before -= editedTokens(line);
     if (isResult(item) && line.note === undefined) {
-      const [{ tool }] = item.ran;
+      const { path } = item;
+      const { tool } = item.ran[0];
       const list = listOf(item);
       const isLatestList = list !== undefined && !laterLists.has(list);
       const isLarge = line.shownChars > SHORT_CHARS || item.imageTokens > 0;
-      if (isAnswered && isLarge && !isLatestList && mayFold(item, terms)) {
-        const isCurrentRead = tool === "read" && !renewed.has(item.path);
-        const standing = { age, editAge: editAges.get(item.path) ?? Infinity, isCurrentRead, isWantedBack };
-        if (!isRecent(item, standing)) candidates.push({ place, saved: Math.max(1, line.shown - noteTokens), before });
+      if (isAnswered && isLarge && !isLatestList) {
+        const isCurrentRead = tool === "read" && !renewed.has(path);
+        const editAge = (isCurrentRead ? editAges.get(path) : undefined) ?? Infinity;
+        if (!isRecent(item, { age, editAge, isCurrentRead, isWantedBack }) && mayFold(item, terms))
+          candidates.push({ place, saved: Math.max(1, line.shown - noteTokens), before });
       }
-      if (coversFile(item)) renewed.add(item.path);
-      if (tool === "edit" && !item.message.isError && !editAges.has(item.path)) editAges.set(item.path, age);
+      if (path !== undefined && coversFile(item)) renewed.add(path);
+      if (tool === "edit" && !item.message.isError && !editAges.has(path)) editAges.set(path, age);
       if (list !== undefined) laterLists.add(list);
     }
     age += item.chars;
-    isAnswered ||= item.message.role === "assistant";
+    isAnswered ||= item.role === "assistant";
   }
   return candidates;
 }
@@ -105,7 +107,8 @@ function mayFold(result: Result, terms: Terms): boolean {
   return result.alteration !== "unseen" && !isProtected(result, terms);
 }
 
-function coversFile({ ran: [{ tool, args }], message }: Result): boolean {
+function coversFile({ ran, message }: Result): boolean {
+  const { tool, args } = ran[0];
   return (
     !message.isError && (tool === "write" || (tool === "read" && args.offset === undefined && args.limit === undefined))
   );

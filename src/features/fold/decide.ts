@@ -62,17 +62,20 @@ function batch(cause: Decision["cause"], candidates: readonly Candidate[]): Deci
  * until the stock is √(2 × the cost of a batch × what each request adds).
  */
 function worthFolding(candidates: readonly Candidate[], moment: Moment): readonly Candidate[] {
+  if (candidates.length === 0) return candidates;
   const { conversation, tariff, requests, billed, billedBare } = moment;
   const hitAt = hitsOf(conversation, tariff, moment.now);
   const surcharge = Math.max(0, tariff.anew - tariff.cached);
   let best = { count: 0, saved: 0, cost: 0, gain: 0 };
   let saved = 0;
   // A small result far back may cost more of the cache than it ever saves.
-  for (const [at, candidate] of candidates.entries()) {
+  let count = 0;
+  for (const candidate of candidates) {
+    count++;
     saved += candidate.saved;
     const cost = Math.max(0, conversation.sent - saved - hitAt(candidate.place, candidate.before)) * surcharge;
     const gain = saved * tariff.cached * requestsAhead(requests) - cost;
-    if (gain > best.gain) best = { count: at + 1, saved, cost, gain };
+    if (gain > best.gain) best = { count, saved, cost, gain };
   }
   const perRequest = (conversation.spared + best.saved) / Math.max(1, requests);
   const isDue = best.saved >= PATIENCE * Math.sqrt((2 * best.cost * perRequest) / tariff.cached);

@@ -7,7 +7,7 @@ import { charsLeftOut, type Messages } from "../../history/item.ts";
 import { isResult, type Result, type Results } from "../../history/results.ts";
 import { decide } from "./decide.ts";
 import { isSparedBySettings } from "./keeping.ts";
-import { AFTER_COMPACTION, cutContent, foldedContent, noteFor } from "./notes.ts";
+import { AFTER_COMPACTION, cutContent, foldedContent, noteFor, USUAL_NOTE_CHARS } from "./notes.ts";
 import { RECALL_DECLARATION } from "./recall.ts";
 import type { Terms } from "./settings.ts";
 import { PAGE_BYTES, sizesFor, textIn } from "./sizes.ts";
@@ -22,22 +22,23 @@ export type Replaced = readonly (ToolResultMessage["content"] | undefined)[];
 export function foldingEdit(terms: Terms): RequestEdit {
   const toolChars = JSON.stringify(RECALL_DECLARATION).length + DECLARATION_FRAME_CHARS;
   // A view tries the same batch again at every change.
-  const notes = new WeakMap<Result, string>();
+  const notes = new WeakMap<Result, number>();
   return {
     toolTokens: (tariff) => tokensIn(toolChars, tariff),
     shownChars(item, { model }) {
-      if (item.message.role === "compactionSummary") return item.chars + AFTER_COMPACTION.length;
+      if (item.role === "compactionSummary") return item.chars + AFTER_COMPACTION.length;
       if (!isResult(item) || item.chars * MOST_BYTES_PER_CHAR <= PAGE_BYTES.least) return item.chars;
       const { wholeBytes, pageBytes } = sizesFor(model);
       return isCut(item, item.message, wholeBytes, terms)
         ? Math.round((item.chars * pageBytes) / bytesOf(item.message))
         : item.chars;
     },
-    noteFor(result) {
-      const note = notes.get(result) ?? noteFor(result);
-      notes.set(result, note);
-      return note;
+    noteChars(result) {
+      const chars = notes.get(result) ?? noteFor(result).length;
+      notes.set(result, chars);
+      return chars;
     },
+    usualNoteChars: USUAL_NOTE_CHARS,
     decide: (moment) => decide(moment, terms),
   };
 }

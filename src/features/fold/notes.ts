@@ -15,6 +15,7 @@ const OUTCOME_CHARS = { start: 35, end: 55 };
 const SECRET_CHARS = { least: 16, most: 300 };
 const SHELLS = ["bash", "powershell"];
 
+export const USUAL_NOTE_CHARS = 170;
 export const AFTER_COMPACTION = `\n\nThe tool results from before this summary can still be searched: call ${RECALL_TOOL} with a query and no id.`;
 
 export function recallCall(id: string, offset?: number): string {
