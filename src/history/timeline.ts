@@ -182,8 +182,9 @@ export class Timeline {
       this.gap.hasHiddenToolChange ||= !concealed.symmetricDifference(this.#concealed).isDisjointFrom(this.#declared);
       this.#concealed = concealed;
     } else if (customType === ENTRY.change) {
-      const { command, inverse } = dataOf(ENTRY.change, data);
-      if (command && !inverse) this.gap.commands.push(command);
+      // The rest of it can name thousands of tools, and is not needed here.
+      const { command, inverse } = objectIn(data);
+      if (typeof command === "string" && command !== "" && !Array.isArray(inverse)) this.gap.commands.push(command);
     } else if (customType === ENTRY.altered) {
       const { results, unseen, calls } = dataOf(ENTRY.altered, data);
       for (const result of named(results)) result.alteration = "seen";

@@ -1,6 +1,4 @@
 import type { ExtensionContext } from "@earendil-works/pi-coding-agent";
-import { listedInstead } from "../cost/codemode.ts";
-import { offeredTools } from "../store/metering.ts";
 import { describeTooManyTools } from "../store/warnings.ts";
 import { warn } from "./notices.ts";
 import { listsOnly } from "./request/shorten-request.ts";
@@ -12,11 +10,7 @@ export function createToolCountWarning({ pi, store }: Runtime): (ctx: ExtensionC
   return (ctx) => {
     const [snapshot, api] = [store.getState(), ctx.model?.api];
     if (last?.active === snapshot.active && last.api === api) return;
-    const declared = (): number => {
-      const isListed = listedInstead(snapshot.catalog, snapshot.active, listsOnly(pi));
-      return offeredTools(snapshot).filter((name) => !isListed(name)).length;
-    };
-    const warning = describeTooManyTools(snapshot, api, declared);
+    const warning = describeTooManyTools(snapshot, () => ({ model: ctx.model, listsOnly: listsOnly(pi) }));
     if (warning && !last?.isTold) warn(ctx, [warning], "/tbox status");
     last = { active: snapshot.active, api, isTold: warning !== "" };
   };

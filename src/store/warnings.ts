@@ -1,3 +1,5 @@
+import { listedInstead } from "../cost/codemode.ts";
+import type { CostBasis } from "../cost/pricer.ts";
 import { type Drift, findDrift } from "../policy/drift.ts";
 import { STATE_WORDS } from "../policy/toolset.ts";
 import { Refusal } from "../util/refusal.ts";
@@ -19,10 +21,13 @@ const MOST_OPENAI_TOOLS = 128;
 /** Blank unless the next request declares more tools than OpenAI and many providers of its formats take. */
 export function describeTooManyTools(
   snapshot: Snapshot,
-  api = snapshot.active.size > MOST_OPENAI_TOOLS ? snapshot.pricer().basis.model?.api : undefined,
-  countDeclared = (): number => offeredTools(snapshot).length - snapshot.bill().undeclared.size,
+  basisOf = (): Pick<CostBasis, "model" | "listsOnly"> => snapshot.pricer().basis,
 ): string {
-  const count = snapshot.active.size > MOST_OPENAI_TOOLS && api?.includes("openai") ? countDeclared() : 0;
+  if (snapshot.active.size <= MOST_OPENAI_TOOLS) return "";
+  const { model, listsOnly = false } = basisOf();
+  if (!model?.api.includes("openai")) return "";
+  const isListed = listedInstead(snapshot.catalog, snapshot.active, listsOnly);
+  const count = offeredTools(snapshot).filter((name) => !isListed(name)).length;
   if (count <= MOST_OPENAI_TOOLS) return "";
   return `${grouped(count)} tools are declared, and many providers of the OpenAI format refuse more than ${MOST_OPENAI_TOOLS}. /tbox all auto declares fewer.`;
 }

@@ -51,21 +51,24 @@ type Steps<Rows> = readonly (readonly [transition: keyof Rows, tools: Iterable<s
 /** Gives the same memory when no tool moves, so that callers can skip their work. */
 export function moved(memory: ToolMemory, ...steps: Steps<typeof TRANSITIONS>): ToolMemory {
   const draft = { ...memory };
-  const put = (set: "expected" | "held", tool: string, isIn: boolean): void => {
-    if (draft[set] === memory[set]) draft[set] = new Set(memory[set]);
-    (draft[set] as Set<string>)[isIn ? "add" : "delete"](tool);
-  };
   for (const [transition, tools] of steps) {
     const row: Table<Standing>[string] = TRANSITIONS[transition];
     for (const tool of tools) {
       const last = standingOf(draft, tool);
       const next = row[last];
       if (next === undefined) continue;
-      if (isExpected(next) !== isExpected(last)) put("expected", tool, isExpected(next));
-      if (isHeld(next) !== isHeld(last)) put("held", tool, isHeld(next));
+      if (isExpected(next) !== isExpected(last)) draft.expected = toggled(draft.expected, memory.expected, tool);
+      if (isHeld(next) !== isHeld(last)) draft.held = toggled(draft.held, memory.held, tool);
     }
   }
   return draft.expected === memory.expected && draft.held === memory.held ? memory : draft;
+}
+
+/** The `original` is copied at the first change, and that copy is changed from then on. */
+function toggled(tools: ReadonlySet<string>, original: ReadonlySet<string>, tool: string): ReadonlySet<string> {
+  const own = tools === original ? new Set(tools) : (tools as Set<string>);
+  if (!own.delete(tool)) own.add(tool);
+  return own;
 }
 
 export function claimed(memory: ToolMemory, feature: string, ...steps: Steps<typeof CLAIM_TRANSITIONS>): ToolMemory {
