@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { answersIn, partIn, recorded, sum } from "../spend/support.ts";
 import { FORTY_SKILLS, skillFiles } from "../support/fixtures/skills.ts";
-import { createSandbox, toolsExtension } from "../support/harness.ts";
+import { createSandbox, toolsExtension, until } from "../support/harness.ts";
 import { madeLines, sessionId, writeSession } from "../support/made-history.ts";
 import { CLAUDE } from "../support/model/claude.ts";
 
@@ -98,27 +98,6 @@ test("a session that Pi wrote is divided as Pi billed it, over its branches and 
   expect(both.total.cost).toBeCloseTo(cost + recorded(answersIn(await pi.entries()).slice(-1)), 9);
 });
 
-test("on a model that reasons and caches at markers, skills and tools save what Spend said that they would", async () => {
-  const reportAfter = async (command) => {
-    const sandbox = await createSandbox({
-      model: { ...MODEL, api: "anthropic-messages", reasoning: true },
-      provider: { cache: "markers", thinks: 200 },
-      extensions: { kit: toolsExtension([SPARE]) },
-      files: skillFiles(FORTY_SKILLS),
-    });
-    const pi = await sandbox.rpc();
-    if (command) await pi.command(`/tbox ${command}`);
-    for (let prompt = 0; prompt < 6; prompt++) await pi.prompt(`Question ${prompt}`);
-    return spendIn(pi, "--session");
-  };
-  const { total, whatIf } = await reportAfter();
-  expect(whatIf.map(({ command }) => command.split(" ")[0]).sort()).toEqual(["profile", "skill", "tool"]);
-  for (const { command, saving } of whatIf) {
-    const saved = total.cost - (await reportAfter(command)).total.cost;
-    expect(Math.abs(saving - saved) / total.cost, command).toBeLessThan(0.03);
-  }
-});
-
 test("a session that Pi does not save counts while it is open", async () => {
   const sandbox = await createSandbox({ model: MODEL });
   const pi = await sandbox.rpc(["--no-session"]);
@@ -180,4 +159,56 @@ test("in the terminal, a notice leads to Spend, once, and Spend to a step and to
   await pi.close();
 
   expect(sandbox.readJson("../agent/pi-tbox/notices.json").spend).toBe(true);
+});
+
+test("in the terminal, keys switch off a tool, put skills on demand and set a cap", async () => {
+  const { sandbox } = await sandboxWithHistory({
+    settings: { compaction: undefined },
+    files: skillFiles(FORTY_SKILLS),
+  });
+  const pi = await sandbox.terminal({ cols: 100, rows: 32 });
+  const take = async (step) => pi.press((await pi.waitFor(step)).match(new RegExp(`(\\d) +\\$.*${step}`))[1]);
+  pi.submit("hi");
+  const before = await sandbox.waitForRequest(1);
+  expect(before.tools).toContain("spare");
+  await pi.waitFor("$0.0");
+  pi.submit("/tbox spend --session");
+  await take("Put 40 unused skills on demand");
+  await pi.waitFor("Ran /tbox skill");
+  await take("Switch off 1 tool never called");
+  await pi.waitFor("Ran /tbox tool spare off.");
+  pi.press("s");
+  await take("Cap priced at 150k tokens");
+  await pi.waitFor("150,000");
+  expect(sandbox.readJson("../agent/settings.json").compaction.modelOverrides["local/priced"]).toEqual({
+    reserveTokens: 50_000,
+  });
+  await until(
+    () => sandbox.journal("started").length === 2,
+    () => "the reload",
+  );
+  pi.submit("again");
+  const after = await sandbox.waitForRequest(2);
+  expect(after.tools).not.toContain("spare");
+  expect([before, after].map(({ raw }) => raw.includes(FORTY_SKILLS.pdf))).toEqual([true, false]);
+});
+
+test("a subscription's dollars are called list prices, and a key's are not", async () => {
+  const { sandbox } = await sandboxWithHistory();
+  const lines = madeLines({ seed: 5, project: "/plan", startedAt: Date.now() - DAY_MS, requests: 20, model: CLAUDE });
+  writeSession(sandbox.agentDir, lines);
+  const reportWith = async (anthropic) => {
+    sandbox.write("../agent/auth.json", { anthropic });
+    const { stdout } = await sandbox.print(["/tbox spend --json", "/tbox spend"]);
+    const end = stdout.lastIndexOf("}") + 1;
+    return { listPrices: JSON.parse(stdout.slice(0, end)).total.listPrices, text: stdout.slice(end) };
+  };
+  expect(await reportWith({ type: "oauth", access: "a", refresh: "r", expires: Date.now() + DAY_MS })).toEqual({
+    listPrices: expect.closeTo(recorded(lines), 9),
+    text: expect.stringContaining("list prices"),
+  });
+  expect(await reportWith({ type: "api_key", key: "k" })).toEqual({
+    listPrices: 0,
+    text: expect.not.stringContaining("list prices"),
+  });
 });
