@@ -1,7 +1,6 @@
 // One branch's account beside its replay as bare Pi, and the request that is to come.
 
 import { isResult } from "../history/results.ts";
-import { thoughtsIn } from "../history/thinking.ts";
 import { type Batch, Timeline } from "../history/timeline.ts";
 import { sum } from "../util/lists.ts";
 import { Account, type World } from "./account.ts";
@@ -20,6 +19,8 @@ export interface SetupChange {
   readonly headGrowth: number;
   /** They only extend what was sent. */
   readonly keepsHead: boolean;
+  /** If not, the tokens of them that a warm cache still holds. */
+  readonly headHit?: number;
 }
 
 export interface NextTurn {
@@ -93,7 +94,8 @@ export class Books {
   }
 
   /** One more turn, with a change that has not been sent yet. */
-  nextTurn(model: Model | undefined, now: number, { isEdited, headGrowth, keepsHead }: SetupChange): NextTurn {
+  nextTurn(model: Model | undefined, now: number, change: SetupChange): NextTurn {
+    const { isEdited, headGrowth, keepsHead, headHit = 0 } = change;
     const moment = this.moment(model, now);
     const { tariff } = moment;
     const { edit } = this.#account.world;
@@ -109,7 +111,7 @@ export class Books {
     // A compaction leaves the prompt and the tools cached.
     const isWarm = conversation.sent > 0 && (moment.loss === undefined || (moment.loss === "compaction" && !keepsHead));
     const exposed = moment.loss === "compaction" ? conversation.head + headGrowth : tokens;
-    const hit = keepsHead ? warmHit(conversation, tariff, now) : 0;
+    const hit = keepsHead ? warmHit(conversation, tariff, now) : headHit;
     return {
       tokens,
       conversationTokens: conversation.tokens - conversation.head,
@@ -125,10 +127,8 @@ export class Books {
   /** The blocks of reasoning that the model would lose to a change of this line. */
   thinkingFrom(place: number, { lines }: Conversation, { model, isBound }: Tariff): number {
     if (!model || !isBound) return 0;
-    const later = lines
-      .slice(place)
-      .map(({ item: { message } }) => (message.role === "assistant" ? thoughtsIn(message) : 0));
-    return Math.min(sum(later), this.timeline.thinking.of(model).blocks);
+    const later = new Set(lines.slice(place).map(({ item }) => item.id));
+    return this.timeline.thinking.of(model).kept.filter((id) => later.has(id)).length;
   }
 }
 

@@ -71,6 +71,13 @@ export function hitsOf(
   return (place) => (place < oldest ? undefined : ends.find((end) => end.place <= place))?.tokens ?? otherwise;
 }
 
+/** What a warm cache still holds once the prompt or the tools change, with so many `tokens` before the change. */
+export function hitInHead(tokens: number, keepsTools: boolean, { hits }: Tariff): number {
+  // Pi puts a marker after the last tool.
+  const isHit = hits === "prefix" || (hits === "markers" && keepsTools);
+  return isHit && tokens >= NOISE_TOKENS ? tokens : 0;
+}
+
 /** The tokens before a line. */
 export function tokensBefore(conversation: Conversation, place: number): number {
   return conversation.lines

@@ -50,11 +50,16 @@ export function takeCount(conversation: Conversation, request: Request, tariff: 
   const isNewModel =
     last !== undefined && (last.answer.model !== answer.model || last.answer.provider !== answer.provider);
   const { tokens, thinking } = conversation;
-  const forgetsThinking = isNewModel || (thinking > 0 && tokens - counted > thinking * FORGOTTEN_SHARE);
+  const isNewHead = !last || gap.patches.length > 0 || gap.hasHiddenToolChange;
+  const lacksAsMuch = thinking > 0 && tokens - counted > thinking * FORGOTTEN_SHARE;
+  // Fewer tools make a request smaller too, so after a change of those the size alone is no sign.
+  evidence.hasForgottenThinking ||= lacksAsMuch && !isNewHead && !isNewModel;
+  const onlyExtends = !isNewHead && conversation.firstChanged === Infinity;
+  // A model that binds its reasoning keeps it until something changes, however few tokens a result turns out to have.
+  const mayForget = tariff.isBound ? !onlyExtends : evidence.hasForgottenThinking;
+  const forgetsThinking = isNewModel || (lacksAsMuch && mayForget);
   if (forgetsThinking) conversation.forgetThinking();
 
-  const isNewHead = !last || gap.patches.length > 0 || gap.hasHiddenToolChange;
-  const onlyExtends = !isNewHead && conversation.firstChanged === Infinity;
   if (onlyExtends && !isNewModel) shareGrowth(conversation, fresh, counted, evidence);
   // Another model counts the same text anew, and an extension may have pruned it.
   const isRecounted = onlyExtends && (isNewModel || conversation.tokens - counted > NOISE_TOKENS);

@@ -38,6 +38,8 @@ export class Evidence {
   hasRead = false;
   hasWritten = false;
   writesForAnHour = false;
+  /** A request has come without the reasoning of the earlier ones. */
+  hasForgottenThinking = false;
   readonly model: Model | undefined;
   readonly #family: Family;
   readonly #isKnownToBind: boolean;

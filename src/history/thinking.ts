@@ -7,8 +7,10 @@ import { itemsIn, objectIn } from "../util/json.ts";
 
 /** One model's reasoning on a branch. */
 export interface Thinking {
-  /** The blocks that the model still gets back. */
-  blocks: number;
+  /** For each block that requests carry, the entry of its answer. */
+  sent: string[];
+  /** Those of them that the model still gets back. */
+  kept: string[];
   /** An answer or a refusal has shown that it binds. */
   hasShownBinding: boolean;
   /** The provider reports each dropped block again with every answer. */
@@ -41,7 +43,8 @@ export class ThinkingLog {
     const thinking = {
       provider,
       id,
-      blocks: 0,
+      sent: [],
+      kept: [],
       hasShownBinding: false,
       reportedDrops: 0,
       staleRefusals: 0,
@@ -52,7 +55,7 @@ export class ThinkingLog {
   }
 
   add(entry: SessionEntry): void {
-    if (entry.type === "message" && entry.message.role === "assistant") this.#addAnswer(entry.message);
+    if (entry.type === "message" && entry.message.role === "assistant") this.#addAnswer(entry.id, entry.message);
     // The summary changes what comes before every block that is kept.
     else if (entry.type === "compaction") this.#forget();
     else if (entry.type === "custom") {
@@ -63,7 +66,7 @@ export class ThinkingLog {
     }
   }
 
-  #addAnswer(answer: AssistantMessage): void {
+  #addAnswer(id: string, answer: AssistantMessage): void {
     const thinking = this.of({ provider: answer.provider, id: answer.model });
     const refusal = refusalIn(answer);
     this.refusals = refusal ? this.refusals + 1 : 0;
@@ -73,13 +76,20 @@ export class ThinkingLog {
     if (answer.stopReason === "error" || answer.stopReason === "aborted") return;
 
     const dropped = droppedThinking(answer);
-    const lost = Math.min(thinking.blocks, Math.max(0, dropped - thinking.reportedDrops));
+    const lost = Math.min(thinking.kept.length, Math.max(0, dropped - thinking.reportedDrops));
+    // A change drops the latest blocks. Taking it back revives those, and drops the ones that were made since.
+    thinking.kept.length -= lost;
+    if (dropped < thinking.reportedDrops)
+      thinking.kept = thinking.sent.slice(0, Math.max(0, thinking.sent.length - dropped));
     this.lost = { blocks: lost, to: this.#hasCommand ? "command" : this.#hasBatch ? "batch" : undefined };
     this.#hasCommand = false;
     this.#hasBatch = false;
     thinking.hasShownBinding ||= dropped > 0;
     thinking.reportedDrops = dropped;
-    thinking.blocks += thoughtsIn(answer) - lost;
+    for (let left = thoughtsIn(answer); left > 0; left--) {
+      thinking.sent.push(id);
+      thinking.kept.push(id);
+    }
   }
 
   /** The first refusal has gentler cures: the plea to drop, and taking back a batch that nobody asked for. */
@@ -94,7 +104,7 @@ export class ThinkingLog {
   }
 
   #forget(): void {
-    for (const thinking of this.#models) Object.assign(thinking, { blocks: 0, reportedDrops: 0 });
+    for (const thinking of this.#models) Object.assign(thinking, { sent: [], kept: [], reportedDrops: 0 });
   }
 }
 

@@ -48,7 +48,7 @@ export interface Gap {
   readonly warmings: { readonly at: number; readonly usage: Usage }[];
   /** What was billed besides, such as a tool's own use of a model. */
   readonly otherUsage: Usage[];
-  /** A tool that was on demand is now declared, or the other way round, which no patch shows. */
+  /** A tool that was on demand is now declared, or the other way round, or slim was switched. No patch shows that. */
   hasHiddenToolChange: boolean;
   /** Pi has summarised the conversation or a branch. */
   hasSummary: boolean;
@@ -60,6 +60,8 @@ export interface Gap {
   isFolding: boolean;
   /** Requests ask the provider to clear old results. */
   isClearing: boolean;
+  /** What slim takes off the tools of each request. */
+  slimmedChars: number;
 }
 
 export interface Turn {
@@ -81,7 +83,7 @@ export class Timeline {
   readonly results = new Results();
   readonly thinking = new ThinkingLog();
   /** The gap before the next request. */
-  gap = emptyGap(false, false);
+  gap = gapAfter({ isFolding: false, isClearing: false, slimmedChars: 0 });
   /** The index of the first item that requests still carry. */
   firstKept = 0;
   /** The last word on whether the provider is asked to clear old results. */
@@ -159,7 +161,7 @@ export class Timeline {
     if (hasFailed) this.gap.failure = answer;
     if (hasFailed && promptTokens(answer.usage) === 0) return;
     this.turns.push({ gap: this.gap, answer, id, endedAt });
-    this.gap = emptyGap(this.gap.isFolding, this.gap.isClearing);
+    this.gap = gapAfter(this.gap);
     if (hasFailed) return;
     this.results.expect(answer.content.filter((part) => part.type === "toolCall"));
     this.#addItem(id, answer);
@@ -177,6 +179,12 @@ export class Timeline {
       const { state = "off" } = dataOf(ENTRY.clearing, data);
       this.gap.isClearing = state === "on";
       this.clearing = state;
+    } else if (customType === ENTRY.slim) {
+      const { chars = 0 } = dataOf(ENTRY.slim, data);
+      const isSwitched = (chars === 0) !== (this.gap.slimmedChars === 0);
+      // After a patch, the cause may be a new tool, and the patch says what that does to the cache.
+      this.gap.hasHiddenToolChange ||= isSwitched && this.gap.patches.length === 0;
+      this.gap.slimmedChars = chars;
     } else if (customType === CONCEALED_ENTRY) {
       const concealed = readConcealed(data);
       this.gap.hasHiddenToolChange ||= !concealed.symmetricDifference(this.#concealed).isDisjointFrom(this.#declared);
@@ -261,7 +269,11 @@ function completed(message: Message): Message {
   return usage === whole.usage ? whole : { ...whole, usage };
 }
 
-function emptyGap(isFolding: boolean, isClearing: boolean): Gap {
+function gapAfter({
+  isFolding,
+  isClearing,
+  slimmedChars,
+}: Pick<Gap, "isFolding" | "isClearing" | "slimmedChars">): Gap {
   return {
     changes: [],
     patches: [],
@@ -274,5 +286,6 @@ function emptyGap(isFolding: boolean, isClearing: boolean): Gap {
     isBranched: false,
     isFolding,
     isClearing,
+    slimmedChars,
   };
 }

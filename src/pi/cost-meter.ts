@@ -117,7 +117,7 @@ export class CostMeter implements CostSource {
       prompt: transcript.patches.length === 0 ? ctx.getSystemPrompt() : this.neighbours.forcedPrompt,
       isRouted: isVirtual(ctx.model),
       headTokens: isCounted && isSameModel ? (account.last?.head ?? 0) : 0,
-      boundThinking: model && isBound ? books.timeline.thinking.of(model).blocks : 0,
+      boundThinking: model && isBound ? books.timeline.thinking.of(model).kept.length : 0,
       requests: account.steps.length,
       sent: this.#sent && { ...setupOf(this.#sent), skills: this.#skillsOfRun ?? this.#sent.skills },
       hiddenAtPrompt: this.#sent && this.neighbours.hiddenAtPrompt,

@@ -28,6 +28,7 @@ export const ENTRY = {
   unfold: "tbox-unfold",
   clearing: "tbox-clearing",
   plea: "tbox-plea",
+  slim: "tbox-slim",
   asked: "tbox-asked",
   altered: "tbox-altered",
   change: "tbox-change",
@@ -105,6 +106,8 @@ const SHAPES = {
   [ENTRY.clearing]: Type.Object({ state: Type.Enum(["on", "off", "doubted", "refused", "cache"]) }),
   /** A request with our plea to drop stale reasoning was refused for no stated cause, so the next goes without. */
   [ENTRY.plea]: Type.Object({}),
+  /** The characters that slim leaves out of each request from now on. The session holds the schemas whole. */
+  [ENTRY.slim]: Type.Object({ chars: Type.Number({ minimum: 0 }) }),
   /** A dialog opened while these calls of the model's were running. */
   [ENTRY.asked]: Type.Object({ calls: NAMES }),
   /** By their entries, results that another extension changed in a request: before we saw them, after, or their calls. */

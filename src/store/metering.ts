@@ -1,4 +1,5 @@
 import { Books } from "../cost/books.ts";
+import { hitInHead } from "../cost/cache.ts";
 import { CODEMODE_TOOL } from "../cost/codemode.ts";
 import { tokensIn } from "../cost/estimate.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
@@ -100,7 +101,8 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
       : (forecastOf().sentChars + REQUEST_FRAME_CHARS) / headTokens;
     return { ...given, headCharsPerToken: Math.min(CHARS_PER_TOKEN.most, Math.max(CHARS_PER_TOKEN.least, measured)) };
   };
-  const nextRequest: Metering["nextRequest"] = ({ chars, parts, sentChars, keepsHead } = forecastOf()) => {
+  const nextRequest: Metering["nextRequest"] = (head = forecastOf()) => {
+    const { chars, parts, sentChars, keepsHead, sameChars, keepsTools } = head;
     const { requests, prompt = "" } = history();
     const declarations = (): number =>
       charsIn(
@@ -108,7 +110,9 @@ export function metered(state: Omit<Snapshot, keyof Metering>, source: CostSourc
         pricerOf(),
       );
     const growth = requests > 0 ? chars - sentChars : declarations() + textChars(withSkillStates(prompt, snapshot));
-    return nextTurn({ isEdited: isEdited(snapshot), headGrowth: tokensIn(growth, tariff()), keepsHead });
+    const headGrowth = tokensIn(growth, tariff());
+    const headHit = hitInHead(tokensIn(sameChars, tariff()), keepsTools, tariff());
+    return nextTurn({ isEdited: isEdited(snapshot), headGrowth, keepsHead, headHit });
   };
   const snapshot: Snapshot = {
     ...state,

@@ -49,6 +49,20 @@ describe("on a model that binds its reasoning", () => {
     expect(refusals).toEqual([]);
   });
 
+  test("folding by hand and undoing it each say what they drop", async () => {
+    const { pi, read, charges } = await start({ settings: FOLDING });
+    await read(3);
+    expect((await pi.command("/tbox fold now")).text).toContain("drops 3 thinking blocks");
+    await read(1);
+    expect(charges.at(-1)).toMatchObject({ dropped: 3, kept: 2 });
+    expect((await pi.command("/tbox undo")).text).toContain("drops 2 thinking blocks");
+    await pi.prompt();
+    expect(charges.at(-1)).toMatchObject({ dropped: 2, kept: 4 });
+    expect((await pi.command("/tbox +lens off")).text).toContain("drops 5 thinking blocks");
+    await pi.prompt();
+    expect(charges.at(-1)).toMatchObject({ dropped: 7, kept: 0 });
+  });
+
   test("a switch that the provider takes in place drops nothing, and says so by silence", async () => {
     const { pi, read, charges } = await start({ model: { ...OPUS, compat: IN_PLACE } });
     await read(2);

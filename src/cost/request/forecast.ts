@@ -18,6 +18,9 @@ export interface Forecast {
   readonly sentParts: readonly Part[];
   /** They only extend what was sent. */
   readonly keepsHead: boolean;
+  /** If not, the characters before the first difference, and whether those hold the whole list of tools. */
+  readonly sameChars: number;
+  readonly keepsTools: boolean;
   /** Declarations that it carries although the model no longer uses them. */
   readonly stale: readonly Declaration[];
   /** The same for prompt text, with the notes that withdraw it. */
@@ -43,7 +46,7 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
   const chars = charsIn(next, pricer);
   const isReformed = (tool: Declaration): boolean =>
     lastSetup.pricer !== pricer && lastSetup.pricer.declarationChars(tool) !== pricer.declarationChars(tool);
-  const isKept = last.every((part, at) => isSame(part, next[at]) && !("tool" in part && isReformed(part.tool)));
+  const differsAt = last.findIndex((part, at) => !isSame(part, next[at]) || ("tool" in part && isReformed(part.tool)));
 
   // Only a provider that appends its changes keeps what is stale.
   const declared =
@@ -59,7 +62,9 @@ export function forecast(history: History, setup: Setup, earlier: Setup = setup)
     parts: next,
     sentChars: lastChars,
     sentParts: last,
-    keepsHead: isKept,
+    keepsHead: differsAt < 0,
+    sameChars: charsIn(next.slice(0, Math.max(0, differsAt)), pricer),
+    keepsTools: [last, next].every((parts) => parts.findIndex((part) => "text" in part) <= differsAt),
     stale: declared.filter(({ name }, at) => !draft.tools.has(name) || newest.get(name) !== at),
     staleTextChars: appendsSections(pricer.basis.model)
       ? textIn(next) - textIn(asSent([merged(upcoming)], history, setup, draft, listed))

@@ -4,7 +4,7 @@ import { type Command, type Feature, type Needs, SWITCH, type Switch } from "../
 import { slimRequests } from "./request-step.ts";
 import { describeSlim, SLIM, SLIM_EFFECT, slimStep } from "./saving.ts";
 
-export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">): Feature {
+export function slim(session: Needs<"store" | "updateSettings" | "awaitServers" | "books" | "appendEntry">): Feature {
   const set: Switch["set"] = async ({ ctx, reply }, isOn) => {
     await session.updateSettings("global", SLIM.set(isOn));
     await session.awaitServers(ctx);
@@ -16,10 +16,10 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
     ];
     await reply.say(lines.filter(Boolean).join("\n"));
   };
-  const requests = slimRequests(session.store);
   const show: Command["run"] = async ({ ctx, reply }) => {
     await session.awaitServers(ctx);
-    await reply.say(describeSlim(session.store.getState(), requests.count()));
+    const { books, model } = session.books(ctx);
+    await reply.say(describeSlim(session.store.getState(), books.account(model).steps));
   };
   return {
     tbox: [
@@ -42,6 +42,6 @@ export function slim(session: Needs<"store" | "updateSettings" | "awaitServers">
     step: { offer: slimStep, cuts: "schemas", run: (call) => set(call, true) },
     settings: [SLIM],
     ...SLIM_EFFECT,
-    ...requests.hooks,
+    ...slimRequests(session),
   };
 }

@@ -2,28 +2,27 @@ import type { SystemMessage } from "@earendil-works/pi-ai";
 import { type Cuts, planCuts, withCuts } from "../../cost/lean-schema.ts";
 import type { Hooks } from "../../pi/hooks.ts";
 import { systemMessagesIn } from "../../pi/request/places.ts";
-import type { SnapshotStore } from "../../store/snapshot.ts";
+import { ENTRY, ownEntry } from "../../policy/entries.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
+import { onceFor } from "../../util/once-for.ts";
+import type { Needs } from "../feature.ts";
+import { SLIM_EFFECT } from "./saving.ts";
 
 type Declared = NonNullable<SystemMessage["toolsAdded"]>[number];
 
-interface SlimRequests {
-  readonly hooks: Hooks;
-  /** Since Pi opened the session, which does not record what was slimmed. */
-  readonly count: () => number;
-}
-
 /** Slims the declarations of each request. The session keeps them whole, and Pi checks calls against the whole. */
-export function slimRequests(store: SnapshotStore): SlimRequests {
+export function slimRequests(session: Needs<"store" | "books" | "appendEntry">): Hooks {
   let plans = new Map<string, Cuts>();
-  let count = 0;
-  const hooks: Hooks = {
-    onStart() {
-      count = 0;
-    },
-    editRequest(messages, { places, mayBeMerged }) {
-      if (!isSwitchedOn(store.getState(), "slim")) return undefined;
-      count++;
+  const savingIn = onceFor(SLIM_EFFECT.saving);
+  return {
+    editRequest(messages, { ctx, places, mayBeMerged }) {
+      const snapshot = session.store.getState();
+      const isOn = isSwitchedOn(snapshot, "slim");
+      // Without this record, the account would take what slim saves off the conversation and not off the tools.
+      const chars = isOn ? savingIn(snapshot).amount.chars : 0;
+      if (chars !== session.books(ctx).books.timeline.gap.slimmedChars)
+        session.appendEntry(ownEntry(ENTRY.slim, { chars }));
+      if (!isOn) return undefined;
       const earlier = plans;
       plans = new Map();
       const slimTool = (tool: Declared, place: string): Declared => {
@@ -44,5 +43,4 @@ export function slimRequests(store: SnapshotStore): SlimRequests {
       return slimmed;
     },
   };
-  return { hooks, count: () => count };
 }

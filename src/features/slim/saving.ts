@@ -1,7 +1,9 @@
 import { Type } from "typebox";
 import { setting } from "../../config/setting.ts";
-import { describeEstimate, describeTotal, estimate } from "../../cost/estimate.ts";
+import { hitsHead, lossBefore } from "../../cost/cache.ts";
+import { describeEstimate, describeTotal, dollars, estimate, priceOf, tokensIn } from "../../cost/estimate.ts";
 import { leanSchema, type SchemaForm, WHOLE_SCHEMA } from "../../cost/lean-schema.ts";
+import type { Step } from "../../cost/step.ts";
 import { describeSetback, outlookOf, stillSentChars } from "../../store/cache.ts";
 import { offeredTools } from "../../store/metering.ts";
 import type { CostEffect, Saving, SavingStep, Snapshot } from "../../store/snapshot.ts";
@@ -24,15 +26,33 @@ export const SLIM_EFFECT = {
   },
 } satisfies CostEffect;
 
-/** The answer of bare `/tbox slim`, after so many slimmed requests. */
-export function describeSlim(snapshot: Snapshot, requests: number): string {
-  const { text, amount } = SLIM_EFFECT.saving(snapshot);
-  const { tokens, price, cachedPrice } = amount;
-  // Only the first request pays the full price for what the later ones read from the cache.
-  const cost = price === null ? null : price + (cachedPrice ?? price) * (requests - 1);
-  const saved = `At that rate it has saved ${describeTotal(tokens * requests, cost)} in ${plural(requests, "request")} since Pi opened this session.`;
-  const lines = [`Slim is ${text}.`, describeOverruling(snapshot, "slim"), requests > 0 && tokens > 0 && saved];
-  return lines.filter(Boolean).join("\n");
+/** The answer of bare `/tbox slim`, for a branch with these steps. */
+export function describeSlim(snapshot: Snapshot, steps: readonly Step[]): string {
+  const tariff = snapshot.tariff();
+  const tokensOf = ({ turn }: Step): number => tokensIn(turn.gap.slimmedChars, tariff);
+  const saved = steps.map(tokensOf);
+  const requests = saved.filter((tokens) => tokens > 0).length;
+  const cost = sum(steps.map((step, at) => dollarsSaved(step, steps[at - 1], tokensOf)));
+  const span = `in ${plural(requests, "request")} of this session`;
+  const total =
+    cost < 0
+      ? `It has cost ${dollars(-cost)} more than it has saved ${span}, because switching it lost the cache.`
+      : `It has saved ${describeTotal(sum(saved), cost)} ${span}.`;
+  const state = `Slim is ${SLIM_EFFECT.saving(snapshot).text}.`;
+  return [state, describeOverruling(snapshot, "slim"), requests > 0 && total].filter(Boolean).join("\n");
+}
+
+/** On one request, less what it paid for again if switching slim lost a cache that would have held. */
+function dollarsSaved(step: Step, last: Step | undefined, tokensOf: (step: Step) => number): number {
+  const { turn, tariff, usage, cached } = step;
+  const tokens = tokensOf(step);
+  const tokensBefore = last ? tokensOf(last) : tokens;
+  const otherLoss = lossBefore(last?.turn, { ...turn.gap, hasHiddenToolChange: false }, tariff, turn.answer.timestamp);
+  const lostCache = (tokens === 0) !== (tokensBefore === 0) && step.hasCache && otherLoss === undefined;
+  const wouldHit = lostCache || hitsHead(usage.cacheRead, step.head);
+  const rebilled = lostCache ? cached + tokensBefore - tokens - usage.cacheRead : 0;
+  const weight = tokens * (wouldHit ? tariff.cached : tariff.anew) - rebilled * (tariff.anew - tariff.cached);
+  return priceOf(weight, tariff) ?? 0;
 }
 
 export function slimStep(snapshot: Snapshot): SavingStep | undefined {
