@@ -41,7 +41,7 @@ test("the key reference names every binding, and no other", () => {
 test("the limits page has every limit's value", () => {
   const documented = rowsOf("docs/limits.md")
     .slice(2)
-    .map(([, limit]) => limit);
+    .map(([, limit]) => limit.split(" ")[0]);
   expect(documented.sort()).toEqual(Object.values(LIMITS).map(grouped).sort());
 });
 

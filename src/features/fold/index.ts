@@ -90,7 +90,7 @@ export function fold(session: Uses): Feature {
       },
       {
         syntax: ["fold", "now"],
-        summary: "Fold every result that the model has answered",
+        summary: "Fold every result that the model has seen",
         run: ({ ctx, reply }) => reply.say(actions.foldAll(ctx)),
       },
     ],
