@@ -4,7 +4,6 @@ import { useFuzzy } from "../../hooks/use-fuzzy.ts";
 import { useSearch } from "../../hooks/use-search.ts";
 import { useSearchKeys } from "../../hooks/use-search-keys.ts";
 import { useSnapshot } from "../../hooks/use-selector.ts";
-import { useTokens } from "../../hooks/use-tokens.ts";
 import { useWindow } from "../../hooks/use-window.ts";
 import type { Advice } from "../../src/features/suggest/advice.ts";
 import { keyOf, savingOf, type Ticked, tickedIn } from "../../src/features/suggest/cuts.ts";
@@ -21,6 +20,7 @@ import { warningLines } from "../common/warnings.ts";
 import { damageWarnings, sessionsRead, TITLE } from "./notes.ts";
 import { cellsOf, columnsFor, detailOf, isSuggestion, keptIn, markOf, type Row } from "./rows.ts";
 import { useTicks } from "./use-ticks.ts";
+import { useWording, type Wording } from "./use-wording.ts";
 
 interface ChecklistProps {
   readonly advice: Advice;
@@ -32,9 +32,11 @@ const MARK_WIDTH = 6;
 export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   const { width } = useEnvironment();
   const all = useMemo((): Row[] => [...advice.suggestions, ...keptIn(advice)], [advice]);
-  const ids = useMemo(() => all.map(({ id }) => id), [all]);
+  const wording = useWording();
+  const { shortened, tokensOf } = wording;
+  const names = useMemo(() => all.map(({ id }) => shortened(id)), [all, shortened]);
   const search = useSearch();
-  const rows = useFuzzy(all, ids, search.query) ?? all;
+  const rows = useFuzzy(all, names, search.query) ?? all;
 
   const snapshot = useSnapshot();
   const focus = snapshot.ledger.focus ? ["Leave focus before you apply cuts."] : [];
@@ -48,7 +50,6 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   const { ticks, ticked, notice, actions } = useTicks(advice.suggestions, rows, row, onApply);
   const hints = useSearchKeys(search, window, actions);
 
-  const tokensOf = useTokens();
   const saving = tokensOf(savingOf(snapshot, ticked));
   // A few ticks re-bill as much as all of them do, and repay it more slowly.
   const outlook = useMemo(
@@ -67,8 +68,11 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
           toned("muted", " tokens a request"),
           ...(outlook?.lowersBill === false ? [toned("warning", ", best after /new")] : []),
         ];
-  const detail = notice ? wrapped(notice.text, width - 2, { tone: notice.tone }) : detailLines(row, width - 2);
-  const columns = useMemo(() => [{ width: MARK_WIDTH }, ...columnsFor(all, width - MARK_WIDTH - 5)], [all, width]);
+  const detail = notice ? wrapped(notice.text, width - 2, { tone: notice.tone }) : detailLines(row, wording, width - 2);
+  const columns = useMemo(
+    () => [{ width: MARK_WIDTH }, ...columnsFor(all, wording, width - MARK_WIDTH - 5)],
+    [all, wording, width],
+  );
   return (
     <Panel title={TITLE} summary={sessionsRead(advice)} position={window.position} hints={hints}>
       <Lines marginLeft={1} lines={warnings} />
@@ -81,7 +85,7 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
         columns={columns}
         cells={(each) => [
           markOf(each, isSuggestion(each) ? ticks.get(keyOf(each)) : undefined),
-          ...cellsOf(each, tokensOf, search.query),
+          ...cellsOf(each, wording, search.query),
         ]}
       />
       <Rule left={total} />
@@ -90,11 +94,12 @@ export function Checklist({ advice, onApply }: ChecklistProps): ReactElement {
   );
 }
 
-function detailLines(row: Row | undefined, width: number): Line[] {
+function detailLines(row: Row | undefined, { shortened }: Wording, width: number): Line[] {
   if (!row) return [];
-  const heading = [strong(row.id), `  ${row.evidence}`];
+  const name = strong(shortened(row.id));
+  const heading = [name, `  ${row.evidence}`];
   return [
-    ...(widthOf(heading) <= width ? [heading] : [[strong(row.id)], ...wrapped(row.evidence, width)]),
-    ...wrapped(detailOf(row), width, { tone: "muted" }),
+    ...(widthOf(heading) <= width ? [heading] : [[name], ...wrapped(row.evidence, width)]),
+    ...wrapped(shortened(detailOf(row)), width, { tone: "muted" }),
   ];
 }

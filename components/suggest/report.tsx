@@ -1,6 +1,6 @@
 import type { ReactElement } from "react";
 import { useSelector } from "../../hooks/use-selector.ts";
-import { type TokensOf, useTokens } from "../../hooks/use-tokens.ts";
+import type { TokensOf } from "../../hooks/use-tokens.ts";
 import { type Advice, FEWEST_SESSIONS } from "../../src/features/suggest/advice.ts";
 import { describeTiming } from "../../src/features/suggest/savings.ts";
 import { totalChars } from "../../src/store/summaries.ts";
@@ -12,23 +12,24 @@ import { tabulated } from "../common/table.ts";
 import { warningLines } from "../common/warnings.ts";
 import { damageWarnings, sessionsRead, TITLE } from "./notes.ts";
 import { cellsOf, columnsFor, keptIn, type Row } from "./rows.ts";
+import { useWording } from "./use-wording.ts";
 
 /** The advice to read: outside the terminal, and wherever there is nothing to tick. */
 export function Report({ advice }: { readonly advice: Advice }): ReactElement {
   const width = useReportWidth();
-  const tokensOf = useTokens();
+  const wording = useWording();
   const warnings = [...useSelector(selectWarnings), ...damageWarnings(advice, true)];
   const table = (heading: string, rows: readonly Row[]): Line[] => {
-    const cells = rows.map((row) => cellsOf(row, tokensOf));
-    const lines = tabulated(columnsFor(rows, width), cells, width);
+    const cells = rows.map((row) => cellsOf(row, wording));
+    const lines = tabulated(columnsFor(rows, wording, width), cells, width);
     return rows.length > 0 ? [[], [strong(heading)], ...lines] : [];
   };
   const lines = [
     ...warningLines(warnings, width),
-    ...wrapped(verdictOf(advice, tokensOf), width),
+    ...wrapped(verdictOf(advice, wording.tokensOf), width),
     ...table("Cut (tokens a request)", advice.suggestions),
     ...table("Keep (tokens a request)", advice.enough ? keptIn(advice) : []),
-    ...stepsFor(advice).flatMap((step) => wrapped(step, width, { tone: "muted" })),
+    ...stepsFor(advice).flatMap((step) => wrapped(wording.shortened(step), width, { tone: "muted" })),
   ];
   return <ScrollPanel title={TITLE} summary={sessionsRead(advice)} lines={lines} />;
 }

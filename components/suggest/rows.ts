@@ -1,10 +1,10 @@
 import { highlighted } from "../../hooks/use-fuzzy.ts";
-import type { TokensOf } from "../../hooks/use-tokens.ts";
 import type { Advice, Suggestion, ToolsetUse } from "../../src/features/suggest/advice.ts";
 import type { Cut } from "../../src/features/suggest/cuts.ts";
 import { grouped, listed, plural } from "../../src/util/text.ts";
 import { type Line, toned, widest } from "../common/line.ts";
 import type { Column } from "../common/table.ts";
+import type { Wording } from "./use-wording.ts";
 
 const WIDEST_NAME = 40;
 
@@ -23,12 +23,12 @@ export function keptIn({ suggestions, toolsets }: Advice): ToolsetUse[] {
 }
 
 /** Name, cost, the evidence as two figures, and the evidence in words. A plus marks a toolset, as in commands. */
-export function cellsOf(row: Row, tokensOf: TokensOf, query = ""): Line[] {
+export function cellsOf(row: Row, { shortened, tokensOf }: Wording, query = ""): Line[] {
   const tone = isSuggestion(row) ? undefined : "muted";
   const faint = isSuggestion(row) ? "muted" : "dim";
   const plus = isSuggestion(row) && row.kind !== "toolset" ? "" : "+";
   return [
-    [toned("dim", plus), ...highlighted(row.id, query, { tone })],
+    [toned("dim", plus), ...highlighted(shortened(row.id), query, { tone })],
     [toned(tone, grouped(tokensOf(row.chars)))],
     ...[plural(row.sessions, "session"), plural(row.calls, "call"), row.evidence].map((text) => [toned(faint, text)]),
   ];
@@ -59,17 +59,17 @@ export function detailOf(row: Row): string {
 }
 
 /** The columns of `cellsOf`. Names come first: the evidence shrinks to figures, then goes, before one is cut. */
-export function columnsFor(rows: readonly Row[], width: number): Column[] {
-  const chars = widest(rows, (row) => grouped(row.chars).length);
+export function columnsFor(rows: readonly Row[], { shortened, tokensOf }: Wording, width: number): Column[] {
+  const tokens = widest(rows, (row) => grouped(tokensOf(row.chars)).length);
   const sessions = widest(rows, (row) => plural(row.sessions, "session").length);
   const calls = widest(rows, (row) => plural(row.calls, "call").length);
   const evidence = widest(rows, (row) => row.evidence.length);
-  const spare = width - Math.min(WIDEST_NAME, widest(rows, ({ id }) => id.length) + 1) - chars - 4;
+  const spare = width - Math.min(WIDEST_NAME, widest(rows, ({ id }) => shortened(id).length) + 1) - tokens - 4;
   const inWords = spare >= evidence;
   const inFigures = !inWords && spare >= sessions + calls + 2;
   return [
     { grows: true },
-    { width: chars, align: "right" },
+    { width: tokens, align: "right" },
     { width: sessions, align: "right", hidden: !inFigures },
     { width: calls, align: "right", hidden: !inFigures },
     { width: evidence, hidden: !inWords },

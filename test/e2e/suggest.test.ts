@@ -42,7 +42,7 @@ test("suggest waits for five sessions, then reports without changing anything", 
   const before = readFileSync(file, "utf8");
 
   const { text } = await pi.command("/tbox suggest");
-  expect(text).toMatch(/\+tbox\.mcp@wiki +[\d,]+ +sent in 5 sessions, never called/);
+  expect(text).toMatch(/\+wiki +[\d,]+ +sent in 5 sessions, never called/);
   expect(text).toMatch(/\+web +\d+ +required by learn/);
   expect(text).toContain("Skipped 1 damaged file: broken.jsonl");
   expect(pi.statuses("tbox-suggest").slice(-2)).toEqual(["Reading sessions: 100%", undefined]);
@@ -68,7 +68,7 @@ test("in the terminal, ticked cuts leave the request in one change, and a long r
 
   const pi = await sandbox.terminal({ cols: 80, rows: 30, args: ["--session", file] });
   pi.submit("/tbox suggest");
-  await pi.waitFor(/\[ {4}\] +\+tbox\.mcp@wiki/);
+  await pi.waitFor(/\[ {4}\] +\+wiki/);
   pi.press("tab", "down", "enter");
   await pi.waitFor("2 ticked");
   pi.press("ctrl+s");
