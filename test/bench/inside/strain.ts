@@ -1,3 +1,4 @@
+import { getHeapStatistics } from "node:v8";
 import type { ExtensionAPI } from "@earendil-works/pi-coding-agent";
 import { record } from "../../support/journal.ts";
 
@@ -14,15 +15,26 @@ export default function strain(pi: ExtensionAPI): void {
 
 function watch(): () => object {
   const before = process.memoryUsage.rss();
-  let [last, holdMs, most] = [performance.now(), 0, before];
+  const heapBefore = heapInUse();
+  let last = performance.now();
+  let holdMs = 0;
+  let most = before;
+  let mostHeap = heapBefore;
   const timer = setInterval(() => {
     const now = performance.now();
     holdMs = Math.max(holdMs, now - last);
     most = Math.max(most, process.memoryUsage.rss());
+    mostHeap = Math.max(mostHeap, heapInUse());
     last = now;
   }, 1);
   return () => {
     clearInterval(timer);
-    return { holdMs, addedMb: (most - before) / 1e6 };
+    return { holdMs, addedMb: (most - before) / 1e6, heapMb: (mostHeap - heapBefore) / 1e6 };
   };
+}
+
+/** With the garbage that has not been collected yet. */
+function heapInUse(): number {
+  const { used_heap_size, external_memory } = getHeapStatistics();
+  return used_heap_size + external_memory;
 }

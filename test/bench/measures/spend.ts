@@ -15,6 +15,7 @@ interface Run {
   readonly time: number;
   readonly holdMs: number;
   readonly addedMb: number;
+  readonly heapMb: number;
 }
 
 export async function* spend(): AsyncIterable<Row> {
@@ -23,7 +24,7 @@ export async function* spend(): AsyncIterable<Row> {
   const timesOf = (runs: readonly Run[]): number[] => runs.map(({ time }) => time);
   const overParse = pairedRatio(timesOf(first), parse);
   const ofFirst = pairedRatio(timesOf(later), timesOf(first));
-  const [holdMs, addedMb] = (["holdMs", "addedMb"] as const).map((kind) =>
+  const [holdMs, addedMb, heapMb] = (["holdMs", "addedMb", "heapMb"] as const).map((kind) =>
     Math.max(median(first.map((run) => run[kind])), median(later.map((run) => run[kind]))),
   );
   yield {
@@ -53,6 +54,7 @@ export async function* spend(): AsyncIterable<Row> {
     target: `${TARGET.addedMb} MB`,
     met: addedMb < TARGET.addedMb,
   };
+  yield { name: "  of that, in use by V8 at the peak", figure: `${Math.round(heapMb)} MB` };
 }
 
 async function measure(bytes: number) {
