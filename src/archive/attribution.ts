@@ -58,7 +58,8 @@ export class Attribution {
     const { last } = account;
     if (!step || !last) return;
     const firstFresh = Math.max(step.compaction ? 1 : 0, last.count - step.added.length);
-    const isRecounted = step.isChanged || step.recount.factor !== 1 || step.recount.forgetsThinking;
+    const { isNewModel, forgetsThinking, factor } = step.recount;
+    const isRecounted = step.isChanged || isNewModel || forgetsThinking || factor !== 1;
     if (isRecounted || page !== this.#page || head !== this.#head?.head || last.head !== this.#head?.tokens) {
       this.settle();
       if (step.compaction) this.#lookups.clear();

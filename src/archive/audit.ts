@@ -81,12 +81,14 @@ function* walk(
   const outline = outlineOf(branch, options.basis);
   const timeline = new Timeline();
   const account = new Account(timeline, outline.world);
-  const headWatch = new HeadWatch();
+  const headWatch = new HeadWatch(timeline.head);
   const cacheWatch = new CacheWatch();
   const attribution = new Attribution(options.onItem);
   const levers = options.skipsReplays ? undefined : new Levers(account, outline);
   let page: Page | undefined;
   for (const entry of branch) {
+    // This is the branch's first request of its own.
+    timeline.gap.isBranched ||= !page && unbooked.has(entry.id) && timeline.turns.length > 0;
     headWatch.add(entry);
     timeline.extend([entry]);
     const step = account.takeTurn();

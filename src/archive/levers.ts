@@ -1,6 +1,6 @@
 // What folding and a cap would have saved on a branch, or have saved: each the difference of two replays.
 import type { Account } from "../cost/account.ts";
-import { Replay } from "../cost/replay.ts";
+import { Replay, type Scenario } from "../cost/replay.ts";
 import { promptTokens } from "../history/timeline.ts";
 import { type Gain, noGain, type Page } from "./statement.ts";
 
@@ -8,8 +8,8 @@ import { type Gain, noGain, type Page } from "./statement.ts";
 export interface Outline {
   /** The cap that is tried. Undefined if no request reaches it. */
   readonly cap: number | undefined;
-  /** Where the branch went under a cap of ours, the tokens past which Pi would have compacted without. */
-  readonly uncapped: number | undefined;
+  /** Undefined unless the branch went under a cap of ours. */
+  readonly uncapped: Scenario["uncapped"];
   readonly endsFolding: boolean;
 }
 
@@ -42,12 +42,16 @@ export class Levers {
   readonly #capped: Meter | undefined;
   readonly #uncapped: Meter | undefined;
   readonly #record = noGain();
+  readonly #limitWithoutCap: Scenario["uncapped"];
+  /** The latest of a model with a cap. What that saves on the next model's requests is its doing too. */
+  #cappedPage: Page | undefined;
 
   constructor(account: Account, { cap, uncapped, endsFolding }: Outline) {
     const { edit } = account.world;
     const folded = new Replay(account, { edit });
     const own = endsFolding ? edit : undefined;
     this.#account = account;
+    this.#limitWithoutCap = uncapped;
     this.#recorded = this.#meter(() => ({ ...this.#record, cost: account.bill.dollars }));
     this.#folded = this.#meterOf(folded);
     this.#bare = folded.bare ? this.#meterOf(folded.bare) : this.#folded;
@@ -72,7 +76,8 @@ export class Levers {
     if (gap.isFolding) book(page.fold.has, this.#bare, this.#recorded);
     else book(page.fold.would, this.#bare, this.#folded);
     if (this.#capped) book(page.cap.would, this.#usual, this.#capped);
-    if (this.#uncapped) book(page.cap.has, this.#uncapped, this.#usual);
+    if (step.tariff.model && this.#limitWithoutCap?.(step.tariff.model) !== undefined) this.#cappedPage = page;
+    if (this.#uncapped) book((this.#cappedPage ?? page).cap.has, this.#uncapped, this.#usual);
   }
 
   #meterOf(replay: Replay): Meter {

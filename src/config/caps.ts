@@ -26,7 +26,7 @@ export type CapRecord = Shaped<typeof RECORD>;
 export const CAPS = setting("caps", Type.Record(Type.String(), RECORD), { isGlobal: true });
 
 /** As Pi's `modelOverrides` names a model. */
-export function modelKey({ provider, id }: Model): string {
+export function modelKey({ provider, id }: Pick<Model, "provider" | "id">): string {
   return `${provider}/${id}`;
 }
 

@@ -10,7 +10,7 @@ import type { Conversation } from "./conversation.ts";
 import { fold, type Moment } from "./edit.ts";
 import { Replay } from "./replay.ts";
 import type { Tariff } from "./tariff.ts";
-import type { Model } from "./wire.ts";
+import { changeStyle, type Model } from "./wire.ts";
 
 /** How the next request's setup differs from the last one's. */
 export interface SetupChange {
@@ -93,34 +93,53 @@ export class Books {
     };
   }
 
+  /** The tokens that the head has gained with a request which is under way, or which failed before it was counted. */
+  uncountedHeadGrowth(model: Model | undefined): number {
+    const { turns, headChars } = this.timeline;
+    const counted = turns.at(-1)?.headChars;
+    if (!counted) return 0;
+    const growth = Math.round((this.account(model).last?.head ?? 0) * (headChars / counted - 1));
+    // A provider that appends its changes goes on counting what was removed.
+    return changeStyle(model) === "append" ? Math.max(0, growth) : growth;
+  }
+
   /** One more turn, with a change that has not been sent yet. */
   nextTurn(model: Model | undefined, now: number, change: SetupChange): NextTurn {
-    const { isEdited, headGrowth, keepsHead, headHit = 0 } = change;
+    const { isEdited, keepsHead, headHit = 0 } = change;
+    const headGrowth = change.headGrowth + this.uncountedHeadGrowth(model);
     const moment = this.moment(model, now);
     const { tariff } = moment;
     const { edit } = this.#account.world;
-    const isTouched = isEdited || moment.conversation.isEdited;
+    const isTouched = isEdited || moment.conversation.isEdited || moment.loss === "model";
     const conversation = isTouched ? moment.conversation.copy() : moment.conversation;
     conversation.isEdited = isEdited;
+    const last = this.#account.steps.at(-1);
+    if (last && moment.loss === "model") {
+      const factor = last.tariff.charsPerToken / tariff.charsPerToken;
+      conversation.turnTo(tariff.model);
+      conversation.scale(factor);
+      conversation.head = Math.round(conversation.head * factor);
+    }
     const loss = keepsHead ? moment.loss : (moment.loss ?? "tools");
     const decision = isEdited ? edit?.decide({ ...moment, conversation, loss }) : undefined;
     if (edit && decision) fold(conversation, decision, edit.noteChars, tariff);
 
-    const tokens = conversation.tokens + headGrowth;
-    const isChanged = !keepsHead || conversation.firstChanged !== Infinity;
+    const firstChanged = keepsHead ? conversation.firstChanged : 0;
+    const isChanged = firstChanged !== Infinity;
+    // The provider does not count reasoning that it drops.
+    const stale = tariff.isBound ? sum(conversation.lines.slice(firstChanged).map(({ thinking }) => thinking)) : 0;
+    const tokens = conversation.tokens + headGrowth - stale;
     // A compaction leaves the prompt and the tools cached.
     const isWarm = conversation.sent > 0 && (moment.loss === undefined || (moment.loss === "compaction" && !keepsHead));
     const exposed = moment.loss === "compaction" ? conversation.head + headGrowth : tokens;
     const hit = keepsHead ? warmHit(conversation, tariff, now) : headHit;
     return {
       tokens,
-      conversationTokens: conversation.tokens - conversation.head,
+      conversationTokens: conversation.tokens - conversation.head - stale,
       sparedTokens: isEdited ? conversation.spared : 0,
       sparedChars: isEdited ? sparedChars(conversation) : 0,
       rebilledTokens: isChanged && isWarm ? Math.max(0, exposed - hit) : 0,
-      droppedThinking: isChanged
-        ? this.thinkingFrom(keepsHead ? conversation.firstChanged : 0, conversation, tariff)
-        : 0,
+      droppedThinking: isChanged ? this.thinkingFrom(firstChanged, conversation, tariff) : 0,
     };
   }
 

@@ -1,6 +1,7 @@
 // When a provider's cache is lost, and how much of it a changed request still hits.
-import type { Gap, Turn } from "../history/timeline.ts";
+import { type Gap, isBy, type Turn } from "../history/timeline.ts";
 import { RECALL_TOOL } from "../policy/tool.ts";
+import { sum } from "../util/lists.ts";
 import type { Conversation } from "./conversation.ts";
 import { type Patch, withoutTools } from "./request/patch.ts";
 import type { Tariff } from "./tariff.ts";
@@ -17,7 +18,7 @@ const LOOK_BACK = 20;
 export function lossBefore(last: Turn | undefined, gap: Gap, tariff: Tariff, now: number): Loss | undefined {
   if (!last) return undefined;
   const { model, lifeSeconds } = tariff;
-  if (last.answer.provider !== model?.provider || last.answer.model !== model.id) return "model";
+  if (!isBy(last.answer, model)) return "model";
   const style = changeStyle(model);
   const rewritesTools = ({ toolsAdded = [], toolsRemoved = [] }: Patch): boolean =>
     (toolsAdded.length > 0 && style === "rewrite") || (toolsRemoved.length > 0 && style !== "append");
@@ -69,6 +70,19 @@ export function hitsOf(
   const oldest = ends.at(-1)?.place ?? Infinity;
   const otherwise = tariff.hits === "markers" ? head : 0;
   return (place) => (place < oldest ? undefined : ends.find((end) => end.place <= place))?.tokens ?? otherwise;
+}
+
+/** What a model that the session comes back to still holds: its own last request, if nothing in that has changed. */
+export function hitOnReturn(conversation: Conversation, tariff: Tariff, now: number): number {
+  const { lines, unchangedFrom, firstChanged } = conversation;
+  const place = lines.findLastIndex(
+    ({ item: { message } }) => message.role === "assistant" && isBy(message, tariff.model),
+  );
+  const answer = lines[place]?.item.message;
+  if (!answer || place < unchangedFrom || place > firstChanged || now - answer.timestamp > tariff.lifeSeconds * 1000)
+    return 0;
+  const isInReach = tariff.hits === "prefix" || sum(lines.slice(place).map(({ item }) => item.blocks)) <= LOOK_BACK;
+  return isInReach ? tokensBefore(conversation, place) : 0;
 }
 
 /** What a warm cache still holds once the prompt or the tools change, with so many `tokens` before the change. */

@@ -1,5 +1,7 @@
 // A conversation as its requests carry it, in tokens. The recorded session has one, and so has each replay of it.
 import type { Item } from "../history/item.ts";
+import { isBy } from "../history/timeline.ts";
+import type { Model } from "./wire.ts";
 
 /** A message in a conversation. */
 export interface Line {
@@ -14,6 +16,8 @@ export interface Line {
   noteChars?: number;
   /** Of an answer: its reasoning, while the provider takes that back in. */
   thinking: number;
+  /** The same while another model answers, to which Pi does not send it. */
+  withheldThinking?: number;
   /** That reasoning holds only while no earlier line changes. */
   isBound?: boolean;
   /** What the provider counted at this point and no message accounts for, such as another extension's text. */
@@ -120,6 +124,16 @@ export class Conversation {
 
   forgetThinking(): void {
     for (const line of this.lines) if (line.thinking > 0) this.recount(line, { thinking: 0 });
+  }
+
+  /** Pi sends a model its own reasoning, and no other's. */
+  turnTo(model: Model | undefined): void {
+    for (const line of this.lines) {
+      const { message } = line.item;
+      const all = line.thinking + (line.withheldThinking ?? 0);
+      const thinking = message.role === "assistant" && isBy(message, model) ? all : 0;
+      if (all > 0) this.recount(line, { thinking, withheldThinking: all - thinking });
+    }
   }
 
   /** Puts a summary in place of the lines before this one. */

@@ -1,7 +1,7 @@
 // Shares the provider's count of a request out among its lines. Characters only say who gets how much.
 import { valueChars } from "../history/item.ts";
 import { isResult } from "../history/results.ts";
-import { promptTokens, type Turn } from "../history/timeline.ts";
+import { isBy, promptTokens, type Turn } from "../history/timeline.ts";
 import { sum } from "../util/lists.ts";
 import { NOISE_TOKENS } from "./cache.ts";
 import type { Conversation, Line } from "./conversation.ts";
@@ -10,6 +10,8 @@ import { FRAME_CHARS, noteCounts, textTokens } from "./tokens.ts";
 
 /** What a request's count has shown of all earlier lines. */
 export interface Recount {
+  /** Another model answers, which gets only its own reasoning. */
+  readonly isNewModel: boolean;
   /** The provider has let go of their reasoning. */
   readonly forgetsThinking: boolean;
   /** Their text now counts so many times what it did. */
@@ -34,43 +36,49 @@ const FORGOTTEN_SHARE = 0.7;
 
 /** Makes the conversation add up to what the provider counted. */
 export function takeCount(conversation: Conversation, request: Request, tariff: Tariff, evidence: Evidence): Recount {
-  const {
-    turn: { gap, answer },
-    last,
-    fresh,
-    summary,
-  } = request;
+  const { turn, last, fresh, summary } = request;
+  const { gap, answer } = turn;
   const counted = promptTokens(answer.usage);
+  const isNewModel = last !== undefined && !isBy(last.answer, tariff.model);
   if (!last) divideFirst(conversation, request, counted, tariff);
   if (last?.gap.isClearing && !gap.isClearing) restoreCleared(conversation);
-  if (counted === 0) return { forgetsThinking: false, factor: 1 };
+  if (isNewModel) conversation.turnTo(tariff.model);
+  if (counted === 0) return { isNewModel, forgetsThinking: false, factor: 1 };
   if (gap.isClearing) clearOldest(conversation, counted, tariff);
 
-  // Pi sends no model another one's reasoning.
-  const isNewModel =
-    last !== undefined && (last.answer.model !== answer.model || last.answer.provider !== answer.provider);
-  const { tokens, thinking } = conversation;
   const isNewHead = !last || gap.patches.length > 0 || gap.hasHiddenToolChange;
-  const lacksAsMuch = thinking > 0 && tokens - counted > thinking * FORGOTTEN_SHARE;
+  const onlyExtends = !isNewHead && !isNewModel && conversation.firstChanged === Infinity;
+  const lacksThinking = !isNewModel && isShortOfThinking(conversation, counted);
+  // Anthropic's format takes reasoning back until the next prompt at least.
+  const mayLack = answer.api !== "anthropic-messages" || fresh.some(({ item }) => item.role === "user");
   // Fewer tools make a request smaller too, so after a change of those the size alone is no sign.
-  evidence.hasForgottenThinking ||= lacksAsMuch && !isNewHead && !isNewModel;
-  const onlyExtends = !isNewHead && conversation.firstChanged === Infinity;
-  // A model that binds its reasoning keeps it until something changes, however few tokens a result turns out to have.
-  const mayForget = tariff.isBound ? !onlyExtends : evidence.hasForgottenThinking;
-  const forgetsThinking = isNewModel || (lacksAsMuch && mayForget);
+  evidence.hasForgottenThinking ||= lacksThinking && mayLack && !isNewHead;
+  // A model that binds its reasoning keeps it until something changes.
+  const forgetsThinking = lacksThinking && (tariff.isBound ? !onlyExtends : mayLack && evidence.hasForgottenThinking);
   if (forgetsThinking) conversation.forgetThinking();
 
-  if (onlyExtends && !isNewModel) shareGrowth(conversation, fresh, counted, evidence);
-  // Another model counts the same text anew, and an extension may have pruned it.
-  const isRecounted = onlyExtends && (isNewModel || conversation.tokens - counted > NOISE_TOKENS);
-  const factor = isRecounted ? factorOfAll(conversation, counted) : 1;
-  if (isRecounted) conversation.scale(factor);
+  if (onlyExtends) shareGrowth(conversation, fresh, counted, evidence);
+  let factor = 1;
+  if (isNewModel) {
+    // It counts the same text anew, that of the head too.
+    if (last.headChars > 0) conversation.head *= turn.headChars / last.headChars;
+    factor = factorOfAll(conversation, counted, conversation.head);
+    conversation.head = Math.round(conversation.head * factor);
+  } else if (onlyExtends && conversation.tokens - counted > NOISE_TOKENS) {
+    // An extension has pruned it.
+    factor = factorOfAll(conversation, counted);
+  }
+  if (factor !== 1) conversation.scale(factor);
 
   if (isNewHead) conversation.head = Math.max(0, conversation.head + counted - conversation.tokens);
   const carrier = summary ?? fresh.at(-1);
   if (carrier) conversation.recount(carrier, { unexplained: counted - conversation.tokens });
   else conversation.head += counted - conversation.tokens;
-  return { forgetsThinking, factor };
+  return { isNewModel, forgetsThinking, factor };
+}
+
+function isShortOfThinking({ tokens, thinking }: Conversation, counted: number): boolean {
+  return thinking > 0 && tokens - counted > thinking * FORGOTTEN_SHARE;
 }
 
 /** The first count is of the head and the first message together, which matters only where that message is large. */
@@ -94,8 +102,8 @@ function shareGrowth(conversation: Conversation, fresh: readonly Line[], counted
   if (!hasImage && isWhole && chars >= TELLING_CHARS) evidence.noticeText(chars, estimated * factor);
 }
 
-function factorOfAll({ lines, isEdited, tokens }: Conversation, counted: number): number {
-  const text = sum(lines.map((line) => (isEdited && line.note !== undefined ? 0 : line.shown)));
+function factorOfAll({ lines, isEdited, tokens }: Conversation, counted: number, head = 0): number {
+  const text = head + sum(lines.map((line) => (isEdited && line.note !== undefined ? 0 : line.shown)));
   return Math.max(LEAST_FACTOR, 1 + (counted - tokens) / Math.max(1, text));
 }
 

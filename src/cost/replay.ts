@@ -6,21 +6,22 @@ import { isResult, type Result } from "../history/results.ts";
 import { promptTokens } from "../history/timeline.ts";
 import type { Account } from "./account.ts";
 import { addTo, type Bill, recordedBill } from "./bill.ts";
-import { type Loss, NOISE_TOKENS, warmHit } from "./cache.ts";
+import { hitOnReturn, type Loss, NOISE_TOKENS, warmHit } from "./cache.ts";
 import { countedByPi, firstKeptPlace, summaryUsage } from "./compaction.ts";
 import { Conversation, type Line } from "./conversation.ts";
 import { fold, type RequestEdit } from "./edit.ts";
 import type { Step } from "./step.ts";
 import { type Tokens, weightOf } from "./tariff.ts";
 import { countsAfter, estimatedLine } from "./tokens.ts";
+import type { Model } from "./wire.ts";
 
 /** With nothing set, it is bare Pi. */
 export interface Scenario {
   readonly edit?: RequestEdit;
   /** Pi compacts past so many tokens, whatever its settings say. */
   readonly cap?: number;
-  /** The session had a cap, which is taken away: Pi compacts past so many tokens, and not where it did. */
-  readonly uncapped?: number;
+  /** The session's caps are taken away. For a model that had one, this gives the tokens past which Pi compacts instead. */
+  readonly uncapped?: (model: Model) => number | undefined;
   /** What an answer draws on. The model first gets one result of each list back, if the request holds none of them. */
   readonly needs?: (answer: AssistantMessage) => readonly (readonly Result[])[];
 }
@@ -97,6 +98,7 @@ export class Replay {
   #advance(step: Step): void {
     const conversation = this.#conversation;
     const lines = step.added.filter(({ isWantedBack }) => !isWantedBack);
+    if (step.recount.isNewModel) conversation.turnTo(step.tariff.model);
     if (step.recount.forgetsThinking) conversation.forgetThinking();
     if (step.recount.factor !== 1) conversation.scale(step.recount.factor);
     // At the end of a run Pi compacts before the next prompt comes.
@@ -126,7 +128,7 @@ export class Replay {
   }
 
   #limitAt({ tariff: { model } }: Step): number | undefined {
-    const own = this.#scenario.uncapped ?? (model && this.#account.world.compaction(model)?.limit);
+    const own = model && (this.#scenario.uncapped?.(model) ?? this.#account.world.compaction(model)?.limit);
     return this.#scenario.cap === undefined ? own : Math.min(this.#scenario.cap, own ?? Infinity);
   }
 
@@ -221,8 +223,11 @@ function lossBesidesCompaction({ loss }: Step): Loss | undefined {
 }
 
 /** How much of the last request the provider would have had, by what it had of the recorded one. */
-function keptByProvider(step: Step, { sent, head }: Conversation): number {
+function keptByProvider(step: Step, conversation: Conversation): number {
+  const { sent, head } = conversation;
   const { cacheRead } = step.usage;
+  if (step.isChanged && step.loss === "model" && step.hasCache)
+    return Math.max(Math.min(cacheRead, head), hitOnReturn(conversation, step.tariff, step.turn.answer.timestamp));
   // Our own change hides what the provider had, so the rule has to tell.
   if (step.isChanged)
     return lossBesidesCompaction(step) === undefined && step.hasCache ? sent : Math.min(cacheRead, head);

@@ -4,8 +4,9 @@ import { type AssistantMessage, contentText, type SystemMessage, type Usage } fr
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { CONCEALED_ENTRY, readConcealed } from "../policy/concealed.ts";
 import { dataOf, ENTRY, type EntryData } from "../policy/entries.ts";
-import { ANCHOR_TOOL, RECALL_TOOL } from "../policy/tool.ts";
+import { RECALL_TOOL } from "../policy/tool.ts";
 import { objectIn } from "../util/json.ts";
+import { HeadLog } from "./head.ts";
 import { type Item, itemOf, type Message } from "./item.ts";
 import { type Result, Results } from "./results.ts";
 import { refusalIn, ThinkingLog } from "./thinking.ts";
@@ -70,6 +71,7 @@ export interface Turn {
   /** The answer's entry, and when it ended. */
   readonly id: string;
   readonly endedAt: number;
+  readonly headChars: number;
 }
 
 /** Only the start of a message can be what `/skill:name` sends. */
@@ -81,6 +83,7 @@ export class Timeline {
   readonly items: Item[] = [];
   readonly batches = new Map<string, Batch>();
   readonly results = new Results();
+  readonly head = new HeadLog();
   readonly thinking = new ThinkingLog();
   /** The gap before the next request. */
   gap = gapAfter({ isFolding: false, isClearing: false, slimmedChars: 0 });
@@ -89,14 +92,16 @@ export class Timeline {
   /** The last word on whether the provider is asked to clear old results. */
   clearing: EntryData<typeof ENTRY.clearing>["state"] = "off";
   #leaf: string | undefined;
-  /** The tools whose stored declarations requests leave out, and all whose declarations the branch holds. */
-  #concealed: ReadonlySet<string> = new Set();
-  readonly #declared = new Set<string>();
   /** By entry, how many items came before it. */
   readonly #places = new Map<string, number>();
 
   get entries(): number {
     return this.#places.size;
+  }
+
+  /** About the size of the prompt and the tools, as the entries so far have them. */
+  get headChars(): number {
+    return Math.max(0, this.head.chars - this.gap.slimmedChars);
   }
 
   extend(entries: readonly SessionEntry[]): this {
@@ -141,11 +146,7 @@ export class Timeline {
   #addPatch(patch: SystemMessage): void {
     const hasRecall = (tools: readonly { name: string }[] = []): boolean =>
       tools.some(({ name }) => name === RECALL_TOOL);
-    const isSent = ({ name }: { name: string }): boolean => name !== ANCHOR_TOOL && !this.#concealed.has(name);
-    const toolsAdded = patch.toolsAdded?.filter(isSent);
-    for (const { name } of patch.toolsRemoved ?? []) this.#declared.delete(name);
-    for (const { name } of patch.toolsAdded ?? []) this.#declared.add(name);
-    this.gap.patches.push({ ...patch, toolsAdded, toolsRemoved: patch.toolsRemoved?.filter(isSent) });
+    this.gap.patches.push(this.head.add(patch));
     this.gap.isFolding = hasRecall(patch.toolsAdded) || (this.gap.isFolding && !hasRecall(patch.toolsRemoved));
     this.results.sorter.noticeSkills(patch.sections?.skills ?? "");
   }
@@ -160,7 +161,7 @@ export class Timeline {
       );
     if (hasFailed) this.gap.failure = answer;
     if (hasFailed && promptTokens(answer.usage) === 0) return;
-    this.turns.push({ gap: this.gap, answer, id, endedAt });
+    this.turns.push({ gap: this.gap, answer, id, endedAt, headChars: this.headChars });
     this.gap = gapAfter(this.gap);
     if (hasFailed) return;
     this.results.expect(answer.content.filter((part) => part.type === "toolCall"));
@@ -186,9 +187,7 @@ export class Timeline {
       this.gap.hasHiddenToolChange ||= isSwitched && this.gap.patches.length === 0;
       this.gap.slimmedChars = chars;
     } else if (customType === CONCEALED_ENTRY) {
-      const concealed = readConcealed(data);
-      this.gap.hasHiddenToolChange ||= !concealed.symmetricDifference(this.#concealed).isDisjointFrom(this.#declared);
-      this.#concealed = concealed;
+      if (this.head.conceal(readConcealed(data))) this.gap.hasHiddenToolChange = true;
     } else if (customType === ENTRY.change) {
       // The rest of it can name thousands of tools, and is not needed here.
       const { command, inverse } = objectIn(data);
@@ -258,6 +257,13 @@ export class Timeline {
 /** The size of a request by the provider's count, or 0 if it gave none. */
 export function promptTokens(usage: Pick<Usage, "input" | "cacheRead" | "cacheWrite"> | undefined): number {
   return usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
+}
+
+export function isBy(
+  answer: Pick<AssistantMessage, "provider" | "model">,
+  model: { provider?: string; id: string } | undefined,
+): boolean {
+  return answer.provider === model?.provider && answer.model === model.id;
 }
 
 /** Old sessions and other extensions leave out what Pi itself then does without. */

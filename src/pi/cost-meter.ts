@@ -9,13 +9,13 @@ import {
 import { capIn } from "../config/caps.ts";
 import { type CodemodePreview, NO_CODEMODE } from "../cost/codemode.ts";
 import { type History, NO_HISTORY } from "../cost/history.ts";
-import { WHOLE_SCHEMA } from "../cost/lean-schema.ts";
+import { leanSchema, WHOLE_SCHEMA } from "../cost/lean-schema.ts";
 import { type CostBasis, Pricer } from "../cost/pricer.ts";
 import type { ScriptSection } from "../cost/script-section.ts";
 import { countCalls } from "../policy/calls.ts";
 import type { Skill } from "../policy/skills.ts";
 import type { Tool } from "../policy/tool.ts";
-import { idleSource, schemaFormOf, setupOf } from "../store/metering.ts";
+import { idleSource, setupOf } from "../store/metering.ts";
 import type { CostEffect, CostSource, Snapshot } from "../store/snapshot.ts";
 import { sameItems } from "../util/lists.ts";
 import { createBooksReader, isVirtual, type OpenBooks } from "./books.ts";
@@ -35,7 +35,6 @@ export class CostMeter implements CostSource {
   readonly #ctx: () => ExtensionContext | undefined;
   readonly #skills: () => readonly Skill[];
   #skillsOfRun: Snapshot["skills"] | undefined;
-  #sentForm = WHOLE_SCHEMA;
   #sent: Snapshot | undefined;
   #prompt: Partial<BuildSystemPromptOptions> = {};
   #registered: ToolLoadout["registered"] = [];
@@ -56,14 +55,13 @@ export class CostMeter implements CostSource {
   }
 
   /** At a start and after `/tree`, the last request is one that we did not see. */
-  noticeBranch(snapshot: Snapshot): void {
-    this.#sentForm = schemaFormOf(this.effects, snapshot);
+  noticeBranch(): void {
     this.#sent = undefined;
     this.#history = undefined;
   }
 
   noticeRequest(snapshot: Snapshot): void {
-    this.noticeBranch(snapshot);
+    this.noticeBranch();
     this.#sent = snapshot;
   }
 
@@ -116,12 +114,12 @@ export class CostMeter implements CostSource {
       ...transcript,
       prompt: transcript.patches.length === 0 ? ctx.getSystemPrompt() : this.neighbours.forcedPrompt,
       isRouted: isVirtual(ctx.model),
-      headTokens: isCounted && isSameModel ? (account.last?.head ?? 0) : 0,
+      headTokens: isCounted && isSameModel ? (account.last?.head ?? 0) + books.uncountedHeadGrowth(model) : 0,
       boundThinking: model && isBound ? books.timeline.thinking.of(model).kept.length : 0,
       requests: account.steps.length,
       sent: this.#sent && { ...setupOf(this.#sent), skills: this.#skillsOfRun ?? this.#sent.skills },
       hiddenAtPrompt: this.#sent && this.neighbours.hiddenAtPrompt,
-      schemaForm: this.#sentForm,
+      schemaForm: books.timeline.gap.slimmedChars > 0 ? leanSchema : WHOLE_SCHEMA,
       neighbours: this.neighbours.read(ctx),
     };
     return this.#history;

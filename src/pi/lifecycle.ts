@@ -76,7 +76,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
       followOwnerDisables(session),
     ];
     runtime.start(ctx);
-    meter.noticeBranch(store.getState());
+    meter.noticeBranch();
     return noticeTrust(ctx, reason === "reload");
   };
   pi.on("session_start", (event, ctx) => {
@@ -95,7 +95,7 @@ export function subscribe(runtime: Runtime, session: Session, features: readonly
 
   pi.on("session_tree", () => runtime.reconciler?.followBranch());
   pi.on("session_tree", () => {
-    meter.noticeBranch(store.getState());
+    meter.noticeBranch();
     runtime.lastRequest.notice(undefined);
   });
   for (const hook of all("onRestore")) pi.on("session_tree", hook);

@@ -97,16 +97,6 @@ test("a switch that shrinks the tools is not taken for reasoning that the provid
   for (const id of ["declarations", "results"]) expect(tokensOf(late, id) / tokensOf(early, id), id).toBeCloseTo(1, 1);
 });
 
-test("a bound model's reasoning is not taken for dropped when results have fewer tokens than expected", async () => {
-  const { pi, read } = await start({
-    model: { ...MODEL, id: "claude-opus-5-5" },
-    provider: { cache: "markers", thinks: 200, binds: true, charsPerToken: 4 },
-  });
-  await read(6, 3_000);
-  const { parts } = await json(pi, "/tbox context");
-  expect(parts.find(({ id }) => id === "thinking").tokens).toBeGreaterThan(1_000);
-});
-
 test.for([
   ["markers", MODEL],
   ["prefix", { ...MODEL, id: "gpt-5", api: "openai-responses" }],

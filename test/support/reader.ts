@@ -14,12 +14,13 @@ export const EAGER = { cost: { input: 1, cacheRead: 1 } };
 export const RELUCTANT = { cost: { input: 1, cacheRead: 0.1, cacheWrite: 1e6 } };
 
 /** A Pi with folding on, whose model reads one new file after another. */
-export async function startReader({ tbox = {}, args = [], ...options } = {}) {
+export async function startReader({ tbox = {}, args = [], prepare = (_sandbox) => {}, ...options } = {}) {
   const settings = {
     ...options.settings,
     tbox: { fold: true, folding: { recentChars: 10_000 }, ...options.settings?.tbox, ...tbox },
   };
   const sandbox = await createSandbox({ ...options, settings });
+  prepare(sandbox);
   const session = { sandbox, pi: await sandbox.rpc(args), files: 0, model: sandbox.model };
   const reads = (count, chars) =>
     Array.from({ length: count }, () => {

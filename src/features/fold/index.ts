@@ -80,7 +80,8 @@ export function fold(session: Uses): Feature {
       {
         syntax: ["fold"],
         summary: "Say whether folding is on, and what it has saved",
-        run: ({ ctx, reply }) => reply.say(describeFolding(session.refresh(), session.books(ctx))),
+        run: ({ ctx, reply }) =>
+          reply.say(describeFolding(session.refresh(), session.books(ctx), ctx.sessionManager.getEntries())),
       },
       {
         syntax: ["fold", SWITCH],

@@ -1,4 +1,5 @@
 // What folding has done on a branch, and what it would do if it were switched on.
+import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { sparedChars } from "../../cost/books.ts";
 import { describeEstimate, dollars, estimate, tokensIn } from "../../cost/estimate.ts";
 import { requestsAhead, requestsToRepay } from "../../cost/payback.ts";
@@ -7,6 +8,7 @@ import { changeStyle } from "../../cost/wire.ts";
 import type { Detour } from "../../history/results.ts";
 import type { Timeline } from "../../history/timeline.ts";
 import type { OpenBooks } from "../../pi/books.ts";
+import { ENTRY } from "../../policy/entries.ts";
 import type { Saving, SavingStep, Snapshot } from "../../store/snapshot.ts";
 import { describeOverruling, isSwitchedOn } from "../../store/switches.ts";
 import { sum } from "../../util/lists.ts";
@@ -51,8 +53,8 @@ export function foldSaving(snapshot: Snapshot, open: OpenBooks): Saving {
   return { key: "fold", label: "Folding", amount, text };
 }
 
-/** The answer of bare `/tbox fold`. */
-export function describeFolding(snapshot: Snapshot, open: OpenBooks): string {
+/** The answer of bare `/tbox fold`. `entries` are those of every branch. */
+export function describeFolding(snapshot: Snapshot, open: OpenBooks, entries: readonly SessionEntry[]): string {
   const { text, amount } = foldSaving(snapshot, open);
   const overruling = describeOverruling(snapshot, "fold");
   const step = foldStep(snapshot);
@@ -60,7 +62,12 @@ export function describeFolding(snapshot: Snapshot, open: OpenBooks): string {
     ? `Here that would save ${describeEstimate(estimate(step.chars, snapshot.tariff(), step.tokens))}.`
     : "";
   const offer = ["/tbox fold on replaces old tool results with notes that the model can recall.", gain];
-  return [`Folding is ${text}.`, overruling, ...(amount.enabled || overruling ? [] : offer)].filter(Boolean).join("\n");
+  const isElsewhere = (entry: SessionEntry): boolean =>
+    entry.type === "custom" && entry.customType === ENTRY.fold && !open.books.timeline.batches.has(entry.id);
+  const elsewhere = entries.some(isElsewhere) && "That is for this branch. /tbox spend --session counts them all.";
+  return [`Folding is ${text}.`, elsewhere, overruling, ...(amount.enabled || overruling ? [] : offer)]
+    .filter(Boolean)
+    .join("\n");
 }
 
 function tallyOf({ books, model }: OpenBooks, { charsPerToken, inputPrice }: Tariff): Tally {

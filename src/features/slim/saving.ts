@@ -33,7 +33,7 @@ export function describeSlim(snapshot: Snapshot, steps: readonly Step[]): string
   const saved = steps.map(tokensOf);
   const requests = saved.filter((tokens) => tokens > 0).length;
   const cost = sum(steps.map((step, at) => dollarsSaved(step, steps[at - 1], tokensOf)));
-  const span = `in ${plural(requests, "request")} of this session`;
+  const span = `in ${plural(requests, "request")} of this branch`;
   const total =
     cost < 0
       ? `It has cost ${dollars(-cost)} more than it has saved ${span}, because switching it lost the cache.`
