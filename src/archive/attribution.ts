@@ -7,7 +7,7 @@ import type { Line } from "../cost/conversation.ts";
 import type { Step } from "../cost/step.ts";
 import { USUAL_OUTPUT } from "../cost/tariff.ts";
 import type { Item } from "../history/item.ts";
-import { promptTokens } from "../history/timeline.ts";
+import { promptTokens } from "../history/turn.ts";
 import { TOOLBOX_TOOL } from "../policy/tool.ts";
 import { sum } from "../util/lists.ts";
 import { callsIn, OTHER, Shares, THINKING, toolBehind } from "./shares.ts";
@@ -131,6 +131,13 @@ export class Attribution {
     // What a lost cache adds is a part of its own, and the messages are charged as if it had held.
     const missed = lost?.tokens ?? 0;
     if (lost) addAmount(page.parts, partKey("lost", lost.cause), missed * (prices.anew - prices.read), 0);
+    const [head] = this.#holdings;
+    // A loss that a switch has caused would not have come without it.
+    if (lost && head?.book === "heads" && step.turn.gap.commands.length === 0) {
+      const tokens = this.#head?.tokens ?? 0;
+      const share = Math.max(0, Math.min(missed, tokens - usage.cacheRead)) / Math.max(1, tokens);
+      addAmount(page.headLosses, head.key, head.tokens * share * (prices.anew - prices.read), 0);
+    }
     const scale = counted / this.#carried;
     const read = usage.cacheRead + missed;
     const priceOf = (from: number, tokens: number): number => {

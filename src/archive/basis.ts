@@ -4,7 +4,7 @@ import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { modelKey, OFFERED_CAP } from "../config/caps.ts";
 import type { World } from "../cost/account.ts";
 import type { Model } from "../cost/wire.ts";
-import { promptTokens } from "../history/timeline.ts";
+import { promptTokens } from "../history/turn.ts";
 import { completeUsage, countedOnce } from "../history/usage.ts";
 import { RECALL_TOOL } from "../policy/tool.ts";
 import type { Outline } from "./levers.ts";

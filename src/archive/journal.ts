@@ -4,7 +4,7 @@ import type { Usage } from "@earendil-works/pi-ai";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import type { Message } from "../history/item.ts";
 import type { StoredSession } from "../history/stored-session.ts";
-import { promptTokens } from "../history/timeline.ts";
+import { promptTokens } from "../history/turn.ts";
 import { addUsage, countedOnce, isCountedTwice, usageOf } from "../history/usage.ts";
 import { calledTools } from "../policy/calls.ts";
 import { skillUseReader } from "../policy/skill-uses.ts";

@@ -1,7 +1,7 @@
 // What folding and a cap would have saved on a branch, or have saved: each the difference of two replays.
 import type { Account } from "../cost/account.ts";
 import { Replay, type Scenario } from "../cost/replay.ts";
-import { promptTokens } from "../history/timeline.ts";
+import { promptTokens } from "../history/turn.ts";
 import { type Gain, noGain, type Page } from "./statement.ts";
 
 /** What is known of a branch before its first turn is taken. */

@@ -47,6 +47,8 @@ export interface Page {
   readonly parts: Table<Amount>;
   /** By its id, what one character of each head came to. */
   readonly heads: Table<Amount>;
+  /** What lost caches added to that. It is among their own part, and a smaller head would have saved it too. */
+  readonly headLosses: Table<Amount>;
   readonly calls: Table<number>;
   readonly skillUses: Table<number>;
   /** What it would have cost to look each tool up before its first call. Under `toolbox`, what lookups did cost. */
@@ -142,6 +144,7 @@ export function newPage(day: string, model: string): Page {
     requests: 0,
     parts: newTable(),
     heads: newTable(),
+    headLosses: newTable(),
     calls: newTable(),
     skillUses: newTable(),
     lookups: newTable(),

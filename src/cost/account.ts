@@ -1,5 +1,6 @@
 import { thoughtsIn } from "../history/thinking.ts";
-import { type Change, promptTokens, type Timeline, type Turn } from "../history/timeline.ts";
+import type { Timeline } from "../history/timeline.ts";
+import { type Change, promptTokens, type Turn } from "../history/turn.ts";
 import { addTo, type Bill, recordedBill } from "./bill.ts";
 import {
   hitsHead,
@@ -14,7 +15,7 @@ import {
 import { countedByPi } from "./compaction.ts";
 import { Conversation, type Line } from "./conversation.ts";
 import { takeCount } from "./count.ts";
-import type { RequestEdit } from "./edit.ts";
+import { type RequestEdit, recut } from "./edit.ts";
 import type { RecordedCompaction, Step } from "./step.ts";
 import { Evidence, type Tariff, type Tokens, weightOf } from "./tariff.ts";
 import { countsAfter, estimatedLine } from "./tokens.ts";
@@ -47,6 +48,8 @@ export class Account {
   #fresh: Line[] = [];
   /** How many changes of the open gap have been applied. */
   #applied = 0;
+  /** Of the model whose window the long results are cut to. */
+  #cutFor: Evidence | undefined;
 
   constructor(timeline: Timeline, world: World) {
     this.timeline = timeline;
@@ -85,8 +88,11 @@ export class Account {
   #apply(changes: readonly Change[], isFolding: boolean, evidence: Evidence): void {
     const { conversation } = this;
     conversation.isEdited = isFolding;
-    if (this.#applied === changes.length) return;
+    if (this.#applied === changes.length && evidence === this.#cutFor) return;
     const tariff = this.tariff(evidence.model);
+    if (evidence !== this.#cutFor)
+      for (const place of conversation.lines.keys()) recut(conversation, place, this.world.edit, tariff);
+    this.#cutFor = evidence;
     for (const change of changes.slice(this.#applied)) {
       if (change.type === "compaction") this.#compact(change, tariff);
       else if (change.type === "item") {
@@ -96,7 +102,8 @@ export class Account {
           item.message.role === "assistant" && thoughtsIn(item.message) > 0 && this.steps.at(-1)?.tariff.isBound;
         conversation.add(line);
         this.#fresh.push(line);
-      } else if (change.type === "pin") this.#pin(change, tariff);
+      } else if (change.type === "pin")
+        recut(conversation, conversation.placeOf(change.item), this.world.edit, tariff, change.isPinned);
       else {
         const before = conversation.spared;
         conversation.edit(conversation.placeOf(change.item), countsAfter(change, tariff));
@@ -105,14 +112,6 @@ export class Account {
       }
     }
     this.#applied = changes.length;
-  }
-
-  /** A result that the user keeps whole is not cut either. */
-  #pin({ item, isPinned }: Extract<Change, { type: "pin" }>, tariff: Tariff): void {
-    const place = this.conversation.placeOf(item);
-    const whole = this.conversation.lines[place]?.whole ?? 0;
-    const shownChars = (isPinned ? undefined : this.world.edit?.shownChars(item, tariff)) ?? item.chars;
-    this.conversation.edit(place, { shownChars, shown: Math.round(whole * (shownChars / item.chars || 1)) });
   }
 
   #compact({ summary, firstKept, usage }: Extract<Change, { type: "compaction" }>, tariff: Tariff): void {
@@ -141,7 +140,7 @@ export class Account {
     const cached = conversation.sent;
     const recount = takeCount(
       conversation,
-      { turn, last, fresh: this.#fresh, summary: compaction?.summary },
+      { turn, before: this.steps.at(-1), fresh: this.#fresh, summary: compaction?.summary },
       expected,
       evidence,
     );

@@ -1,16 +1,18 @@
 // One branch's account beside its replay as bare Pi, and the request that is to come.
 
 import { isResult } from "../history/results.ts";
-import { type Batch, Timeline } from "../history/timeline.ts";
+import { Timeline } from "../history/timeline.ts";
+import { type Batch, isBy } from "../history/turn.ts";
 import { sum } from "../util/lists.ts";
 import { Account, type World } from "./account.ts";
 import type { Bill } from "./bill.ts";
 import { lossBefore, warmHit } from "./cache.ts";
 import type { Conversation } from "./conversation.ts";
+import { headFactor } from "./count.ts";
 import { fold, type Moment } from "./edit.ts";
 import { Replay } from "./replay.ts";
 import type { Tariff } from "./tariff.ts";
-import { changeStyle, type Model } from "./wire.ts";
+import type { Model } from "./wire.ts";
 
 /** How the next request's setup differs from the last one's. */
 export interface SetupChange {
@@ -45,8 +47,9 @@ export interface BatchAccount extends Batch {
 
 export class Books {
   readonly timeline = new Timeline();
-  readonly #account: Account;
-  readonly #bare: Replay;
+  #account: Account;
+  #bare: Replay;
+  #revision = 0;
 
   constructor(world: World) {
     this.#account = new Account(this.timeline, world);
@@ -55,6 +58,12 @@ export class Books {
 
   /** Nothing is counted until this is asked for. `model` is that of the next request. */
   account(model: Model | undefined): Account {
+    // The account may have taken in a change at a place from which the timeline has since moved it.
+    if (this.#revision !== this.timeline.revision) {
+      this.#revision = this.timeline.revision;
+      this.#account = new Account(this.timeline, this.#account.world);
+      this.#bare = new Replay(this.#account);
+    }
     return this.#account.catchUp(model);
   }
 
@@ -95,12 +104,14 @@ export class Books {
 
   /** The tokens that the head has gained with a request which is under way, or which failed before it was counted. */
   uncountedHeadGrowth(model: Model | undefined): number {
-    const { turns, headChars } = this.timeline;
-    const counted = turns.at(-1)?.headChars;
-    if (!counted) return 0;
-    const growth = Math.round((this.account(model).last?.head ?? 0) * (headChars / counted - 1));
-    // A provider that appends its changes goes on counting what was removed.
-    return changeStyle(model) === "append" ? Math.max(0, growth) : growth;
+    const account = this.account(model);
+    const last = account.steps.at(-1);
+    if (!last || !account.last) return 0;
+    const tariff = account.tariff(model);
+    const growth = account.last.head * (headFactor(last, this.timeline.headSize, tariff) - 1);
+    return Math.round(
+      isBy(last.turn.answer, model) ? growth : (growth * last.tariff.charsPerToken) / tariff.charsPerToken,
+    );
   }
 
   /** One more turn, with a change that has not been sent yet. */
@@ -115,10 +126,8 @@ export class Books {
     conversation.isEdited = isEdited;
     const last = this.#account.steps.at(-1);
     if (last && moment.loss === "model") {
-      const factor = last.tariff.charsPerToken / tariff.charsPerToken;
       conversation.turnTo(tariff.model);
-      conversation.scale(factor);
-      conversation.head = Math.round(conversation.head * factor);
+      conversation.scaleAll(last.tariff.charsPerToken / tariff.charsPerToken);
     }
     const loss = keepsHead ? moment.loss : (moment.loss ?? "tools");
     const decision = isEdited ? edit?.decide({ ...moment, conversation, loss }) : undefined;

@@ -1,5 +1,5 @@
 // Which requests lost the cache, by the rule of Pi's `/session`, and why.
-import { promptTokens, type Turn } from "../history/timeline.ts";
+import { promptTokens, type Turn } from "../history/turn.ts";
 import { NOISE_TOKENS } from "./cache.ts";
 import type { Step } from "./step.ts";
 

@@ -1,5 +1,5 @@
 // When a provider's cache is lost, and how much of it a changed request still hits.
-import { type Gap, isBy, type Turn } from "../history/timeline.ts";
+import { type Gap, isBy, type Turn } from "../history/turn.ts";
 import { RECALL_TOOL } from "../policy/tool.ts";
 import { sum } from "../util/lists.ts";
 import type { Conversation } from "./conversation.ts";

@@ -1,6 +1,6 @@
 // A conversation as its requests carry it, in tokens. The recorded session has one, and so has each replay of it.
 import type { Item } from "../history/item.ts";
-import { isBy } from "../history/timeline.ts";
+import { isBy } from "../history/turn.ts";
 import type { Model } from "./wire.ts";
 
 /** A message in a conversation. */
@@ -120,6 +120,12 @@ export class Conversation {
   scale(factor: number, lines: readonly Line[] = this.lines): void {
     for (const line of lines)
       this.recount(line, { whole: Math.round(line.whole * factor), shown: Math.round(line.shown * factor) });
+  }
+
+  /** For another model, which counts the same text anew. */
+  scaleAll(factor: number): void {
+    this.scale(factor);
+    this.head = Math.round(this.head * factor);
   }
 
   forgetThinking(): void {

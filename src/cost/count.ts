@@ -1,12 +1,14 @@
 // Shares the provider's count of a request out among its lines. Characters only say who gets how much.
+import type { HeadSize } from "../history/head.ts";
 import { valueChars } from "../history/item.ts";
 import { isResult } from "../history/results.ts";
-import { isBy, promptTokens, type Turn } from "../history/timeline.ts";
+import { isBy, promptTokens, type Turn } from "../history/turn.ts";
 import { sum } from "../util/lists.ts";
 import { NOISE_TOKENS } from "./cache.ts";
 import type { Conversation, Line } from "./conversation.ts";
 import type { Evidence, Tariff } from "./tariff.ts";
 import { FRAME_CHARS, noteCounts, textTokens } from "./tokens.ts";
+import { changeStyle } from "./wire.ts";
 
 /** What a request's count has shown of all earlier lines. */
 export interface Recount {
@@ -18,9 +20,14 @@ export interface Recount {
   readonly factor: number;
 }
 
+interface Before {
+  readonly turn: Turn;
+  readonly tariff: Tariff;
+}
+
 interface Request {
   readonly turn: Turn;
-  readonly last: Turn | undefined;
+  readonly before: Before | undefined;
   /** The lines that it is the first to carry, and the summary if a compaction came just before it. */
   readonly fresh: readonly Line[];
   readonly summary: Line | undefined;
@@ -36,39 +43,36 @@ const FORGOTTEN_SHARE = 0.7;
 
 /** Makes the conversation add up to what the provider counted. */
 export function takeCount(conversation: Conversation, request: Request, tariff: Tariff, evidence: Evidence): Recount {
-  const { turn, last, fresh, summary } = request;
+  const { turn, before, fresh, summary } = request;
+  const last = before?.turn;
   const { gap, answer } = turn;
   const counted = promptTokens(answer.usage);
   const isNewModel = last !== undefined && !isBy(last.answer, tariff.model);
   if (!last) divideFirst(conversation, request, counted, tariff);
   if (last?.gap.isClearing && !gap.isClearing) restoreCleared(conversation);
   if (isNewModel) conversation.turnTo(tariff.model);
-  if (counted === 0) return { isNewModel, forgetsThinking: false, factor: 1 };
+  // Usually the count tells what the head has gained. It cannot where it is missing, or where the rest has changed too.
+  const isHeadEstimated = counted === 0 || isNewModel || (summary !== undefined && (last?.head.staleChars ?? 0) > 0);
+  if (before && isHeadEstimated)
+    conversation.head = Math.round(conversation.head * headFactor(before, turn.head, tariff));
+  if (counted === 0) {
+    const factor = before && isNewModel ? before.tariff.charsPerToken / tariff.charsPerToken : 1;
+    if (isNewModel) conversation.scaleAll(factor);
+    return { isNewModel, forgetsThinking: false, factor };
+  }
   if (gap.isClearing) clearOldest(conversation, counted, tariff);
 
-  const isNewHead = !last || gap.patches.length > 0 || gap.hasHiddenToolChange;
+  const isNewHead = hasNewHead(request);
   const onlyExtends = !isNewHead && !isNewModel && conversation.firstChanged === Infinity;
-  const lacksThinking = !isNewModel && isShortOfThinking(conversation, counted);
-  // Anthropic's format takes reasoning back until the next prompt at least.
-  const mayLack = answer.api !== "anthropic-messages" || fresh.some(({ item }) => item.role === "user");
-  // Fewer tools make a request smaller too, so after a change of those the size alone is no sign.
-  evidence.hasForgottenThinking ||= lacksThinking && mayLack && !isNewHead;
-  // A model that binds its reasoning keeps it until something changes.
-  const forgetsThinking = lacksThinking && (tariff.isBound ? !onlyExtends : mayLack && evidence.hasForgottenThinking);
+  const forgetsThinking = !isNewModel && lacksThinking(conversation, request, tariff, evidence);
   if (forgetsThinking) conversation.forgetThinking();
 
   if (onlyExtends) shareGrowth(conversation, fresh, counted, evidence);
-  let factor = 1;
-  if (isNewModel) {
-    // It counts the same text anew, that of the head too.
-    if (last.headChars > 0) conversation.head *= turn.headChars / last.headChars;
-    factor = factorOfAll(conversation, counted, conversation.head);
-    conversation.head = Math.round(conversation.head * factor);
-  } else if (onlyExtends && conversation.tokens - counted > NOISE_TOKENS) {
-    // An extension has pruned it.
-    factor = factorOfAll(conversation, counted);
-  }
-  if (factor !== 1) conversation.scale(factor);
+  // Another model counts the same text anew, that of the head too, and an extension may have pruned the conversation.
+  const isPruned = onlyExtends && conversation.tokens - counted > NOISE_TOKENS;
+  const factor = isNewModel || isPruned ? factorOfAll(conversation, counted, isNewModel ? conversation.head : 0) : 1;
+  if (isNewModel) conversation.scaleAll(factor);
+  else if (isPruned) conversation.scale(factor);
 
   if (isNewHead) conversation.head = Math.max(0, conversation.head + counted - conversation.tokens);
   const carrier = summary ?? fresh.at(-1);
@@ -77,8 +81,29 @@ export function takeCount(conversation: Conversation, request: Request, tariff: 
   return { isNewModel, forgetsThinking, factor };
 }
 
-function isShortOfThinking({ tokens, thinking }: Conversation, counted: number): boolean {
-  return thinking > 0 && tokens - counted > thinking * FORGOTTEN_SHARE;
+/** How many times as large a head is as that of the request before. 1 if the session does not record them. */
+export function headFactor(before: Before, head: HeadSize, tariff: Tariff): number {
+  const sent = ({ chars, staleChars }: HeadSize, { model }: Tariff): number =>
+    chars + (staleChars > 0 && changeStyle(model) === "append" ? staleChars : 0);
+  return before.turn.head.chars > 0 ? sent(head, tariff) / sent(before.turn.head, before.tariff) : 1;
+}
+
+function hasNewHead({ turn: { gap }, before }: Request): boolean {
+  return !before || gap.patches.length > 0 || gap.hasHiddenToolChange;
+}
+
+/** Whether the request is smaller than expected because the provider has let go of the earlier reasoning. */
+function lacksThinking(conversation: Conversation, request: Request, tariff: Tariff, evidence: Evidence): boolean {
+  const { tokens, thinking } = conversation;
+  const { api, usage } = request.turn.answer;
+  if (thinking === 0 || tokens - promptTokens(usage) <= thinking * FORGOTTEN_SHARE) return false;
+  // A model that binds its reasoning keeps it until something changes.
+  if (tariff.isBound) return hasNewHead(request) || conversation.firstChanged !== Infinity;
+  // Anthropic's format takes reasoning back until the next prompt at least.
+  if (api === "anthropic-messages" && !request.fresh.some(({ item }) => item.role === "user")) return false;
+  // Fewer tools make a request smaller too, so after a change of those the size alone is no sign.
+  evidence.hasForgottenThinking ||= !hasNewHead(request);
+  return evidence.hasForgottenThinking;
 }
 
 /** The first count is of the head and the first message together, which matters only where that message is large. */
@@ -102,7 +127,7 @@ function shareGrowth(conversation: Conversation, fresh: readonly Line[], counted
   if (!hasImage && isWhole && chars >= TELLING_CHARS) evidence.noticeText(chars, estimated * factor);
 }
 
-function factorOfAll({ lines, isEdited, tokens }: Conversation, counted: number, head = 0): number {
+function factorOfAll({ lines, isEdited, tokens }: Conversation, counted: number, head: number): number {
   const text = head + sum(lines.map((line) => (isEdited && line.note !== undefined ? 0 : line.shown)));
   return Math.max(LEAST_FACTOR, 1 + (counted - tokens) / Math.max(1, text));
 }

@@ -1,8 +1,8 @@
 // How a feature changes the conversation that requests carry. It says so once, for the live request and every replay.
 
 import type { Item } from "../history/item.ts";
-import type { Result } from "../history/results.ts";
-import type { BatchCause } from "../history/timeline.ts";
+import { isResult, type Result } from "../history/results.ts";
+import type { BatchCause } from "../history/turn.ts";
 import type { Loss } from "./cache.ts";
 import type { Conversation } from "./conversation.ts";
 import type { Tariff } from "./tariff.ts";
@@ -49,4 +49,21 @@ export function fold(
 ): void {
   for (const place of places)
     conversation.edit(place, noteCounts(noteChars(conversation.lines[place]?.item as Result), tariff));
+}
+
+/** Sends as much of a line as this model's window allows. A result that the user keeps whole is not cut. */
+export function recut(
+  conversation: Conversation,
+  place: number,
+  edit: RequestEdit | undefined,
+  tariff: Tariff,
+  isPinned?: boolean,
+): void {
+  const line = conversation.lines[place];
+  if (!line) return;
+  const { item, whole } = line;
+  const isWhole = isPinned ?? (isResult(item) && item.isPinned);
+  const shownChars = (isWhole ? undefined : edit?.shownChars(item, tariff)) ?? item.chars;
+  if (shownChars !== line.shownChars)
+    conversation.edit(place, { shownChars, shown: Math.round(whole * (shownChars / item.chars || 1)) });
 }

@@ -3,13 +3,13 @@
 import type { AssistantMessage } from "@earendil-works/pi-ai";
 import { type Item, itemOf } from "../history/item.ts";
 import { isResult, type Result } from "../history/results.ts";
-import { promptTokens } from "../history/timeline.ts";
+import { promptTokens } from "../history/turn.ts";
 import type { Account } from "./account.ts";
 import { addTo, type Bill, recordedBill } from "./bill.ts";
-import { hitOnReturn, type Loss, NOISE_TOKENS, warmHit } from "./cache.ts";
+import { hitOnReturn, hitsHead, type Loss, NOISE_TOKENS, warmHit } from "./cache.ts";
 import { countedByPi, firstKeptPlace, summaryUsage } from "./compaction.ts";
 import { Conversation, type Line } from "./conversation.ts";
-import { fold, type RequestEdit } from "./edit.ts";
+import { fold, type RequestEdit, recut } from "./edit.ts";
 import type { Step } from "./step.ts";
 import { type Tokens, weightOf } from "./tariff.ts";
 import { countsAfter, estimatedLine } from "./tokens.ts";
@@ -98,7 +98,10 @@ export class Replay {
   #advance(step: Step): void {
     const conversation = this.#conversation;
     const lines = step.added.filter(({ isWantedBack }) => !isWantedBack);
-    if (step.recount.isNewModel) conversation.turnTo(step.tariff.model);
+    if (step.recount.isNewModel) {
+      conversation.turnTo(step.tariff.model);
+      for (const place of conversation.lines.keys()) recut(conversation, place, this.#scenario.edit, step.tariff);
+    }
     if (step.recount.forgetsThinking) conversation.forgetThinking();
     if (step.recount.factor !== 1) conversation.scale(step.recount.factor);
     // At the end of a run Pi compacts before the next prompt comes.
@@ -226,7 +229,8 @@ function lossBesidesCompaction({ loss }: Step): Loss | undefined {
 function keptByProvider(step: Step, conversation: Conversation): number {
   const { sent, head } = conversation;
   const { cacheRead } = step.usage;
-  if (step.isChanged && step.loss === "model" && step.hasCache)
+  // The record and the replay may each have changed while another model answered.
+  if (step.loss === "model" && step.hasCache && (step.isChanged || hitsHead(cacheRead, step.head)))
     return Math.max(Math.min(cacheRead, head), hitOnReturn(conversation, step.tariff, step.turn.answer.timestamp));
   // Our own change hides what the provider had, so the rule has to tell.
   if (step.isChanged)

@@ -1,5 +1,5 @@
 // What the account hands to a replay.
-import type { Turn } from "../history/timeline.ts";
+import type { Turn } from "../history/turn.ts";
 import type { Bill } from "./bill.ts";
 import type { Loss } from "./cache.ts";
 import type { Line } from "./conversation.ts";

@@ -3,7 +3,7 @@
 import type { Item } from "../history/item.ts";
 import { isResult } from "../history/results.ts";
 import { thoughtsIn } from "../history/thinking.ts";
-import type { Change } from "../history/timeline.ts";
+import type { Change } from "../history/turn.ts";
 import type { Line } from "./conversation.ts";
 import type { Tariff } from "./tariff.ts";
 

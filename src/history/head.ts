@@ -6,6 +6,13 @@ import { valueChars } from "./item.ts";
 /** About what a format puts around a declaration. */
 const DECLARATION_FRAME_CHARS = 30;
 
+/** In characters of no provider's format, so it is only for comparing two heads. */
+export interface HeadSize {
+  readonly chars: number;
+  /** Of declarations that were removed or replaced since the last compaction. Some providers go on counting them. */
+  readonly staleChars: number;
+}
+
 export class HeadLog {
   /** The prompt's text outside its sections. Undefined in a session from before Pi recorded the head. */
   content: string | undefined;
@@ -13,9 +20,9 @@ export class HeadLog {
   /** The characters of each declaration that the branch holds, and the tools that requests leave out. */
   readonly declared = new Map<string, number>();
   concealed: ReadonlySet<string> = new Set();
+  staleChars = 0;
   #chars: number | undefined;
 
-  /** In no provider's format, so it is only for comparing two heads. */
   get chars(): number {
     if (this.#chars !== undefined) return this.#chars;
     this.#chars = this.content?.length ?? 0;
@@ -33,7 +40,10 @@ export class HeadLog {
       if (text === null) this.sections.delete(name);
       else this.sections.set(name, text);
     }
-    for (const { name } of toolsRemoved ?? []) this.declared.delete(name);
+    for (const { name } of [...(toolsRemoved ?? []), ...(toolsAdded ?? [])]) {
+      if (!this.concealed.has(name)) this.staleChars += this.declared.get(name) ?? 0;
+      this.declared.delete(name);
+    }
     for (const { name, description, parameters } of toolsAdded ?? [])
       if (name !== ANCHOR_TOOL)
         this.declared.set(name, valueChars({ name, description, parameters }) + DECLARATION_FRAME_CHARS);

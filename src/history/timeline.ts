@@ -1,78 +1,17 @@
-// A branch's entries as turns: each a request and its answer, with what happened in the gap before it.
+// Reads a branch's entries as turns.
 
-import { type AssistantMessage, contentText, type SystemMessage, type Usage } from "@earendil-works/pi-ai";
-import type { SessionEntry } from "@earendil-works/pi-coding-agent";
+import { type AssistantMessage, contentText, type SystemMessage } from "@earendil-works/pi-ai";
+import type { CustomEntry, SessionEntry } from "@earendil-works/pi-coding-agent";
 import { CONCEALED_ENTRY, readConcealed } from "../policy/concealed.ts";
 import { dataOf, ENTRY, type EntryData } from "../policy/entries.ts";
 import { RECALL_TOOL } from "../policy/tool.ts";
 import { objectIn } from "../util/json.ts";
-import { HeadLog } from "./head.ts";
+import { HeadLog, type HeadSize } from "./head.ts";
 import { type Item, itemOf, type Message } from "./item.ts";
 import { type Result, Results } from "./results.ts";
 import { refusalIn, ThinkingLog } from "./thinking.ts";
+import { type Batch, gapAfter, promptTokens, type Turn } from "./turn.ts";
 import { completeUsage, countedOnce } from "./usage.ts";
-
-export type BatchCause = EntryData<typeof ENTRY.fold>["cause"];
-
-/** Results that were folded at one time. */
-export interface Batch {
-  readonly id: string;
-  readonly cause: BatchCause;
-  readonly results: readonly Result[];
-  /** The index of the turn that followed it. */
-  readonly turn: number;
-}
-
-interface Compaction {
-  readonly summary: Item;
-  /** The index of the first item that it kept. */
-  readonly firstKept: number;
-  readonly usage: Usage | undefined;
-}
-
-/** A change of the conversation. `note` folds a result or, left out, brings it back. */
-export type Change =
-  | { readonly type: "item"; readonly item: Item }
-  | { readonly type: "note"; readonly item: Item; readonly note?: string; readonly batch?: string }
-  | { readonly type: "pin"; readonly item: Item; readonly isPinned: boolean }
-  | { readonly type: "replacement"; readonly item: Item; readonly chars: number }
-  | ({ readonly type: "compaction" } & Compaction);
-
-/** What has happened since the last request. */
-export interface Gap {
-  readonly changes: Change[];
-  readonly patches: SystemMessage[];
-  readonly batches: Batch[];
-  /** Those of ours that moved a tool. */
-  readonly commands: string[];
-  /** Pi's requests that only keep the cache alive. */
-  readonly warmings: { readonly at: number; readonly usage: Usage }[];
-  /** What was billed besides, such as a tool's own use of a model. */
-  readonly otherUsage: Usage[];
-  /** A tool that was on demand is now declared, or the other way round, or slim was switched. No patch shows that. */
-  hasHiddenToolChange: boolean;
-  /** Pi has summarised the conversation or a branch. */
-  hasSummary: boolean;
-  /** An entry does not follow the one before it, as where a whole session is read and not one branch. */
-  isBranched: boolean;
-  /** The last answer, if it failed. */
-  failure?: AssistantMessage;
-  /** Requests carry notes, as they declare the recall tool. */
-  isFolding: boolean;
-  /** Requests ask the provider to clear old results. */
-  isClearing: boolean;
-  /** What slim takes off the tools of each request. */
-  slimmedChars: number;
-}
-
-export interface Turn {
-  readonly gap: Gap;
-  readonly answer: AssistantMessage;
-  /** The answer's entry, and when it ended. */
-  readonly id: string;
-  readonly endedAt: number;
-  readonly headChars: number;
-}
 
 /** Only the start of a message can be what `/skill:name` sends. */
 const SKILL_HEADING_CHARS = 2_000;
@@ -91,7 +30,11 @@ export class Timeline {
   firstKept = 0;
   /** The last word on whether the provider is asked to clear old results. */
   clearing: EntryData<typeof ENTRY.clearing>["state"] = "off";
+  /** Counts the times that a change has had to be moved to a later gap. */
+  revision = 0;
   #leaf: string | undefined;
+  /** The user's own folds in the open gap: when each was made, and how much the gap held by then. */
+  #byHand: { readonly at: number; readonly changes: number; readonly batches: number }[] = [];
   /** By entry, how many items came before it. */
   readonly #places = new Map<string, number>();
 
@@ -100,8 +43,8 @@ export class Timeline {
   }
 
   /** About the size of the prompt and the tools, as the entries so far have them. */
-  get headChars(): number {
-    return Math.max(0, this.head.chars - this.gap.slimmedChars);
+  get headSize(): HeadSize {
+    return { chars: Math.max(0, this.head.chars - this.gap.slimmedChars), staleChars: this.head.staleChars };
   }
 
   extend(entries: readonly SessionEntry[]): this {
@@ -118,13 +61,14 @@ export class Timeline {
 
   #add(entry: SessionEntry): void {
     if (entry.type === "message") this.#addMessage(entry.id, completed(entry.message), entry.timestamp);
-    else if (entry.type === "custom") this.#addNote(entry.id, entry.customType, entry.data);
+    else if (entry.type === "custom") this.#addNote(entry);
     else if (entry.type === "context_edit") this.#replace(entry.targetId, entry.replacement?.content ?? []);
     else if (entry.type === "custom_message") this.#addItem(entry.id, { ...entry, role: "custom", timestamp: 0 });
     else if (entry.type === "branch_summary") {
       if (entry.usage) this.gap.otherUsage.push(entry.usage);
       this.#addItem(entry.id, { ...entry, role: "branchSummary", timestamp: 0 });
     } else if (entry.type === "compaction") {
+      this.head.staleChars = 0;
       this.firstKept = this.#places.get(entry.firstKeptEntryId) ?? this.items.length;
       const summary = itemOf(entry.id, -1, { ...entry, role: "compactionSummary", timestamp: 0 });
       this.gap.changes.push({ type: "compaction", summary, firstKept: this.firstKept, usage: entry.usage });
@@ -161,14 +105,33 @@ export class Timeline {
       );
     if (hasFailed) this.gap.failure = answer;
     if (hasFailed && promptTokens(answer.usage) === 0) return;
-    this.turns.push({ gap: this.gap, answer, id, endedAt, headChars: this.headChars });
-    this.gap = gapAfter(this.gap);
+    this.turns.push({ gap: this.gap, answer, id, endedAt, head: this.headSize });
+    this.#openGap(answer.timestamp);
     if (hasFailed) return;
     this.results.expect(answer.content.filter((part) => part.type === "toolCall"));
     this.#addItem(id, answer);
   }
 
-  #addNote(id: string, customType: string, data: unknown): void {
+  /** What the user folded or kept while the request was under way stands before its answer, and was not in it. */
+  #openGap(sentAt: number): void {
+    const last = this.gap;
+    const late = this.#byHand.find(({ at }) => at > sentAt);
+    this.gap = gapAfter(last);
+    this.#byHand = [];
+    if (!late) return;
+    this.gap.changes.push(...last.changes.splice(late.changes));
+    this.gap.batches.push(...last.batches.splice(late.batches).map((batch) => ({ ...batch, turn: batch.turn + 1 })));
+    for (const batch of this.gap.batches) this.batches.set(batch.id, batch);
+    this.revision++;
+  }
+
+  #addNote({ id, customType, data, timestamp }: CustomEntry): void {
+    if (customType === ENTRY.unfold || (customType === ENTRY.fold && objectIn(data).cause === "user"))
+      this.#byHand.push({
+        at: Date.parse(timestamp),
+        changes: this.gap.changes.length,
+        batches: this.gap.batches.length,
+      });
     const named = (ids: readonly string[] = []): Result[] => ids.flatMap((each) => this.results.byId.get(each) ?? []);
     if (customType === ENTRY.fold) this.#addBatch(id, dataOf(ENTRY.fold, data));
     else if (customType === ENTRY.unfold) {
@@ -254,18 +217,6 @@ export class Timeline {
   }
 }
 
-/** The size of a request by the provider's count, or 0 if it gave none. */
-export function promptTokens(usage: Pick<Usage, "input" | "cacheRead" | "cacheWrite"> | undefined): number {
-  return usage ? usage.input + usage.cacheRead + usage.cacheWrite : 0;
-}
-
-export function isBy(
-  answer: Pick<AssistantMessage, "provider" | "model">,
-  model: { provider?: string; id: string } | undefined,
-): boolean {
-  return answer.provider === model?.provider && answer.model === model.id;
-}
-
 /** Old sessions and other extensions leave out what Pi itself then does without. */
 function completed(message: Message): Message {
   const lacksContent = ["user", "assistant", "toolResult"].includes(message.role) && !objectIn(message).content;
@@ -273,25 +224,4 @@ function completed(message: Message): Message {
   if (whole.role !== "assistant") return whole;
   const usage = countedOnce(completeUsage(whole.usage));
   return usage === whole.usage ? whole : { ...whole, usage };
-}
-
-function gapAfter({
-  isFolding,
-  isClearing,
-  slimmedChars,
-}: Pick<Gap, "isFolding" | "isClearing" | "slimmedChars">): Gap {
-  return {
-    changes: [],
-    patches: [],
-    batches: [],
-    commands: [],
-    warmings: [],
-    otherUsage: [],
-    hasHiddenToolChange: false,
-    hasSummary: false,
-    isBranched: false,
-    isFolding,
-    isClearing,
-    slimmedChars,
-  };
 }

@@ -33,7 +33,7 @@ export function offeredTools({ active, masked }: LiveState): string[] {
   return [...active].filter((name) => name !== ANCHOR_TOOL && !masked.has(name));
 }
 
-export function schemaFormOf(effects: readonly CostEffect[], state: Switches): SchemaForm {
+function schemaFormOf(effects: readonly CostEffect[], state: Switches): SchemaForm {
   return effects.map(({ schemaForm }) => schemaForm?.(state)).find(Boolean) ?? WHOLE_SCHEMA;
 }
 

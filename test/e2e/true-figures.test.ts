@@ -60,18 +60,9 @@ test("reasoning that a switch drops is not billed again", async () => {
 
 test("a switch whose request was aborted is taken back at its true size", async () => {
   const session = await startOn("claude");
-  const { pi, sandbox, model } = session;
   await session.read(3, 6_000);
   const removed = numberIn(await session.tell("+kit off"), /−([\d,]+) tokens/);
-  const seen = model.requests.length;
-  model.fallback = () => {
-    model.fallback = () => "ok";
-    return new Promise(() => {});
-  };
-  const run = pi.prompt();
-  await sandbox.waitForRequest(seen + 1);
-  await pi.send({ type: "abort" });
-  await run;
+  await session.during(() => session.pi.send({ type: "abort" }));
   expectNear(numberIn(await session.tell("+kit on"), /\+([\d,]+) tokens/), removed);
   expectNear((await session.view("status")).request.tokens, (await session.next()).tokens);
 });
@@ -117,4 +108,70 @@ test("after /tree, fold says that it speaks of one branch, and Spend names the m
   expect(await session.tell("fold")).toContain("That is for this branch.");
   const { details } = (await session.view("spend --session")).parts.find(({ id }) => id === "lost");
   expect(details.map(({ id }) => id)).toContain("branch");
+});
+
+test("a short visit to another model, on which results are folded, saves no more than it does", async () => {
+  const { changed, saved } = await compare("claude", {}, "fold on", async ({ read, select, next }) => {
+    for (let visit = 0; visit < 3; visit++) {
+      await read(8, 9_000);
+      await select("gpt");
+      await next();
+      await select("claude");
+    }
+    await read(3, 3_000);
+  });
+  expectNear(await changed.saved("fold"), saved);
+});
+
+test("what is folded while a request is under way counts from the next one", async () => {
+  const session = await startOn("claude", { tbox: { fold: true, folding: { recentChars: 1_000_000 } } });
+  await session.read(8, 6_000);
+  await session.during(() => session.tell("fold now"));
+  const folded = await session.next();
+  const { tokens } = (await session.view("status")).fold;
+  expect((await session.view("spend --session")).parts.find(({ id }) => id === "lost").details).toMatchObject([
+    { id: "batch" },
+  ]);
+  await session.tell("fold off");
+  expectNear(tokens, (await session.next()).tokens - folded.tokens);
+});
+
+test("a tool that is off also saves what each lost cache would have billed for it", async () => {
+  const { plain, changed, saved } = await compare("claude", {}, "tool spare off", async ({ read, loseCache }) => {
+    for (let losses = 0; losses < 4; losses++) {
+      await read(2, 3_000);
+      loseCache();
+    }
+  });
+  expectNear(
+    (await plain.view("spend --session")).whatIf.find(({ command }) => command === "tool spare off").saving,
+    saved,
+  );
+  expectNear(await changed.saved("off"), saved);
+});
+
+test("a compaction drops the declarations that a provider went on billing", async () => {
+  const session = await startOn("appending");
+  await session.read(5, 6_000);
+  const declarations = await session.part("declarations");
+  await session.tell("+kit off");
+  await session.next();
+  expectNear(await session.part("declarations"), declarations);
+  await session.pi.compact();
+  await session.next();
+  expect(await session.part("declarations")).toBeLessThan(declarations / 5);
+  expectNear(
+    numberIn(await session.tell("+kit on"), /\+([\d,]+) tokens/),
+    declarations - (await session.part("declarations")),
+  );
+});
+
+test("a result that was cut for a small window counts whole on a large one", async () => {
+  const session = await startOn("small", { tbox: { fold: true } });
+  await session.read(1, 45_000);
+  expect((await session.view("status")).fold.results).toBe(1);
+  await session.select("claude");
+  await session.next();
+  expect((await session.view("status")).fold.results).toBe(0);
+  expectNear(await session.part("results"), 45_000 / 2.8);
 });

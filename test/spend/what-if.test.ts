@@ -29,8 +29,11 @@ test("each step has its saving, its share and its price, and the best comes firs
     compactionsAdded: expect.any(Number),
   });
   const declarations = sum(report.parts.filter(({ id }) => id.startsWith("tool:mcp__github")));
-  expect(find(report, "tool").saving).toBeCloseTo(declarations, 9);
-  expect(find(report, "profile").saving).toBeLessThan(declarations);
+  // Each lost cache billed them again, which is under a part of its own.
+  const { saving } = find(report, "tool");
+  expect(saving).toBeGreaterThan(declarations);
+  expect(saving).toBeLessThan(declarations + report.parts.find(({ id }) => id === "lost").cost);
+  expect(find(report, "profile").saving).toBeLessThan(saving);
 });
 
 test("short sessions with Pi's own tools have nothing to save", async () => {

@@ -6,7 +6,7 @@ import type { RequestEdit } from "../../cost/edit.ts";
 import { requestsAhead } from "../../cost/payback.ts";
 import { Replay } from "../../cost/replay.ts";
 import { type Tariff, weightOf } from "../../cost/tariff.ts";
-import { promptTokens } from "../../history/timeline.ts";
+import { promptTokens } from "../../history/turn.ts";
 import { sum } from "../../util/lists.ts";
 
 /** A summary loses something, so a saving below this share of the bill is not worth offering. */

@@ -3,7 +3,7 @@
 import { idleSeconds } from "../../cost/cache.ts";
 import { CacheWatch, LOSS_CAUSES, type LostCache } from "../../cost/cache-losses.ts";
 import type { Step } from "../../cost/step.ts";
-import type { Turn } from "../../history/timeline.ts";
+import type { Turn } from "../../history/turn.ts";
 import { listed, plural } from "../../util/text.ts";
 
 export interface CacheLoss {

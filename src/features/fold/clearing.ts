@@ -3,7 +3,8 @@
 import type { Account } from "../../cost/account.ts";
 import type { Tariff } from "../../cost/tariff.ts";
 import { kindOfTool } from "../../history/result-kinds.ts";
-import { promptTokens, type Timeline } from "../../history/timeline.ts";
+import type { Timeline } from "../../history/timeline.ts";
+import { promptTokens } from "../../history/turn.ts";
 import { itemsIn, type JsonObject, objectIn, stringsIn } from "../../util/json.ts";
 import { isProtected } from "./keeping.ts";
 import type { Terms } from "./settings.ts";

@@ -10,7 +10,7 @@ export interface Tally extends Amount, Pick<Page, "usage" | "requests" | "calls"
   readonly sessions: number;
   /** By `partKey`, those of the heads too. */
   readonly parts: Table<Amount>;
-  /** Each with what one of its characters came to. */
+  /** Each with what one of its characters came to, lost caches included. */
   readonly heads: readonly (readonly [Head, Amount])[];
   readonly lookups: Page["lookups"];
   /** By tool, the sessions that would have had to look it up. */
@@ -42,7 +42,8 @@ export async function tallyOf(slices: readonly Slice[], signal?: AbortSignal): P
     parts: partsOf([total], [...heads.values()]),
     heads: [...heads.values()].flatMap((head) => {
       const each = total.heads[head.id];
-      return each ? [[head, each] as const] : [];
+      const lost = total.headLosses[head.id]?.cost ?? 0;
+      return each ? [[head, { ...each, cost: each.cost + lost }] as const] : [];
     }),
     lookupCounts,
     caps,
@@ -53,7 +54,7 @@ function addPage(total: Page, page: Page): void {
   addUsage(total.usage, page.usage, page.usage.cost);
   total.tokens += page.tokens;
   total.requests += page.requests;
-  for (const book of ["parts", "heads", "lookups"] as const)
+  for (const book of ["parts", "heads", "headLosses", "lookups"] as const)
     for (const [key, { cost, tokens }] of Object.entries(page[book])) addAmount(total[book], key, cost, tokens);
   for (const book of ["calls", "skillUses", "events"] as const)
     for (const [key, count] of Object.entries(page[book])) addCount(total[book], key, count);
