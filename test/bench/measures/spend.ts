@@ -20,12 +20,12 @@ interface Run {
 
 export async function* spend(): AsyncIterable<Row> {
   const tenth = await measure(BYTES / 10);
-  const { files, parse, first, later } = await measure(BYTES);
+  const { files, parse, first, later, watched } = await measure(BYTES);
   const timesOf = (runs: readonly Run[]): number[] => runs.map(({ time }) => time);
   const overParse = pairedRatio(timesOf(first), parse);
   const ofFirst = pairedRatio(timesOf(later), timesOf(first));
   const [holdMs, addedMb, heapMb] = (["holdMs", "addedMb", "heapMb"] as const).map((kind) =>
-    Math.max(median(first.map((run) => run[kind])), median(later.map((run) => run[kind]))),
+    Math.max(...Object.values(watched).map((runs) => median(runs.map((run) => run[kind])))),
   );
   yield {
     name: `Spend, 1 GB in ${files} sessions: the first report`,
@@ -67,12 +67,15 @@ async function measure(bytes: number) {
       paths.push(writeSession(sandbox.agentDir, madeLines({ ...shape, model: CLAUDE })));
       written += statSync(paths.at(-1)).size;
     }
-    const samples = { files: paths.length, parse: [], first: [], later: [] };
+    const samples = { files: paths.length, parse: [], first: [], later: [], watched: { first: [], later: [] } };
     for (let round = 0; round < ROUNDS; round++) {
-      rmSync(join(sandbox.agentDir, "pi-tbox"), { recursive: true, force: true });
       samples.parse.push(readAndParse(paths));
-      samples.first.push(await report(sandbox, paths.length));
-      samples.later.push(await report(sandbox, paths.length));
+      // Watching the loop and the memory every millisecond slows a report, so the times are of runs of their own.
+      for (const runs of [samples, samples.watched]) {
+        rmSync(join(sandbox.agentDir, "pi-tbox"), { recursive: true, force: true });
+        runs.first.push(await report(sandbox, paths.length, runs !== samples));
+        runs.later.push(await report(sandbox, paths.length, runs !== samples));
+      }
     }
     return samples;
   } finally {
@@ -86,16 +89,16 @@ function readAndParse(paths: readonly string[]): number {
   return performance.now() - start;
 }
 
-async function report(sandbox: Sandbox, files: number): Promise<Run> {
+async function report(sandbox: Sandbox, files: number, isWatched: boolean): Promise<Run> {
   const pi = await sandbox.rpc(["-e", inside("strain.ts")]);
   try {
-    await pi.command("/strain");
+    if (isWatched) await pi.command("/strain");
     const start = performance.now();
     const { text } = await pi.command("/tbox spend --json");
     const time = performance.now() - start;
-    await pi.command("/strain");
+    if (isWatched) await pi.command("/strain");
     if (JSON.parse(text).sessions.length !== files) throw new Error("The report has not counted every session.");
-    return { time, ...sandbox.journal("strain").at(-1) };
+    return { time, ...(isWatched && sandbox.journal("strain").at(-1)) };
   } finally {
     await pi.close();
   }
