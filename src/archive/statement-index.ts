@@ -1,16 +1,17 @@
 // Keeps the statement of each file, so that a later report reads only what has changed. Losing it only costs time.
 // A new statement is appended as a line with a checksum, and the last line for a file counts.
-import { hash } from "node:crypto";
+
 import { appendFileSync, existsSync, mkdirSync } from "node:fs";
 import { readFile, rm } from "node:fs/promises";
 import { dirname } from "node:path";
+import { crc32 } from "node:zlib";
 import { eachInTurn } from "../util/pace.ts";
 import type { SessionFile } from "./folders.ts";
 import type { Statement } from "./statement.ts";
 
 /** The name of a bundle's file changes with its code, so no build takes another's statements for its own. */
 const BUILD = import.meta.url;
-const CHECKSUM_CHARS = 32;
+const CHECKSUM_CHARS = 8;
 
 interface Kept extends Omit<SessionFile, "path"> {
   /** Of the models and the settings that it was made under. */
@@ -74,5 +75,5 @@ export class StatementIndex {
 }
 
 function checksumOf(json: string): string {
-  return hash("md5", BUILD + json);
+  return crc32(json, crc32(BUILD)).toString(16).padStart(CHECKSUM_CHARS, "0");
 }
