@@ -95,12 +95,23 @@ const rebilled = (text) =>
 test.each(["openai-completions", "anthropic-messages"])("on %s a change says what it re-bills", async (api) => {
   const { pi } = await start({ model: { api, cost: { input: 3, cacheRead: 0.3 } } });
   expect((await pi.command("/tbox +web off")).text).not.toContain("re-bills");
-  await pi.prompt("Tell me more. ".repeat(1500));
+  let [last] = await pi.prompt("Tell me more. ".repeat(1500));
 
   for (const command of ["+filesystem off", "+web on", "slim on"]) {
     const { text } = await pi.command(`/tbox ${command}`);
     const [request] = await pi.prompt();
-    expect(Math.abs(rebilled(text) / (request.raw.length / 4) - 1), text).toBeLessThan(0.03);
+    // A cache of prefixes keeps the tools that come before the change, if they are enough to be cached.
+    const [was, is] = [last, request].map(({ body }) => body.tools.map((tool) => JSON.stringify(tool)));
+    const same =
+      is
+        .slice(
+          0,
+          is.findIndex((tool, at) => tool !== was[at]),
+        )
+        .join().length / 4;
+    const kept = api === "openai-completions" && same >= 1_024 ? same : 0;
+    last = request;
+    expect(Math.abs(rebilled(text) / (request.raw.length / 4 - kept) - 1), text).toBeLessThan(0.03);
     expect(text).toMatch(/tokens \(\$0\.0\d+\)\./);
     expect(text).not.toContain("Still sent");
   }

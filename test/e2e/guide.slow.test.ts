@@ -25,8 +25,7 @@ const OUTCOMES = {
   "Cut my bill": async ({ sandbox }) => expect(await firstTools(sandbox)).toEqual(LEAN),
   "Fit a small model": async ({ sandbox }) => {
     const settings = sandbox.readJson("../agent/settings.json");
-    Object.assign(settings.tbox.profiles.small, { models: ["local/*"] });
-    delete settings.tbox.fold;
+    Object.assign(settings.tbox.profiles.small, { models: ["local/*"], fold: true });
     sandbox.write("../agent/settings.json", settings);
     expect(await firstTools(sandbox)).toEqual(LEAN);
     expect(sandbox.model.last.raw).toContain("lens_outline");

@@ -76,7 +76,7 @@ test("slim's hint and suggest recommend only what lowers the bill of the open se
   }
   const said = async () => (await pi.command("/tbox chars")).text + (await pi.command("/tbox suggest")).text;
   const advice = async () => JSON.parse((await pi.command("/tbox suggest --json")).text);
-  expect(await said()).toMatch(/\/tbox slim on would save.*auto, for \+tbox.ext@kit\./s);
+  expect(await said()).toMatch(/\/tbox slim on would save.*auto, for \+kit\./s);
   expect(await said()).not.toContain("/new");
   expect((await advice()).suggestions).toMatchObject([
     { id: "tbox.ext@kit", onDemand: true },
