@@ -131,13 +131,8 @@ export class Attribution {
     // What a lost cache adds is a part of its own, and the messages are charged as if it had held.
     const missed = lost?.tokens ?? 0;
     if (lost) addAmount(page.parts, partKey("lost", lost.cause), missed * (prices.anew - prices.read), 0);
-    const [head] = this.#holdings;
     // A loss that a switch has caused would not have come without it.
-    if (lost && head?.book === "heads" && step.turn.gap.commands.length === 0) {
-      const tokens = this.#head?.tokens ?? 0;
-      const share = Math.max(0, Math.min(missed, tokens - usage.cacheRead)) / Math.max(1, tokens);
-      addAmount(page.headLosses, head.key, head.tokens * share * (prices.anew - prices.read), 0);
-    }
+    if (lost && step.turn.gap.commands.length === 0) this.#bookHeadLoss(page, lost, usage.cacheRead, prices);
     const scale = counted / this.#carried;
     const read = usage.cacheRead + missed;
     const priceOf = (from: number, tokens: number): number => {
@@ -148,6 +143,15 @@ export class Attribution {
     this.#perToken = { cost: before.cost + priceOf(0, old), tokens: before.tokens + scale };
     const since = { cost: this.#perToken.cost - priceOf(old, this.#carried - old), tokens: before.tokens };
     for (const holding of this.#holdings.slice(firstFresh)) holding.since = since;
+  }
+
+  /** The share of a lost cache that was the prompt and the tools, for each of their characters. */
+  #bookHeadLoss(page: Page, lost: LostCache, cacheRead: number, prices: Prices): void {
+    const [head] = this.#holdings;
+    if (head?.book !== "heads") return;
+    const tokens = this.#head?.tokens ?? 0;
+    const share = Math.max(0, Math.min(lost.tokens, tokens - cacheRead)) / Math.max(1, tokens);
+    addAmount(page.headLosses, head.key, head.tokens * share * (prices.anew - prices.read), 0);
   }
 
   #bookAnswer(page: Page, { turn }: Step, prices: Prices, answer: Line | undefined): void {

@@ -3,7 +3,7 @@ import { hash } from "node:crypto";
 import type { SessionEntry } from "@earendil-works/pi-coding-agent";
 import { addPromptParts } from "../cost/prompt-parts.ts";
 import { LISTING_SECTIONS, listedIn } from "../cost/script-listing.ts";
-import type { HeadLog } from "../history/head.ts";
+import { type HeadLog, sizeOf } from "../history/head.ts";
 import { CONCEALED_ENTRY } from "../policy/concealed.ts";
 import { dataOf, ENTRY } from "../policy/entries.ts";
 import { addCount, declarationKey, type Head, newTable, partKey } from "./statement.ts";
@@ -47,7 +47,8 @@ export class HeadWatch {
     const parts = newTable<number>();
     addPromptParts([text, ...sections.values()].join("\n"), (id, chars) => addCount(parts, promptKey(id), chars));
     let onDemandChars = 0;
-    for (const [name, chars] of declared) {
+    for (const [name, tool] of declared) {
+      const { chars } = sizeOf(tool);
       if (concealed.has(name)) onDemandChars += chars;
       else parts[declarationKey(name)] = chars;
     }

@@ -43,7 +43,7 @@ export class Levers {
   readonly #uncapped: Meter | undefined;
   readonly #record = noGain();
   readonly #limitWithoutCap: Scenario["uncapped"];
-  /** The latest of a model with a cap. What that saves on the next model's requests is its doing too. */
+  /** The latest page of a model with a cap. What the cap saves on a later model's requests is booked there too. */
   #cappedPage: Page | undefined;
 
   constructor(account: Account, { cap, uncapped, endsFolding }: Outline) {

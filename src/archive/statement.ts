@@ -47,7 +47,7 @@ export interface Page {
   readonly parts: Table<Amount>;
   /** By its id, what one character of each head came to. */
   readonly heads: Table<Amount>;
-  /** What lost caches added to that. It is among their own part, and a smaller head would have saved it too. */
+  /** What lost caches added to that. The part `lost` counts it, so this only tells what a smaller head would save. */
   readonly headLosses: Table<Amount>;
   readonly calls: Table<number>;
   readonly skillUses: Table<number>;

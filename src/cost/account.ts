@@ -15,7 +15,7 @@ import {
 import { countedByPi } from "./compaction.ts";
 import { Conversation, type Line } from "./conversation.ts";
 import { takeCount } from "./count.ts";
-import { type RequestEdit, recut } from "./edit.ts";
+import { type RequestEdit, recut, recutAll } from "./edit.ts";
 import type { RecordedCompaction, Step } from "./step.ts";
 import { Evidence, type Tariff, type Tokens, weightOf } from "./tariff.ts";
 import { countsAfter, estimatedLine } from "./tokens.ts";
@@ -90,8 +90,7 @@ export class Account {
     conversation.isEdited = isFolding;
     if (this.#applied === changes.length && evidence === this.#cutFor) return;
     const tariff = this.tariff(evidence.model);
-    if (evidence !== this.#cutFor)
-      for (const place of conversation.lines.keys()) recut(conversation, place, this.world.edit, tariff);
+    if (evidence !== this.#cutFor) recutAll(conversation, this.world.edit, tariff);
     this.#cutFor = evidence;
     for (const change of changes.slice(this.#applied)) {
       if (change.type === "compaction") this.#compact(change, tariff);
@@ -103,7 +102,7 @@ export class Account {
         conversation.add(line);
         this.#fresh.push(line);
       } else if (change.type === "pin")
-        recut(conversation, conversation.placeOf(change.item), this.world.edit, tariff, change.isPinned);
+        recut(conversation, conversation.placeOf(change.item), change.isPinned ? undefined : this.world.edit, tariff);
       else {
         const before = conversation.spared;
         conversation.edit(conversation.placeOf(change.item), countsAfter(change, tariff));

@@ -2,13 +2,13 @@
 
 import { isResult } from "../history/results.ts";
 import { Timeline } from "../history/timeline.ts";
-import { type Batch, isBy } from "../history/turn.ts";
+import type { Batch } from "../history/turn.ts";
 import { sum } from "../util/lists.ts";
 import { Account, type World } from "./account.ts";
 import type { Bill } from "./bill.ts";
 import { lossBefore, warmHit } from "./cache.ts";
 import type { Conversation } from "./conversation.ts";
-import { headFactor } from "./count.ts";
+import { headFactor, modelFactor } from "./count.ts";
 import { fold, type Moment } from "./edit.ts";
 import { Replay } from "./replay.ts";
 import type { Tariff } from "./tariff.ts";
@@ -108,10 +108,9 @@ export class Books {
     const last = account.steps.at(-1);
     if (!last || !account.last) return 0;
     const tariff = account.tariff(model);
-    const growth = account.last.head * (headFactor(last, this.timeline.headSize, tariff) - 1);
-    return Math.round(
-      isBy(last.turn.answer, model) ? growth : (growth * last.tariff.charsPerToken) / tariff.charsPerToken,
-    );
+    const { head, gap } = this.timeline;
+    const growth = account.last.head * (headFactor(last, { head: head.state, gap }, tariff) - 1);
+    return Math.round(growth * modelFactor(last, tariff));
   }
 
   /** One more turn, with a change that has not been sent yet. */
@@ -127,7 +126,7 @@ export class Books {
     const last = this.#account.steps.at(-1);
     if (last && moment.loss === "model") {
       conversation.turnTo(tariff.model);
-      conversation.scaleAll(last.tariff.charsPerToken / tariff.charsPerToken);
+      conversation.scaleAll(modelFactor(last, tariff));
     }
     const loss = keepsHead ? moment.loss : (moment.loss ?? "tools");
     const decision = isEdited ? edit?.decide({ ...moment, conversation, loss }) : undefined;

@@ -1,5 +1,5 @@
 // Shares the provider's count of a request out among its lines. Characters only say who gets how much.
-import type { HeadSize } from "../history/head.ts";
+import { type HeadState, sizeOf } from "../history/head.ts";
 import { valueChars } from "../history/item.ts";
 import { isResult } from "../history/results.ts";
 import { isBy, promptTokens, type Turn } from "../history/turn.ts";
@@ -51,12 +51,12 @@ export function takeCount(conversation: Conversation, request: Request, tariff: 
   if (!last) divideFirst(conversation, request, counted, tariff);
   if (last?.gap.isClearing && !gap.isClearing) restoreCleared(conversation);
   if (isNewModel) conversation.turnTo(tariff.model);
-  // Usually the count tells what the head has gained. It cannot where it is missing, or where the rest has changed too.
-  const isHeadEstimated = counted === 0 || isNewModel || (summary !== undefined && (last?.head.staleChars ?? 0) > 0);
-  if (before && isHeadEstimated)
-    conversation.head = Math.round(conversation.head * headFactor(before, turn.head, tariff));
+  // The count shows what the head has gained, unless it is missing or a new model or a summary has changed the rest too.
+  const isHeadEstimated =
+    counted === 0 || isNewModel || (summary !== undefined && (last?.head.staleTools.length ?? 0) > 0);
+  if (before && isHeadEstimated) conversation.head = Math.round(conversation.head * headFactor(before, turn, tariff));
   if (counted === 0) {
-    const factor = before && isNewModel ? before.tariff.charsPerToken / tariff.charsPerToken : 1;
+    const factor = before ? modelFactor(before, tariff) : 1;
     if (isNewModel) conversation.scaleAll(factor);
     return { isNewModel, forgetsThinking: false, factor };
   }
@@ -81,11 +81,23 @@ export function takeCount(conversation: Conversation, request: Request, tariff: 
   return { isNewModel, forgetsThinking, factor };
 }
 
+/** How many times as many tokens a model is expected to count as the one before it did. 1 if it is the same. */
+export function modelFactor(before: Before, tariff: Tariff): number {
+  return isBy(before.turn.answer, tariff.model) ? 1 : before.tariff.charsPerToken / tariff.charsPerToken;
+}
+
 /** How many times as large a head is as that of the request before. 1 if the session does not record them. */
-export function headFactor(before: Before, head: HeadSize, tariff: Tariff): number {
-  const sent = ({ chars, staleChars }: HeadSize, { model }: Tariff): number =>
-    chars + (staleChars > 0 && changeStyle(model) === "append" ? staleChars : 0);
-  return before.turn.head.chars > 0 ? sent(head, tariff) / sent(before.turn.head, before.tariff) : 1;
+export function headFactor(before: Before, now: Pick<Turn, "head" | "gap">, tariff: Tariff): number {
+  const { turn } = before;
+  const isSame = now.head === turn.head && now.gap.slimmedChars === turn.gap.slimmedChars;
+  if (isSame && isBy(turn.answer, tariff.model)) return 1;
+  const charsOf = (tools: HeadState["tools"]): number => sum(tools.map((tool) => sizeOf(tool).chars));
+  const current = ({ head, gap }: typeof now): number =>
+    Math.max(0, head.textChars + charsOf(head.tools) - gap.slimmedChars);
+  const stale = ({ head }: typeof now, { model }: Tariff): number =>
+    changeStyle(model) === "append" ? charsOf(head.staleTools) : 0;
+  const was = current(turn);
+  return was > 0 ? (current(now) + stale(now, tariff)) / (was + stale(turn, before.tariff)) : 1;
 }
 
 function hasNewHead({ turn: { gap }, before }: Request): boolean {

@@ -51,19 +51,18 @@ export function fold(
     conversation.edit(place, noteCounts(noteChars(conversation.lines[place]?.item as Result), tariff));
 }
 
-/** Sends as much of a line as this model's window allows. A result that the user keeps whole is not cut. */
-export function recut(
-  conversation: Conversation,
-  place: number,
-  edit: RequestEdit | undefined,
-  tariff: Tariff,
-  isPinned?: boolean,
-): void {
+/** After a change of model, since how much of a long result is sent depends on the window. */
+export function recutAll(conversation: Conversation, edit: RequestEdit | undefined, tariff: Tariff): void {
+  for (const [place, { item }] of conversation.lines.entries())
+    recut(conversation, place, isResult(item) && item.isPinned ? undefined : edit, tariff);
+}
+
+/** Counts as much of a line as the edit sends. With no edit, as for a result that the user keeps, that is all of it. */
+export function recut(conversation: Conversation, place: number, edit: RequestEdit | undefined, tariff: Tariff): void {
   const line = conversation.lines[place];
   if (!line) return;
   const { item, whole } = line;
-  const isWhole = isPinned ?? (isResult(item) && item.isPinned);
-  const shownChars = (isWhole ? undefined : edit?.shownChars(item, tariff)) ?? item.chars;
+  const shownChars = edit?.shownChars(item, tariff) ?? item.chars;
   if (shownChars !== line.shownChars)
     conversation.edit(place, { shownChars, shown: Math.round(whole * (shownChars / item.chars || 1)) });
 }

@@ -9,7 +9,7 @@ import { addTo, type Bill, recordedBill } from "./bill.ts";
 import { hitOnReturn, hitsHead, type Loss, NOISE_TOKENS, warmHit } from "./cache.ts";
 import { countedByPi, firstKeptPlace, summaryUsage } from "./compaction.ts";
 import { Conversation, type Line } from "./conversation.ts";
-import { fold, type RequestEdit, recut } from "./edit.ts";
+import { fold, type RequestEdit, recutAll } from "./edit.ts";
 import type { Step } from "./step.ts";
 import { type Tokens, weightOf } from "./tariff.ts";
 import { countsAfter, estimatedLine } from "./tokens.ts";
@@ -100,7 +100,7 @@ export class Replay {
     const lines = step.added.filter(({ isWantedBack }) => !isWantedBack);
     if (step.recount.isNewModel) {
       conversation.turnTo(step.tariff.model);
-      for (const place of conversation.lines.keys()) recut(conversation, place, this.#scenario.edit, step.tariff);
+      recutAll(conversation, this.#scenario.edit, step.tariff);
     }
     if (step.recount.forgetsThinking) conversation.forgetThinking();
     if (step.recount.factor !== 1) conversation.scale(step.recount.factor);

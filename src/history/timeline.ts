@@ -6,7 +6,7 @@ import { CONCEALED_ENTRY, readConcealed } from "../policy/concealed.ts";
 import { dataOf, ENTRY, type EntryData } from "../policy/entries.ts";
 import { RECALL_TOOL } from "../policy/tool.ts";
 import { objectIn } from "../util/json.ts";
-import { HeadLog, type HeadSize } from "./head.ts";
+import { HeadLog } from "./head.ts";
 import { type Item, itemOf, type Message } from "./item.ts";
 import { type Result, Results } from "./results.ts";
 import { refusalIn, ThinkingLog } from "./thinking.ts";
@@ -42,11 +42,6 @@ export class Timeline {
     return this.#places.size;
   }
 
-  /** About the size of the prompt and the tools, as the entries so far have them. */
-  get headSize(): HeadSize {
-    return { chars: Math.max(0, this.head.chars - this.gap.slimmedChars), staleChars: this.head.staleChars };
-  }
-
   extend(entries: readonly SessionEntry[]): this {
     for (const entry of entries) {
       this.#places.set(entry.id, this.items.length);
@@ -68,7 +63,7 @@ export class Timeline {
       if (entry.usage) this.gap.otherUsage.push(entry.usage);
       this.#addItem(entry.id, { ...entry, role: "branchSummary", timestamp: 0 });
     } else if (entry.type === "compaction") {
-      this.head.staleChars = 0;
+      this.head.dropStale();
       this.firstKept = this.#places.get(entry.firstKeptEntryId) ?? this.items.length;
       const summary = itemOf(entry.id, -1, { ...entry, role: "compactionSummary", timestamp: 0 });
       this.gap.changes.push({ type: "compaction", summary, firstKept: this.firstKept, usage: entry.usage });
@@ -105,7 +100,7 @@ export class Timeline {
       );
     if (hasFailed) this.gap.failure = answer;
     if (hasFailed && promptTokens(answer.usage) === 0) return;
-    this.turns.push({ gap: this.gap, answer, id, endedAt, head: this.headSize });
+    this.turns.push({ gap: this.gap, answer, id, endedAt, head: this.head.state });
     this.#openGap(answer.timestamp);
     if (hasFailed) return;
     this.results.expect(answer.content.filter((part) => part.type === "toolCall"));
@@ -152,9 +147,10 @@ export class Timeline {
     } else if (customType === CONCEALED_ENTRY) {
       if (this.head.conceal(readConcealed(data))) this.gap.hasHiddenToolChange = true;
     } else if (customType === ENTRY.change) {
-      // The rest of it can name thousands of tools, and is not needed here.
-      const { command, inverse } = objectIn(data);
-      if (typeof command === "string" && command !== "" && !Array.isArray(inverse)) this.gap.commands.push(command);
+      // Its other fields can name thousands of tools, and checking them would take long.
+      const stored = objectIn(data);
+      const { command, inverse } = dataOf(ENTRY.change, { command: stored.command, inverse: stored.inverse });
+      if (command && !inverse) this.gap.commands.push(command);
     } else if (customType === ENTRY.altered) {
       const { results, unseen, calls } = dataOf(ENTRY.altered, data);
       for (const result of named(results)) result.alteration = "seen";

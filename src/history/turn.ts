@@ -1,7 +1,7 @@
 // A turn is a request and its answer, with what happened in the gap before it.
 import type { AssistantMessage, SystemMessage, Usage } from "@earendil-works/pi-ai";
 import type { ENTRY, EntryData } from "../policy/entries.ts";
-import type { HeadSize } from "./head.ts";
+import type { HeadState } from "./head.ts";
 import type { Item } from "./item.ts";
 import type { Result } from "./results.ts";
 
@@ -46,7 +46,7 @@ export interface Gap {
   hasHiddenToolChange: boolean;
   /** Pi has summarised the conversation or a branch. */
   hasSummary: boolean;
-  /** An entry does not follow the one before it, as where a whole session is read and not one branch. */
+  /** The session has moved to another branch. That shows only where a whole session is read, and not one branch. */
   isBranched: boolean;
   /** The last answer, if it failed. */
   failure?: AssistantMessage;
@@ -64,7 +64,7 @@ export interface Turn {
   /** The answer's entry, and when it ended. */
   readonly id: string;
   readonly endedAt: number;
-  readonly head: HeadSize;
+  readonly head: HeadState;
 }
 
 /** The size of a request by the provider's count, or 0 if it gave none. */

@@ -1,6 +1,6 @@
 // The figures stay true through what happens in a real session: another model, an abort, a resume, a branch.
 import { expect, test } from "vitest";
-import { startOn } from "../support/two-models.ts";
+import { startOn } from "../support/several-models.ts";
 
 const COMPACTING = { settings: { compaction: { enabled: true, keepRecentTokens: 8_000 } } };
 

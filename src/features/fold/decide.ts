@@ -68,8 +68,8 @@ function worthFolding(candidates: readonly Candidate[], moment: Moment): readonl
   const surcharge = Math.max(0, tariff.anew - tariff.cached);
   let best = { count: 0, saved: 0, cost: 0, gain: 0 };
   let saved = 0;
-  // A small result far back may cost more of the cache than it ever saves.
   let count = 0;
+  // A small result far back may cost more of the cache than it ever saves.
   for (const candidate of candidates) {
     count++;
     saved += candidate.saved;

@@ -3,23 +3,24 @@ import { type Cuts, planCuts, withCuts } from "../../cost/lean-schema.ts";
 import type { Hooks } from "../../pi/hooks.ts";
 import { systemMessagesIn } from "../../pi/request/places.ts";
 import { ENTRY, ownEntry } from "../../policy/entries.ts";
+import type { Snapshot } from "../../store/snapshot.ts";
 import { isSwitchedOn } from "../../store/switches.ts";
 import { onceFor } from "../../util/once-for.ts";
 import type { Needs } from "../feature.ts";
-import { SLIM_EFFECT } from "./saving.ts";
+import { slimmedChars } from "./saving.ts";
 
 type Declared = NonNullable<SystemMessage["toolsAdded"]>[number];
 
 /** Slims the declarations of each request. The session keeps them whole, and Pi checks calls against the whole. */
 export function slimRequests(session: Needs<"store" | "books" | "appendEntry">): Hooks {
   let plans = new Map<string, Cuts>();
-  const savingIn = onceFor(SLIM_EFFECT.saving);
+  const recordFor = onceFor((snapshot: Snapshot) => ({ chars: slimmedChars(snapshot) }));
   return {
     editRequest(messages, { ctx, places, mayBeMerged }) {
       const snapshot = session.store.getState();
       const isOn = isSwitchedOn(snapshot, "slim");
       // Without this record, the account would take what slim saves off the conversation and not off the tools.
-      const chars = isOn ? savingIn(snapshot).amount.chars : 0;
+      const chars = isOn ? recordFor(snapshot).chars : 0;
       if (chars !== session.books(ctx).books.timeline.gap.slimmedChars)
         session.appendEntry(ownEntry(ENTRY.slim, { chars }));
       if (!isOn) return undefined;

@@ -16,15 +16,20 @@ export const SLIM = setting("slim", Type.Boolean(), { isGlobal: true, holdsStill
 export const SLIM_EFFECT = {
   schemaForm: (state) => (isSwitchedOn(state, "slim") ? leanSchema : undefined),
   saving(snapshot): Saving {
-    const carried = (form: SchemaForm): number => {
-      const pricer = snapshot.pricer().withSchemas(form);
-      return pricer.bill(snapshot, offeredTools(snapshot)).total + sum(stillSentChars(snapshot, pricer).values());
-    };
-    const saved = estimate(carried(WHOLE_SCHEMA) - carried(leanSchema), snapshot.tariff());
+    const saved = estimate(slimmedChars(snapshot), snapshot.tariff());
     const amount = { enabled: isSwitchedOn(snapshot, "slim"), ...saved };
     return { key: "slim", label: "Slim", amount, text: describe(snapshot, amount) };
   },
 } satisfies CostEffect;
+
+/** What slim takes off each request, or would if it were on. */
+export function slimmedChars(snapshot: Snapshot): number {
+  const carried = (form: SchemaForm): number => {
+    const pricer = snapshot.pricer().withSchemas(form);
+    return pricer.bill(snapshot, offeredTools(snapshot)).total + sum(stillSentChars(snapshot, pricer).values());
+  };
+  return carried(WHOLE_SCHEMA) - carried(leanSchema);
+}
 
 /** The answer of bare `/tbox slim`, for a branch with these steps. */
 export function describeSlim(snapshot: Snapshot, steps: readonly Step[]): string {

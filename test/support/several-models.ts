@@ -10,7 +10,9 @@ const MODELS = {
   bound: { id: "claude-opus-5-5", api: "anthropic-messages", cost: CLAUDE.cost },
   small: { id: "claude-haiku-4-5", api: "anthropic-messages", cost: CLAUDE.cost, contextWindow: 32_000 },
   appending: {
-    ...{ id: "claude-opus-4-8", api: "anthropic-messages", cost: CLAUDE.cost },
+    id: "claude-opus-4-8",
+    api: "anthropic-messages",
+    cost: CLAUDE.cost,
     compat: { supportsMidConvoSystemMessages: true, supportsMidConvoToolChanges: true },
   },
   gpt: { id: "gpt-5", api: "openai-responses", cost: { input: 2, output: 10, cacheRead: 0.2, cacheWrite: 0 } },
